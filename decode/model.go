@@ -1,0 +1,59 @@
+package decode
+
+import (
+	"context"
+
+	"github.com/flangeway/flangeway/constraint"
+)
+
+// A Model scores the tokens that could follow a sequence.
+//
+// It keeps no state that a caller can see: every call carries whole sequences.
+// A fast implementation remembers what it has computed and works only on the
+// tokens past the longest prefix that it knows, so feeding several tokens at
+// once, going back, and sharing a prompt need no methods of their own.
+type Model interface {
+	// Logits returns, for each sequence, the scores of the next token, indexed
+	// by token id. A row may be longer or shorter than the vocabulary. The
+	// caller owns the rows, and the model does not keep the sequences' slices.
+	Logits(ctx context.Context, sequences [][]int) ([][]float32, error)
+
+	// ContextLength is the most tokens that a sequence may hold, or 0 if there
+	// is no limit.
+	ContextLength() int
+
+	// Tokenizer returns the tokenizer that the model was trained with.
+	Tokenizer() Tokenizer
+}
+
+// A Tokenizer turns prompts into token ids. The way back needs no method: the
+// vocabulary holds each token's bytes.
+type Tokenizer interface {
+	// Vocabulary returns the same vocabulary on every call.
+	Vocabulary() *constraint.Vocabulary
+
+	// Encode tokenises a plain prompt, with the start token if the model wants
+	// one. The spelling of a special token in text stays text.
+	Encode(text string) ([]int, error)
+
+	// EncodeChat tokenises a conversation in the model's chat format, up to
+	// where the assistant's answer begins. The spelling of a special token in
+	// a message stays text.
+	EncodeChat(messages []Message) ([]int, error)
+}
+
+// A Message is one turn of a conversation.
+type Message struct {
+	Role    Role   `json:"role"`
+	Content string `json:"content"`
+}
+
+// A Role says who speaks in a [Message].
+type Role string
+
+// The roles that chat models have in common.
+const (
+	System    Role = "system"
+	User      Role = "user"
+	Assistant Role = "assistant"
+)
