@@ -1,0 +1,202 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	maxRedirects = 10
+
+	// probeTimeout is how long a model that could be loaded waits for the hub.
+	probeTimeout = 2 * time.Second
+)
+
+// A client asks the hub about one model's files.
+type client struct {
+	http     *http.Client
+	endpoint *url.URL
+	repo     string
+	token    string
+
+	statTimeout  time.Duration // for the answer to a question about a file
+	stallTimeout time.Duration // for the next bytes of a download
+	backoff      time.Duration
+}
+
+// A remoteFile is a file as the hub describes it.
+type remoteFile struct {
+	name   string
+	commit string
+	sum    checksum
+	size   int64
+}
+
+func newClient(repo string, backoff time.Duration) (*client, error) {
+	c := &client{repo: repo, backoff: backoff}
+	var errs [4]error
+	c.endpoint, errs[0] = endpoint()
+	c.token, errs[1] = token()
+	c.statTimeout, errs[2] = timeout("HF_HUB_ETAG_TIMEOUT")
+	c.stallTimeout, errs[3] = timeout("HF_HUB_DOWNLOAD_TIMEOUT")
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, err
+	}
+	c.http = &http.Client{CheckRedirect: c.checkRedirect}
+	if shared, ok := http.DefaultTransport.(*http.Transport); ok {
+		c.http.Transport = shared.Clone()
+	}
+	return c, nil
+}
+
+func (c *client) close() {
+	c.http.CloseIdleConnections()
+}
+
+func (c *client) checkRedirect(req *http.Request, via []*http.Request) error {
+	// The hub describes a large file in its redirect; the store behind it has
+	// checksums of its own kind.
+	if req.Method == http.MethodHead && req.Response.Header.Get("X-Linked-Size") != "" {
+		return http.ErrUseLastResponse
+	}
+	if len(via) >= maxRedirects {
+		return errors.New("too many redirects")
+	}
+	// net/http alone would pass the token on to subdomains and other ports.
+	if req.URL.Scheme != c.endpoint.Scheme || req.URL.Host != c.endpoint.Host {
+		req.Header.Del("Authorization")
+	}
+	return nil
+}
+
+// request asks for a file from offset on. A status of 400 or more is an error.
+func (c *client) request(ctx context.Context, method, revision, name string, offset int64) (*http.Response, error) {
+	address := fmt.Sprintf("%s/%s/resolve/%s/%s", strings.TrimRight(c.endpoint.String(), "/"),
+		c.repo, url.PathEscape(revision), (&url.URL{Path: name}).EscapedPath())
+	req, err := http.NewRequestWithContext(ctx, method, address, nil)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	req.Header.Set("User-Agent", "flangeway")
+	req.Header.Set("Accept-Encoding", "identity") // Sizes and ranges count the file's own bytes.
+	if c.token != "" {
+		req.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	if offset > 0 {
+		req.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	}
+
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return nil, transientError{error: fmt.Errorf("asking %s: %w", c.endpoint.Host, withoutURL(err))}
+	}
+	if resp.StatusCode >= http.StatusBadRequest {
+		resp.Body.Close()
+		return nil, c.refusal(resp)
+	}
+	return resp, nil
+}
+
+// withoutURL drops the address from an error: after a redirect it is signed,
+// and as good as a token.
+func withoutURL(err error) error {
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// A statusError is the hub's refusal of a request.
+type statusError struct {
+	code int
+	text string
+}
+
+func (e statusError) Error() string { return e.text }
+
+// status returns the HTTP status behind err, or 0.
+func status(err error) int {
+	e, _ := errors.AsType[statusError](err)
+	return e.code
+}
+
+func (c *client) refusal(resp *http.Response) error {
+	code := resp.StatusCode
+	text := fmt.Sprintf("%s answered %d %s", resp.Request.URL.Host, code, http.StatusText(code))
+	if reason := resp.Header.Get("X-Error-Message"); reason != "" {
+		text += " (" + c.quote(reason) + ")"
+	}
+	err := statusError{code, text}
+	if code == http.StatusRequestTimeout || code == http.StatusTooManyRequests || code >= http.StatusInternalServerError {
+		seconds, _ := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 16)
+		return transientError{error: err, after: time.Duration(seconds) * time.Second}
+	}
+	return err
+}
+
+// quote makes a server's words fit for an error, even if they echo the token.
+func (c *client) quote(text string) string {
+	if c.token != "" {
+		text = strings.ReplaceAll(text, c.token, "<token>")
+	}
+	return strconv.Quote(text)
+}
+
+// reachable reports whether the hub answers for a commit at once.
+func (c *client) reachable(ctx context.Context, commit string) bool {
+	ctx, cancel := context.WithTimeout(ctx, min(probeTimeout, c.statTimeout))
+	defer cancel()
+	_, err := c.head(ctx, commit, configFile)
+	return err == nil
+}
+
+// stat describes a file without downloading it.
+func (c *client) stat(ctx context.Context, revision, name string) (file remoteFile, err error) {
+	err = retry(ctx, c.backoff, func() error {
+		file, err = c.head(ctx, revision, name)
+		return err
+	})
+	if err != nil {
+		return remoteFile{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return file, nil
+}
+
+// head is one attempt of stat. The commit and the checksum become paths in the
+// cache, so it lets nothing but hexadecimal through.
+func (c *client) head(ctx context.Context, revision, name string) (remoteFile, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.statTimeout,
+		fmt.Errorf("no answer in %v (HF_HUB_ETAG_TIMEOUT)", c.statTimeout))
+	defer cancel()
+	resp, err := c.request(ctx, http.MethodHead, revision, name, 0)
+	if err != nil {
+		return remoteFile{}, err
+	}
+	resp.Body.Close()
+
+	commit := revision
+	if !commitPattern.MatchString(revision) {
+		commit = resp.Header.Get("X-Repo-Commit")
+	}
+	if !commitPattern.MatchString(commit) {
+		return remoteFile{}, fmt.Errorf("%s gave %s as the commit; is HF_ENDPOINT a hub?", c.endpoint.Host, c.quote(commit))
+	}
+	etag := cmp.Or(resp.Header.Get("X-Linked-Etag"), resp.Header.Get("Etag"))
+	sum, ok := parseETag(etag)
+	if !ok {
+		return remoteFile{}, fmt.Errorf("%s gave %s as the checksum", c.endpoint.Host, c.quote(etag))
+	}
+	length := cmp.Or(resp.Header.Get("X-Linked-Size"), resp.Header.Get("Content-Length"))
+	size, err := strconv.ParseUint(length, 10, 62)
+	if err != nil {
+		return remoteFile{}, fmt.Errorf("%s gave %s as the size", c.endpoint.Host, c.quote(length))
+	}
+	return remoteFile{name: name, commit: commit, sum: sum, size: int64(size)}, nil
+}

@@ -1,0 +1,107 @@
+// Package hub finds a model's files: in a local folder, or on the Hugging Face
+// hub by way of the cache that Python's huggingface_hub uses.
+//
+// It reads the environment as that library does: HF_HOME and HF_HUB_CACHE place
+// the cache, HF_TOKEN or the token file signs in, HF_ENDPOINT names a mirror,
+// and HF_HUB_OFFLINE forbids the network. docs/models.md has the details.
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+)
+
+// ErrNotFound means that a name is neither a folder nor a model that the hub
+// shows to this user, or, offline, that the cache does not hold all of it.
+var ErrNotFound = errors.New("not found")
+
+// An Option changes what [Fetch] does.
+type Option func(*options)
+
+type options struct {
+	progress io.Writer
+	refresh  bool
+	backoff  time.Duration // the pause before the first retry
+}
+
+// Progress reports downloads to w, for people to read. Nothing is written for
+// a model that is already cached.
+func Progress(w io.Writer) Option {
+	return func(o *options) { o.progress = w }
+}
+
+// Refresh asks the hub where the revision points now, checks every cached file
+// against its checksum, and downloads those that are new or damaged.
+func Refresh() Option {
+	return func(o *options) { o.refresh = true }
+}
+
+// Fetch returns the folder that holds a model's configuration, tokenizer and
+// safetensors weights.
+//
+// If name is a folder, Fetch returns it as it is. Otherwise name is a hub name,
+// "org/name" or "org/name@revision", where the revision is a branch, a tag or a
+// full commit hash; the folder is then in the cache, and its last element is
+// the commit. A cached model is returned without using the network, so a branch
+// stays at the commit that was fetched until [Refresh] moves it.
+//
+// Any number of goroutines and processes may fetch the same model at once. A
+// download that is interrupted resumes on the next call.
+func Fetch(ctx context.Context, name string, opts ...Option) (dir string, err error) {
+	o := options{backoff: 500 * time.Millisecond}
+	for _, opt := range opts {
+		opt(&o)
+	}
+	dir, err = locate(ctx, name, o)
+	if err != nil {
+		return "", fmt.Errorf("hub: model %q: %w", name, err)
+	}
+	return dir, nil
+}
+
+func locate(ctx context.Context, name string, o options) (string, error) {
+	if local, err := isFolder(name); local || err != nil {
+		return name, err
+	}
+	repo, revision, err := parseName(name)
+	if err != nil {
+		return "", err
+	}
+	root, err := cacheRoot()
+	if err != nil {
+		return "", err
+	}
+	cache := newCache(root, repo)
+	cached := cache.resolve(revision)
+	state, missing := cached.inspect()
+
+	switch {
+	case state == whole && !o.refresh:
+		return cached.dir(), nil
+	case offline() && o.refresh:
+		return "", errors.New("cannot refresh while HF_HUB_OFFLINE is set")
+	case offline() && state == loadable:
+		return cached.dir(), nil
+	case offline():
+		return "", fmt.Errorf("%w: no such folder, HF_HUB_OFFLINE is set, and the cache at %s lacks %s",
+			ErrNotFound, root, missing)
+	}
+
+	client, err := newClient(repo, o.backoff)
+	if err != nil {
+		return "", err
+	}
+	defer client.close()
+	p := puller{client: client, cache: cache, progress: newProgress(o.progress), verify: o.refresh}
+
+	if state == loadable && !o.refresh {
+		if !client.reachable(ctx, cached.commit) {
+			return cached.dir(), ctx.Err()
+		}
+		revision = cached.commit
+	}
+	return p.pull(ctx, revision)
+}

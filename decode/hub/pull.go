@@ -1,0 +1,129 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+)
+
+// A puller copies a model from the hub into the cache.
+type puller struct {
+	client   *client
+	cache    cache
+	progress *progress
+	verify   bool // check files that are already cached
+}
+
+// pull makes the revision's snapshot whole and returns its folder.
+//
+// The order is what makes an interruption safe: the weights come last, so a
+// snapshot that has them has everything, and the ref moves after that, so it
+// never leaves a whole snapshot for a partial one.
+func (p puller) pull(ctx context.Context, revision string) (string, error) {
+	config, err := p.client.stat(ctx, revision, configFile)
+	if err != nil {
+		return "", explainRefusal(err)
+	}
+	// From here on every request names the commit, in case the branch moves.
+	s := snapshot{p.cache, config.commit}
+	if err := p.store(ctx, s, config); err != nil {
+		return "", err
+	}
+	if err := p.require(ctx, s, tokenizerFile); err != nil {
+		return "", err
+	}
+	for _, name := range optionalFiles {
+		if _, err := p.fetch(ctx, s, name); err != nil {
+			return "", err
+		}
+	}
+	if err := p.fetchWeights(ctx, s); err != nil {
+		return "", err
+	}
+	return s.dir(), p.cache.setRef(revision, s.commit)
+}
+
+// explainRefusal says what a refusal of the first request means. The hub gives
+// a stranger the same answer for a private model as for none.
+func explainRefusal(err error) error {
+	switch status(err) {
+	case http.StatusNotFound:
+		return fmt.Errorf("%w: no such folder, and no such model or revision on the hub: %w", ErrNotFound, err)
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return fmt.Errorf("%w: no such folder, and on the hub the name is wrong, "+
+			"or the model is private or gated and needs an HF_TOKEN with access: %w", ErrNotFound, err)
+	}
+	return err
+}
+
+func (p puller) fetchWeights(ctx context.Context, s snapshot) error {
+	if found, err := p.fetch(ctx, s, weightsFile); found || err != nil {
+		return err
+	}
+	found, err := p.fetch(ctx, s, indexFile)
+	if err != nil {
+		return err
+	}
+	if !found {
+		return fmt.Errorf("the hub has neither %s nor %s for it; only safetensors weights are supported", weightsFile, indexFile)
+	}
+	shards, err := s.shards()
+	if err != nil {
+		return err
+	}
+	for _, name := range shards {
+		if err := p.require(ctx, s, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p puller) require(ctx context.Context, s snapshot, name string) error {
+	found, err := p.fetch(ctx, s, name)
+	if err == nil && !found {
+		return fmt.Errorf("the hub has no %s for it", name)
+	}
+	return err
+}
+
+// fetch puts a file into the snapshot, or records that the commit lacks it.
+func (p puller) fetch(ctx context.Context, s snapshot, name string) (found bool, err error) {
+	if s.has(name) && !p.verify {
+		return true, nil
+	}
+	file, err := p.client.stat(ctx, s.commit, name)
+	if status(err) == http.StatusNotFound {
+		return false, s.markAbsent(name)
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, p.store(ctx, s, file)
+}
+
+func (p puller) store(ctx context.Context, s snapshot, file remoteFile) error {
+	if err := p.storeBlob(ctx, file); err != nil {
+		return fmt.Errorf("%s: %w", file.name, err)
+	}
+	return s.link(file.name, file.sum)
+}
+
+func (p puller) storeBlob(ctx context.Context, file remoteFile) error {
+	lock, err := p.cache.lock(ctx, file.sum, func() { p.progress.waiting(file.name) })
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	// The blob may be there from another commit, or from whoever held the lock.
+	blob := p.cache.blob(file.sum)
+	err = file.sum.check(ctx, blob)
+	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errDamaged) {
+		return err
+	}
+	defer p.progress.finish()
+	return p.client.download(ctx, file, blob, func(done int64) { p.progress.update(file, done) })
+}
