@@ -1,0 +1,12 @@
+//go:build !linux && !darwin
+
+package main
+
+import (
+	"fmt"
+	"runtime"
+)
+
+func lock(string, func()) (unlock func(), err error) {
+	return nil, fmt.Errorf("set-up does not run on %s", runtime.GOOS)
+}
