@@ -1,0 +1,40 @@
+package constraint
+
+import "math/bits"
+
+// A Mask is a set of tokens. Token t is bit t%32 of word t/32, as in llguidance,
+// XGrammar and vLLM.
+type Mask []uint32
+
+// Has reports whether token is in the mask.
+func (m Mask) Has(token int) bool {
+	return token >= 0 && token/32 < len(m) && m[token/32]&(1<<(token%32)) != 0
+}
+
+// All yields the mask's tokens in ascending order.
+func (m Mask) All(yield func(token int) bool) {
+	for i, word := range m {
+		for ; word != 0; word &= word - 1 {
+			if !yield(i*32 + bits.TrailingZeros32(word)) {
+				return
+			}
+		}
+	}
+}
+
+func (m Mask) set(token int, allowed bool) {
+	if allowed {
+		m[token/32] |= 1 << (token % 32)
+	} else {
+		m[token/32] &^= 1 << (token % 32)
+	}
+}
+
+func (m Mask) isEmpty() bool {
+	for _, word := range m {
+		if word != 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,118 @@
+package constraint
+
+import (
+	"fmt"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// A Matcher follows one sequence of tokens. It is not safe for concurrent use.
+// A call that fails leaves it as it was.
+type Matcher struct {
+	vocabulary *Vocabulary
+	state      machine.State // holds mark i from before token i
+	tokens     int           // accepted so far
+	ends       int           // how many of them, at the end, are end tokens
+
+	// Scratch space of TopK.
+	mask Mask
+	best []candidate
+	kept []int
+}
+
+// Fill overwrites all of mask with the tokens that are allowed next. Those are
+// the ordinary tokens whose bytes keep the text a prefix or complete, and the end
+// tokens if it is complete now.
+//
+// The error is [ErrShortMask] if mask is shorter than [Vocabulary.NewMask]'s. If
+// the text is not complete and no token is allowed, it is [ErrDeadEnd], or wraps
+// [grammar.ErrLimit] if a limit is the cause.
+func (m *Matcher) Fill(mask Mask) error {
+	v := m.vocabulary
+	words := v.maskWords()
+	if len(mask) < words {
+		return fmt.Errorf("%w: it has %d words, and %d tokens need %d", ErrShortMask, len(mask), v.Len(), words)
+	}
+	if m.ends > 0 {
+		clear(mask)
+	} else {
+		clear(mask[words:])
+		v.lexicon.Fill(m.state, mask[:words])
+	}
+	complete, limit := m.Complete(), m.state.Limit()
+	for _, token := range v.ends {
+		mask.set(token, complete)
+	}
+	switch {
+	case complete || !mask.isEmpty():
+		return nil
+	case limit != nil:
+		return fmt.Errorf("constraint: %w", limit)
+	}
+	return fmt.Errorf("%w: expected %s", ErrDeadEnd, m.expected())
+}
+
+// Accept appends a token to the sequence. If [Matcher.Fill] would not allow it,
+// the error is [ErrRefused], or wraps [grammar.ErrLimit] if a limit is the cause.
+// Only more end tokens can follow an end token.
+func (m *Matcher) Accept(token int) error {
+	v := m.vocabulary
+	piece := v.Piece(token)
+	switch {
+	case v.isEnd(token) && m.Complete():
+		m.state.Mark()
+		m.ends++
+	case v.isEnd(token):
+		return fmt.Errorf("%w: %d is an end token, expected %s", ErrRefused, token, m.expected())
+	case !v.has(token):
+		return fmt.Errorf("%w: %d is not among the vocabulary's %d tokens", ErrRefused, token, v.Len())
+	case len(piece) == 0:
+		return fmt.Errorf("%w: %d is a special token", ErrRefused, token)
+	case m.ends > 0:
+		return fmt.Errorf("%w: %d %q follows an end token", ErrRefused, token, piece)
+	default:
+		mark := m.state.Mark()
+		if n := machine.Feed(m.state, piece); n < len(piece) {
+			defer m.state.Rewind(mark)
+			if limit := m.state.Limit(); limit != nil {
+				return fmt.Errorf("constraint: token %d: %w", token, limit)
+			}
+			return fmt.Errorf("%w: %d %q at its byte %d, expected %s", ErrRefused, token, piece, n, m.expected())
+		}
+	}
+	m.tokens++
+	return nil
+}
+
+func (m *Matcher) expected() string {
+	what, pointer := m.state.Expected()
+	if pointer != "" {
+		what += " at " + pointer
+	}
+	return what
+}
+
+// Rollback takes back the last n tokens that were accepted.
+func (m *Matcher) Rollback(n int) error {
+	if n < 0 || n > m.tokens {
+		return fmt.Errorf("constraint: cannot roll back %d of %d tokens", n, m.tokens)
+	}
+	if n > 0 {
+		m.tokens -= n
+		m.ends = max(0, m.ends-n)
+		m.state.Rewind(m.tokens)
+	}
+	return nil
+}
+
+// Clone returns an independent copy of m, which can be rolled back as far as m.
+func (m *Matcher) Clone() *Matcher {
+	return &Matcher{vocabulary: m.vocabulary, state: m.state.Clone(), tokens: m.tokens, ends: m.ends}
+}
+
+// Complete reports whether the text may end here.
+func (m *Matcher) Complete() bool { return m.state.Complete() }
+
+// Done reports whether the text must end here, because nothing can be added to
+// it or because an end token was accepted.
+func (m *Matcher) Done() bool { return m.ends > 0 || m.state.Done() }

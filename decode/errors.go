@@ -1,0 +1,32 @@
+package decode
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/flangeway/flangeway/constraint"
+)
+
+// The errors of [Generate], for use with [errors.Is].
+var (
+	// ErrDeadEnd means that no token can continue the text.
+	ErrDeadEnd = constraint.ErrDeadEnd
+	// ErrUnfinished means that the tokens ran out first. See [UnfinishedError].
+	ErrUnfinished = errors.New("decode: the text is unfinished")
+	// ErrPromptTooLong means that the prompt does not fit the model's context.
+	ErrPromptTooLong = errors.New("decode: the prompt is too long")
+)
+
+// An UnfinishedError carries the text so far of a generation that ran out of
+// tokens. It is [ErrUnfinished].
+type UnfinishedError struct {
+	Text  string
+	Limit int // the token limit, or what the model's context left if that is less
+}
+
+func (e *UnfinishedError) Error() string {
+	return fmt.Sprintf("%v after the %d tokens that the limit and the context allow: %q", ErrUnfinished, e.Limit, e.Text)
+}
+
+// Unwrap returns [ErrUnfinished].
+func (e *UnfinishedError) Unwrap() error { return ErrUnfinished }

@@ -1,0 +1,72 @@
+package decode
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/specmachine"
+)
+
+const (
+	defaultTopK       = 50
+	defaultSpecTokens = 96
+	defaultTokens     = 1024
+)
+
+// An Option changes how text is generated.
+type Option func(*options)
+
+type options struct {
+	temperature float64
+	topK        int
+	seed        uint64
+	maxTokens   int
+}
+
+// Temperature divides the logits before a token is drawn. At 0, the default, the
+// best valid token is always chosen.
+func Temperature(t float64) Option { return func(o *options) { o.temperature = t } }
+
+// TopK draws from the k best valid tokens when the temperature is above 0. The
+// default, which 0 also asks for, is 50.
+func TopK(k int) Option { return func(o *options) { o.topK = k } }
+
+// Seed makes the draws repeatable. Without it each call draws differently.
+func Seed(seed uint64) Option { return func(o *options) { o.seed = seed } }
+
+// MaxTokens limits how many tokens are generated. The default, which 0 also asks
+// for, is 96 for a spec and 1,024 otherwise. The model's context may end sooner.
+func MaxTokens(n int) Option { return func(o *options) { o.maxTokens = n } }
+
+// newOptions applies and checks opts, and fills in the defaults.
+func newOptions(g *grammar.Grammar, opts []Option) (options, error) {
+	o := options{seed: rand.Uint64()}
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&o)
+		}
+	}
+	switch {
+	case o.temperature < 0 || math.IsNaN(o.temperature) || math.IsInf(o.temperature, 0):
+		return o, fmt.Errorf("decode: the temperature is %v, and must be finite and not negative", o.temperature)
+	case o.topK < 0:
+		return o, fmt.Errorf("decode: top-k is %d, and must not be negative", o.topK)
+	case o.maxTokens < 0:
+		return o, fmt.Errorf("decode: the token limit is %d, and must not be negative", o.maxTokens)
+	}
+	if o.temperature == 0 {
+		o.topK = 1
+	} else if o.topK == 0 {
+		o.topK = defaultTopK
+	}
+	if o.maxTokens == 0 {
+		o.maxTokens = defaultTokens
+		if _, isSpec := (*machine.Grammar)(g).Machine().(*specmachine.Machine); isSpec {
+			o.maxTokens = defaultSpecTokens
+		}
+	}
+	return o, nil
+}

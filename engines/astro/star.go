@@ -1,0 +1,48 @@
+package astro
+
+import (
+	"math"
+
+	"github.com/flangeway/flangeway/engines"
+	"github.com/flangeway/flangeway/grammar"
+)
+
+func star() engines.Sim {
+	return engines.Sim{
+		Name: "star",
+		Ops: []engines.Op{{
+			Name:        "blackbody",
+			Description: "colour and luminosity of a star",
+			Params:      []grammar.Param{required("temperature_k", 100, 1e6), optional("radius_rsun", 0.001, 2000, 1)},
+			Run:         formula(blackbody),
+		}, {
+			Name:        "distance",
+			Description: "how far away a star is",
+			Params:      []grammar.Param{oneOf("measure", "parallax_mas", 0.001, 1000), oneOf("measure", "modulus", -5, 50)},
+			Run:         formula(distance),
+		}},
+		Examples: []engines.Example{
+			{Question: "How bright is a 4300 K star of 12 solar radii?", Spec: `{"sim":"star","op":"blackbody","temperature_k":4300,"radius_rsun":12}`},
+			{Question: "How far is a star with a parallax of 55 mas?", Spec: `{"sim":"star","op":"distance","parallax_mas":55}`},
+		},
+	}
+}
+
+func blackbody(args engines.Args) engines.Result {
+	t, r := args["temperature_k"], args["radius_rsun"]*sunRadius
+	return engines.Result{
+		value("peak_nm", "peak", wien/t/nanometre, "nm"),
+		value("luminosity_lsun", "luminosity", 4*math.Pi*r*r*stefanBoltzmann*t*t*t*t/sunLuminosity, "Lsun"),
+	}
+}
+
+func distance(args engines.Args) engines.Result {
+	parsecs := math.Pow(10, args["modulus"]/5+1)
+	if mas, ok := args["parallax_mas"]; ok {
+		parsecs = 1000 / mas
+	}
+	return engines.Result{
+		value("distance_pc", "distance", parsecs, "pc"),
+		value("distance_ly", "distance", parsecs*parsec/lightYear, "ly"),
+	}
+}

@@ -1,0 +1,53 @@
+package grammar
+
+import "github.com/flangeway/flangeway/internal/machine"
+
+// A State follows one text as it grows. It refuses a byte that would make the
+// text invalid, and is then as it was before. A State is not safe for
+// concurrent use.
+type State struct {
+	state machine.State // nil under the zero Grammar
+}
+
+// Start returns the state of the empty text.
+func (g *Grammar) Start() *State {
+	if m := (*machine.Grammar)(g).Machine(); m != nil {
+		return &State{m.Start()}
+	}
+	return &State{}
+}
+
+// Step appends b to the text and reports whether it was taken. Its time does
+// not grow with the text.
+func (s *State) Step(b byte) bool { return s.state != nil && s.state.Step(b) }
+
+// Feed appends text up to the first byte that is refused, and returns how many
+// bytes it took.
+func (s *State) Feed(text string) int {
+	if s.state == nil {
+		return 0
+	}
+	return machine.Feed(s.state, text)
+}
+
+// Status returns the status of the bytes taken so far.
+func (s *State) Status() Status {
+	switch {
+	case s.state == nil:
+		return Invalid
+	case s.state.Complete():
+		return Complete
+	}
+	return Prefix
+}
+
+// Done reports whether the text is complete and nothing can be added to it.
+func (s *State) Done() bool { return s.state != nil && s.state.Done() }
+
+// Clone returns an independent copy of s.
+func (s *State) Clone() *State {
+	if s.state == nil {
+		return &State{}
+	}
+	return &State{s.state.Clone()}
+}

@@ -1,0 +1,93 @@
+package lexicon
+
+import (
+	"bytes"
+	"slices"
+)
+
+// An Entry is a token under the bytes by which a [Trie] should find it.
+type Entry struct {
+	Key   []byte
+	Token int32
+}
+
+// A Trie finds tokens by their bytes. It is flat and free of pointers: a node's
+// children are neighbours, and so are the tokens below it.
+type Trie struct {
+	nodes  []trieNode
+	labels []byte  // the byte that leads to each node
+	tokens []int32 // in the order of their keys
+}
+
+// A Node is a place in a [Trie]: the start of at least one key.
+type Node int32
+
+// Root is the node of the empty key.
+const Root Node = 0
+
+type trieNode struct {
+	child, childEnd Node  // the children
+	token, tokenEnd int32 // the tokens whose key ends here
+}
+
+// NewTrie builds a trie. It sorts entries and keeps none of their keys.
+func NewTrie(entries []Entry) *Trie {
+	slices.SortFunc(entries, func(a, b Entry) int { return bytes.Compare(a.Key, b.Key) })
+	size := 1
+	var previous []byte
+	t := &Trie{tokens: make([]int32, len(entries))}
+	for i, e := range entries {
+		t.tokens[i] = e.Token
+		size += len(e.Key) - commonPrefix(previous, e.Key)
+		previous = e.Key
+	}
+	t.nodes = make([]trieNode, 1, size)
+	t.labels = make([]byte, 1, size)
+	t.build(Root, entries, 0, len(entries), 0)
+	return t
+}
+
+// build fills in node n, below which lie entries[lo:hi].
+func (t *Trie) build(n Node, entries []Entry, lo, hi, depth int) {
+	node := trieNode{child: Node(len(t.nodes)), token: int32(lo)}
+	for lo < hi && len(entries[lo].Key) == depth {
+		lo++
+	}
+	node.tokenEnd = int32(lo)
+	for i := lo; i < hi; i++ {
+		if b := entries[i].Key[depth]; i == lo || b != entries[i-1].Key[depth] {
+			t.nodes = append(t.nodes, trieNode{token: int32(i)})
+			t.labels = append(t.labels, b)
+		}
+	}
+	node.childEnd = Node(len(t.nodes))
+	t.nodes[n] = node
+	for c := node.child; c < node.childEnd; c++ {
+		end := hi
+		if c+1 < node.childEnd {
+			end = int(t.nodes[c+1].token)
+		}
+		t.build(c, entries, int(t.nodes[c].token), end, depth+1)
+	}
+}
+
+func commonPrefix(a, b []byte) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// Children returns the first child of n and the labels of all of them: the
+// child first+i is reached by labels[i].
+func (t *Trie) Children(n Node) (first Node, labels []byte) {
+	node := &t.nodes[n]
+	return node.child, t.labels[node.child:node.childEnd]
+}
+
+// Tokens returns the tokens whose key ends at n.
+func (t *Trie) Tokens(n Node) []int32 {
+	node := &t.nodes[n]
+	return t.tokens[node.token:node.tokenEnd]
+}

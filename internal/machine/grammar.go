@@ -1,0 +1,29 @@
+package machine
+
+// Grammar is the representation of grammar.Grammar. The two convert to each
+// other, and since a conversion drops methods, only this module sees inside.
+type Grammar struct {
+	machine Machine
+	schema  []byte
+}
+
+// NewGrammar wraps a machine and the JSON Schema it came from, if any.
+func NewGrammar(m Machine, schema []byte) *Grammar {
+	return &Grammar{machine: m, schema: schema}
+}
+
+// Machine returns the grammar's machine, or nil for a nil or zero Grammar.
+func (g *Grammar) Machine() Machine {
+	if g == nil {
+		return nil
+	}
+	return g.machine
+}
+
+// Source returns the JSON Schema that the grammar came from, or nil.
+func (g *Grammar) Source() []byte {
+	if g == nil {
+		return nil
+	}
+	return g.schema
+}
