@@ -45,7 +45,8 @@ func nativeEnv(c cache) (string, error) {
 	lib := filepath.Join(torch, "lib")
 	return exports([]variable{
 		{"CGO_ENABLED", []string{"1"}},
-		{"CXX", append([]string{filepath.Join(c.dir(gotch), launcherName)}, command...)},
+		{"CXX", []string{filepath.Join(c.dir(gotch), launcherName)}},
+		{compilerVar, command},
 		withInherited("CGO_CXXFLAGS", "-I"+filepath.Join(torch, "include"), "-I"+filepath.Join(torch, apiInclude), abi),
 		withInherited("CGO_LDFLAGS", "-L"+tokenizers, "-L"+lib, "-Wl,-rpath,"+lib, "-L"+c.dir(gotch)),
 	})
@@ -65,17 +66,18 @@ func suppliedFolder(name string, resolve func(path string) (string, error)) (str
 	return filepath.Abs(dir)
 }
 
-// compiler returns the user's C++ compiler, without a launcher that an earlier
-// run put in front of it.
+// compiler returns the user's C++ compiler, also where an earlier run has put
+// the launcher in its place.
 func compiler() tool {
 	t := tool{
 		name:     "a C++ compiler",
 		purpose:  "builds gotch; install g++ or clang++, or set CXX",
 		commands: [][]string{{"g++"}, {"clang++"}, {"c++"}},
 	}
-	chosen := slices.DeleteFunc(splitWords(os.Getenv("CXX")), func(word string) bool {
-		return filepath.Base(word) == launcherName
-	})
+	chosen := splitWords(os.Getenv("CXX"))
+	if len(chosen) > 0 && filepath.Base(chosen[0]) == launcherName {
+		chosen = splitWords(os.Getenv(compilerVar))
+	}
 	if len(chosen) > 0 {
 		t.commands = [][]string{chosen}
 	}

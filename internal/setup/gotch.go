@@ -13,17 +13,21 @@ const emptyArchive = "!<arch>\n"
 
 const launcherName = "flangeway-cxx"
 
-// launcher goes in front of the C++ compiler, because gotch's own flags come
-// after CGO_CXXFLAGS and so win.
+// compilerVar tells the launcher the real compiler. An argument would not do:
+// Go's linker drops the arguments in CXX when it asks which flags are supported.
+const compilerVar = "FLANGEWAY_CXX"
+
+// launcher stands in for the C++ compiler, because gotch's own flags come after
+// CGO_CXXFLAGS and so win.
 const launcher = `#!/bin/sh
 # gotch's C++ only forwards calls to libtorch, and optimising it doubles the
 # time of the first build. Its copies of inline functions are hidden, so that
 # libtorch keeps calling its own optimised ones. Other files are left alone.
 case "$*" in
 *torch_api.cpp*)
-	exec "$@" -w -O0 -g0 -fvisibility-inlines-hidden ;;
+	exec ${FLANGEWAY_CXX:-c++} "$@" -w -O0 -g0 -fvisibility-inlines-hidden ;;
 esac
-exec "$@"
+exec ${FLANGEWAY_CXX:-c++} "$@"
 `
 
 // gotchRecipe makes what gotch needs to build unmodified without CUDA.
