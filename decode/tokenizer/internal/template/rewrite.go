@@ -1,0 +1,189 @@
+package template
+
+// The library's whitespace control differs from Jinja's: a tag trims the nearest
+// text even when other tags stand between, so "{% if x %}{{ y }}\n" loses its
+// newline; "+" is unknown; and the source's final newline is kept. A model
+// notices each such byte. So the trimming is done here, and the library gets a
+// source made only of tags, in which text is a variable. Line numbers stay the
+// same, for its errors.
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// The names that a rewritten template uses.
+const (
+	textsVariable = "flangeway_texts"
+	enterFunction = "flangeway_enter"
+	leaveFunction = "flangeway_leave"
+)
+
+var (
+	tagStart = regexp.MustCompile(`\{[{%#]`)
+	rawEnd   = regexp.MustCompile(`\{%[-+]?\s*endraw\s*[-+]?%\}`)
+	keyword  = regexp.MustCompile(`^\w*`)
+	newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+// A tag is an expression, a statement or a comment.
+type tag struct {
+	kind          byte // its second character: '{', '%' or '#'; 0 for an end of the source
+	before, after byte // its whitespace control: '-', '+' or 0
+	body          string
+}
+
+// isBlock reports whether trim_blocks and lstrip_blocks apply.
+func (t tag) isBlock() bool { return t.kind == '%' || t.kind == '#' }
+
+func (t tag) keyword() string {
+	if t.kind != '%' {
+		return ""
+	}
+	return keyword.FindString(strings.TrimSpace(t.body))
+}
+
+// rewrite returns the source for the library, and the texts that it refers to.
+func rewrite(source string) (rewritten string, texts []any, err error) {
+	source = strings.TrimSuffix(newlines.Replace(source), "\n")
+	var out strings.Builder
+	var previous tag
+	for rest := source; rest != ""; {
+		finder := tagStart
+		if previous.keyword() == "raw" {
+			finder = rawEnd
+		}
+		var next tag
+		text, length := rest, len(rest)
+		if at := finder.FindStringIndex(rest); at != nil {
+			var size int
+			if next, size = scanTag(rest[at[0]:]); size == 0 {
+				line := 1 + strings.Count(source[:len(source)-len(rest)+at[0]], "\n")
+				return "", nil, fmt.Errorf("line %d: %s is never closed", line, rest[at[0]:at[1]])
+			}
+			text, length = rest[:at[0]], at[0]+size
+		}
+
+		if kept := trim(previous, text, next); kept != "" {
+			fmt.Fprintf(&out, "{{ %s[%d] }}", textsVariable, len(texts))
+			texts = append(texts, kept)
+		}
+		writeLines(&out, text)
+		writeTag(&out, next)
+		previous, rest = next, rest[length:]
+	}
+	return out.String(), texts, nil
+}
+
+// scanTag reads the tag that begins source. Its size is 0 if it is not closed.
+func scanTag(source string) (t tag, size int) {
+	t.kind = source[1]
+	closer := string(t.kind) + "}"
+	if t.kind == '{' {
+		closer = "}}"
+	}
+	var quote byte
+	depth := 0
+	for i := 2; i < len(source); i++ {
+		switch c := source[i]; {
+		case quote != 0:
+			if c == '\\' {
+				i++
+			} else if c == quote {
+				quote = 0
+			}
+		case depth == 0 && strings.HasPrefix(source[i:], closer):
+			t.setBody(source[2:i])
+			return t, i + len(closer)
+		case t.kind == '#':
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '{':
+			depth++
+		case c == '}' && depth > 0:
+			depth--
+		}
+	}
+	return tag{}, 0
+}
+
+func (t *tag) setBody(body string) {
+	if body != "" && (body[0] == '-' || body[0] == '+') {
+		t.before, body = body[0], body[1:]
+	}
+	if last := len(body) - 1; last >= 0 && (body[last] == '-' || body[last] == '+') {
+		t.after, body = body[last], body[:last]
+	}
+	t.body = body
+}
+
+// trim applies whitespace control to the text between two tags.
+func trim(previous tag, text string, next tag) string {
+	switch {
+	case next.before == '-':
+		text = strings.TrimRightFunc(text, unicode.IsSpace)
+	case next.isBlock() && next.before != '+':
+		lineStart := strings.LastIndexByte(text, '\n') + 1
+		if (lineStart > 0 || previous.kind == 0) && strings.TrimSpace(text[lineStart:]) == "" {
+			text = text[:lineStart]
+		}
+	}
+	switch {
+	case previous.after == '-':
+		return strings.TrimLeftFunc(text, unicode.IsSpace)
+	case previous.isBlock() && previous.after != '+' && previous.keyword() != "raw":
+		return strings.TrimPrefix(text, "\n")
+	}
+	return text
+}
+
+func writeTag(out *strings.Builder, t tag) {
+	t.body = misread.ReplaceAllStringFunc(t.body, respell)
+	switch word := t.keyword(); {
+	case t.kind == '{':
+		fmt.Fprintf(out, "{{ %s }}", t.body)
+	case t.kind != '%', word == "raw", word == "endraw":
+		writeLines(out, t.body)
+	case word == "macro":
+		fmt.Fprintf(out, "{%% %s %%}{{ %s() }}", t.body, enterFunction)
+	case word == "endmacro":
+		fmt.Fprintf(out, "{{ %s() }}{%% %s %%}", leaveFunction, t.body)
+	default:
+		fmt.Fprintf(out, "{%% %s %%}", t.body)
+	}
+}
+
+// misread matches what the library may get wrong inside a tag. Strings come
+// first, so that a brace in one is left alone.
+var (
+	misread = regexp.MustCompile(`(?s)'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|\}`)
+	escape  = regexp.MustCompile(`\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|.)`)
+)
+
+// respell keeps the end of a nested dict from closing its tag, and resolves the
+// escapes in a string, of which the library knows only a few.
+func respell(match string) string {
+	if match == "}" {
+		return "} "
+	}
+	return escape.ReplaceAllStringFunc(match, func(sequence string) string {
+		r, _, _, err := strconv.UnquoteChar(sequence, 0)
+		switch {
+		case err != nil, r == '\n':
+			return sequence
+		case strings.ContainsRune(`'"\`, r):
+			return `\` + string(r)
+		}
+		return string(r)
+	})
+}
+
+// writeLines writes a comment that spans as many lines as text.
+func writeLines(out *strings.Builder, text string) {
+	if n := strings.Count(text, "\n"); n > 0 {
+		fmt.Fprintf(out, "{#%s#}", strings.Repeat("\n", n))
+	}
+}

@@ -1,0 +1,166 @@
+// Package tokenizer turns prompts and conversations into token ids, as
+// transformers does for the same model folder, with one difference: what a user
+// wrote stays text, even where it spells a control token.
+//
+// A control token is one that gives a prompt its structure, such as <|im_end|>:
+// a token that tokenizer.json marks special, or an added token that starts or
+// ends a text. Only a chat template can write one.
+//
+// [Load] needs the build tag native and libtokenizers. docs/models.md lists the
+// files that it reads and its limits.
+package tokenizer
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/decode"
+)
+
+var (
+	// ErrClosed is returned by a Tokenizer after Close.
+	ErrClosed = errors.New("closed")
+
+	// ErrNoChatTemplate is returned by EncodeChat for a model that was not made
+	// for conversations.
+	ErrNoChatTemplate = errors.New("the model has no chat template; give it a plain prompt, or use an instruction-tuned model")
+
+	errNotBuilt = errors.New(`this program was built without libtokenizers; ` +
+		`run eval "$(make -s env)" in Flangeway's checkout, then build with -tags native`)
+)
+
+// A Tokenizer is a model's tokenizer with its chat template. It is safe for use
+// by several goroutines.
+type Tokenizer struct {
+	encoder    *encoder
+	vocabulary *constraint.Vocabulary
+	start      []int // the tokens before a plain prompt
+
+	// A missing or broken template does not keep plain prompts from working.
+	chat    *chatFormat
+	chatErr error
+}
+
+var _ decode.Tokenizer = (*Tokenizer)(nil)
+
+// Load reads the tokenizer in a model's folder. Only tokenizer.json has to be
+// there; the chat template and the end tokens come from the files beside it.
+func Load(dir string) (*Tokenizer, error) {
+	t, err := load(dir)
+	if err != nil {
+		return nil, fmt.Errorf("tokenizer: %w", err)
+	}
+	return t, nil
+}
+
+func load(dir string) (*Tokenizer, error) {
+	if !built {
+		return nil, errNotBuilt
+	}
+	path := filepath.Join(dir, "tokenizer.json")
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := readConfig(dir)
+	if err != nil {
+		return nil, err
+	}
+	t, err := assemble(data, cfg)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
+// assemble builds a Tokenizer from the content of tokenizer.json.
+func assemble(data []byte, cfg config) (*Tokenizer, error) {
+	// Go and Rust each have megabytes to parse, so they do it side by side.
+	parsed := sync.OnceValues(func() (*constraint.Vocabulary, error) { return constraint.ParseVocabulary(data) })
+	go parsed()
+
+	def, err := parseDefinition(data)
+	if err != nil {
+		return nil, err
+	}
+	def.markControls(cfg)
+	enc, err := newEncoder(def, parsed)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tokenizer{encoder: enc}
+	if t.start, err = def.startTokens(cfg, enc.vocabulary); err == nil {
+		t.vocabulary, err = def.withEndTokens(cfg, enc.vocabulary)
+	}
+	if err != nil {
+		enc.close()
+		return nil, err
+	}
+	t.chat, t.chatErr = newChatFormat(cfg, def.controls())
+	return t, nil
+}
+
+// Vocabulary returns the bytes of each token, and the tokens that end a text.
+// It stays valid after Close.
+func (t *Tokenizer) Vocabulary() *constraint.Vocabulary {
+	return t.vocabulary
+}
+
+// Encode tokenises a plain prompt, after the start token if the model wants
+// one. The spelling of a control token stays text. Invalid UTF-8, a NUL, or a
+// character that the vocabulary cannot spell is an error that gives its offset.
+func (t *Tokenizer) Encode(text string) ([]int, error) {
+	if err := t.encoder.check(text); err != nil {
+		return nil, fmt.Errorf("tokenizer: %w", err)
+	}
+	ids, err := t.encoder.encode(prompt{runs: []string{text}})
+	if err != nil {
+		return nil, fmt.Errorf("tokenizer: %w", err)
+	}
+	return slices.Concat(t.start, ids), nil
+}
+
+// EncodeChat tokenises a conversation with the model's chat template, up to
+// where the assistant's answer begins. Messages are held to the rules of Encode.
+func (t *Tokenizer) EncodeChat(messages []decode.Message) ([]int, error) {
+	ids, err := t.encodeChat(messages)
+	if err != nil {
+		return nil, fmt.Errorf("tokenizer: %w", err)
+	}
+	return ids, nil
+}
+
+func (t *Tokenizer) encodeChat(messages []decode.Message) ([]int, error) {
+	if t.chatErr != nil {
+		return nil, t.chatErr
+	}
+	for i, m := range messages {
+		if err := t.encoder.check(string(m.Role)); err != nil {
+			return nil, fmt.Errorf("messages[%d].Role: %w", i, err)
+		}
+		if err := t.encoder.check(m.Content); err != nil {
+			return nil, fmt.Errorf("messages[%d].Content: %w", i, err)
+		}
+	}
+	p, err := t.chat.format(messages)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range p.runs {
+		if err := t.encoder.check(run); err != nil {
+			return nil, fmt.Errorf("text written by the chat template: %w", err)
+		}
+	}
+	return t.encoder.encode(p)
+}
+
+// Close frees the native memory, once calls in flight are done with it. Later
+// calls return [ErrClosed]. Closing twice does no harm.
+func (t *Tokenizer) Close() error {
+	t.encoder.close()
+	return nil
+}
