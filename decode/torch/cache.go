@@ -1,0 +1,94 @@
+//go:build native
+
+package torch
+
+import (
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/celltree"
+	"github.com/flangeway/flangeway/internal/libtorch"
+)
+
+// A cache holds the keys and values of the tokens computed so far. Its tree
+// says which slot of the store belongs to which token of which sequences.
+type cache struct {
+	config config
+	limit  int // in cells
+	tree   *celltree.Tree
+
+	// store has the shape [layer, key heads then value heads, slot, head size].
+	store libtorch.Tensor
+	slots int
+}
+
+const (
+	slotDim  = 2
+	minSlots = 1024 // enough for most prompts, and pages never written take no memory
+	maxSwaps = 64   // in one operation, to bound its temporary copy
+)
+
+func newCache(c config, bytes int) *cache {
+	const float32Bytes = 4
+	cellBytes := c.Layers * 2 * c.KVHeads * c.HeadSize * float32Bytes
+	return &cache{config: c, limit: bytes / cellBytes, tree: new(celltree.Tree)}
+}
+
+// admit makes room for as many of the first sequences as fit together, and
+// returns the last cell of each.
+func (c *cache) admit(sequences [][]int) []*celltree.Cell {
+	limit := max(c.limit, len(sequences[0]))
+	ends := make([]*celltree.Cell, celltree.Fit(sequences, limit))
+	for i := range ends {
+		ends[i] = c.tree.Insert(sequences[i])
+	}
+	c.tree.Trim(limit)
+	return ends
+}
+
+// arrange moves rows and all that they attend to into the first slots, and
+// returns how many those are.
+func (c *cache) arrange(s *libtorch.Scope, rows []*celltree.Cell) (visible int) {
+	layout := c.tree.Arrange(rows)
+	if layout.Slots > c.slots {
+		c.grow(s, layout.Slots)
+	}
+	for swaps := range slices.Chunk(layout.Swaps, maxSwaps) {
+		c.swap(s, swaps)
+	}
+	if s.Err() != nil {
+		c.tree = new(celltree.Tree) // it no longer describes the store
+	}
+	return layout.Visible
+}
+
+// grow doubles the store, so that copying costs little per token. Past the
+// limit it grows by an eighth.
+func (c *cache) grow(s *libtorch.Scope, needed int) {
+	slots := min(max(2*needed, minSlots), c.limit)
+	if needed > c.limit {
+		slots = needed + needed/8
+	}
+	store := s.Empty(libtorch.Float32, c.config.Layers, 2*c.config.KVHeads, slots, c.config.HeadSize)
+	if c.slots > 0 {
+		s.Copy(s.Slice(store, slotDim, 0, c.slots), c.store)
+	}
+	if s.Err() == nil {
+		s.Free(c.store)
+		c.store, c.slots = s.Keep(store), slots
+	}
+}
+
+func (c *cache) swap(s *libtorch.Scope, swaps []celltree.Swap) {
+	var from, to []int
+	for _, swap := range swaps {
+		from, to = append(from, swap.Front, swap.Back), append(to, swap.Back, swap.Front)
+	}
+	moving := s.Gather(c.store, slotDim, s.Indices(from))
+	s.Scatter(c.store, slotDim, s.Indices(to), moving)
+	s.Free(moving)
+}
+
+// layer returns a view of one layer's first slots.
+func (c *cache) layer(s *libtorch.Scope, layer, visible int) libtorch.Tensor {
+	return s.Slice(s.At(c.store, layer), slotDim-1, 0, visible)
+}

@@ -1,0 +1,14 @@
+// Package torch runs Llama-architecture language models on the CPU, through
+// libtorch. A [Model] is a [decode.Model].
+//
+// It needs the build tag "native" and the variables that `make env` prints;
+// docs/native.md has the details. Without the tag the package still compiles,
+// and [Load] returns an error.
+//
+// Loading a model limits libtorch's own operations to one thread each, for the
+// whole process: the model divides its work among threads itself.
+package torch
+
+import "github.com/flangeway/flangeway/decode"
+
+var _ decode.Model = (*Model)(nil)

@@ -1,0 +1,47 @@
+//go:build native
+
+package torch
+
+import "github.com/flangeway/flangeway/internal/libtorch"
+
+// A linear is a weight matrix, cut into shards of whole outputs so that threads
+// can share a product with it.
+type linear []shard
+
+type shard struct {
+	weight, bias libtorch.Tensor
+	packed       bool
+}
+
+const (
+	shardUnit    = 32   // the outputs that the packed product computes at once
+	maxShardSize = 2048 // bounds the float32 copy that packing needs
+)
+
+// shardBounds cuts outputs into nearly equal shards, the same number for each
+// thread. Shard i runs from bounds[i] to bounds[i+1].
+func shardBounds(outputs, threads int) []int {
+	units := ceilDiv(outputs, shardUnit)
+	shards := min(threads*ceilDiv(outputs, threads*maxShardSize), units)
+	bounds := make([]int, shards+1)
+	for i := range bounds {
+		bounds[i] = min(units*i/shards*shardUnit, outputs)
+	}
+	return bounds
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// apply multiplies each row of x by the matrix.
+func (l linear) apply(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor {
+	return s.Join(s.Parallel(len(l), func(s *libtorch.Scope, i int) libtorch.Tensor {
+		return l[i].apply(s, x)
+	}), 1)
+}
+
+func (h shard) apply(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor {
+	if h.packed {
+		return s.PackedLinear(x, h.weight, h.bias)
+	}
+	return s.Linear(x, h.weight, h.bias)
+}

@@ -1,0 +1,60 @@
+//go:build native
+
+package torch
+
+import (
+	"flag"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/internal/mallocstat"
+)
+
+var memoryModel = flag.String("memory-model", "", "a model for TestMemoryStaysFlat, in place of the tiny one")
+
+func TestMemoryStaysFlat(t *testing.T) {
+	name := *memoryModel
+	if name == "" {
+		name = tiny().write(t)
+	}
+	// The cache is as large as it gets after the first step.
+	m := load(t, name, CacheBytes(0))
+	random := rand.New(rand.NewPCG(13, 14))
+	prompt := randomTokens(random, 100)
+	generate := func(steps int) {
+		for range steps / 50 {
+			sequence := slices.Concat(prompt[:50], randomTokens(random, 50))
+			for n := 51; n <= len(sequence); n++ {
+				logits(t, m, sequence[:n])
+			}
+		}
+	}
+	logits(t, m, prompt)
+	generate(500)
+	before := mallocstat.InUse()
+	generate(10_000)
+	growth := mallocstat.InUse() - before
+	t.Logf("%d bytes in use, then %+d", before, growth)
+	assert.Less(t, growth, 10_000*16, "the smallest allocation in each step would be twice this")
+}
+
+func TestCloseAndFailedLoadsFreeTheWeights(t *testing.T) {
+	good, bad := tiny(), tiny()
+	delete(bad.weights, "model.norm.weight")
+	goodDir, badDir := good.write(t), bad.write(t)
+	cycle := func(times int) {
+		for range times {
+			uncached(t, goodDir, []int{1, 2, 3})
+			_, err := Load(t.Context(), badDir)
+			require.Error(t, err)
+		}
+	}
+	cycle(20)
+	before := mallocstat.InUse()
+	cycle(200)
+	assert.Less(t, mallocstat.InUse()-before, 200*10_000, "the weights take 60,000 bytes each time")
+}

@@ -1,0 +1,131 @@
+//go:build native
+
+package torch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/hub"
+	"github.com/flangeway/flangeway/decode/tokenizer"
+)
+
+const (
+	defaultCacheBytes = 512 << 20
+	maxThreads        = 1024 // the Go runtime ends a process that has too many
+)
+
+// A Model is a language model in memory, with its tokenizer and a key-value
+// cache. It is safe for use by many goroutines, whose calls take turns.
+type Model struct {
+	tokenizer *tokenizer.Tokenizer
+	runner    *runner
+	turn      chan struct{} // holds a token while a call uses runner
+	closed    chan struct{}
+	close     func() error
+}
+
+// Load reads a model from a folder, or from the hub by "org/name" or
+// "org/name@revision". The caller must close it: the garbage collector does not
+// see its memory.
+func Load(ctx context.Context, name string, opts ...Option) (*Model, error) {
+	o := options{threads: min(runtime.GOMAXPROCS(0), maxThreads), cacheBytes: defaultCacheBytes, progress: io.Discard}
+	for _, opt := range opts {
+		opt(&o)
+	}
+	if err := o.check(); err != nil {
+		return nil, fmt.Errorf("torch: %w", err)
+	}
+	dir, err := hub.Fetch(ctx, name, hub.Progress(o.progress))
+	if err != nil {
+		return nil, err
+	}
+	m, err := loadFolder(ctx, dir, o)
+	if err != nil {
+		return nil, fmt.Errorf("torch: loading %s: %w", name, err)
+	}
+	return m, nil
+}
+
+func (o options) check() error {
+	switch {
+	case o.precision < Auto || o.precision > Float16:
+		return fmt.Errorf("unknown precision %d", o.precision)
+	case o.threads < 1 || o.threads > maxThreads:
+		return fmt.Errorf("the number of threads must be from 1 to %d, not %d", maxThreads, o.threads)
+	case o.cacheBytes < 0:
+		return fmt.Errorf("the cache's size is negative: %d bytes", o.cacheBytes)
+	}
+	return nil
+}
+
+func loadFolder(ctx context.Context, dir string, o options) (*Model, error) {
+	cfg, err := readConfig(dir)
+	if err != nil {
+		return nil, err
+	}
+	tok, err := tokenizer.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newRunner(ctx, dir, cfg, o)
+	if err != nil {
+		return nil, errors.Join(err, tok.Close())
+	}
+	m := &Model{tokenizer: tok, runner: r, turn: make(chan struct{}, 1), closed: make(chan struct{})}
+	m.close = sync.OnceValue(func() error {
+		close(m.closed)
+		m.turn <- struct{}{} // never given back
+		r.close()
+		return tok.Close()
+	})
+	return m, nil
+}
+
+// Logits implements [decode.Model]. It runs only on the tokens past the longest
+// prefix in the cache, and all the sequences share each matrix product. If ctx
+// ends first, the work done so far stays in the cache.
+func (m *Model) Logits(ctx context.Context, sequences [][]int) ([][]float32, error) {
+	for i, sequence := range sequences {
+		if err := m.runner.config.checkSequence(sequence); err != nil {
+			return nil, fmt.Errorf("torch: sequence %d %w", i, err)
+		}
+	}
+	interrupted := func() error {
+		select {
+		case <-m.closed:
+			return ErrClosed
+		default:
+			return ctx.Err()
+		}
+	}
+	select {
+	case m.turn <- struct{}{}:
+		defer func() { <-m.turn }()
+	case <-m.closed:
+	case <-ctx.Done():
+	}
+	if err := interrupted(); err != nil {
+		return nil, fmt.Errorf("torch: %w", err)
+	}
+	logits, err := m.runner.logits(sequences, interrupted)
+	if err != nil {
+		return nil, fmt.Errorf("torch: %w", err)
+	}
+	return logits, nil
+}
+
+// ContextLength implements [decode.Model].
+func (m *Model) ContextLength() int { return m.runner.config.Context }
+
+// Tokenizer implements [decode.Model]. The tokenizer is closed with the model.
+func (m *Model) Tokenizer() decode.Tokenizer { return m.tokenizer }
+
+// Close frees the model's memory and threads. Calls in progress stop with
+// [ErrClosed]. Closing again does nothing.
+func (m *Model) Close() error { return m.close() }

@@ -1,0 +1,37 @@
+//go:build !native
+
+package torch
+
+import (
+	"context"
+	"errors"
+
+	"github.com/flangeway/flangeway/decode"
+)
+
+var errNotNative = errors.New("torch: this program was built without libtorch; " +
+	`run 'eval "$(make -s env)"' in Flangeway's checkout, then build with '-tags native'`)
+
+// A Model is a language model in memory. There are none without the build tag "native".
+type Model struct{}
+
+// Load reads a model from a folder, or from the hub by "org/name" or
+// "org/name@revision". Without the build tag "native" it returns an error that
+// says how to build.
+func Load(ctx context.Context, name string, opts ...Option) (*Model, error) {
+	return nil, errNotNative
+}
+
+// Logits implements [decode.Model].
+func (m *Model) Logits(ctx context.Context, sequences [][]int) ([][]float32, error) {
+	return nil, errNotNative
+}
+
+// ContextLength implements [decode.Model].
+func (m *Model) ContextLength() int { return 0 }
+
+// Tokenizer implements [decode.Model].
+func (m *Model) Tokenizer() decode.Tokenizer { return nil }
+
+// Close frees the model's memory and threads.
+func (m *Model) Close() error { return nil }

@@ -1,0 +1,48 @@
+package torch
+
+import (
+	"errors"
+	"io"
+)
+
+// ErrClosed is the error of a call to a model that was closed before or during it.
+var ErrClosed = errors.New("the model is closed")
+
+// A Precision is the form in which weight matrices are kept. Activations, sums
+// and the key-value cache are float32 in all of them.
+type Precision int
+
+const (
+	// Auto is Float16 where the CPU and the weights allow it, otherwise Float32.
+	Auto Precision = iota
+
+	// Float32 works on every CPU, and takes twice the memory of Float16.
+	Float32
+
+	// Float16 is packed 16-bit weights, the fast path. It needs an x86-64 CPU
+	// with AVX2, and weights no larger than 65,504.
+	Float16
+)
+
+// An Option changes what [Load] does.
+type Option func(*options)
+
+type options struct {
+	precision  Precision
+	threads    int
+	cacheBytes int
+	progress   io.Writer
+}
+
+// WithPrecision chooses the precision. The default is [Auto].
+func WithPrecision(p Precision) Option { return func(o *options) { o.precision = p } }
+
+// Threads sets how many threads share a forward pass. The default is GOMAXPROCS.
+func Threads(n int) Option { return func(o *options) { o.threads = n } }
+
+// CacheBytes bounds the key-value cache, which forgets what was used longest
+// ago. Only a single sequence that needs more makes it larger. The default is 512 MiB.
+func CacheBytes(n int) Option { return func(o *options) { o.cacheBytes = n } }
+
+// Progress reports downloads to w, for people to read.
+func Progress(w io.Writer) Option { return func(o *options) { o.progress = w } }

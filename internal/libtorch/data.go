@@ -1,0 +1,84 @@
+//go:build native
+
+package libtorch
+
+import (
+	"unsafe"
+
+	"github.com/sugarme/gotch/libtch"
+)
+
+// A Kind is the type of a tensor's elements, numbered as in c10::ScalarType.
+type Kind int32
+
+// The kinds in use.
+const (
+	Int64    Kind = 4
+	Float16  Kind = 5
+	Float32  Kind = 6
+	BFloat16 Kind = 15
+)
+
+var kindBytes = [...]int{Int64: 8, Float16: 2, Float32: 4, BFloat16: 2}
+
+// cpu is libtch's number for the device.
+const cpu = -1
+
+// Empty returns a tensor whose elements are not set.
+func (s *Scope) Empty(kind Kind, shape ...int) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgEmpty(out, int64s(shape), len(shape), int32(kind), cpu) })
+}
+
+// Read returns a tensor whose bytes are written in place by read.
+func (s *Scope) Read(kind Kind, shape []int, read func(data []byte) error) Tensor {
+	t := s.Empty(kind, shape...)
+	if s.err == nil {
+		s.err = read(unsafe.Slice((*byte)(libtch.AtDataPtr(t.c)), elements(shape)*kindBytes[kind]))
+	}
+	return t
+}
+
+// Floats returns a copy of values as a tensor of the given shape.
+func (s *Scope) Floats(values []float32, shape ...int) Tensor {
+	return s.Reshape(vector(s, Float32, values), shape...)
+}
+
+// Indices returns a vector for [Scope.Gather] and [Scope.Scatter].
+func (s *Scope) Indices(values []int) Tensor {
+	return vector(s, Int64, int64s(values))
+}
+
+func vector[T float32 | int64](s *Scope, kind Kind, values []T) Tensor {
+	t := s.Empty(kind, len(values))
+	if s.err == nil {
+		copy(unsafe.Slice((*T)(libtch.AtDataPtr(t.c)), len(values)), values)
+	}
+	return t
+}
+
+// Values returns a copy of the elements of t, as float32 and in row-major order.
+func (s *Scope) Values(t Tensor) []float32 {
+	flat := s.Contiguous(s.Reshape(s.Float32(t), -1))
+	if s.err != nil {
+		return nil
+	}
+	var n int64
+	libtch.AtShape(flat.c, unsafe.Pointer(&n))
+	return append([]float32(nil), unsafe.Slice((*float32)(libtch.AtDataPtr(flat.c)), n)...)
+}
+
+func elements(shape []int) int {
+	n := 1
+	for _, size := range shape {
+		n *= size
+	}
+	return n
+}
+
+func int64s(values []int) []int64 {
+	wide := make([]int64, len(values))
+	for i, v := range values {
+		wide[i] = int64(v)
+	}
+	return wide
+}

@@ -1,0 +1,137 @@
+//go:build native
+
+package libtorch
+
+import "github.com/sugarme/gotch/libtch"
+
+// The operations mean what they do in PyTorch; a comment gives the name there
+// where it differs.
+
+func (s *Scope) unary(op func(out *libtch.Ctensor, t libtch.Ctensor), t Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) { op(out, t.c) })
+}
+
+func (s *Scope) binary(op func(out *libtch.Ctensor, a, b libtch.Ctensor), a, b Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) { op(out, a.c, b.c) })
+}
+
+// AddTo adds b to a in place.
+func (s *Scope) AddTo(a, b Tensor) { s.binary(libtch.AtgAdd_, a, b) }
+
+// Mul returns a × b, element by element.
+func (s *Scope) Mul(a, b Tensor) Tensor { return s.binary(libtch.AtgMul, a, b) }
+
+// Div returns a / b.
+func (s *Scope) Div(a, b Tensor) Tensor { return s.binary(libtch.AtgDiv, a, b) }
+
+// Hypot returns √(a² + b²).
+func (s *Scope) Hypot(a, b Tensor) Tensor { return s.binary(libtch.AtgHypot, a, b) }
+
+// MulAdd returns a × b + c (addcmul).
+func (s *Scope) MulAdd(a, b, c Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgAddcmul(out, c.c, a.c, b.c) })
+}
+
+// SiLU returns t × sigmoid(t).
+func (s *Scope) SiLU(t Tensor) Tensor { return s.unary(libtch.AtgSilu, t) }
+
+// MaxAbs returns the largest magnitude in t, or NaN if t holds one.
+func (s *Scope) MaxAbs(t Tensor) Tensor { return s.unary(libtch.AtgMax, s.unary(libtch.AtgAbs, t)) }
+
+// Softmax works along the last dimension.
+func (s *Scope) Softmax(t Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.Atg_Softmax(out, t.c, -1, 0) })
+}
+
+// Norm returns Euclidean lengths along the last dimension, which keeps size 1.
+func (s *Scope) Norm(t Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) {
+		two := libtch.AtsInt(2)
+		defer libtch.AtsFree(two)
+		libtch.AtgNormScalaroptDim(out, t.c, two, []int64{-1}, 1, 1)
+	})
+}
+
+// BatchMatMul multiplies two stacks of matrices (bmm).
+func (s *Scope) BatchMatMul(a, b Tensor) Tensor { return s.binary(libtch.AtgBmm, a, b) }
+
+// Linear returns x × weightᵀ + bias.
+func (s *Scope) Linear(x, weight, bias Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, weight.c, bias.c) })
+}
+
+// Pack rounds a float32 weight to float16 and lays it out for [Scope.PackedLinear].
+// It may clip weight in place to the range of float16, and fails on a CPU without AVX2.
+func (s *Scope) Pack(weight Tensor) Tensor {
+	return s.unary(libtch.AtgFbgemmPackGemmMatrixFp16, weight)
+}
+
+// PackedLinear is [Scope.Linear] for a packed weight. It computes in float32.
+func (s *Scope) PackedLinear(x, weight, bias Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) {
+		libtch.AtgFbgemmLinearFp16WeightFp32Activation(out, x.c, weight.c, bias.c)
+	})
+}
+
+// Float32 converts t, or shares its memory if it has that kind already.
+func (s *Scope) Float32(t Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgTotype(out, t.c, int32(Float32)) })
+}
+
+// Contiguous copies t unless it is in row-major order already.
+func (s *Scope) Contiguous(t Tensor) Tensor { return s.unary(libtch.AtgContiguous, t) }
+
+// Reshape shares t's memory where it can. One size may be -1.
+func (s *Scope) Reshape(t Tensor, shape ...int) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgReshape(out, t.c, int64s(shape), len(shape)) })
+}
+
+// Transpose returns a view with two dimensions exchanged.
+func (s *Scope) Transpose(t Tensor, a, b int) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgTranspose(out, t.c, int64(a), int64(b)) })
+}
+
+// Slice returns a view of the indices from start up to end along dim (narrow).
+func (s *Scope) Slice(t Tensor, dim, start, end int) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgNarrow(out, t.c, int64(dim), int64(start), int64(end-start)) })
+}
+
+// At returns a view of t[i] (select).
+func (s *Scope) At(t Tensor, i int) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgSelect(out, t.c, 0, int64(i)) })
+}
+
+// Flip reverses dim.
+func (s *Scope) Flip(t Tensor, dim int) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgFlip(out, t.c, []int64{int64(dim)}, 1) })
+}
+
+// Join concatenates one or more tensors along dim (cat).
+func (s *Scope) Join(parts []Tensor, dim int) Tensor {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	handles := make([]libtch.Ctensor, len(parts))
+	for i, t := range parts {
+		handles[i] = t.c
+	}
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgCat(out, handles, len(handles), int64(dim)) })
+}
+
+// Gather copies the given indices along dim (index_select).
+func (s *Scope) Gather(t Tensor, dim int, indices Tensor) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgIndexSelect(out, t.c, int64(dim), indices.c) })
+}
+
+// Scatter writes source into t at the given indices along dim (index_copy_).
+func (s *Scope) Scatter(t Tensor, dim int, indices, source Tensor) {
+	s.do(func(out *libtch.Ctensor) { libtch.AtgIndexCopy_(out, t.c, int64(dim), indices.c, source.c) })
+}
+
+// Copy writes source into t.
+func (s *Scope) Copy(t, source Tensor) {
+	if s.err == nil {
+		libtch.AtCopy_(t.c, source.c)
+		s.err = lastError()
+	}
+}

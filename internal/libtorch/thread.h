@@ -1,0 +1,15 @@
+//go:build native
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The settings that libtorch keeps for each thread, and gotch cannot reach.
+typedef struct flangeway_thread flangeway_thread;
+
+flangeway_thread *flangeway_enter_thread(void);
+void flangeway_leave_thread(flangeway_thread *);
+
+#ifdef __cplusplus
+}
+#endif
