@@ -1,0 +1,114 @@
+package engines_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/engines"
+	"github.com/flangeway/flangeway/engines/astro"
+	"github.com/flangeway/flangeway/grammar"
+)
+
+func astroRegistry(t testing.TB) *engines.Registry {
+	r, err := engines.New(astro.Sims()...)
+	require.NoError(t, err)
+	return r
+}
+
+func simThatReturns(result engines.Result, err error, params ...grammar.Param) engines.Sim {
+	run := func(context.Context, engines.Args) (engines.Result, error) { return result, err }
+	return engines.Sim{Name: "s", Ops: []engines.Op{{Name: "o", Params: params, Run: run}}}
+}
+
+func TestValidateFillsInDefaults(t *testing.T) {
+	spec, err := astroRegistry(t).Validate(`{"z": 1100, "op": "redshift", "sim": "cosmology", "h0": 40}`)
+	require.NoError(t, err)
+	assert.Equal(t, engines.Spec{Sim: "cosmology", Op: "redshift", Args: engines.Args{"z": 1100, "h0": 40, "omega_m": 0.31}}, spec)
+}
+
+func TestValidateRefuses(t *testing.T) {
+	const orbit, satellite = `{"sim":"orbit","op":"period"`, `{"sim":"satellite","op":"circular"`
+	for spec, want := range map[string]string{
+		`{"sim":`:                     "line 1, column 8",
+		`[]`:                          `"sim" is missing`,
+		`{"sim":"moon"}`:              `unknown sim "moon", expected none, orbit, satellite, star, black_hole, cosmology or sky`,
+		`{"sim":"none","x":1}`:        "takes no op and no parameters",
+		`{"sim":"orbit"}`:             `"op" is missing or not a string, expected period or hohmann`,
+		`{"sim":"orbit","op":"fly"}`:  `unknown op "fly", expected period or hohmann`,
+		orbit + `,"mass":1}`:          `unknown parameter "mass", expected a_au or star_msun`,
+		orbit + `}`:                   "a_au is missing, expected a number from 0.001 to 1e+06",
+		orbit + `,"a_au":0}`:          "a_au is 0, expected a number from 0.001 to 1e+06",
+		orbit + `,"a_au":1000001}`:    "a_au is 1000001",
+		orbit + `,"a_au":1e999}`:      "a_au is 1e999, which is not finite",
+		orbit + `,"a_au":"1"}`:        "a_au has type string",
+		orbit + `,"a_au":1,"a_au":2}`: `"a_au" is repeated`,
+		satellite + `}`:               "expected one of altitude_km or period_min",
+		satellite + `,"altitude_km":400,"period_min":90}`: "altitude_km and period_min exclude each other",
+	} {
+		_, err := astroRegistry(t).Run(t.Context(), spec)
+		assert.ErrorIs(t, err, engines.ErrInvalid, spec)
+		assert.ErrorContains(t, err, want, spec)
+	}
+}
+
+func TestRunOfAMetaSimIsEmpty(t *testing.T) {
+	result, err := astroRegistry(t).Run(t.Context(), `{"sim":"none"}`)
+	require.NoError(t, err)
+	assert.Empty(t, result)
+}
+
+func TestRunReportsAFailedOp(t *testing.T) {
+	run := func(sim engines.Sim) error {
+		r, err := engines.New(sim)
+		require.NoError(t, err)
+		_, err = r.Run(t.Context(), `{"sim":"s","op":"o"}`)
+		return err
+	}
+	failure := errors.New("diverged")
+	assert.ErrorIs(t, run(simThatReturns(nil, failure)), failure)
+	assert.ErrorContains(t, run(simThatReturns(engines.Result{{Name: "x", Number: math.NaN()}}, nil)), "x is NaN")
+}
+
+func TestNewRefuses(t *testing.T) {
+	meta, wrongExample, spacedExample := simThatReturns(nil, nil), simThatReturns(nil, nil), simThatReturns(nil, nil)
+	meta.Meta = true
+	wrongExample.Examples = []engines.Example{{Question: "why?", Spec: `{"sim":"t"}`}}
+	spacedExample.Examples = []engines.Example{{Question: "how?", Spec: `{"sim": "s","op":"o"}`}}
+	for want, sim := range map[string]engines.Sim{
+		"it has no ops":            {Name: "s"},
+		"no Run function":          {Name: "s", Ops: []engines.Op{{Name: "o"}}},
+		`meta sim "s" has ops`:     meta,
+		`example "why?"`:           wrongExample,
+		`example "how?": grammar:`: spacedExample,
+		"the name is reserved":     simThatReturns(nil, nil, grammar.Param{Name: "op"}),
+	} {
+		_, err := engines.New(sim)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestRegistryKeepsItsOwnCopy(t *testing.T) {
+	limit := 5.0
+	r, err := engines.New(simThatReturns(nil, nil, grammar.Param{Name: "x", Max: &limit}))
+	require.NoError(t, err)
+	limit = 9
+	*r.Catalog().Sims[0].Ops[0].Params[0].Max = 9
+	_, err = r.Validate(`{"sim":"s","op":"o","x":7}`)
+	assert.ErrorContains(t, err, "at most 5")
+}
+
+func TestPromptText(t *testing.T) {
+	r := astroRegistry(t)
+	assert.Contains(t, r.Instructions(), "\nsky resolution(aperture_mm, wavelength_nm): finest detail")
+	assert.Contains(t, r.Instructions(), "\nnone: any other question")
+	var all []engines.Example
+	for _, sim := range astro.Sims() {
+		all = append(all, sim.Examples...)
+	}
+	assert.ElementsMatch(t, all, r.Examples())
+}

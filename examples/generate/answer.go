@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/engines"
+	"github.com/flangeway/flangeway/engines/astro"
+	"github.com/flangeway/flangeway/grammar"
+)
+
+// An answerer holds what all questions have in common.
+type answerer struct {
+	model    decode.Model
+	registry *engines.Registry
+	grammar  *grammar.Grammar
+	lesson   []decode.Message // the model computes it once and reuses it
+}
+
+func newAnswerer(model decode.Model) (*answerer, error) {
+	registry, err := engines.New(astro.Sims()...)
+	if err != nil {
+		return nil, err
+	}
+	g, err := registry.Grammar()
+	if err != nil {
+		return nil, err
+	}
+	lesson := []decode.Message{{Role: decode.System, Content: registry.Instructions()}}
+	for _, e := range registry.Examples() {
+		lesson = append(lesson,
+			decode.Message{Role: decode.User, Content: e.Question},
+			decode.Message{Role: decode.Assistant, Content: e.Spec})
+	}
+	return &answerer{model, registry, g, lesson}, nil
+}
+
+// An answer has a result or an error.
+type answer struct {
+	Question string          `json:"question"`
+	Spec     json.RawMessage `json:"spec,omitzero"`
+	Result   engines.Result  `json:"result,omitzero"`
+	Error    string          `json:"error,omitzero"`
+	Tokens   int             `json:"tokens"`
+	Seconds  float64         `json:"seconds"`
+}
+
+// ask has the model write a spec under the grammar, and runs it.
+func (a *answerer) ask(ctx context.Context, question string) answer {
+	start := time.Now()
+	messages := append(slices.Clip(a.lesson), decode.Message{Role: decode.User, Content: question})
+	spec, err := decode.Generate(ctx, a.model, decode.Chat(messages...), a.grammar)
+
+	out := answer{Question: question, Tokens: len(spec.Tokens)}
+	if err == nil {
+		out.Spec = json.RawMessage(spec.Text)
+		out.Result, err = a.registry.Run(ctx, spec.Text)
+	}
+	if err != nil {
+		out.Error = err.Error()
+	}
+	out.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
+	return out
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/decode/decodetest"
+)
+
+// scripted answers the questions "station" and "joke".
+func scripted(t *testing.T) *answerer {
+	specs := map[string]string{
+		"station": `{"sim":"satellite","op":"circular","altitude_km":420}`,
+		"joke":    `{"sim":"none"}`,
+	}
+	a, err := newAnswerer(&decodetest.Model{Context: 5000, Script: func(prompt, written string) string {
+		question := strings.TrimSpace(prompt[strings.LastIndex(prompt, "user:")+len("user:"):])
+		return strings.TrimPrefix(specs[question], written)
+	}})
+	require.NoError(t, err)
+	return a
+}
+
+func TestAnswersArguments(t *testing.T) {
+	var out strings.Builder
+	require.NoError(t, answerAll(t.Context(), scripted(t), questions([]string{"station", "joke"}, nil), &out, false))
+	assert.Equal(t, `station
+  {"sim":"satellite","op":"circular","altitude_km":420}
+  altitude 420 km, period 92.97 min, speed 7.657 km/s
+joke
+  {"sim":"none"}
+  no engine answers this question
+`, out.String())
+}
+
+func TestOneFailureDoesNotStopTheRest(t *testing.T) {
+	in := strings.NewReader("\uFEFFjoke\r\n\r\n" + strings.Repeat("long ", 20000) + "\nstation")
+	var out strings.Builder
+	assert.EqualError(t, answerAll(t.Context(), scripted(t), questions(nil, in), &out, true), "1 of 3 questions failed")
+
+	var lines []map[string]any
+	for line := range strings.Lines(out.String()) {
+		var fields map[string]any
+		require.NoError(t, json.Unmarshal([]byte(line), &fields))
+		assert.Contains(t, fields, "seconds")
+		delete(fields, "seconds")
+		lines = append(lines, fields)
+	}
+	require.Len(t, lines, 3)
+	assert.Equal(t, map[string]any{"question": "joke", "spec": map[string]any{"sim": "none"}, "result": []any{}, "tokens": 14.0}, lines[0])
+	assert.Contains(t, lines[1]["error"], "the prompt is too long")
+	assert.NotContains(t, lines[1], "result")
+	assert.Len(t, lines[2]["result"], 3)
+}
+
+func TestFlagsMayFollowQuestions(t *testing.T) {
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	asJSON := flags.Bool("json", false, "")
+	assert.Equal(t, []string{"a", "b", "-5 mag?", "-x"}, parseFlags(flags, []string{"a", "--json", "b", "--", "-5 mag?", "-x"}))
+	assert.True(t, *asJSON)
+}

@@ -1,0 +1,46 @@
+package grammar_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/flangeway/flangeway/grammar"
+)
+
+func ExampleSpec() {
+	catalog, err := grammar.ParseCatalog([]byte(`{
+		"meta": ["none"],
+		"sims": {"circle": {"area": [{"name": "radius", "min": 0, "required": true}]}}
+	}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	g, err := grammar.Spec(catalog)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.Status(`{"sim":"circle","op":"area","radius":2.5}`))
+	fmt.Println(g.Status(`{"sim":"cir`))
+	fmt.Println(g.Status(`{"sim":"square"`))
+	fmt.Println(g.Check(`{"sim":"circle","op":"area","radius":two}`))
+	// Output:
+	// complete
+	// prefix
+	// invalid
+	// grammar: found "t" at byte 37 (/radius), expected a digit or '-'
+}
+
+func ExampleState() {
+	g, err := grammar.Spec(grammar.Catalog{Meta: []string{"yes", "no"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	s := g.Start()
+	s.Feed(`{"sim":"`)
+	fmt.Println(s.Step('m'), s.Step('n'), s.Status())
+	s.Feed(`o"}`)
+	fmt.Println(s.Status(), s.Done())
+	// Output:
+	// false true prefix
+	// complete true
+}
