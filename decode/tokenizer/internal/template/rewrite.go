@@ -10,7 +10,6 @@ package template
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -60,9 +59,9 @@ func rewrite(source string) (rewritten string, texts []any, err error) {
 		text, length := rest, len(rest)
 		if at := finder.FindStringIndex(rest); at != nil {
 			var size int
-			if next, size = scanTag(rest[at[0]:]); size == 0 {
+			if next, size, err = scanTag(rest[at[0]:]); err != nil {
 				line := 1 + strings.Count(source[:len(source)-len(rest)+at[0]], "\n")
-				return "", nil, fmt.Errorf("line %d: %s is never closed", line, rest[at[0]:at[1]])
+				return "", nil, fmt.Errorf("line %d: %w", line, err)
 			}
 			text, length = rest[:at[0]], at[0]+size
 		}
@@ -78,8 +77,8 @@ func rewrite(source string) (rewritten string, texts []any, err error) {
 	return out.String(), texts, nil
 }
 
-// scanTag reads the tag that begins source. Its size is 0 if it is not closed.
-func scanTag(source string) (t tag, size int) {
+// scanTag reads the tag that begins source.
+func scanTag(source string) (t tag, size int, err error) {
 	t.kind = source[1]
 	closer := string(t.kind) + "}"
 	if t.kind == '{' {
@@ -97,17 +96,19 @@ func scanTag(source string) (t tag, size int) {
 			}
 		case depth == 0 && strings.HasPrefix(source[i:], closer):
 			t.setBody(source[2:i])
-			return t, i + len(closer)
+			return t, i + len(closer), nil
 		case t.kind == '#':
 		case c == '"' || c == '\'':
 			quote = c
-		case c == '{':
-			depth++
-		case c == '}' && depth > 0:
+		case c == '(' || c == '[' || c == '{':
+			if depth++; depth > maxDepth {
+				return tag{}, 0, fmt.Errorf("brackets nest more than %d deep", maxDepth)
+			}
+		case (c == ')' || c == ']' || c == '}') && depth > 0:
 			depth--
 		}
 	}
-	return tag{}, 0
+	return tag{}, 0, fmt.Errorf("%s is never closed", source[:2])
 }
 
 func (t *tag) setBody(body string) {
@@ -141,7 +142,7 @@ func trim(previous tag, text string, next tag) string {
 }
 
 func writeTag(out *strings.Builder, t tag) {
-	t.body = misread.ReplaceAllStringFunc(t.body, respell)
+	t.body = respell(t.body)
 	switch word := t.keyword(); {
 	case t.kind == '{':
 		fmt.Fprintf(out, "{{ %s }}", t.body)
@@ -154,31 +155,6 @@ func writeTag(out *strings.Builder, t tag) {
 	default:
 		fmt.Fprintf(out, "{%% %s %%}", t.body)
 	}
-}
-
-// misread matches what the library may get wrong inside a tag. Strings come
-// first, so that a brace in one is left alone.
-var (
-	misread = regexp.MustCompile(`(?s)'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|\}`)
-	escape  = regexp.MustCompile(`\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|.)`)
-)
-
-// respell keeps the end of a nested dict from closing its tag, and resolves the
-// escapes in a string, of which the library knows only a few.
-func respell(match string) string {
-	if match == "}" {
-		return "} "
-	}
-	return escape.ReplaceAllStringFunc(match, func(sequence string) string {
-		r, _, _, err := strconv.UnquoteChar(sequence, 0)
-		switch {
-		case err != nil, r == '\n':
-			return sequence
-		case strings.ContainsRune(`'"\`, r):
-			return `\` + string(r)
-		}
-		return string(r)
-	})
 }
 
 // writeLines writes a comment that spans as many lines as text.

@@ -13,7 +13,7 @@ import (
 // from overflowing the stack or filling the memory, which no caller survives.
 const (
 	maxSource = 128 << 10
-	maxDepth  = 100     // of macro calls
+	maxDepth  = 100     // of macro calls, and of brackets
 	maxRange  = 100_000 // as in Jinja's sandbox
 )
 

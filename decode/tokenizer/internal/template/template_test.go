@@ -38,17 +38,17 @@ func TestAgreesWithTransformers(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for source, want := range map[string]string{
-		"{{ raise_exception('roles must alternate') }}":     "roles must alternate",
-		"a\n{# b\n#}\n{{ 'c }}":                             "line 4: {{ is never closed",
-		"a\n{# b\n#}\n{{ 1 + }}":                            "line 4",
-		"{% if true %}":                                     "if",
-		"{{ 1 | nonsense }}":                                "nonsense",
-		"{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}":   "more than 100 deep",
-		"{% for i in range(1000000000000) %}{% endfor %}":   "more than 100000 items",
-		"{{ range(1, 2, 0) }}":                              "a step that is not 0",
-		"{{ range('a') }}":                                  "integers",
-		"{{ " + strings.Repeat("(", maxSource) + " }}":      "the limit is",
-		"{{ " + strings.Repeat("(", maxSource-100) + "1 }}": "line 1",
+		"{{ raise_exception('roles must alternate') }}":   "roles must alternate",
+		"a\n{# b\n#}\n{{ 'c }}":                           "line 4: {{ is never closed",
+		"a\n{# b\n#}\n{{ 1 + }}":                          "line 4",
+		"{% if true %}":                                   "if",
+		"{{ 1 | nonsense }}":                              "nonsense",
+		"{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}": "more than 100 deep",
+		"{% for i in range(1000000000000) %}{% endfor %}": "more than 100000 items",
+		"{{ range(1, 2, 0) }}":                            "a step that is not 0",
+		"{{ range('a') }}":                                "integers",
+		"{{ " + strings.Repeat("(", maxSource) + " }}":    "the limit is",
+		"{{ " + strings.Repeat("(", 1000) + "1 }}":        "line 1: brackets nest",
 	} {
 		_, err := render(source)
 		assert.ErrorContains(t, err, want, "%.60q", source)

@@ -42,6 +42,7 @@ IDIOMS = [
     "{{ tools is none }} {{ date is defined }} {{ 'tool_calls' in messages[0] }}",
     "{{ messages[0].get('name', 'x') }}{{ messages[0].tool_calls }}",
     "{{ 'a\\nb\\t\\'\\\\' }}{{ \"\\u00e9\\x22\\\\u00e9\\r\" }}",
+    "{{ '\u2003\\n n'.lstrip() }}{{ 'n\xa0'.rstrip() }}{{ '.strip()\x1f'.strip() }}",
     "{% generation %}\na{% endgeneration %}\nb",
     "{% for m in messages if m.role != 'system' %}{{ m.role }}{% break %}{% endfor %}",
 ]
