@@ -82,6 +82,7 @@ func assemble(data []byte, cfg config) (*Tokenizer, error) {
 	// Go and Rust each have megabytes to parse, so they do it side by side.
 	parsed := sync.OnceValues(func() (*constraint.Vocabulary, error) { return constraint.ParseVocabulary(data) })
 	go parsed()
+	defer parsed() // Nothing outlives a failed load.
 
 	def, err := parseDefinition(data)
 	if err != nil {
