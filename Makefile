@@ -15,7 +15,7 @@ SETUP := CGO_ENABLED=0 go run ./internal/setup
 NATIVE := vars=$$($(SETUP) env) && eval "$$vars" &&
 PYTHON = python=$$($(SETUP) venv scripts/requirements/$(1).txt) &&
 
-.PHONY: run build test lint bench fuzz env setup go
+.PHONY: run build test lint bench record fuzz env setup go
 
 run: build
 	@bin/generate -- "$$Q"
@@ -34,10 +34,15 @@ lint: setup
 	go run $(STATICCHECK) ./...
 	@echo go vet and staticcheck with -tags native
 	@$(NATIVE) go vet -tags native ./... && go run $(STATICCHECK) -tags native ./...
-	@$(call PYTHON,lint) cd scripts && "$$python" -m ruff check && "$$python" -m ruff format --check && "$$python" -m mypy
+	@$(call PYTHON,lint) cd scripts && export RUFF_NO_CACHE=true && \
+		"$$python" -m ruff check && "$$python" -m ruff format --check && "$$python" -m mypy
 
 bench: build
 	@$(NATIVE) $(call PYTHON,peer) go run -tags native ./internal/bench/generation -python "$$python"
+
+record: go
+	@$(call PYTHON,peer) logits=$$("$$python" scripts/record_logits.py) && \
+		printf '%s\n' "$$logits" > decode/torch/testdata/logits.jsonl
 
 fuzz: go
 	@for package in $$(go list ./...); do \

@@ -35,11 +35,20 @@ func TestMemoryStaysFlat(t *testing.T) {
 	}
 	logits(t, m, prompt)
 	generate(500)
-	before := mallocstat.InUse()
-	generate(10_000)
-	growth := mallocstat.InUse() - before
-	t.Logf("%d bytes in use, then %+d", before, growth)
-	assert.Less(t, growth, 10_000*16, "the smallest allocation in each step would be twice this")
+
+	// A thread allocates some buffers once, whenever it first gets a kind of
+	// task. A leak shows in every round.
+	var growths []int
+	start := mallocstat.InUse()
+	for range 10 {
+		before := mallocstat.InUse()
+		generate(1000)
+		growths = append(growths, mallocstat.InUse()-before)
+	}
+	t.Logf("%d bytes in use, then %+d in each 1,000 steps", start, growths)
+	slices.Sort(growths)
+	assert.Less(t, growths[len(growths)/2], 1000*16, "the smallest allocation in each step would be twice this")
+	assert.Less(t, mallocstat.InUse()-start, 16<<20)
 }
 
 func TestCloseAndFailedLoadsFreeTheWeights(t *testing.T) {

@@ -19,13 +19,11 @@ import (
 
 // enterThread readies the calling goroutine for libtorch, whose last error,
 // warning handler and inference mode all belong to the operating system's thread.
+// The goroutine stays locked, so that the thread and its buffers end with it.
 func enterThread() (leave func()) {
 	runtime.LockOSThread()
 	settings := C.flangeway_enter_thread()
-	return func() {
-		C.flangeway_leave_thread(settings)
-		runtime.UnlockOSThread()
-	}
+	return func() { C.flangeway_leave_thread(settings) }
 }
 
 // lastError takes the exception that this thread last caught, if any, less its stack trace.

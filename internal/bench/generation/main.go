@@ -1,0 +1,124 @@
+//go:build native
+
+// Generation measures a real model: its tokens a second beside those of
+// transformers, the time to a first answer, and what the constraint costs.
+// `make bench` runs it from the root of the checkout.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/hub"
+	"github.com/flangeway/flangeway/decode/torch"
+	"github.com/flangeway/flangeway/engines"
+	"github.com/flangeway/flangeway/engines/astro"
+)
+
+var (
+	modelName = flag.String("model", "HuggingFaceTB/SmolLM2-135M-Instruct", "a model's folder or hub name")
+	python    = flag.String("python", "python3", "an interpreter that has transformers")
+	rounds    = flag.Int("rounds", 3, "how often to repeat each measurement; the best counts")
+)
+
+var questions = []string{
+	"How fast does a satellite go at 420 km?",
+	"How old was the universe at redshift 3?",
+	"How big is a black hole of 12 solar masses?",
+	"Who wrote Hamlet?",
+}
+
+func main() {
+	flag.Parse()
+	if err := run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "generation:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) error {
+	if *rounds < 1 {
+		return fmt.Errorf("-rounds must be at least 1, not %d", *rounds)
+	}
+	dir, err := hub.Fetch(ctx, *modelName, hub.Progress(os.Stderr))
+	if err != nil {
+		return err
+	}
+	registry, err := engines.New(astro.Sims()...)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s, %d threads, best of %d\n", *modelName, runtime.GOMAXPROCS(0), *rounds)
+	if err := reportFirstAnswer(ctx); err != nil {
+		return err
+	}
+	model, err := torch.Load(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	if err := reportThroughput(ctx, model, dir, registry); err != nil {
+		return err
+	}
+	return reportConstraint(ctx, model, registry)
+}
+
+// reportFirstAnswer times the example from its start to its first line of output.
+func reportFirstAnswer(ctx context.Context) error {
+	elapsed, err := best(func() (time.Duration, error) {
+		var answer firstWrite
+		cmd := exec.CommandContext(ctx, "bin/generate", "--json", "--model", *modelName, questions[0])
+		cmd.Stdout, cmd.Stderr = &answer, os.Stderr
+		start := time.Now()
+		if err := cmd.Run(); err != nil && answer.at.IsZero() {
+			return 0, fmt.Errorf("bin/generate: %w", err)
+		}
+		return answer.at.Sub(start), nil
+	})
+	if err == nil {
+		fmt.Printf("\nFrom starting bin/generate to its first answer: %.1f s (target: about 6)\n", elapsed.Seconds())
+	}
+	return err
+}
+
+// A firstWrite notes when it is first written to.
+type firstWrite struct{ at time.Time }
+
+func (w *firstWrite) Write(p []byte) (int, error) {
+	if w.at.IsZero() {
+		w.at = time.Now()
+	}
+	return len(p), nil
+}
+
+// best returns the shortest of several measurements: other processes only ever add time.
+func best(measure func() (time.Duration, error)) (time.Duration, error) {
+	var shortest time.Duration
+	for round := range *rounds {
+		elapsed, err := measure()
+		if err != nil {
+			return 0, err
+		}
+		if round == 0 || elapsed < shortest {
+			shortest = elapsed
+		}
+	}
+	return shortest, nil
+}
+
+// fewShot is the conversation with which the example asks a question.
+func fewShot(registry *engines.Registry, question string) []decode.Message {
+	messages := []decode.Message{{Role: decode.System, Content: registry.Instructions()}}
+	for _, e := range registry.Examples() {
+		messages = append(messages,
+			decode.Message{Role: decode.User, Content: e.Question},
+			decode.Message{Role: decode.Assistant, Content: e.Spec})
+	}
+	return append(messages, decode.Message{Role: decode.User, Content: question})
+}
