@@ -47,11 +47,11 @@ func (t *transformer) attend(s *libtorch.Scope, b batch, qkv, kv libtorch.Tensor
 		q := s.Reshape(s.Slice(x, 1, first*group, end*group), b.rows, heads, -1)
 		q = s.Reshape(s.Transpose(q, 0, 1), heads, -1, c.HeadSize)
 
-		scores := s.BatchMatMul(q, s.Transpose(s.Slice(kv, 0, first, end), 1, 2))
+		scores := s.DotRows(q, s.Slice(kv, 0, first, end))
 		if b.rows > 1 {
 			s.AddTo(s.Reshape(scores, heads, b.rows, group, b.visible), b.mask)
 		}
-		found := s.BatchMatMul(s.Softmax(scores), s.Slice(kv, 0, c.KVHeads+first, c.KVHeads+end))
+		found := s.MixRows(s.Softmax(scores), s.Slice(kv, 0, c.KVHeads+first, c.KVHeads+end))
 		return s.Reshape(s.Transpose(s.Reshape(found, heads, b.rows, -1), 0, 1), b.rows, -1)
 	}), 1)
 }
