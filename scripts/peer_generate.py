@@ -1,9 +1,12 @@
-"""Time greedy generation with transformers on the CPU, in each dtype.
+"""Time greedy generation with transformers on the CPU.
 
-internal/bench/generation writes a request to standard input and reads the
-report from standard output, both as JSON.
+    peer_generate.py MODEL THREADS
+
+internal/bench/generation writes requests to standard input and reads the
+answers from standard output, a line of JSON each.
 """
 
+import functools
 import json
 import sys
 import time
@@ -11,8 +14,6 @@ from typing import Any
 
 import torch
 import transformers
-
-DTYPES = ("float32", "bfloat16", "float16")
 
 
 class Clock:
@@ -28,33 +29,36 @@ class Clock:
         pass
 
 
-def generate(model: Any, prompt: list[int], steps: int) -> tuple[float, list[int]]:
-    """Return the seconds that `steps` tokens take after the first, and all the new tokens."""
-    clock = Clock()
-    ids = torch.tensor([prompt])
+@functools.cache
+def load(name: str, dtype: str) -> Any:
+    """Return a model that never stops early."""
+    model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=getattr(torch, dtype))
+    model.generation_config.eos_token_id = None
+    return model
+
+
+def generate(name: str, dtype: str, prompt: list[int], steps: int) -> dict[str, Any]:
+    """Return the new tokens, and the speed of the `steps` that follow the first."""
+    model, clock, ids = load(name, dtype), Clock(), torch.tensor([prompt])
     with torch.inference_mode():
         output = model.generate(
             ids, attention_mask=torch.ones_like(ids), do_sample=False, max_new_tokens=1 + steps, streamer=clock
         )
-    return clock.times[1 + steps] - clock.times[1], output[0, len(prompt) :].tolist()
-
-
-def measure(request: dict[str, Any], dtype: str) -> dict[str, Any]:
-    """Return the best of the request's rounds."""
-    model = transformers.AutoModelForCausalLM.from_pretrained(request["model"], dtype=getattr(torch, dtype))
-    model.generation_config.eos_token_id = None  # every round takes the same number of steps
-    seconds, tokens = min(generate(model, request["prompt"], request["steps"]) for _ in range(request["rounds"]))
-    return {"dtype": dtype, "seconds": seconds, "tokens": tokens}
+    return {
+        "name": f"transformers {transformers.__version__} {dtype}",
+        "tokens": output[0, len(prompt) :].tolist(),
+        "speed": steps / (clock.times[1 + steps] - clock.times[1]),
+    }
 
 
 def main() -> None:
-    """Answer one request."""
-    request = json.load(sys.stdin)
+    """Answer requests until there are no more."""
+    name, threads = sys.argv[1:]
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    torch.set_num_threads(request["threads"])
-    generations = [measure(request, dtype) for dtype in DTYPES]
-    json.dump({"version": transformers.__version__, "generations": generations}, sys.stdout)
+    torch.set_num_threads(int(threads))
+    for line in sys.stdin:
+        print(json.dumps(generate(name, **json.loads(line))), flush=True)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ func reportConstraint(ctx context.Context, model decode.Model, registry *engines
 		if err != nil {
 			return fmt.Errorf("%s: %w", method.name, err)
 		}
-		fmt.Printf("  %-32s %6.1f%s\n", method.name, elapsed.Seconds()*1e6/float64(tokens), method.note)
+		fmt.Printf("  %-32s %7.1f%s\n", method.name, elapsed.Seconds()*1e6/float64(tokens), method.note)
 	}
 	return nil
 }

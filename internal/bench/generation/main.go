@@ -24,7 +24,7 @@ import (
 var (
 	modelName = flag.String("model", "HuggingFaceTB/SmolLM2-135M-Instruct", "a model's folder or hub name")
 	python    = flag.String("python", "python3", "an interpreter that has transformers")
-	rounds    = flag.Int("rounds", 3, "how often to repeat each measurement; the best counts")
+	rounds    = flag.Int("rounds", 5, "how often to repeat each measurement; the best counts")
 )
 
 var questions = []string{

@@ -3,13 +3,8 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
-	"runtime"
 	"slices"
 	"time"
 
@@ -19,18 +14,30 @@ import (
 
 // steps is how many tokens are timed. The one before them is not, since its
 // time is that of reading the prompt.
-const steps = 64
+const steps = 32
+
+var peerDTypes = []string{"float32", "bfloat16", "float16"}
 
 // A generation is the outcome of greedy decoding without a grammar.
 type generation struct {
-	DType   string
-	Tokens  []int
-	Seconds float64
+	Name   string
+	Tokens []int
+	Speed  float64 // in tokens a second
 }
 
-func (g generation) speed() float64 { return steps / g.Seconds }
+func faster(a, b generation) generation {
+	if a.Speed > b.Speed {
+		return a
+	}
+	return b
+}
 
 func reportThroughput(ctx context.Context, model decode.Model, dir string, registry *engines.Registry) error {
+	p, err := startPeer(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer p.close()
 	for _, messages := range [][]decode.Message{
 		{{Role: decode.User, Content: "Write a long story about a comet."}},
 		fewShot(registry, questions[0]),
@@ -39,65 +46,56 @@ func reportThroughput(ctx context.Context, model decode.Model, dir string, regis
 		if err != nil {
 			return err
 		}
-		ours, err := generate(ctx, model, prompt)
+		ours, theirs, err := race(ctx, model, p, prompt)
 		if err != nil {
 			return err
 		}
-		peer, err := askPeer(ctx, dir, prompt)
-		if err != nil {
-			return err
-		}
-
 		fmt.Printf("\nTokens a second after a prompt of %d, greedy, no grammar\n", len(prompt))
-		fastest := 0.0
-		for _, g := range peer.Generations {
-			fastest = max(fastest, g.speed())
-			fmt.Printf("  %-32s %6.1f   same tokens as ours: %t\n",
-				"transformers "+peer.Version+" "+g.DType, g.speed(), slices.Equal(g.Tokens, ours.Tokens))
+		var fastest generation
+		for _, g := range theirs {
+			fastest = faster(fastest, g)
+			fmt.Printf("  %-32s %7.1f   same tokens as ours: %t\n", g.Name, g.Speed, slices.Equal(g.Tokens, ours.Tokens))
 		}
-		fmt.Printf("  %-32s %6.1f   %.1fx the best of them (target: 2x)\n", "flangeway", ours.speed(), ours.speed()/fastest)
+		fmt.Printf("  %-32s %7.1f   %.1fx the best of them (target: 2x)\n", ours.Name, ours.Speed, ours.Speed/fastest.Speed)
 	}
 	return nil
 }
 
-func generate(ctx context.Context, model decode.Model, prompt []int) (generation, error) {
-	var sequence []int
-	elapsed, err := best(func() (time.Duration, error) {
-		sequence = slices.Clone(prompt)
-		var start time.Time
-		for step := range 1 + steps {
-			rows, err := model.Logits(ctx, [][]int{sequence})
+// race returns the best round of each side. They take turns, so that a machine
+// whose speed drifts treats them alike.
+func race(ctx context.Context, model decode.Model, p *peer, prompt []int) (ours generation, theirs []generation, err error) {
+	theirs = make([]generation, len(peerDTypes))
+	for range *rounds {
+		for i, dtype := range peerDTypes {
+			g, err := p.generate(prompt, dtype)
 			if err != nil {
-				return 0, err
+				return ours, nil, err
 			}
-			sequence = append(sequence, slices.Index(rows[0], slices.Max(rows[0])))
-			if step == 0 {
-				start = time.Now()
-			}
+			theirs[i] = faster(theirs[i], g)
 		}
-		return time.Since(start), nil
-	})
-	return generation{Tokens: sequence[len(prompt):], Seconds: elapsed.Seconds()}, err
+		g, err := generate(ctx, model, prompt)
+		if err != nil {
+			return ours, nil, err
+		}
+		ours = faster(ours, g)
+	}
+	return ours, theirs, nil
 }
 
-type peerReport struct {
-	Version     string
-	Generations []generation
-}
-
-func askPeer(ctx context.Context, dir string, prompt []int) (report peerReport, err error) {
-	request, err := json.Marshal(map[string]any{
-		"model": dir, "prompt": prompt, "steps": steps, "rounds": *rounds, "threads": runtime.GOMAXPROCS(0),
-	})
-	if err != nil {
-		return report, err
+// generate gains nothing from an earlier round: the model computes a sequence's
+// last token whether or not it has seen it.
+func generate(ctx context.Context, model decode.Model, prompt []int) (generation, error) {
+	sequence := slices.Clone(prompt)
+	var start time.Time
+	for step := range 1 + steps {
+		rows, err := model.Logits(ctx, [][]int{sequence})
+		if err != nil {
+			return generation{}, err
+		}
+		sequence = append(sequence, slices.Index(rows[0], slices.Max(rows[0])))
+		if step == 0 {
+			start = time.Now()
+		}
 	}
-	cmd := exec.CommandContext(ctx, *python, "scripts/peer_generate.py")
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(request), os.Stderr
-	answer, err := cmd.Output()
-	if err != nil {
-		return report, fmt.Errorf("running transformers: %w", err)
-	}
-	err = json.Unmarshal(answer, &report)
-	return report, err
+	return generation{"flangeway", sequence[len(prompt):], steps / time.Since(start).Seconds()}, nil
 }
