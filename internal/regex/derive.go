@@ -1,0 +1,156 @@
+package regex
+
+// This file computes derivatives. The derivative of a condition by a character
+// is the condition that is left once the character has been read.
+//
+// For "node, then rest" there are two ways to read a character. The node takes
+// it (inside), or the node matches nothing here (skip) and rest takes it. The
+// second way is where assertions live: skipping ^ or \b is allowed or not,
+// depending on the characters on both sides, and skipping a lookahead leaves
+// that lookahead's own derivative as a further condition. The end of the text
+// counts as one more character, which no node can take, so the derivative by it
+// is always or never: whether the text matches.
+
+const endOfText rune = -1
+
+// A context is what assertions need to know of the text already read.
+type context byte
+
+const (
+	afterOther context = iota
+	afterWord
+	afterNothing
+)
+
+// A reading is one character, read in one context.
+type reading struct {
+	*builder
+	before context
+	char   rune
+}
+
+func (r reading) derive(e *expr) *expr {
+	if r.full() {
+		return never
+	}
+	var room [8]*expr
+	ways := room[:0]
+	switch e.op {
+	case constant:
+		return e
+	case not:
+		return r.not(r.derive(e.args[0]))
+	case and:
+		all := always
+		for i := 0; i < len(e.args) && all != never; i++ {
+			all = r.and(all, r.derive(e.args[i]))
+		}
+		return all
+	case or:
+		for _, arg := range e.args {
+			ways = append(ways, r.derive(arg))
+		}
+		return r.or(ways...)
+	}
+	skipped := always
+	for ; e.op == then && skipped != never; e = e.rest {
+		ways = append(ways, r.and(skipped, r.inside(e.chain)))
+		skipped = r.and(skipped, r.skip(e.node, e.min))
+	}
+	if skipped != never {
+		ways = append(ways, r.and(skipped, r.derive(e)))
+	}
+	return r.or(ways...)
+}
+
+// inside returns what is left if the chain's node takes the character.
+func (r reading) inside(c chain) *expr {
+	n := c.node
+	if n.kind != isRepeat && !r.mayStart(n) {
+		return never
+	}
+	switch n.kind {
+	case isChar:
+		return c.rest
+	case isChoice:
+		var ways []*expr
+		for _, part := range n.parts {
+			if way := r.insideNode(part, c.rest); way != never {
+				ways = append(ways, way)
+			}
+		}
+		return r.or(ways...)
+	case isSequence:
+		ways, skipped := never, always
+		for i := 0; i < len(n.parts) && skipped != never; i++ {
+			rest := r.thenAll(n.parts[i+1:], c.rest)
+			ways = r.or(ways, r.and(skipped, r.insideNode(n.parts[i], rest)))
+			skipped = r.and(skipped, r.skip(n.parts[i], n.parts[i].min))
+		}
+		return ways
+	case isRepeat:
+		part := n.parts[0]
+		if c.max == 0 || !r.mayStart(part) {
+			return never
+		}
+		if c.max != Unbounded {
+			c.max--
+		}
+		c.min = max(c.min-1, 0)
+		way := r.insideNode(part, r.chain(c))
+		// Rounds that are still owed may be spent on matching nothing first.
+		if skipped := r.skip(part, part.min); c.min > 0 && skipped != never {
+			c.min = 0
+			way = r.or(way, r.and(skipped, r.insideNode(part, r.chain(c))))
+		}
+		return way
+	}
+	return never
+}
+
+func (r reading) insideNode(n *node, rest *expr) *expr { return r.inside(chain{n, n.min, n.max, rest}) }
+
+// mayStart is a quick test that spares building the rest of a node in vain.
+func (r reading) mayStart(n *node) bool {
+	switch n.kind {
+	case isChar:
+		return n.chars.has(r.char)
+	case isSequence:
+		return len(n.parts) > 0 && (n.parts[0].shortest == 0 || r.mayStart(n.parts[0]))
+	case isRepeat:
+		return r.mayStart(n.parts[0])
+	}
+	return n.kind == isChoice
+}
+
+// skip returns what is left to check if n matches nothing before the character.
+// A repeat still owes the given number of rounds.
+func (r reading) skip(n *node, owed int32) *expr {
+	switch {
+	case n.kind == isRepeat && owed == 0:
+		return always
+	case n.shortest > 0:
+		return never
+	}
+	switch n.kind {
+	case isStart:
+		return truth(r.before == afterNothing)
+	case isEnd:
+		return truth(r.char == endOfText)
+	case isBoundary, isInside:
+		return truth((r.before == afterWord) != wordChars.has(r.char) == (n.kind == isBoundary))
+	case isAhead:
+		return r.derive(r.then(n.parts[0], always))
+	case isNotAhead:
+		return r.not(r.derive(r.then(n.parts[0], always)))
+	}
+	e := truth(n.kind != isChoice)
+	for _, part := range n.parts {
+		if n.kind == isChoice {
+			e = r.or(e, r.skip(part, part.min))
+		} else {
+			e = r.and(e, r.skip(part, part.min))
+		}
+	}
+	return e
+}

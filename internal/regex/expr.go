@@ -1,0 +1,208 @@
+package regex
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+// An expr is a condition on all the rest of a string. Equal ones are one pointer.
+//
+// Each is kept as an "or" of "and"s, whose members are sorted and distinct. A
+// pattern has finitely many of those, so its automaton is finite.
+type expr struct {
+	op       exprOp
+	id       int32
+	shortest int32 // no string that meets it is shorter
+	chain          // of a then
+	args     []*expr
+}
+
+// A chain asks for node to match and for rest to hold after it. A repeat's counts
+// are here, since they change as it is used up.
+type chain struct {
+	node     *node
+	min, max int32
+	rest     *expr
+}
+
+type exprOp byte
+
+const (
+	constant exprOp = iota
+	then
+	and
+	or
+	not
+)
+
+var (
+	never  = &expr{id: 0, shortest: Unbounded}
+	always = &expr{id: 1}
+	atEnd  = &node{kind: isEnd}
+)
+
+func truth(b bool) *expr {
+	if b {
+		return always
+	}
+	return never
+}
+
+// A builder makes the exprs of one automaton.
+type builder struct {
+	chains map[chain]*expr
+	lists  map[string]*expr
+	key    []byte
+	size   int // in bytes, roughly
+}
+
+func (b *builder) add(e *expr) *expr {
+	e.id = int32(len(b.chains) + len(b.lists) + 2)
+	b.size += 160 + 12*len(e.args)
+	return e
+}
+
+// then returns "n, and then rest".
+func (b *builder) then(n *node, rest *expr) *expr {
+	switch {
+	case n.kind == isSequence:
+		return b.thenAll(n.parts, rest)
+	case n == anyText && (rest == always || rest.node == atEnd):
+		return always
+	}
+	return b.chain(chain{n, n.min, n.max, rest})
+}
+
+func (b *builder) thenAll(parts []*node, rest *expr) *expr {
+	for _, part := range slices.Backward(parts) {
+		rest = b.then(part, rest)
+	}
+	return rest
+}
+
+func (b *builder) chain(c chain) *expr {
+	shortest := int64(c.node.shortest)
+	if c.node.kind == isRepeat {
+		if c.max == 0 {
+			return c.rest
+		}
+		shortest = int64(c.min) * int64(c.node.parts[0].shortest)
+	}
+	if c.rest == never {
+		return never
+	}
+	e := b.chains[c]
+	if e == nil {
+		e = b.add(&expr{op: then, chain: c, shortest: clamp(shortest + int64(c.rest.shortest))})
+		b.chains[c] = e
+	}
+	return e
+}
+
+// members returns the operands of e if it is an op, and otherwise e itself.
+func members(e *expr, op exprOp, into []*expr) []*expr {
+	if e.op == op {
+		return append(into, e.args...)
+	}
+	return append(into, e)
+}
+
+func (b *builder) or(args ...*expr) *expr {
+	var room [16]*expr
+	flat := room[:0]
+	for _, e := range args {
+		if e == always {
+			return always
+		}
+		if e != never {
+			flat = members(e, or, flat)
+		}
+	}
+	return b.list(or, flat, never)
+}
+
+func (b *builder) and(x, y *expr) *expr {
+	switch {
+	case x == never || y == never || b.full():
+		return never
+	case x == always || x == y:
+		return y
+	case y == always:
+		return x
+	}
+	var terms []*expr
+	for _, p := range members(x, or, nil) {
+		for _, q := range members(y, or, nil) {
+			if b.size += 8; b.full() {
+				return never
+			}
+			terms = append(terms, b.list(and, members(q, and, members(p, and, nil)), always))
+		}
+	}
+	return b.or(terms...)
+}
+
+func (b *builder) not(e *expr) *expr {
+	switch e.op {
+	case constant:
+		return truth(e == never)
+	case not:
+		return e.args[0]
+	}
+	return b.intern(not, []*expr{e})
+}
+
+// list joins args, which it reorders, or returns none if there are none.
+func (b *builder) list(op exprOp, args []*expr, none *expr) *expr {
+	slices.SortFunc(args, func(x, y *expr) int { return cmp.Compare(x.id, y.id) })
+	switch args = slices.Compact(args); len(args) {
+	case 0:
+		return none
+	case 1:
+		return args[0]
+	}
+	return b.intern(op, args)
+}
+
+func (b *builder) intern(op exprOp, args []*expr) *expr {
+	b.key = append(b.key[:0], byte(op))
+	for _, arg := range args {
+		b.key = binary.LittleEndian.AppendUint32(b.key, uint32(arg.id))
+	}
+	if e := b.lists[string(b.key)]; e != nil {
+		return e
+	}
+	e := b.add(&expr{op: op, args: append([]*expr(nil), args...)})
+	byLength := func(x, y *expr) int { return cmp.Compare(x.shortest, y.shortest) }
+	switch op {
+	case and:
+		e.shortest = slices.MaxFunc(args, byLength).shortest
+	case or:
+		e.shortest = slices.MinFunc(args, byLength).shortest
+	}
+	b.lists[string(b.key)] = e
+	return e
+}
+
+// full reports that the limit is passed. What is built after that is wrong, and
+// must be thrown away.
+func (b *builder) full() bool { return b.size > maxBytes }
+
+func (b *builder) pattern(p *Pattern) *expr {
+	switch p.op {
+	case whole:
+		return b.then(p.root, b.then(atEnd, always))
+	case except:
+		return b.not(b.pattern(p.args[0]))
+	}
+	e := truth(p.op == both)
+	for _, arg := range p.args {
+		if p.op == both {
+			e = b.and(e, b.pattern(arg))
+		} else {
+			e = b.or(e, b.pattern(arg))
+		}
+	}
+	return e
+}

@@ -1,0 +1,224 @@
+package regex
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// maxNesting bounds the depth of groups, and so all recursion over nodes.
+const maxNesting = 500
+
+// Search parses an ECMAScript expression and returns the strings in which it
+// finds a match. It works on code points, as with the u flag, but like a browser
+// without that flag it reads a stray brace or an escaped symbol as itself.
+//
+// What is valid but not regular, such as a backreference, gives an error that
+// wraps [errors.ErrUnsupported].
+func Search(source string) (*Pattern, error) {
+	p := parser{source: source}
+	root := p.choice(0)
+	if p.more() {
+		p.fail("unmatched ')'")
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	if !root.anchored() {
+		root = sequence(anyText, root)
+	}
+	return &Pattern{key: "S" + source, root: sequence(root, anyText)}, nil
+}
+
+// A parser keeps its first error and then sees the end of the source.
+type parser struct {
+	source string
+	at     int
+	flags  flags
+	err    error
+}
+
+type flags struct{ ignoreCase, dotAll bool }
+
+func (p *parser) fail(format string, args ...any) {
+	if p.err == nil {
+		p.err = fmt.Errorf("at byte %d of the pattern: %w", p.at, fmt.Errorf(format, args...))
+	}
+	p.at = len(p.source)
+}
+
+func (p *parser) refuse(what string) { p.fail("%w: %s", errors.ErrUnsupported, what) }
+
+func (p *parser) more() bool { return p.at < len(p.source) }
+
+func (p *parser) sees(prefix string) bool { return strings.HasPrefix(p.source[p.at:], prefix) }
+
+func (p *parser) take(prefix string) bool {
+	ok := p.sees(prefix)
+	if ok {
+		p.at += len(prefix)
+	}
+	return ok
+}
+
+func (p *parser) next() rune {
+	r, size := utf8.DecodeRuneInString(p.source[p.at:])
+	p.at += size
+	return r
+}
+
+// until takes the text up to and including end, and returns it without.
+func (p *parser) until(end string) string {
+	text, _, ok := strings.Cut(p.source[p.at:], end)
+	if !ok {
+		p.fail("missing '%s'", end)
+		return ""
+	}
+	p.at += len(text) + len(end)
+	return text
+}
+
+func (p *parser) choice(depth int) *node {
+	if depth > maxNesting {
+		p.fail("%w: groups nest deeper than %d", machine.ErrLimit, maxNesting)
+	}
+	var choices, parts []*node
+	for p.more() && !p.sees(")") {
+		if p.take("|") {
+			choices, parts = append(choices, sequence(parts...)), nil
+		} else {
+			parts = append(parts, p.quantified(p.atom(depth)))
+		}
+	}
+	return choice(append(choices, sequence(parts...))...)
+}
+
+func (p *parser) quantified(atom *node) *node {
+	lo, hi, ok := p.quantifier()
+	if !ok {
+		return atom
+	}
+	p.take("?") // laziness changes which match is found, not whether one is
+	return repeat(atom, lo, hi)
+}
+
+func (p *parser) quantifier() (lo, hi int32, ok bool) {
+	switch start := p.at; {
+	case p.take("*"):
+		return 0, Unbounded, true
+	case p.take("+"):
+		return 1, Unbounded, true
+	case p.take("?"):
+		return 0, 1, true
+	case p.take("{"):
+		lo, ok = p.count()
+		if hi = lo; p.take(",") {
+			var bounded bool
+			if hi, bounded = p.count(); !bounded {
+				hi = Unbounded
+			}
+		}
+		if !ok || !p.take("}") {
+			p.at = start
+			return 0, 0, false
+		}
+		if lo > hi {
+			p.fail("the counts %d and %d are out of order", lo, hi)
+		}
+	}
+	return lo, hi, ok
+}
+
+func (p *parser) count() (int32, bool) {
+	start := p.at
+	for p.more() && digits.has(rune(p.source[p.at])) {
+		p.at++
+	}
+	n, _ := strconv.ParseInt(p.source[start:p.at], 10, 32) // saturates at Unbounded
+	return int32(n), p.at > start
+}
+
+func (p *parser) atom(depth int) *node {
+	switch {
+	case p.take("^"):
+		return &node{kind: isStart}
+	case p.take("$"):
+		return &node{kind: isEnd}
+	case p.take(`\b`):
+		return &node{kind: isBoundary}
+	case p.take(`\B`):
+		return &node{kind: isInside}
+	case p.take("("):
+		return p.group(depth)
+	case p.take("["):
+		return oneOf(p.class())
+	case p.take("."):
+		if p.flags.dotAll {
+			return oneOf(allChars)
+		}
+		return oneOf(dotChars)
+	}
+	if _, _, ok := p.quantifier(); ok {
+		p.fail("nothing to repeat")
+	}
+	chars, _ := p.char()
+	return oneOf(p.cased(chars))
+}
+
+func (p *parser) cased(chars charSet) charSet {
+	if p.flags.ignoreCase {
+		return chars.fold()
+	}
+	return chars
+}
+
+func (p *parser) group(depth int) *node {
+	outer, kind := p.flags, isSequence
+	switch {
+	case p.take("?="):
+		kind = isAhead
+	case p.take("?!"):
+		kind = isNotAhead
+	case p.sees("?<=") || p.sees("?<!"):
+		p.refuse("a lookbehind")
+	case p.take("?<") || p.take("?P<"):
+		p.until(">")
+	case p.take("?"):
+		// Patterns that come from Python or Rust set flags for the whole: (?i).
+		if p.setFlags(); p.take(")") {
+			return sequence()
+		}
+		if !p.take(":") {
+			p.fail("unknown kind of group")
+		}
+	}
+	inner := p.choice(depth + 1)
+	if p.flags = outer; !p.take(")") {
+		p.fail("missing ')'")
+	}
+	if kind == isSequence {
+		return inner
+	}
+	return &node{kind: kind, parts: []*node{inner}}
+}
+
+func (p *parser) setFlags() {
+	for on := true; ; {
+		switch {
+		case p.take("i"):
+			p.flags.ignoreCase = on
+		case p.take("s"):
+			p.flags.dotAll = on
+		case p.take("-"):
+			on = false
+		case p.sees("m"):
+			p.refuse("the m flag")
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,164 @@
+// Package regex turns regular expressions into lazy automata over code points.
+//
+// Patterns can be joined with and, or and not, and may hold lookaheads. A
+// [State] is only ever handed out if some string leads from it to a match, and
+// it can tell whether one of a given length does. That is what keeps a text
+// under a pattern out of dead ends.
+package regex
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Unbounded stands for no upper bound on a length or a count.
+const Unbounded = math.MaxInt32
+
+// A Pattern is a set of strings. It is immutable.
+type Pattern struct {
+	key  string // equal keys mean equal sets, which then share an automaton
+	name string // for error messages
+	op   patternOp
+	root *node      // of a whole
+	args []*Pattern // of the others
+}
+
+type patternOp byte
+
+const (
+	whole patternOp = iota // the strings that root matches from end to end
+	both
+	either
+	except
+)
+
+// And returns the strings that are in all patterns: every string, for none.
+func And(patterns ...*Pattern) *Pattern { return combine(both, patterns) }
+
+// Or returns the strings that are in any of the patterns.
+func Or(patterns ...*Pattern) *Pattern { return combine(either, patterns) }
+
+// Not returns the strings that are not in p.
+func Not(p *Pattern) *Pattern { return combine(except, []*Pattern{p}) }
+
+func combine(op patternOp, args []*Pattern) *Pattern {
+	if len(args) == 1 && op != except {
+		return args[0]
+	}
+	var key strings.Builder
+	key.WriteByte('0' + byte(op))
+	for _, arg := range args {
+		key.WriteString(strconv.Itoa(len(arg.key)) + ":" + arg.key)
+	}
+	return &Pattern{key: key.String(), op: op, args: args}
+}
+
+// Literals returns the set of exactly these strings.
+func Literals(texts []string) *Pattern {
+	choices := make([]*node, len(texts))
+	for i, text := range texts {
+		var chars []*node
+		for _, r := range text {
+			chars = append(chars, oneOf(charSet{{r, r}}))
+		}
+		choices[i] = sequence(chars...)
+	}
+	return &Pattern{key: fmt.Sprintf("L%q", texts), name: "a listed string", root: choice(choices...)}
+}
+
+// Named returns p under a name that is shorter than its source.
+func (p *Pattern) Named(name string) *Pattern {
+	named := *p
+	named.key, named.name = "N"+name+":"+p.key, name
+	return &named
+}
+
+// String describes the pattern for an error message.
+func (p *Pattern) String() string {
+	names := make([]string, len(p.args))
+	for i, arg := range p.args {
+		if names[i] = arg.String(); len(arg.args) > 1 {
+			names[i] = "(" + names[i] + ")"
+		}
+	}
+	switch p.op {
+	case both:
+		return strings.Join(names, " and ")
+	case either:
+		return strings.Join(names, " or ")
+	case except:
+		return "not " + names[0]
+	}
+	return cmp.Or(p.name, "/"+p.key[len("S"):]+"/")
+}
+
+// A node is part of a parsed expression.
+type node struct {
+	kind     kind
+	chars    charSet
+	parts    []*node
+	min, max int32 // of a repeat
+	shortest int32 // no match is shorter
+}
+
+type kind byte
+
+const (
+	isChar kind = iota
+	isSequence
+	isChoice
+	isRepeat
+	isStart
+	isEnd
+	isBoundary // \b
+	isInside   // \B
+	isAhead    // (?=
+	isNotAhead // (?!
+)
+
+func oneOf(chars charSet) *node { return &node{kind: isChar, chars: chars, shortest: 1} }
+
+func sequence(parts ...*node) *node {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	n := &node{kind: isSequence, parts: parts}
+	for _, part := range parts {
+		n.shortest = clamp(int64(n.shortest) + int64(part.shortest))
+	}
+	return n
+}
+
+func choice(parts ...*node) *node {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	n := &node{kind: isChoice, parts: parts, shortest: Unbounded}
+	for _, part := range parts {
+		n.shortest = min(n.shortest, part.shortest)
+	}
+	return n
+}
+
+func repeat(part *node, lo, hi int32) *node {
+	return &node{kind: isRepeat, parts: []*node{part}, min: lo, max: hi, shortest: clamp(int64(lo) * int64(part.shortest))}
+}
+
+func clamp(n int64) int32 { return int32(min(n, Unbounded)) }
+
+var anyText = repeat(oneOf(allChars), 0, Unbounded)
+
+// anchored reports whether n can match only at the start of the text.
+func (n *node) anchored() bool {
+	switch n.kind {
+	case isSequence:
+		return len(n.parts) > 0 && n.parts[0].anchored()
+	case isChoice:
+		return !slices.ContainsFunc(n.parts, func(part *node) bool { return !part.anchored() })
+	}
+	return n.kind == isStart
+}
