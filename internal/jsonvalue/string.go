@@ -24,27 +24,30 @@ func Unescape(letter byte) (byte, bool) {
 // Spell returns the usual spelling of s between quotes, which escapes only what
 // must be escaped, and in the shortest way.
 func Spell(s string) string {
-	const hex = "0123456789abcdef"
-	var out []byte
-	start := 0
 	for i := range len(s) {
-		b := s[i]
-		if b >= ' ' && b != '"' && b != '\\' {
-			continue
+		if needsEscape(s[i]) {
+			return string(AppendSpelled(nil, s))
 		}
-		out = append(out, s[start:i]...)
-		if e := strings.IndexByte(escapedChars, b); e >= 0 {
+	}
+	return s
+}
+
+// AppendSpelled appends [Spell] of s.
+func AppendSpelled[T string | []byte](out []byte, s T) []byte {
+	const hex = "0123456789abcdef"
+	for i := range len(s) {
+		if b := s[i]; !needsEscape(b) {
+			out = append(out, b)
+		} else if e := strings.IndexByte(escapedChars, b); e >= 0 {
 			out = append(out, '\\', escapeLetters[e])
 		} else {
 			out = append(out, '\\', 'u', '0', '0', hex[b/16], hex[b%16])
 		}
-		start = i + 1
 	}
-	if out == nil {
-		return s
-	}
-	return string(append(out, s[start:]...))
+	return out
 }
+
+func needsEscape(b byte) bool { return b < ' ' || b == '"' || b == '\\' }
 
 // plainByte marks the ASCII characters that stand for themselves in a string.
 var plainByte = func() (plain [256]bool) {

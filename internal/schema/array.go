@@ -1,0 +1,159 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+)
+
+// An Array is one alternative for an array. Its state is the number of items so
+// far, and how many of them matched "contains".
+type Array struct {
+	Unique bool
+	Checks
+
+	slots    []slot // one for each item of the prefix, and the last for the rest
+	min, max int
+	counts   *contains
+	shape    shape
+}
+
+// A slot has the terms of an item that is counted and of one that is not. A term
+// that is empty is nil.
+type slot struct{ counted, other *Term }
+
+// A Move is a way to add an item.
+type Move struct {
+	Item    *Term
+	Matches int32 // the count after it
+}
+
+// array lays out a shape, or returns nil if it holds nothing.
+func (s *Schema) array(sh shape) *Array {
+	a := &Array{Checks: Checks{sh.checks}, shape: sh}
+	var prefix int
+	a.min, a.max, prefix = arrayBounds(sh.arrays)
+	for _, r := range sh.arrays {
+		a.Unique = a.Unique || r.unique
+		switch c := r.contains; {
+		case c == nil || c.min == 0 && c.max == Unbounded:
+		case a.counts == nil:
+			a.counts = c
+		default:
+			a.list = &check{s.newNode(arrayShape(arrayRule{max: Unbounded, contains: c})), a.list}
+		}
+	}
+	s.spend(prefix)
+	for i := 0; i <= prefix && i < a.max; i++ {
+		a.slots = append(a.slots, s.slot(sh.arrays, a.counts, i))
+		if a.slots[i] == (slot{}) {
+			a.max = i
+		}
+	}
+	if !a.viable(0, 0) || a.Unique && a.min > 1 && len(a.slots) == 1 && !s.hasValues(s.term(appendItem(nil, sh.arrays, 0)...), a.min) {
+		return nil
+	}
+	return a
+}
+
+func (s *Schema) slot(rules []*arrayRule, c *contains, i int) slot {
+	nodes := slices.Clip(appendItem(nil, rules, i))
+	if c == nil || i < c.from {
+		return slot{other: s.usable(nodes...)}
+	}
+	counted := s.usable(append(nodes, c.node)...)
+	// Without a greatest count, leaving a match uncounted does no harm.
+	if c.max != Unbounded {
+		nodes = append(nodes, s.negate(c.node))
+	}
+	return slot{counted, s.usable(nodes...)}
+}
+
+func (a *Array) slot(i int) slot { return a.slots[min(i, len(a.slots)-1)] }
+
+// viable reports whether an array can be finished from a state.
+func (a *Array) viable(items, matches int) bool {
+	if items > a.max || a.min > a.max {
+		return false
+	}
+	c := a.counts
+	if c == nil {
+		return true
+	}
+	// The count can end up anywhere from fewest to most, and both only grow, so
+	// the shortest length at which most is enough decides.
+	fewest, most := matches, matches
+	for items < a.min || most < c.min {
+		if items == a.max {
+			return false
+		}
+		slot, n := a.slot(items), 1
+		if items >= len(a.slots)-1 {
+			if n = max(a.min-items, c.min-most); n > a.max-items || most < c.min && slot.counted == nil {
+				return false
+			}
+		}
+		if slot.counted != nil {
+			most += n
+		}
+		if slot.other == nil {
+			fewest += n
+		}
+		items += n
+	}
+	return max(fewest, c.min) <= c.max
+}
+
+// Moves returns the ways to add an item. Those that are not possible have no Item.
+func (a *Array) Moves(items, matches int32) (moves [2]Move) {
+	if int(items) >= a.max {
+		return moves
+	}
+	slot, c := a.slot(int(items)), a.counts
+	if slot.other != nil && a.viable(int(items)+1, int(matches)) {
+		moves[0] = Move{slot.other, matches}
+	}
+	if slot.counted != nil && (c.max != Unbounded || int(matches) < c.min) && a.viable(int(items)+1, int(matches)+1) {
+		moves[1] = Move{slot.counted, matches + 1}
+	}
+	return moves
+}
+
+// Ends reports whether the array may end in a state, leaving its checks aside.
+func (a *Array) Ends(items, matches int32) bool {
+	return int(items) >= a.min && (a.counts == nil || int(matches) >= a.counts.min)
+}
+
+// mostCounted is how many distinct values or keys are counted out. Where a
+// schema needs more and there are this many, it is assumed that there are enough.
+const mostCounted = 10_000
+
+// hasValues reports whether a term may have n distinct values. Containers are not
+// counted, so with one the answer is yes.
+func (s *Schema) hasValues(t *Term, n int) bool {
+	if slices.ContainsFunc(s.shapes(t), func(sh shape) bool { return sh.isContainer() && s.holds(sh) }) {
+		return true
+	}
+	f, keys := s.scalars(t), map[string]bool{}
+	needsMore := func(key []byte) bool {
+		keys[string(key)] = true
+		return len(keys) < min(n, mostCounted)
+	}
+	for word, ok := range map[string]bool{jsonvalue.Null.String(): f.Null, "false": f.False, "true": f.True} {
+		if ok {
+			needsMore([]byte(word))
+		}
+	}
+	for _, numbers := range f.Numbers {
+		numbers.Members(needsMore)
+	}
+	for i := int32(0); f.Names != nil && i < f.Names.Len(); i++ {
+		needsMore(append([]byte{StringMark}, f.Names.Bare(i)...))
+	}
+	for _, text := range f.Texts {
+		if text.isEndless() || !text.each([]byte{StringMark}, needsMore) {
+			return true
+		}
+	}
+	return len(keys) >= min(n, mostCounted)
+}

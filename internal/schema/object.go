@@ -1,0 +1,170 @@
+package schema
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/regex"
+)
+
+// An Object is one alternative for an object. Its known keys are those that the
+// schema names; all the rest are its other keys.
+type Object struct {
+	Names             // the known keys
+	Members  []Member // in the order of Names
+	Declared []int32  // the usable known keys, in the schema's order
+	Usable   []uint64 // a bit for each known key
+	Required []uint64
+	Others   []Text // the other keys that can be used, and perhaps known ones
+
+	NumRequired int32
+	NumOthers   int32 // counted no further than Min needs
+	Min, Max    int32
+	Longest     int // bytes of a known key's spelling
+	Checks
+
+	schema   *Schema
+	shape    shape
+	patterns []*regex.State // of all rules, in order; nil if empty
+	other    *Term          // the value of other keys, if it is the same for all
+	mu       sync.RWMutex
+	regions  map[string]*Term // the value of other keys, by the patterns that they match
+	inexact  bool             // Others may hold keys that no value fits
+}
+
+// A Member is what an object knows of one key.
+type Member struct {
+	Value *Term // nil if the key cannot be used
+	Rank  int32 // its index in Declared
+}
+
+// HasBit reports whether bit i is set.
+func HasBit(bits []uint64, i int32) bool { return bits[i/64]&(1<<(i%64)) != 0 }
+
+// object lays out a shape, or returns nil if it holds nothing.
+func (s *Schema) object(sh shape) *Object {
+	lo, hi := objectBounds(sh.objects)
+	o := &Object{Min: int32(lo), Max: int32(hi), Checks: Checks{sh.checks}, schema: s, shape: sh}
+	keys, keyRules := s.keysOf(sh.objects)
+	s.spend(len(keys))
+	o.Names = newNames(keys)
+	words := (len(o.Spelled) + 63) / 64
+	bits := make([]uint64, 2*words)
+	o.Usable, o.Required = bits[:words], bits[words:]
+	o.Members, o.Declared = make([]Member, len(o.Spelled)), make([]int32, 0, len(o.Spelled))
+	for _, key := range keys {
+		i, _ := o.findText(key)
+		if o.Longest = max(o.Longest, len(o.Spelled[i])); HasBit(o.Usable, i) {
+			continue
+		}
+		if value := s.valueOf(sh.objects, key); value != nil {
+			o.Members[i], o.Declared = Member{value, int32(len(o.Declared))}, append(o.Declared, i)
+			o.Usable[i/64] |= 1 << (i % 64)
+		}
+	}
+	for _, r := range sh.objects {
+		for _, key := range r.required {
+			i, _ := o.findText(key)
+			if !HasBit(o.Usable, i) {
+				return nil
+			} else if !HasBit(o.Required, i) {
+				o.Required[i/64] |= 1 << (i % 64)
+				o.NumRequired++
+			}
+		}
+		if r.witness != nil {
+			o.list = &check{s.newNode(aside(*r)), o.list}
+		}
+	}
+	s.findOthers(o, keyRules)
+	if o.Min > o.Max || o.NumRequired > o.Max || int(o.NumOthers)+len(o.Declared) < lo {
+		return nil
+	}
+	return o
+}
+
+// keysOf lists the known keys in the schema's order, with repeats, and the rules
+// of which each other key must meet one.
+func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringRule) {
+	var names []*node
+	for _, quiet := range [2]bool{false, true} {
+		for _, r := range rules {
+			if r.quiet == quiet {
+				keys = slices.Grow(keys, len(r.properties))
+				for _, p := range r.properties {
+					keys = append(keys, p.name)
+				}
+			}
+		}
+	}
+	for _, r := range rules {
+		for _, key := range r.required {
+			if r.property(key) == nil {
+				keys = append(keys, key)
+			}
+		}
+		if r.names != nil {
+			names = append(names, r.names)
+		}
+	}
+	if names == nil {
+		return keys, []*stringRule{nil}
+	}
+	for _, sh := range s.shapes(s.term(names...)) {
+		if sh.strings != nil && sh.strings.finite {
+			keys = append(keys, sh.strings.values...)
+		} else if sh.kind == jsonvalue.String {
+			keyRules = append(keyRules, sh.strings)
+		}
+	}
+	return keys, keyRules
+}
+
+// OtherValue returns the term of an other key's value, or nil if it is empty.
+func (o *Object) OtherValue(spelled []byte) (*Term, error) {
+	if o.other != nil || o.patterns == nil {
+		return o.other, nil
+	}
+	var room [32]byte
+	r := region(room[:0])
+	for _, start := range o.patterns {
+		state := start
+		for char := range jsonvalue.Chars(spelled) {
+			if state == nil || state.MatchesAll() {
+				break
+			}
+			state = state.Next(char)
+		}
+		switch {
+		case state != nil && state.Matches():
+			r = append(r, matches)
+		case start != nil && start.Err() != nil:
+			return nil, start.Err()
+		default:
+			r = append(r, fails)
+		}
+	}
+	o.mu.RLock()
+	value, ok := o.regions[string(r)]
+	o.mu.RUnlock()
+	if ok {
+		return value, nil
+	}
+	return o.buildRegion(string(r))
+}
+
+// Uniform returns the term of all other keys' values, or nil if it depends on the key.
+func (o *Object) Uniform() *Term { return o.other }
+
+func (o *Object) buildRegion(r string) (value *Term, err error) {
+	err = o.schema.build(func() { value = o.schema.usable(region(r).nodes(o.shape.objects)...) })
+	if err == nil {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		if len(o.regions) < maxRegions {
+			put(&o.regions, r, value)
+		}
+	}
+	return value, err
+}

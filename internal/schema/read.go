@@ -1,0 +1,202 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// maxNodes bounds what dynamic references can multiply a schema to.
+const maxNodes = 2_000_000
+
+// A reader turns documents into nodes. It aborts at the first error.
+type reader struct {
+	*Schema
+	resolver
+	targets     map[targetKey]*node
+	queue       []*node  // targets that are still to be read
+	withLogic   []*node  // to be searched for cycles
+	definitions []target // the values of $defs
+	unused      bool     // reading a definition that nothing refers to, only to check it
+}
+
+type targetKey struct {
+	value    *jsonvalue.Value
+	bindings *bindings
+	quiet    bool
+}
+
+// errDynamic restarts reading, this time with the bindings that few schemas need.
+var errDynamic = errors.New("dynamic reference")
+
+func (s *Schema) read(value *jsonvalue.Value) (root *node, err error) {
+	for _, b := range [2]*bindings{nil, {}} {
+		err = catch(func() {
+			r := &reader{Schema: s}
+			s.warnings = nil
+			doc := r.addDocument("", value, cmp.Or(s.options.Draft, Draft2020))
+			root = r.target(target{value, doc.scope}, context{bindings: b})
+			r.finish()
+			r.checkUnused()
+		})
+		if err != errDynamic {
+			break
+		}
+	}
+	return root, err
+}
+
+// reread reads part of a subschema again, or returns nil if it cannot stand alone.
+func (s *Schema) reread(part *jsonvalue.Value, c context) (n *node) {
+	warnings := s.warnings
+	err := catch(func() {
+		r := &reader{Schema: s, resolver: resolver{documents: []*document{c.doc}}}
+		c.doc.indexed = false
+		n = r.keywords(part, c, nil)
+		r.finish()
+	})
+	if s.warnings = warnings; err != nil {
+		return nil
+	}
+	return n
+}
+
+func (r *reader) fail(s *scope, at *jsonvalue.Value, keyword string, err error) {
+	panic(abort{problem{s.doc, at, keyword, err}.locate()})
+}
+
+func (r *reader) warn(s *scope, keyword *jsonvalue.Value, err error) {
+	if !r.unused {
+		r.warnings = append(r.warnings, problem{s.doc, keyword, keyword.Key, err})
+	}
+}
+
+// target returns the node of a reference's target, which is read later, so that
+// a long chain of references needs no deep recursion.
+func (r *reader) target(t target, from context) *node {
+	c := r.enter(from, t.scope)
+	key := targetKey{t.value, c.bindings, c.quiet}
+	if r.targets[key] == nil {
+		n := r.newNode()
+		n.source, n.context = t.value, c
+		put(&r.targets, key, n)
+		r.queue = append(r.queue, n)
+	}
+	return r.targets[key]
+}
+
+func (r *reader) finish() {
+	for i := 0; i < len(r.queue); i++ {
+		n := r.queue[i]
+		if r.count > maxNodes {
+			r.fail(n.scope, n.source, "", fmt.Errorf("%w: more than %d subschemas", machine.ErrLimit, maxNodes))
+		}
+		if read := r.subschemaInto(n, n.source, "$ref", n.context); read != n {
+			n.own, n.logic = everything, &logic{all: []*node{read}}
+		}
+	}
+	for _, n := range r.withLogic {
+		r.findCycle(n, n, 0)
+	}
+}
+
+// checkUnused finds what is malformed in the definitions that were not reached.
+func (r *reader) checkUnused() {
+	r.unused = true
+	for i := 0; i < len(r.definitions); i++ {
+		defs := r.definitions[i]
+		for j := range defs.value.Items {
+			v := &defs.value.Items[j]
+			if r.targets[targetKey{value: v}] == nil && v.Kind == jsonvalue.Object {
+				r.subschema(v, defs.value.Key, context{scope: defs.scope})
+			}
+		}
+	}
+}
+
+func (r *reader) subschema(v *jsonvalue.Value, keyword string, c context) *node {
+	return r.subschemaInto(nil, v, keyword, c)
+}
+
+// subschemaInto uses n, if that is not nil, unless it returns a shared node.
+func (r *reader) subschemaInto(n *node, v *jsonvalue.Value, keyword string, c context) *node {
+	switch {
+	case v.IsTrue():
+		return r.anything()
+	case v.Kind == jsonvalue.Bool:
+		return r.nothing()
+	case v.Kind != jsonvalue.Object:
+		if v == c.doc.root {
+			keyword = ""
+		}
+		r.fail(c.scope, v, keyword, fmt.Errorf("found %s, expected a schema: an object or a boolean", article(v.Kind)))
+	}
+	if s := r.scopeOf(v, c.scope); s != c.scope {
+		c = r.enter(c, s)
+	}
+	return r.keywords(v, c, n)
+}
+
+func article(kind jsonvalue.Kind) string {
+	return [...]string{"null", "a boolean", "a number", "a string", "an array", "an object"}[kind]
+}
+
+func (r *reader) reference(ref *jsonvalue.Value, c context) *node {
+	if r.unused {
+		return r.anything()
+	}
+	t, err := r.resolve(ref.Text, c.scope)
+	if err != nil {
+		r.fail(c.scope, ref, ref.Key, fmt.Errorf("cannot resolve %q: %w", ref.Text, err))
+	}
+	if ref.Key != "$ref" {
+		if c.bindings == nil {
+			panic(abort{errDynamic})
+		}
+		t = r.rebind(t, ref, c)
+	}
+	return r.target(t, c)
+}
+
+type visit uint8
+
+const (
+	unvisited visit = iota
+	visiting
+	visited
+)
+
+// findCycle refuses a node that applies to a value by way of itself, which would
+// never end. The last node on the way that has a source takes the blame.
+func (r *reader) findCycle(n, last *node, depth int) {
+	if n == nil || n.logic == nil || n.visit == visited {
+		return
+	}
+	if n.visit == visiting || depth > maxDepth {
+		err := errors.New("the schema refers to itself without going into an object or an array")
+		if depth > maxDepth {
+			err = fmt.Errorf("%w: more than %d references in a row", machine.ErrLimit, maxDepth)
+		}
+		if ref := cmp.Or(last.source.Get("$ref"), last.source.Get("$dynamicRef"), last.source.Get("$recursiveRef")); ref != nil {
+			r.fail(last.scope, ref, ref.Key, err)
+		}
+		r.fail(last.scope, last.source, "$ref", err)
+	}
+	if n.visit = visiting; n.source != nil {
+		last = n
+	}
+	for _, list := range [...][]*node{n.all, n.any, n.one, {n.not}} {
+		for _, next := range list {
+			r.findCycle(next, last, depth+1)
+		}
+	}
+	for _, c := range n.conditions {
+		for _, next := range [...]*node{c.when, c.then, c.otherwise} {
+			r.findCycle(next, last, depth+1)
+		}
+	}
+	n.visit = visited
+}

@@ -1,0 +1,313 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/decimal"
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+)
+
+var (
+	errLaterDraft    = errors.New("ignored, because the schema's draft does not have this keyword")
+	errBesideRef     = errors.New("ignored, because it stands beside $ref in a draft before 2019-09")
+	errUnknownFormat = errors.New("unknown format, so it is only an annotation")
+)
+
+// keywords gathers what the keywords of one subschema say.
+type keywords struct {
+	*reader
+	context
+	source  *jsonvalue.Value
+	keyword string // the one being read
+
+	types   typeSet
+	numbers *decimal.Set
+	strings *stringRule
+	array   *arrayRule
+	object  *objectRule
+	enums   [2][]shape // of enum and of const
+	hasEnum [2]bool
+	applied *logic
+}
+
+// keywords reads an object as a subschema, into n if that is not nil.
+func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
+	k := keywords{reader: r, context: c, source: v, types: allTypes}
+	onlyRef := c.draft <= Draft7 && v.Get("$ref") != nil
+	for i := range v.Items {
+		m := &v.Items[i]
+		k.keyword = m.Key
+		switch first := since(m.Key); {
+		case first == 0:
+			if m.Key == "$defs" || m.Key == "definitions" {
+				r.definitions = append(r.definitions, target{m, c.scope})
+			}
+		case first > c.draft:
+			r.warn(c.scope, m, errLaterDraft)
+		case onlyRef && m.Key != "$ref":
+			r.warn(c.scope, m, errBesideRef)
+		default:
+			_ = k.readGeneral(m) || k.readObject(m) || k.readString(m) || k.readArray(m) || k.readNumber(m)
+		}
+	}
+	own, isBare := k.ownShapes()
+	if isBare && k.applied == nil {
+		return r.typeNode(k.types)
+	}
+	if n == nil {
+		n = r.newNode()
+	}
+	n.own, n.logic, n.source, n.context = own, k.applied, v, c
+	if n.logic != nil {
+		r.withLogic = append(r.withLogic, n)
+	}
+	return n
+}
+
+// ownShapes also reports whether the shapes are only those of the types.
+func (k *keywords) ownShapes() (own []shape, isBare bool) {
+	own = shapesOf[k.types]
+	plain := k.draft == Draft4 && k.types&(integerType|typeOf(jsonvalue.Number)) == integerType
+	if isBare = !plain && k.numbers == nil && k.strings == nil && k.array == nil && k.object == nil; !isBare {
+		own = slices.Clone(own)
+		for i := range own {
+			switch sh := &own[i]; {
+			case sh.kind == jsonvalue.Number:
+				sh.numbers, sh.plain = intersect(sh.numbers, k.numbers), plain
+			case sh.kind == jsonvalue.String:
+				sh.strings = k.strings
+			case sh.kind == jsonvalue.Array && k.array != nil:
+				sh.arrays = []*arrayRule{k.array}
+			case sh.kind == jsonvalue.Object && k.object != nil:
+				sh.objects = []*objectRule{k.object.indexed()}
+			}
+		}
+	}
+	for i, enum := range k.enums {
+		switch {
+		case !k.hasEnum[i]:
+		case slices.ContainsFunc(enum, shape.isContainer):
+			// Meeting containers looks into nodes, of which some are not read yet.
+			k.logic().all = append(k.logic().all, k.newNode(enum...))
+		default:
+			k.work = 0
+			own, isBare = k.meetAll(own, enum), false
+		}
+	}
+	return own, isBare
+}
+
+func (k *keywords) logic() *logic {
+	if k.applied == nil {
+		k.applied = new(logic)
+	}
+	return k.applied
+}
+
+// sibling reads the subschema of another keyword, or returns nil.
+func (k *keywords) sibling(keyword string) *node {
+	if v := k.source.Get(keyword); v != nil {
+		return k.subschema(v, keyword, k.context)
+	}
+	return nil
+}
+
+func (k *keywords) branches(list *jsonvalue.Value) []*node {
+	if len(k.want(list, jsonvalue.Array).Items) == 0 {
+		k.refuse(list, errors.New("the list is empty"))
+	}
+	return k.schemas(list)
+}
+
+func (k *keywords) readGeneral(m *jsonvalue.Value) bool {
+	switch m.Key {
+	case "type":
+		k.types = k.typeSet(m)
+		if nullable := k.source.Get("nullable"); nullable != nil && nullable.IsTrue() {
+			k.types |= typeOf(jsonvalue.Null)
+		}
+	case "enum":
+		k.enums[0], k.hasEnum[0] = k.constant(k.want(m, jsonvalue.Array).Items), true
+	case "const":
+		k.enums[1], k.hasEnum[1] = k.constant([]jsonvalue.Value{*m}), true
+	case "$ref", "$dynamicRef", "$recursiveRef":
+		k.logic().all = append(k.logic().all, k.reference(k.want(m, jsonvalue.String), k.context))
+	case "allOf":
+		k.logic().all = append(k.logic().all, k.branches(m)...)
+	case "anyOf":
+		k.logic().any = k.branches(m)
+	case "oneOf":
+		k.logic().one = k.branches(m)
+	case "not":
+		k.logic().not = k.test(m)
+	case "if":
+		k.logic().conditions = append(k.logic().conditions, condition{k.test(m), k.sibling("then"), k.sibling("else")})
+	case "unevaluatedProperties":
+		k.logic().unevaluatedProperties = k.schema(m)
+	case "unevaluatedItems":
+		k.logic().unevaluatedItems = k.schema(m)
+	case "dependencies", "dependentRequired", "dependentSchemas":
+		for i := range k.want(m, jsonvalue.Object).Items {
+			k.readDependency(&m.Items[i])
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// test reads a subschema that is only tried on a value, and does not describe it.
+func (k *keywords) test(v *jsonvalue.Value) *node {
+	c := k.context
+	c.quiet = k.options.Closed
+	return k.subschema(v, k.keyword, c)
+}
+
+func (k *keywords) readDependency(v *jsonvalue.Value) {
+	c := condition{when: k.newNode(objectShape(objectRule{max: Unbounded, required: []string{v.Key}, quiet: true}))}
+	if k.keyword == "dependentRequired" || k.keyword == "dependencies" && v.Kind == jsonvalue.Array {
+		c.then = k.newNode(objectShape(objectRule{max: Unbounded, required: k.names(v), quiet: k.quiet}))
+	} else {
+		c.then = k.schema(v)
+	}
+	k.logic().conditions = append(k.logic().conditions, c)
+}
+
+func (k *keywords) objectRule() *objectRule {
+	if k.object == nil {
+		k.object = &objectRule{max: Unbounded, quiet: k.quiet}
+	}
+	return k.object
+}
+
+func (k *keywords) readObject(m *jsonvalue.Value) bool {
+	switch m.Key {
+	case "properties":
+		rule := k.objectRule()
+		rule.declares, rule.properties = true, make([]property, len(k.want(m, jsonvalue.Object).Items))
+		for i := range m.Items {
+			rule.properties[i] = property{m.Items[i].Key, k.schema(&m.Items[i])}
+		}
+	case "patternProperties":
+		for i := range k.want(m, jsonvalue.Object).Items {
+			v, rule := &m.Items[i], k.objectRule()
+			rule.patterns = append(rule.patterns, patternProperty{k.pattern(v, v.Key), k.schema(v)})
+		}
+	case "additionalProperties":
+		k.objectRule().additional = k.schema(m)
+	case "propertyNames":
+		k.objectRule().names = k.schema(m)
+	case "required":
+		k.objectRule().required = k.names(m)
+	case "minProperties":
+		k.objectRule().min = k.leastSize(m)
+	case "maxProperties":
+		k.objectRule().max = k.size(m)
+	default:
+		return false
+	}
+	return true
+}
+
+func (k *keywords) arrayRule() *arrayRule {
+	if k.array == nil {
+		k.array = &arrayRule{max: Unbounded}
+	}
+	return k.array
+}
+
+func (k *keywords) readArray(m *jsonvalue.Value) bool {
+	switch m.Key {
+	case "prefixItems":
+		k.arrayRule().prefix = k.schemas(m)
+	case "items":
+		if rule := k.arrayRule(); m.Kind == jsonvalue.Array && (k.draft < Draft2020 || k.source.Get("prefixItems") == nil) {
+			rule.prefix, rule.rest = k.schemas(m), k.sibling("additionalItems")
+		} else {
+			rule.rest = k.schema(m)
+		}
+	case "minItems":
+		k.arrayRule().min = k.leastSize(m)
+	case "maxItems":
+		k.arrayRule().max = k.size(m)
+	case "uniqueItems":
+		k.arrayRule().unique = k.want(m, jsonvalue.Bool).IsTrue()
+	case "contains":
+		c := &contains{node: k.test(m), min: 1, max: Unbounded, evaluates: k.draft >= Draft2020}
+		if v := k.source.Get("minContains"); v != nil && k.draft >= Draft2019 {
+			k.keyword = v.Key
+			c.min = k.leastSize(v)
+		}
+		if v := k.source.Get("maxContains"); v != nil && k.draft >= Draft2019 {
+			k.keyword = v.Key
+			c.max = k.size(v)
+		}
+		k.arrayRule().contains = c
+	default:
+		return false
+	}
+	return true
+}
+
+func (k *keywords) stringRule() *stringRule {
+	if k.strings == nil {
+		k.strings = &stringRule{max: Unbounded}
+	}
+	return k.strings
+}
+
+func (k *keywords) readString(m *jsonvalue.Value) bool {
+	switch m.Key {
+	case "minLength":
+		k.stringRule().min = k.leastSize(m)
+	case "maxLength":
+		k.stringRule().max = min(k.stringRule().max, k.size(m))
+	case "pattern":
+		p, rule := k.pattern(m, k.want(m, jsonvalue.String).Text), k.stringRule()
+		rule.patterns = append(rule.patterns, pattern{inner: p, outer: p})
+	case "format":
+		if k.options.FormatsAnnotate {
+			break
+		}
+		if f, ok := formats[k.want(m, jsonvalue.String).Text]; ok {
+			rule := k.stringRule()
+			rule.patterns, rule.max = append(rule.patterns, formatPatterns[m.Text]()), min(rule.max, cmp.Or(f.longest, Unbounded))
+		} else {
+			k.warn(k.scope, m, errUnknownFormat)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (k *keywords) readNumber(m *jsonvalue.Value) bool {
+	// In draft 4 and in OpenAPI 3.0, exclusiveMinimum is a flag on minimum.
+	flagged := func(keyword string) bool {
+		flag := k.source.Get(keyword)
+		return flag != nil && flag.IsTrue()
+	}
+	var set *decimal.Set
+	switch {
+	case m.Key == "minimum":
+		set = decimal.AtLeast(k.number(m), flagged("exclusiveMinimum"))
+	case m.Key == "maximum":
+		set = decimal.AtMost(k.number(m), flagged("exclusiveMaximum"))
+	case m.Key == "exclusiveMinimum" && m.Kind != jsonvalue.Bool:
+		set = decimal.AtLeast(k.number(m), true)
+	case m.Key == "exclusiveMaximum" && m.Kind != jsonvalue.Bool:
+		set = decimal.AtMost(k.number(m), true)
+	case m.Key == "multipleOf":
+		step := k.number(m)
+		if step.Sign() <= 0 {
+			k.refuse(m, errors.New("found "+m.Text+", expected a number above 0"))
+		}
+		set = decimal.MultiplesOf(step)
+	default:
+		return false
+	}
+	k.numbers = intersect(k.numbers, set)
+	return true
+}

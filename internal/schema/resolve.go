@@ -1,0 +1,342 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// maxDocuments bounds how many documents one schema may load.
+const maxDocuments = 10_000
+
+type document struct {
+	uri     string // empty for the schema itself
+	root    *jsonvalue.Value
+	scope   *scope
+	indexed bool
+}
+
+// A scope is a schema resource: a document, or a subschema with an id of its own.
+type scope struct {
+	doc     *document
+	parent  *scope
+	root    *jsonvalue.Value
+	id      string
+	draft   Draft
+	base    *url.URL          // worked out when first needed
+	dynamic map[string]target // its dynamic anchors, once indexed; "" is $recursiveAnchor
+}
+
+// A target is a subschema with the scope that it lies in or starts.
+type target struct {
+	value *jsonvalue.Value
+	scope *scope
+}
+
+// A context is all that the meaning of a subschema depends on, beyond its text.
+type context struct {
+	*scope
+	bindings *bindings
+	quiet    bool // inside "if", which closing must not reach
+}
+
+// bindings are the outermost dynamic anchor of each name on the way to a
+// subschema. A subschema is read once for each that it is reached with.
+type bindings struct {
+	anchors map[string]target
+	entered map[*scope]*bindings
+}
+
+// A resolver finds the targets of references. Most schemas use only JSON
+// Pointers, so identifiers are not indexed until one is needed.
+type resolver struct {
+	documents []*document
+	scopes    map[*jsonvalue.Value]*scope
+	named     map[string]target // by absolute URI; without a value if it is ambiguous
+	legacy    map[string]target // by an "id" that the draft does not know
+	members   map[*jsonvalue.Value]map[string]*jsonvalue.Value
+}
+
+func (r *reader) addDocument(uri string, root *jsonvalue.Value, draft Draft) *document {
+	doc := &document{uri: uri, root: root}
+	r.documents = append(r.documents, doc)
+	doc.scope = &scope{doc: doc, root: root, id: uri, draft: draft}
+	doc.scope.draft = r.declaredDraft(root, doc.scope)
+	if id, _ := identifier(root, doc.scope.draft); id != "" {
+		doc.scope = &scope{doc: doc, parent: doc.scope, root: root, id: id, draft: doc.scope.draft}
+	}
+	return doc
+}
+
+func (r *reader) declaredDraft(v *jsonvalue.Value, outer *scope) Draft {
+	declared := v.Get("$schema")
+	if declared == nil || declared.Kind != jsonvalue.String {
+		return outer.draft
+	}
+	draft, known := draftOf(declared.Text)
+	switch {
+	case !known:
+		r.warn(outer, declared, errUnknownDraft)
+		return outer.draft
+	case draft < Draft4:
+		r.fail(outer, declared, declared.Key, fmt.Errorf("%w: drafts before 4", errors.ErrUnsupported))
+	}
+	return draft
+}
+
+var errUnknownDraft = errors.New("unknown meta-schema, so the default draft is assumed")
+
+func identifier(v *jsonvalue.Value, draft Draft) (uri, fragment string) {
+	keyword := "$id"
+	if draft == Draft4 {
+		keyword = "id"
+	}
+	if id := v.Get(keyword); id != nil && id.Kind == jsonvalue.String {
+		uri, fragment, _ = strings.Cut(id.Text, "#")
+	}
+	return uri, fragment
+}
+
+// scopeOf returns the scope that v starts, or else outer.
+func (r *reader) scopeOf(v *jsonvalue.Value, outer *scope) *scope {
+	id, _ := identifier(v, outer.draft)
+	if id == "" || v == outer.root || outer.draft <= Draft7 && v.Get("$ref") != nil {
+		return outer
+	}
+	if r.scopes[v] == nil {
+		put(&r.scopes, v, &scope{doc: outer.doc, parent: outer, root: v, id: id, draft: r.declaredDraft(v, outer)})
+	}
+	return r.scopes[v]
+}
+
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}
+
+// anonymous is the base URI of a schema that has none.
+var anonymous = &url.URL{Scheme: "schema", Path: "/"}
+
+// absolute resolves a URI without a fragment against the scope.
+func (s *scope) absolute(uri string) *url.URL {
+	if s == nil {
+		return join(anonymous, uri)
+	}
+	if s.base == nil {
+		s.base = s.parent.absolute(s.id)
+	}
+	return join(s.base, uri)
+}
+
+func join(base *url.URL, uri string) *url.URL {
+	if uri == "" {
+		return base
+	}
+	ref, err := url.Parse(uri)
+	if err != nil {
+		ref = &url.URL{Path: uri}
+	}
+	return base.ResolveReference(ref)
+}
+
+// index records the identifiers of a document.
+func (r *reader) index(doc *document) {
+	if !doc.indexed {
+		doc.indexed = true
+		r.name(&r.named, join(anonymous, doc.uri).String(), target{doc.root, doc.scope})
+		r.indexSchema(doc.root, doc.scope)
+	}
+}
+
+func (r *reader) name(table *map[string]target, uri string, t target) {
+	// Real schemas paste a subschema in several places, id and all.
+	if old, ok := (*table)[uri]; !ok {
+		put(table, uri, t)
+	} else if old.value != nil && old.value != t.value && !equal(old.value, t.value) && old.value != old.scope.doc.root {
+		(*table)[uri] = target{}
+	}
+}
+
+func (r *reader) indexSchema(v *jsonvalue.Value, outer *scope) {
+	if v.Kind == jsonvalue.Array {
+		for i := range v.Items {
+			r.indexSchema(&v.Items[i], outer)
+		}
+		return
+	}
+	s := r.scopeOf(v, outer)
+	here := target{v, s}
+	anchor := func(name string) { r.name(&r.named, s.absolute("").String()+"#"+name, here) }
+	if v == s.root {
+		r.name(&r.named, s.absolute("").String(), here)
+	}
+	if _, fragment := identifier(v, s.draft); fragment != "" {
+		anchor(fragment)
+	}
+	for i := range v.Items {
+		switch m := &v.Items[i]; {
+		case holdsSchemas(m.Key):
+			r.indexSchema(m, s)
+		case holdsNamedSchemas(m.Key):
+			for j := range m.Items {
+				r.indexSchema(&m.Items[j], s)
+			}
+		case m.Key == "$recursiveAnchor" && m.IsTrue() && v == s.root:
+			put(&s.dynamic, "", here)
+		case m.Kind != jsonvalue.String:
+		case m.Key == "$anchor":
+			anchor(m.Text)
+		case m.Key == "$dynamicAnchor":
+			anchor(m.Text)
+			put(&s.dynamic, m.Text, here)
+		case m.Key == "id" || m.Key == "$id":
+			uri, fragment, _ := strings.Cut(m.Text, "#")
+			r.name(&r.legacy, strings.TrimSuffix(s.absolute(uri).String()+"#"+fragment, "#"), here)
+		}
+	}
+}
+
+// lookUp finds what an absolute URI identifies.
+func (r *reader) lookUp(uri string) (t target, known bool, err error) {
+	for _, doc := range r.documents {
+		r.index(doc)
+	}
+	if t, known = r.named[uri]; !known {
+		t, known = r.legacy[uri]
+	}
+	if known && t.value == nil {
+		err = errors.New("several different subschemas have that identifier")
+	}
+	return t, known, err
+}
+
+func (r *reader) load(uri string, draft Draft) (target, error) {
+	uri = strings.TrimPrefix(uri, anonymous.String())
+	if r.options.Load == nil {
+		return target{}, fmt.Errorf("%q is another document, and there is no loader", uri)
+	}
+	if len(r.documents) > maxDocuments {
+		return target{}, fmt.Errorf("%w: more than %d documents", machine.ErrLimit, maxDocuments)
+	}
+	data, err := r.options.Load(uri)
+	if err != nil {
+		return target{}, fmt.Errorf("loading %q: %w", uri, err)
+	}
+	root, err := jsonvalue.Parse(string(data))
+	if err != nil {
+		return target{}, fmt.Errorf("loading %q: %w", uri, err)
+	}
+	doc := r.addDocument(uri, root, draft)
+	return target{root, doc.scope}, nil
+}
+
+// resolve finds the static target of a reference.
+func (r *reader) resolve(ref string, from *scope) (t target, err error) {
+	uri, fragment, _ := strings.Cut(ref, "#")
+	if decoded, err := url.PathUnescape(fragment); err == nil {
+		fragment = decoded
+	}
+	t = target{from.root, from}
+	if uri != "" {
+		uri = from.absolute(uri).String()
+		var known bool
+		if t, known, err = r.lookUp(uri); !known {
+			t, err = r.load(uri, from.draft)
+		}
+		if err != nil {
+			return t, err
+		}
+	}
+	found, err := r.fragment(t, fragment)
+	if found.value == nil && err == nil && uri == "" {
+		// Many schemas give a subschema an id without meaning to move its references.
+		found, err = r.fragment(target{from.doc.root, from.doc.scope}, fragment)
+	}
+	if found.value == nil {
+		err = cmp.Or(err, errors.New("there is no such subschema"))
+	}
+	return found, err
+}
+
+var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
+
+func (r *reader) fragment(t target, fragment string) (target, error) {
+	if fragment == "" {
+		return t, nil
+	}
+	if fragment[0] != '/' {
+		t, _, err := r.lookUp(t.scope.absolute("").String() + "#" + fragment)
+		return t, err
+	}
+	for token := range strings.SplitSeq(fragment[1:], "/") {
+		if strings.Contains(token, "~") {
+			token = pointerUnescaper.Replace(token)
+		}
+		if t.value = r.member(t.value, token); t.value == nil {
+			return target{}, nil
+		}
+		if !holdsNamedSchemas(token) {
+			t.scope = r.scopeOf(t.value, t.scope)
+		}
+	}
+	return t, nil
+}
+
+func (r *reader) member(v *jsonvalue.Value, token string) *jsonvalue.Value {
+	if v.Kind == jsonvalue.Array {
+		if i, err := strconv.Atoi(token); err == nil && 0 <= i && i < len(v.Items) {
+			return &v.Items[i]
+		}
+		return nil
+	}
+	if len(v.Items) <= 32 {
+		return v.Get(token)
+	}
+	if r.members[v] == nil {
+		index := make(map[string]*jsonvalue.Value, len(v.Items))
+		for i := range v.Items {
+			index[v.Items[i].Key] = &v.Items[i]
+		}
+		put(&r.members, v, index)
+	}
+	return r.members[v][token]
+}
+
+// enter returns the context inside a scope.
+func (r *reader) enter(c context, s *scope) context {
+	if c.scope = s; c.bindings == nil {
+		return c
+	}
+	b := c.bindings
+	if b.entered[s] == nil {
+		r.index(s.doc)
+		inner := &bindings{anchors: map[string]target{}}
+		maps.Copy(inner.anchors, s.dynamic)
+		if maps.Copy(inner.anchors, b.anchors); len(inner.anchors) == len(b.anchors) {
+			inner = b
+		}
+		put(&b.entered, s, inner)
+	}
+	c.bindings = b.entered[s]
+	return c
+}
+
+// rebind moves a dynamic reference from its static target, if that has the
+// anchor, to the outermost subschema that has it.
+func (r *reader) rebind(static target, ref *jsonvalue.Value, c context) target {
+	_, name, _ := strings.Cut(ref.Text, "#")
+	r.index(static.scope.doc)
+	if outermost, ok := c.bindings.anchors[name]; ok && static.scope.dynamic[name].value == static.value {
+		return outermost
+	}
+	return static
+}

@@ -1,0 +1,99 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+)
+
+// MayDeadEnd reports whether some text that is allowed so far might have no
+// complete continuation. The first call builds every form of the schema.
+func (s *Schema) MayDeadEnd() bool { return s.mayDeadEnd() }
+
+func (s *Schema) findRisk() bool {
+	const mostTerms = 50_000
+	queue, seen := []*Term{s.Root}, map[*Term]bool{s.Root: true}
+	visit := func(t *Term) {
+		if t != nil && !seen[t] {
+			queue, seen[t] = append(queue, t), true
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		risky := i > mostTerms
+		err := s.build(func() {
+			f := s.form(queue[i])
+			risky = risky || slices.ContainsFunc(f.Arrays, func(a *Array) bool { return s.arrayRisk(a, visit) }) ||
+				slices.ContainsFunc(f.Objects, func(o *Object) bool { return s.objectRisk(o, visit) })
+		})
+		if risky || err != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Schema) arrayRisk(a *Array, visit func(*Term)) bool {
+	for _, slot := range a.slots {
+		visit(slot.counted)
+		visit(slot.other)
+	}
+	if a.Checks.Exist() || !a.Unique || a.max < 2 {
+		return a.Checks.Exist()
+	}
+	// Scalars steer clear of the items so far. A container is compared only when it
+	// ends, which is safe if it can always grow instead.
+	if a.counts != nil || a.min > 1 && len(a.slots) > 1 || a.min > mostCounted {
+		return true
+	}
+	return slices.ContainsFunc(a.slots, func(sl slot) bool {
+		if sl.other == nil {
+			return false
+		}
+		f := s.form(sl.other)
+		return slices.ContainsFunc(f.Arrays, func(a *Array) bool { return a.max != Unbounded || a.Unique || a.counts != nil }) ||
+			slices.ContainsFunc(f.Objects, func(o *Object) bool {
+				return o.Max != Unbounded || !slices.ContainsFunc(o.Others, Text.isEndless)
+			})
+	})
+}
+
+func (s *Schema) objectRisk(o *Object, visit func(*Term)) bool {
+	for _, m := range o.Members {
+		visit(m.Value)
+	}
+	rules := o.shape.objects
+	var witnesses []*witness
+	for _, r := range rules {
+		if r.witness != nil {
+			witnesses = append(witnesses, r.witness)
+		}
+	}
+	if o.inexact || o.shape.checks != nil || witnesses != nil && o.Max != Unbounded {
+		return true
+	}
+	if o.Others == nil {
+		return witnesses != nil
+	}
+	// A witness is safe if an endless supply of other keys can be it.
+	patterns := patternsOf(rules)
+	complete := eachRegion(patterns, nil, func(region) bool { return false }, func(r region) {
+		nodes := slices.Clip(r.nodes(rules))
+		visit(s.usable(nodes...))
+		witnesses = slices.DeleteFunc(witnesses, func(w *witness) bool {
+			keys := []*node{w.key}
+			for _, rule := range rules {
+				if rule.names != nil {
+					keys = append(keys, rule.names)
+				}
+			}
+			return s.usable(append(nodes, w.value)...) != nil && slices.ContainsFunc(s.shapes(s.term(keys...)), func(sh shape) bool {
+				if sh.kind != jsonvalue.String || sh.strings != nil && sh.strings.finite {
+					return false
+				}
+				text, ok := sh.strings.text(r.keys(patterns))
+				return ok && text.isEndless()
+			})
+		})
+	})
+	return !complete || len(witnesses) > 0
+}

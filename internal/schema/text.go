@@ -1,0 +1,212 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/regex"
+)
+
+// Names are strings that have one spelling each. They are sorted by it, so the
+// names that start alike are neighbours, and a range of them is a node of a trie.
+type Names struct {
+	Spelled []string // without the opening quote, but with the closing one
+}
+
+// newNames drops repeats.
+func newNames(texts []string) Names {
+	size := 0
+	for _, text := range texts {
+		size += len(text) + 1
+	}
+	var all strings.Builder
+	all.Grow(size)
+	spelled := make([]string, len(texts))
+	for i, text := range texts {
+		start := all.Len()
+		all.WriteString(jsonvalue.Spell(text))
+		all.WriteByte('"')
+		spelled[i] = all.String()[start:]
+	}
+	slices.Sort(spelled)
+	return Names{slices.Compact(spelled)}
+}
+
+// Len returns the number of names.
+func (n *Names) Len() int32 { return int32(len(n.Spelled)) }
+
+// Bare returns the spelling of a name without either quote.
+func (n *Names) Bare(i int32) string { return n.Spelled[i][:len(n.Spelled[i])-1] }
+
+// Narrow returns the part of the range lo to hi whose spellings have b at index
+// at. All of the range must agree before that index, and reach it.
+func (n *Names) Narrow(lo, hi int32, at int, b byte) (int32, int32) {
+	first := func(lo int32, b int) int32 {
+		for hi := hi; lo < hi; {
+			if mid := (lo + hi) / 2; int(n.Spelled[mid][at]) < b {
+				lo = mid + 1
+			} else {
+				hi = mid
+			}
+		}
+		return lo
+	}
+	lo = first(lo, int(b))
+	return lo, first(lo, int(b)+1)
+}
+
+// Find returns the index of the name with a bare spelling.
+func (n *Names) Find(bare []byte) (int32, bool) {
+	var room [64]byte
+	spelled := append(append(room[:0], bare...), '"')
+	lo, hi := int32(0), n.Len()
+	for lo < hi {
+		if mid := (lo + hi) / 2; n.Spelled[mid] < string(spelled) {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo, lo < n.Len() && n.Spelled[lo] == string(spelled)
+}
+
+func (n *Names) findText(text string) (int32, bool) {
+	var room [64]byte
+	return n.Find(jsonvalue.AppendSpelled(room[:0], text))
+}
+
+// A Text is a set of strings, or of what is left of them, in any spelling.
+type Text struct {
+	State    *regex.State // nil for any characters
+	Min, Max int32        // in characters
+}
+
+// AnyText is the set of all strings.
+var AnyText = Text{Max: Unbounded}
+
+// admits reports whether one of a finite rule's values surely meets the rest of it.
+func (r *stringRule) admits(text string) bool {
+	return r.min == 0 && r.max == Unbounded && r.patterns == nil || r.judge(text) == yes
+}
+
+// text returns the strings of a rule that is not finite, within further patterns.
+func (r *stringRule) text(within ...*regex.Pattern) (Text, bool) {
+	t := AnyText
+	if r != nil {
+		t.Min, t.Max = int32(r.min), int32(r.max)
+		within = slices.Clip(within)
+		for _, p := range r.patterns {
+			if p.negated {
+				within = append(within, regex.Not(p.outer))
+			} else {
+				within = append(within, p.inner)
+			}
+		}
+		if len(r.excluded) > 0 {
+			within = append(within, regex.Not(regex.Literals(r.excluded)))
+		}
+	}
+	if len(within) == 0 {
+		return t, t.Min <= t.Max
+	}
+	start := must(regex.And(within...).Start())
+	if start == nil {
+		return t, false
+	}
+	t, ok := t.at(start)
+	return t, ok || must(false, start.Err())
+}
+
+func (t Text) at(state *regex.State) (Text, bool) {
+	if t.State = state; state.MatchesAll() {
+		t.State = nil
+	}
+	return t, state.Reaches(int(t.Min), int(t.Max))
+}
+
+// Skip returns what is left of the lengths after n characters.
+func (t Text) Skip(n int32) Text {
+	if t.Min = max(t.Min-n, 0); t.Max != Unbounded {
+		t.Max -= n
+	}
+	return t
+}
+
+// Next returns what is left after r, or false if nothing is.
+func (t Text) Next(r rune) (Text, bool) {
+	if t.State == nil {
+		return t.Skip(1), t.Max > 0
+	}
+	if next := t.State.Next(r); next != nil {
+		return t.Skip(1).at(next)
+	}
+	return t, false
+}
+
+// Ends reports whether the string may end here.
+func (t Text) Ends() bool { return t.Min == 0 && (t.State == nil || t.State.Matches()) }
+
+// AllChars is the range of all code points.
+var AllChars = regex.Range{Hi: unicode.MaxRune}
+
+// Edges calls yield for the runs of characters within span that the text can go on
+// with, and what is left after each. It reports whether yield stopped it.
+func (t Text) Edges(span regex.Range, yield func(regex.Range, Text) bool) (stopped bool) {
+	if span.Lo > span.Hi {
+		return false
+	}
+	if t.State == nil {
+		before, after := regex.Range{Lo: span.Lo, Hi: min(span.Hi, 0xD7FF)}, regex.Range{Lo: max(span.Lo, 0xE000), Hi: span.Hi}
+		return t.Max > 0 && (before.Lo <= before.Hi && !yield(before, t.Skip(1)) || after.Lo <= after.Hi && !yield(after, t.Skip(1)))
+	}
+	for chars, state := range t.State.Edges(span) {
+		if next, ok := t.Skip(1).at(state); ok && !yield(chars, next) {
+			return true
+		}
+	}
+	return false
+}
+
+// isEndless reports whether the text has more strings than will ever be counted.
+func (t Text) isEndless() bool {
+	const long = 100_000
+	if t.State == nil {
+		return t.Max > 0
+	}
+	return t.State.Reaches(max(long, int(t.Min)), int(t.Max))
+}
+
+// each calls yield with the spellings of a text that is not endless, after prefix,
+// until that returns false.
+func (t Text) each(prefix []byte, yield func([]byte) bool) bool {
+	if t.Ends() && !yield(prefix) {
+		return false
+	}
+	return !t.Edges(AllChars, func(chars regex.Range, next Text) bool {
+		for r := chars.Lo; r <= chars.Hi; r++ {
+			if !next.each(jsonvalue.AppendChar(prefix, r), yield) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// String describes the text for an error message, as words to follow "a string".
+func (t Text) String() (words string) {
+	switch {
+	case t.Min == t.Max:
+		words = fmt.Sprintf(" of length %d", t.Min)
+	case t.Max != Unbounded:
+		words = fmt.Sprintf(" of length %d to %d", t.Min, t.Max)
+	case t.Min > 0:
+		words = fmt.Sprintf(" of length %d or more", t.Min)
+	}
+	if t.State != nil {
+		words += " that fits " + t.State.String()
+	}
+	return words
+}
