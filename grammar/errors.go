@@ -1,15 +1,39 @@
 package grammar
 
 import (
+	"cmp"
 	"fmt"
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema"
 )
 
 // ErrLimit is wrapped by the error for a grammar or a text that passes one of
 // the limits which keep time and memory bounded. The message names the limit.
 var ErrLimit = machine.ErrLimit
+
+// ErrUnsatisfiable is wrapped by the error for a schema that nothing can match.
+var ErrUnsatisfiable = schema.ErrEmpty
+
+// A SchemaError is something wrong at one place of a JSON Schema. For a valid
+// schema that cannot be enforced, it wraps [errors.ErrUnsupported] or [ErrLimit].
+type SchemaError struct {
+	Document string // the URI of a loaded document, or empty for the schema itself
+	Pointer  string // the JSON Pointer of the keyword, or of a value inside it
+	Keyword  string // empty if the fault is the whole schema's
+	Err      error
+}
+
+func (e *SchemaError) Error() string {
+	if e.Keyword == "" && e.Document == "" {
+		return "grammar: schema: " + e.Err.Error()
+	}
+	return fmt.Sprintf("grammar: schema: %s at %s#%s: %v", cmp.Or(e.Keyword, "the value"), e.Document, e.Pointer, e.Err)
+}
+
+// Unwrap returns e.Err.
+func (e *SchemaError) Unwrap() error { return e.Err }
 
 // A TextError says why a text is not complete.
 type TextError struct {

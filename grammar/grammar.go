@@ -9,7 +9,6 @@
 package grammar
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -43,7 +42,7 @@ func (s Status) String() string {
 // allows nothing.
 type Grammar machine.Grammar
 
-func newGrammar(m machine.Machine, schema []byte) *Grammar {
+func newGrammar(m machine.Machine, schema string) *Grammar {
 	return (*Grammar)(machine.NewGrammar(m, schema))
 }
 
@@ -87,4 +86,9 @@ func (g *Grammar) Check(text string) error {
 
 // Schema returns the JSON Schema that the grammar enforces, or nil if it was
 // not made from one.
-func (g *Grammar) Schema() []byte { return bytes.Clone((*machine.Grammar)(g).Source()) }
+func (g *Grammar) Schema() []byte {
+	if source := (*machine.Grammar)(g).Source(); source != "" {
+		return []byte(source)
+	}
+	return nil
+}

@@ -1,6 +1,68 @@
 package grammar
 
-// An Option changes how a grammar is compiled.
+import (
+	"github.com/flangeway/flangeway/internal/jsonmachine"
+	"github.com/flangeway/flangeway/internal/schema"
+)
+
+// An Option changes how a grammar is compiled. One that is about another kind of
+// grammar has no effect: a spec is compact anyway, and a schema always strict.
 type Option func(*options)
 
-type options struct{}
+type options struct {
+	strict  bool
+	schema  schema.Options
+	machine jsonmachine.Options
+}
+
+func newOptions(opts []Option) (o options) {
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&o)
+		}
+	}
+	return o
+}
+
+// Strict makes [Spec] enforce ranges, required parameters and exclusive ones, so
+// that every complete spec passes validation.
+func Strict() Option { return func(o *options) { o.strict = true } }
+
+// Compact allows no whitespace in JSON.
+func Compact() Option { return func(o *options) { o.machine.Compact = true } }
+
+// DeclaredOrder asks for an object's keys in the order in which the schema
+// declares them, followed by any others. Optional keys can still be left out.
+func DeclaredOrder() Option { return func(o *options) { o.machine.Ordered = true } }
+
+// ClosedObjects allows an object only the keys that its schema declares or
+// requires, unless the schema mentions additionalProperties or
+// unevaluatedProperties, or has no properties at all. It only ever narrows: what
+// is complete with it is valid without it.
+func ClosedObjects() Option { return func(o *options) { o.schema.Closed = true } }
+
+// FormatsAsAnnotations leaves the keyword format unenforced.
+func FormatsAsAnnotations() Option { return func(o *options) { o.schema.FormatsAnnotate = true } }
+
+// A Draft is a version of JSON Schema.
+type Draft int
+
+// The drafts that [JSONSchema] reads.
+const (
+	Draft4    Draft = 4
+	Draft6    Draft = 6
+	Draft7    Draft = 7
+	Draft2019 Draft = 2019
+	Draft2020 Draft = 2020
+)
+
+// DefaultDraft sets the draft of a schema that names none in $schema. Without
+// this option that is [Draft2020].
+func DefaultDraft(d Draft) Option { return func(o *options) { o.schema.Draft = schema.Draft(d) } }
+
+// Loader lets a schema refer to other documents. While the schema is compiled,
+// load is called once for each, with its URI made absolute as far as $id allows.
+// Without a loader such a reference is an error: nothing is ever fetched.
+func Loader(load func(uri string) ([]byte, error)) Option {
+	return func(o *options) { o.schema.Load = load }
+}

@@ -1,6 +1,13 @@
 package grammar
 
-import "github.com/flangeway/flangeway/internal/specmachine"
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/flangeway/flangeway/internal/decimal"
+	"github.com/flangeway/flangeway/internal/specmachine"
+)
 
 // Spec returns the grammar of a catalog's specs. A spec is a line of JSON
 // without whitespace or escapes, in one of two forms:
@@ -11,10 +18,13 @@ import "github.com/flangeway/flangeway/internal/specmachine"
 // The first names a meta sim. The second names a sim, one of its ops, and any of
 // the op's parameters, in any order and each at most once. A number has at most
 // 12 characters, and neither "+" nor "E".
+//
+// Ranges, required and exclusive parameters are enforced only with [Strict].
 func Spec(c Catalog, opts ...Option) (*Grammar, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
+	strict := newOptions(opts).strict
 	var ops []specmachine.Op
 	for _, name := range c.Meta {
 		ops = append(ops, specmachine.Op{Sim: name})
@@ -23,10 +33,25 @@ func Spec(c Catalog, opts ...Option) (*Grammar, error) {
 		for _, op := range sim.Ops {
 			params := make([]specmachine.Param, len(op.Params))
 			for i, p := range op.Params {
-				params[i] = specmachine.Param{Name: p.Name}
+				if params[i].Name = p.Name; !strict {
+					continue
+				}
+				params[i].Required, params[i].Group = p.Required, p.OneOf
+				if params[i].Numbers = p.spellings(); params[i].Numbers == nil {
+					return nil, fmt.Errorf("grammar: catalog: sim %q: op %q: parameter %q: %w: no number in its range fits in %d characters",
+						sim.Name, op.Name, p.Name, ErrUnsatisfiable, specmachine.MaxNumber)
+				}
 			}
 			ops = append(ops, specmachine.Op{Sim: sim.Name, Name: op.Name, Params: params})
 		}
 	}
-	return newGrammar(specmachine.New(ops), nil), nil
+	return newGrammar(specmachine.New(ops), ""), nil
+}
+
+// spellings returns the ways to write a number in the parameter's range. Rounding
+// keeps order, so what is in range as a decimal is in range as a float64 too.
+func (p Param) spellings() *decimal.Spelling {
+	lo, hi := cmp.Or(p.Min, new(-math.MaxFloat64)), cmp.Or(p.Max, new(math.MaxFloat64))
+	within := decimal.AtLeast(decimal.FromFloat(*lo), false).Intersect(decimal.AtMost(decimal.FromFloat(*hi), false))
+	return within.Spell(decimal.Style{Length: specmachine.MaxNumber})
 }

@@ -25,7 +25,7 @@ func newAnswerer(model decode.Model) (*answerer, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := registry.Grammar()
+	g, err := registry.Grammar(grammar.Strict())
 	if err != nil {
 		return nil, err
 	}

@@ -4,11 +4,11 @@ package machine
 // other, and since a conversion drops methods, only this module sees inside.
 type Grammar struct {
 	machine Machine
-	schema  []byte
+	schema  string
 }
 
 // NewGrammar wraps a machine and the JSON Schema it came from, if any.
-func NewGrammar(m Machine, schema []byte) *Grammar {
+func NewGrammar(m Machine, schema string) *Grammar {
 	return &Grammar{machine: m, schema: schema}
 }
 
@@ -20,10 +20,10 @@ func (g *Grammar) Machine() Machine {
 	return g.machine
 }
 
-// Source returns the JSON Schema that the grammar came from, or nil.
-func (g *Grammar) Source() []byte {
+// Source returns the JSON Schema that the grammar came from, or "".
+func (g *Grammar) Source() string {
 	if g == nil {
-		return nil
+		return ""
 	}
 	return g.schema
 }

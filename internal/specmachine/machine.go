@@ -3,11 +3,14 @@
 // Everything up to the end of the op's name is one of a fixed list of texts, so
 // it is a path in a trie. So is each `,"P":` in the op's own trie, where the
 // state counts the parameters below each node that can no longer be given: a
-// node is alive while that count is short of all. Numbers are a small automaton
-// with a length.
+// node is alive while that count is short of all. Numbers are package decimal's,
+// within a length.
 package specmachine
 
-import "github.com/flangeway/flangeway/internal/machine"
+import (
+	"github.com/flangeway/flangeway/internal/decimal"
+	"github.com/flangeway/flangeway/internal/machine"
+)
 
 // An Op is one way for a spec to begin, with the parameters that may follow.
 type Op struct {
@@ -17,8 +20,14 @@ type Op struct {
 
 // A Param is a parameter of an [Op].
 type Param struct {
-	Name string
+	Name     string
+	Numbers  *decimal.Spelling // nil for any
+	Required bool
+	Group    string // exactly one parameter of a group must be given
 }
+
+// MaxNumber is the most characters that a spec's number has.
+const MaxNumber = 12
 
 // A Machine recognises the specs of a list of ops.
 type Machine struct {
@@ -31,11 +40,12 @@ type Machine struct {
 type op struct {
 	keys   trie // leaves index params
 	params []param
+	needed int32 // required parameters and groups
 }
 
 type param struct {
 	Param
-	leaf int32
+	spends []int32 // the leaves that giving it uses up: its own, or all of its group
 }
 
 // New compiles ops, whose names must be distinct and need no escapes.
@@ -47,15 +57,32 @@ func New(ops []Op) *Machine {
 			head += `,"op":"` + o.Name + `"`
 		}
 		m.heads.add(head, i)
-		compiled := op{keys: newTrie()}
-		for j, p := range o.Params {
-			compiled.params = append(compiled.params, param{p, compiled.keys.add(`,"`+p.Name+`":`, j)})
-		}
-		m.ops[i] = compiled
-		m.maxNodes = max(m.maxNodes, len(compiled.keys))
+		m.ops[i] = compileOp(o.Params)
+		m.maxNodes = max(m.maxNodes, len(m.ops[i].keys))
 		m.maxParams = max(m.maxParams, len(o.Params))
 	}
 	return m
+}
+
+func compileOp(params []Param) op {
+	o := op{keys: newTrie()}
+	groups := map[string][]int32{}
+	for i, p := range params {
+		leaf := o.keys.add(`,"`+p.Name+`":`, i)
+		o.params = append(o.params, param{p, []int32{leaf}})
+		if p.Group != "" {
+			groups[p.Group] = append(groups[p.Group], leaf)
+		} else if p.Required {
+			o.needed++
+		}
+	}
+	for i, p := range params {
+		if p.Group != "" {
+			o.params[i].spends = groups[p.Group]
+		}
+	}
+	o.needed += int32(len(groups))
+	return o
 }
 
 // Start implements [machine.Machine].

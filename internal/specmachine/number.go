@@ -1,56 +1,27 @@
 package specmachine
 
-// maxNumber is the most characters that a spec's number has.
-const maxNumber = 12
+import "github.com/flangeway/flangeway/internal/decimal"
 
 // A number is the part of a number that has been read.
 type number struct {
-	last   part
+	text   [MaxNumber]byte
 	length uint8
+	last   decimal.Part
 }
 
-// A part is what the last character of a number was.
-type part uint8
-
-const (
-	nothing part = iota
-	minus
-	zero // a leading one, which no digit may follow
-	whole
-	point
-	fraction
-	e
-	eMinus
-	exponent
-)
-
-func (n number) complete() bool {
-	return n.last == zero || n.last == whole || n.last == fraction || n.last == exponent
-}
-
-// step appends b, if the number then still has room for a digit that it needs.
-func (n number) step(b byte) (number, bool) {
-	digit := '0' <= b && b <= '9'
-	switch {
-	case b == '-' && n.last == nothing:
-		n.last = minus
-	case b == '-' && n.last == e:
-		n.last = eMinus
-	case b == '0' && n.last <= minus:
-		n.last = zero
-	case digit && (n.last <= minus || n.last == whole):
-		n.last = whole
-	case digit && (n.last == point || n.last == fraction):
-		n.last = fraction
-	case digit && n.last >= e:
-		n.last = exponent
-	case b == '.' && (n.last == zero || n.last == whole):
-		n.last = point
-	case b == 'e' && (n.last == zero || n.last == whole || n.last == fraction):
-		n.last = e
-	default:
+// step appends b, if the number can then still end as one of allowed.
+func (n number) step(b byte, allowed *decimal.Spelling) (number, bool) {
+	part, ok := n.last.Step(b)
+	if !ok || b == '+' || b == 'E' || n.length == MaxNumber {
 		return n, false
 	}
-	n.length++
-	return n, n.length < maxNumber || n.length == maxNumber && n.complete()
+	n.text[n.length], n.length, n.last = b, n.length+1, part
+	if allowed == nil {
+		return n, n.length < MaxNumber || part.IsDigit()
+	}
+	return n, allowed.Starts(n.text[:n.length], nil)
+}
+
+func (n number) ends(allowed *decimal.Spelling) bool {
+	return n.last.IsDigit() && (allowed == nil || allowed.Ends(n.text[:n.length]))
 }

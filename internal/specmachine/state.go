@@ -24,6 +24,7 @@ type place struct {
 	node   int32
 	op     int32
 	count  int32 // of parameters given
+	met    int32 // how many of them were needed
 }
 
 type state struct {
@@ -50,17 +51,17 @@ func (s *state) Step(b byte) bool {
 	case inKey:
 		return s.stepKey(s.node, b)
 	case inNumber:
-		if n, ok := s.number.step(b); ok {
+		if n, ok := s.number.step(b, s.param().Numbers); ok {
 			s.number = n
 			return true
 		}
-		return s.number.complete() && s.stepBetween(b)
+		return (b == ',' || b == '}') && s.number.ends(s.param().Numbers) && s.stepBetween(b)
 	}
 	return false
 }
 
 func (s *state) stepBetween(b byte) bool {
-	if b == '}' {
+	if b == '}' && s.met == s.m.ops[s.op].needed {
 		s.phase = closed
 		return true
 	}
@@ -79,6 +80,9 @@ func (s *state) stepKey(from int32, b byte) bool {
 		s.given = append(s.given, keys[child].value)
 		s.count++
 		s.spend(keys[child].value, 1)
+		if p := s.param(); p.Required || p.Group != "" {
+			s.met++
+		}
 	}
 	return true
 }
@@ -86,11 +90,13 @@ func (s *state) stepKey(from int32, b byte) bool {
 func (s *state) live(node int32) bool { return s.spent[node] < s.m.ops[s.op].keys[node].leaves }
 
 // spend uses up a parameter, or with by = -1 gives it back. It costs one step
-// for each byte of the key that was just read.
+// for each byte of the keys that it uses up.
 func (s *state) spend(param, by int32) {
 	o := &s.m.ops[s.op]
-	for n := o.params[param].leaf; n >= 0; n = o.keys[n].parent {
-		s.spent[n] += by
+	for _, n := range o.params[param].spends {
+		for ; n >= 0; n = o.keys[n].parent {
+			s.spent[n] += by
+		}
 	}
 }
 
@@ -145,6 +151,9 @@ func (s *state) Expected() (what, pointer string) {
 		return machine.OneOf(s.m.ops[s.op].keys.rests(s.node, s.live)), ""
 	case inNumber:
 		pointer = "/" + jsonvalue.PointerToken(s.param().Name)
+		if numbers := s.param().Numbers; numbers != nil {
+			return machine.OneOf(machine.NextBytes(s)) + ", for " + numbers.String(), pointer
+		}
 	case closed:
 		return "the end of the text", ""
 	}

@@ -1,0 +1,65 @@
+package grammar
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/flangeway/flangeway/internal/jsonmachine"
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema"
+)
+
+// JSONSchema returns the grammar of the JSON texts that are valid under a schema
+// of draft 4, 6, 7, 2019-09 or 2020-12. By default keys come in any order,
+// whitespace is flexible, and formats are enforced.
+//
+// Every keyword is enforced or refused. The error for a schema that is malformed,
+// that cannot be enforced, or that nothing can match is a [*SchemaError].
+func JSONSchema(schema []byte, opts ...Option) (*Grammar, error) {
+	return compileSchema(string(schema), newOptions(opts))
+}
+
+func compileSchema(source string, o options) (*Grammar, error) {
+	switch d := Draft(o.schema.Draft); d {
+	case 0, Draft4, Draft6, Draft7, Draft2019, Draft2020:
+	default:
+		return nil, fmt.Errorf("grammar: there is no draft %d", d)
+	}
+	compiled, err := schema.Compile(source, o.schema)
+	if e, ok := errors.AsType[*schema.Error](err); ok {
+		return nil, (*SchemaError)(e)
+	} else if err != nil {
+		return nil, &SchemaError{Err: err}
+	}
+	return newGrammar(jsonmachine.New(compiled, o.machine), source), nil
+}
+
+func (g *Grammar) compiledSchema() *schema.Schema {
+	if m, ok := (*machine.Grammar)(g).Machine().(*jsonmachine.Machine); ok {
+		return m.Schema
+	}
+	return nil
+}
+
+// Warnings lists what looks like a constraint in the grammar's schema but, by the
+// standard, is none: an unknown format, a keyword of a later draft, a keyword
+// beside $ref in an early draft.
+func (g *Grammar) Warnings() []*SchemaError {
+	var warnings []*SchemaError
+	if s := g.compiledSchema(); s != nil {
+		for _, w := range s.Warnings() {
+			warnings = append(warnings, (*SchemaError)(w))
+		}
+	}
+	return warnings
+}
+
+// MayDeadEnd reports whether a text that the grammar calls a prefix might turn out
+// to have no complete continuation. That happens only under the few schemas whose
+// logic is too tangled to decide ahead; complete texts are valid even then.
+//
+// The first call builds all of a schema, which is otherwise built as texts reach it.
+func (g *Grammar) MayDeadEnd() bool {
+	s := g.compiledSchema()
+	return s != nil && s.MayDeadEnd()
+}

@@ -1,0 +1,151 @@
+package jsonmachine
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema"
+)
+
+func (s *state) Expected() (what, pointer string) {
+	limit := s.limit
+	defer func() { s.limit = limit }()
+	var choices []string
+	seen := map[string]bool{}
+	for _, choice := range s.choices() {
+		if !seen[choice] {
+			choices, seen[choice] = append(choices, choice), true
+		}
+	}
+	return machine.OneOf(choices) + s.reason(), s.pointer()
+}
+
+// pointer names the value that is next or under way, or else its container.
+func (s *state) pointer() (pointer string) {
+	inValue := s.mode == beforeValue || s.mode == afterKey || s.mode >= inString && s.mode != done && !(s.mode == inString && s.isKey)
+	var tokens []string
+	for f, count, key := s.top(), s.count, s.key; f.depth > 0; f, count, key = &s.frames[f.parent], f.count, f.key {
+		if inValue && f.kind == jsonvalue.Array {
+			tokens = append(tokens, "/"+strconv.Itoa(int(count)))
+		} else if inValue {
+			tokens = append(tokens, "/"+jsonvalue.PointerToken(string(slices.Collect(jsonvalue.Chars(s.text[key.lo:key.hi])))))
+		}
+		inValue = true
+	}
+	slices.Reverse(tokens)
+	return strings.Join(tokens, "")
+}
+
+func (s *state) choices() (choices []string) {
+	before := s.place
+	defer s.restore(&before)
+	switch s.mode {
+	case done:
+		return []string{"the end of the text"}
+	case inWord:
+		return []string{s.word()}
+	case afterKey, afterValue:
+		return s.punctuation()
+	case objectStart, beforeKey:
+		if choices = s.punctuation(); s.step('"') {
+			choices = append(s.choices(), choices...)
+		}
+	case arrayStart:
+		if choices = s.punctuation(); s.nextItem() {
+			choices = append(s.choices(), choices...)
+		}
+	case beforeValue:
+		for _, t := range s.liveThreads() {
+			choices = append(choices, describeForm(t.item.Form())...)
+		}
+	case inNumber:
+		for _, c := range s.liveCursors() {
+			choices = append(choices, c.number.String())
+		}
+		choices = append(choices, s.punctuation()...)
+	case inString:
+		for _, c := range s.liveCursors() {
+			choices = append(choices, s.describeString(&c)...)
+		}
+	}
+	return choices
+}
+
+func (s *state) punctuation() (choices []string) {
+	for _, b := range []byte(":,]}") {
+		if machine.Takes(s, []byte{b}) {
+			choices = append(choices, fmt.Sprintf("%q", b))
+		}
+	}
+	return choices
+}
+
+func describeForm(f *schema.Form) (choices []string) {
+	if f.Names != nil {
+		for _, name := range f.Names.Spelled {
+			choices = append(choices, `"`+name)
+		}
+	}
+	for _, text := range f.Texts {
+		choices = append(choices, "a string"+text.String())
+	}
+	for _, number := range f.Numbers {
+		choices = append(choices, number.String())
+	}
+	for i, name := range [...]string{"an object", "an array", "true", "false", "null"} {
+		if f.First.Has("{[tfn"[i]) {
+			choices = append(choices, name)
+		}
+	}
+	return choices
+}
+
+func (s *state) describeString(c *cursor) (choices []string) {
+	if c.names != nil {
+		for i := c.lo; i < c.hi; i++ {
+			if s.hasName(c, span{i, i + 1}) {
+				choices = append(choices, `"`+c.names.Spelled[i])
+			}
+		}
+		return choices
+	}
+	switch {
+	case s.chars.InUTF8():
+		return []string{"the rest of a UTF-8 character"}
+	case !s.chars.Between():
+		return []string{"the rest of an escape"}
+	case s.isKey:
+		return []string{"a new key" + c.text.String()}
+	}
+	return []string{"the rest of a string" + c.text.String()}
+}
+
+// reason says why a container cannot end, or why a value is not welcome.
+func (s *state) reason() string {
+	before := s.place
+	defer s.restore(&before)
+	if s.frame == 0 {
+		return ""
+	}
+	t := s.threads[s.live.lo]
+	atEnd := s.mode == afterValue || s.mode == objectStart || s.mode == arrayStart || s.mode == inNumber && s.endNumber()
+	if s.restore(&before); !atEnd || machine.Takes(s, []byte("}")) || machine.Takes(s, []byte("]")) {
+		if t.wish().unique && s.count > 0 {
+			return ", with no item repeated"
+		}
+		return ""
+	}
+	if t.object != nil && t.tally > 0 {
+		for _, i := range t.object.Declared {
+			given := s.Ordered && t.object.Members[i].Rank < t.from || !s.Ordered && !s.anyOpen(&t, span{i, i + 1})
+			if schema.HasBit(t.object.Required, i) && !given {
+				return `, since "` + t.object.Spelled[i] + " is required"
+			}
+		}
+	}
+	return fmt.Sprintf(", since the %v does not meet the schema yet", s.top().kind)
+}

@@ -1,0 +1,3 @@
+package jsonmachine
+
+type filler struct{}
