@@ -88,6 +88,13 @@ func (c *cache) swap(s *libtorch.Scope, swaps []celltree.Swap) {
 	s.Free(moving)
 }
 
+// head returns the memory of one key or value head, slot after slot. store is
+// that of the whole store.
+func (c *cache) head(store []float32, layer, head int) []float32 {
+	size := c.slots * c.config.HeadSize
+	return store[(layer*2*c.config.KVHeads+head)*size:][:size]
+}
+
 // layer returns a view of one layer's first slots.
 func (c *cache) layer(s *libtorch.Scope, layer, visible int) libtorch.Tensor {
 	return s.Slice(s.At(c.store, layer), slotDim-1, 0, visible)

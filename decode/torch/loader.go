@@ -46,7 +46,7 @@ type matrix struct {
 
 func (l loader) transformer(c config) *transformer {
 	const embedding, output = "model.embed_tokens.weight", "lm_head.weight"
-	t := &transformer{config: c}
+	t := new(transformer)
 	t.embedding = l.s.Keep(l.read(embedding, c.Vocabulary, c.Hidden))
 	for i := 0; i < c.Layers && l.s.Err() == nil; i++ {
 		t.layers = append(t.layers, l.layer(c, fmt.Sprintf("model.layers.%d.", i)))
@@ -58,10 +58,6 @@ func (l loader) transformer(c config) *transformer {
 		t.output = l.shard(embedding, t.embedding, c.Vocabulary)
 	}
 	l.refuseUnread()
-	if l.s.Err() != nil {
-		return nil
-	}
-	t.rotary = newRotary(c)
 	return t
 }
 

@@ -69,15 +69,17 @@ func (r *runner) logits(sequences [][]int, interrupted func() error) ([][]float3
 
 // pass computes the cells in rows, and sets scores[i] if ends[i] is among them.
 func (r *runner) pass(rows, ends []*celltree.Cell, scores [][]float32, interrupted func() error) error {
-	var wanted, wantedRows []int
+	var tokens, wanted, wantedRows []int
+	for _, c := range rows {
+		tokens = append(tokens, c.Token)
+	}
 	for i, end := range ends {
 		if row := slices.Index(rows, end); row >= 0 {
 			wanted, wantedRows = append(wanted, i), append(wantedRows, row)
 		}
 	}
 	err := r.team.Run(func(s *libtorch.Scope) {
-		visible := r.cache.arrange(s, rows)
-		x := r.transformer.forward(s, newBatch(s, r.transformer, rows, visible), r.cache, interrupted)
+		x := r.transformer.forward(s, newBatch(s, r.cache, rows), tokens, interrupted)
 		if len(wanted) == 0 {
 			return
 		}

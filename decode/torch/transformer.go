@@ -8,9 +8,7 @@ import "github.com/flangeway/flangeway/internal/libtorch"
 // activations have one row for each token, whichever sequence that belongs to:
 // only the mask of attention tells sequences apart.
 type transformer struct {
-	config    config
 	embedding libtorch.Tensor // as stored in the file
-	rotary    rotary
 	layers    []layer
 	norm      norm
 	output    linear
@@ -25,15 +23,14 @@ type layer struct {
 }
 
 // forward runs the layers over a batch, and leaves its keys and values in the cache.
-func (t *transformer) forward(s *libtorch.Scope, b batch, c *cache, interrupted func() error) libtorch.Tensor {
-	x := s.Float32(s.Gather(t.embedding, 0, b.tokens))
+func (t *transformer) forward(s *libtorch.Scope, b batch, tokens []int, interrupted func() error) libtorch.Tensor {
+	x := s.Float32(s.Gather(t.embedding, 0, s.Indices(tokens)))
 	for i, l := range t.layers {
 		s.Fail(interrupted())
 		s.Step(func() {
-			qkv := l.qkv.apply(s, l.attentionNorm.apply(s, x))
-			attended := t.attend(s, b, qkv, c.layer(s, i, b.visible))
-			s.AddTo(x, l.attentionOutput.apply(s, attended))
-			s.AddTo(x, l.feedForward(s, l.feedForwardNorm.apply(s, x)))
+			qkv := l.qkv.apply(s, b.normalise(s, x, l.attentionNorm))
+			s.AddTo(x, l.attentionOutput.apply(s, b.attend(s, qkv, i)))
+			s.AddTo(x, l.feedForward(s, b.normalise(s, x, l.feedForwardNorm)))
 		})
 	}
 	return x

@@ -3,6 +3,8 @@
 package libtorch
 
 import (
+	"errors"
+	"slices"
 	"unsafe"
 
 	"github.com/sugarme/gotch/libtch"
@@ -58,17 +60,27 @@ func vector[T float32 | int64](s *Scope, kind Kind, values []T) Tensor {
 
 // Values returns a copy of the elements of t, as float32 and in row-major order.
 func (s *Scope) Values(t Tensor) []float32 {
-	flat := s.Contiguous(s.Reshape(s.Float32(t), -1))
+	return slices.Clone(s.Memory(s.Contiguous(s.Float32(t))))
+}
+
+// Memory returns the elements of a contiguous float32 tensor themselves. They
+// are valid for as long as it is.
+func (s *Scope) Memory(t Tensor) []float32 {
 	if s.err != nil {
 		return nil
 	}
-	var n int64
-	libtch.AtShape(flat.c, unsafe.Pointer(&n))
-	return append([]float32(nil), unsafe.Slice((*float32)(libtch.AtDataPtr(flat.c)), n)...)
+	if Kind(libtch.AtScalarType(t.c)) != Float32 || !libtch.AtIsContiguous(t.c) {
+		s.err = errors.New("libtorch: the tensor is not contiguous float32")
+		return nil
+	}
+	shape := make([]int64, 1+libtch.AtDim(t.c)) // one more, so that even a scalar's has an address
+	shape[len(shape)-1] = 1
+	libtch.AtShape(t.c, unsafe.Pointer(&shape[0]))
+	return unsafe.Slice((*float32)(libtch.AtDataPtr(t.c)), elements(shape))
 }
 
-func elements(shape []int) int {
-	n := 1
+func elements[T int | int64](shape []T) T {
+	n := T(1)
 	for _, size := range shape {
 		n *= size
 	}

@@ -52,6 +52,9 @@ func (s *Scope) Norm(t Tensor) Tensor {
 	})
 }
 
+// BatchMatMul multiplies two stacks of matrices (bmm).
+func (s *Scope) BatchMatMul(a, b Tensor) Tensor { return s.binary(libtch.AtgBmm, a, b) }
+
 // Linear returns x × weightᵀ + bias.
 func (s *Scope) Linear(x, weight, bias Tensor) Tensor {
 	return s.do(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, weight.c, bias.c) })
