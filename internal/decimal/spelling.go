@@ -251,3 +251,45 @@ func (sp *Spelling) Members(yield func(key []byte) bool) {
 		}
 	}
 }
+
+// Digits says how many more digits of any value a text that ends in a digit or a
+// point can surely take. If exact, it can take no more than that of any value.
+func (sp *Spelling) Digits(text []byte) (count int, exact bool) {
+	n, s := split(text), sp.set
+	if n.last == Zero {
+		return 0, true
+	}
+	if n.last >= E || !s.isDense() || sp.usual != nil {
+		return 0, false
+	}
+	var buffer, scratch [64]byte
+	lo := n.mantissa(buffer[:])
+	hi := ceiling(lo, -len(n.fraction), true, scratch[:])
+	spans := s.sides[side(n.negative)]
+	// covers reports whether one span holds all the numbers that start with text.
+	covers := func(shift int) bool {
+		in := from(spans, lo.shift(shift))
+		return len(in) > 0 && !in[0].lo.above(lo.shift(shift)) && compare(in[0].hi.Decimal, hi.shift(shift)) >= 0
+	}
+	if n.hasPoint {
+		if s.step.isZero() && covers(0) {
+			return sp.run - len(n.fraction), true
+		}
+		return 0, false
+	}
+	if !s.step.isZero() && s.step.last() > 0 {
+		return 0, false
+	}
+	// With more digits than this the number is past the end of the set.
+	last := spans[len(spans)-1].hi
+	most := min(last.exp, sp.run) - len(n.whole)
+	if last.below(lo.shift(most)) {
+		most--
+	}
+	for count = most; count > 0 && count >= most-1; count-- {
+		if covers(count) {
+			return count, count == most
+		}
+	}
+	return 0, most <= 0
+}

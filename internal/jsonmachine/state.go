@@ -103,7 +103,6 @@ type state struct {
 	served  []bool
 	leaders map[wish]int32
 	buffer  []byte
-	filler  *filler
 }
 
 // A change is the old value of a word of bits.

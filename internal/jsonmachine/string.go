@@ -169,7 +169,7 @@ func (s *state) nextInString() (next machine.ByteSet) {
 		for i := c.lo; i < c.hi; {
 			b := c.names.Spelled[i][at]
 			next.Add(b)
-			_, i = c.names.Narrow(i, c.hi, at, b)
+			i = c.names.Skip(i, c.hi, at, b)
 		}
 	}
 	return next

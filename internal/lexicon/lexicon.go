@@ -1,12 +1,24 @@
 // Package lexicon holds what can be worked out from a vocabulary alone, and
 // uses it to find all the tokens that a machine would take.
+//
+// Any machine can be served by a walk over the trie of all tokens. That is quick
+// where few tokens fit, and takes milliseconds where most do, as in a string. So
+// the lexicon also sorts the tokens by what they are to JSON, once for all
+// schemas: see [Outside] and [Inside].
 package lexicon
 
 import "github.com/flangeway/flangeway/internal/machine"
 
 // A Lexicon indexes the tokens that stand for text. It is safe for concurrent use.
 type Lexicon struct {
-	trie *Trie
+	Pieces [][]byte
+	All    *Trie
+
+	// What the tokens are between JSON's values, and in a string.
+	Spaces  ByLength // those of nothing but whitespace
+	Outside *Outside // the others that can start between values
+	Odd     *Trie    // but for the few that Outside is not made for
+	Inside  *Inside
 }
 
 // New indexes pieces by token id, leaving out the empty ones.
@@ -17,34 +29,46 @@ func New(pieces [][]byte) *Lexicon {
 			entries = append(entries, Entry{piece, int32(token)})
 		}
 	}
-	return &Lexicon{trie: NewTrie(entries)}
+	words := (len(pieces) + 31) / 32
+	l := &Lexicon{Pieces: pieces, Inside: newInside(entries, words)}
+	l.All = l.Inside.Trie
+	var spaces []measured
+	var regular, odd []Entry
+	for _, e := range entries {
+		switch {
+		case isBlank(e.Key):
+			spaces = append(spaces, measured{e.Token, int32(len(e.Key))})
+		case !mayStandOutside(e.Key):
+		case isOdd(e.Key, false):
+			odd = append(odd, e)
+		default:
+			regular = append(regular, e)
+		}
+	}
+	l.Spaces, l.Outside, l.Odd = newByLength(spaces, words), newOutside(regular), NewTrie(odd)
+	return l
+}
+
+// A Filler is a state that has a faster way to find its tokens than the walk.
+type Filler interface {
+	// Fill adds to tokens, which is empty, all that the state would take.
+	Fill(l *Lexicon, tokens *Tokens)
 }
 
 // Fill overwrites mask with the tokens that s would take.
 func (l *Lexicon) Fill(s machine.State, mask []uint32) {
-	clear(mask)
-	l.trie.walk(Root, s, mask)
-}
-
-// walk adds the tokens below n that s would take. Tokens that start alike are
-// judged together, and one refusal rules out a whole subtree.
-func (t *Trie) walk(n Node, s machine.State, mask []uint32) {
-	first, labels := t.Children(n)
-	if len(labels) == 0 {
-		return
+	tokens := scratch.Get().(*Tokens)
+	if f, ok := s.(Filler); ok {
+		f.Fill(l, tokens)
+	} else {
+		tokens.List = l.All.Walk(Root, s, tokens.List)
 	}
-	next := s.Next()
-	for i, b := range labels {
-		if !next.Has(b) {
-			continue
+	tokens.write(mask)
+	for _, token := range tokens.Doubtful {
+		if mask[token/32] &^= 1 << (token % 32); machine.Takes(s, l.Pieces[token]) {
+			mask[token/32] |= 1 << (token % 32)
 		}
-		mark := s.Mark()
-		if s.Step(b) {
-			for _, token := range t.Tokens(first + Node(i)) {
-				mask[token/32] |= 1 << (token % 32)
-			}
-			t.walk(first+Node(i), s, mask)
-		}
-		s.Rewind(mark)
 	}
+	tokens.reset()
+	scratch.Put(tokens)
 }

@@ -3,6 +3,8 @@ package lexicon
 import (
 	"bytes"
 	"slices"
+
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // An Entry is a token under the bytes by which a [Trie] should find it.
@@ -17,6 +19,7 @@ type Trie struct {
 	nodes  []trieNode
 	labels []byte  // the byte that leads to each node
 	tokens []int32 // in the order of their keys
+	height int
 }
 
 // A Node is a place in a [Trie]: the start of at least one key.
@@ -28,6 +31,7 @@ const Root Node = 0
 type trieNode struct {
 	child, childEnd Node  // the children
 	token, tokenEnd int32 // the tokens whose key ends here
+	belowEnd        int32 // the end of those whose key starts here
 }
 
 // NewTrie builds a trie. It sorts entries and keeps none of their keys.
@@ -39,7 +43,7 @@ func NewTrie(entries []Entry) *Trie {
 	for i, e := range entries {
 		t.tokens[i] = e.Token
 		size += len(e.Key) - commonPrefix(previous, e.Key)
-		previous = e.Key
+		previous, t.height = e.Key, max(t.height, len(e.Key))
 	}
 	t.nodes = make([]trieNode, 1, size)
 	t.labels = make([]byte, 1, size)
@@ -49,7 +53,7 @@ func NewTrie(entries []Entry) *Trie {
 
 // build fills in node n, below which lie entries[lo:hi].
 func (t *Trie) build(n Node, entries []Entry, lo, hi, depth int) {
-	node := trieNode{child: Node(len(t.nodes)), token: int32(lo)}
+	node := trieNode{child: Node(len(t.nodes)), token: int32(lo), belowEnd: int32(hi)}
 	for lo < hi && len(entries[lo].Key) == depth {
 		lo++
 	}
@@ -90,4 +94,57 @@ func (t *Trie) Children(n Node) (first Node, labels []byte) {
 func (t *Trie) Tokens(n Node) []int32 {
 	node := &t.nodes[n]
 	return t.tokens[node.token:node.tokenEnd]
+}
+
+// Below returns the tokens whose key starts with that of n.
+func (t *Trie) Below(n Node) []int32 {
+	node := &t.nodes[n]
+	return t.tokens[node.token:node.belowEnd]
+}
+
+// Height returns the length of the longest key.
+func (t *Trie) Height() int { return t.height }
+
+// AppendUpTo appends the tokens whose key is that of n and 1 to depth more bytes.
+func (t *Trie) AppendUpTo(tokens []int32, n Node, depth int) []int32 {
+	for child := t.nodes[n].child; depth > 0 && child < t.nodes[n].childEnd; child++ {
+		tokens = t.AppendUpTo(append(tokens, t.Tokens(child)...), child, depth-1)
+	}
+	return tokens
+}
+
+// Child returns the child of n that has a label.
+func (t *Trie) Child(n Node, label byte) (Node, bool) {
+	first, labels := t.Children(n)
+	if len(labels) > 8 {
+		i := bytes.IndexByte(labels, label)
+		return first + Node(i), i >= 0
+	}
+	for i, b := range labels {
+		if b == label {
+			return first + Node(i), true
+		}
+	}
+	return 0, false
+}
+
+// Walk appends the tokens below n that s would take. Tokens that start alike are
+// judged together, and one refusal rules out a whole subtree.
+func (t *Trie) Walk(n Node, s machine.State, found []int32) []int32 {
+	first, labels := t.Children(n)
+	if len(labels) == 0 {
+		return found
+	}
+	next := s.Next()
+	for i, b := range labels {
+		if !next.Has(b) {
+			continue
+		}
+		mark := s.Mark()
+		if child := first + Node(i); s.Step(b) {
+			found = t.Walk(child, s, append(found, t.Tokens(child)...))
+		}
+		s.Rewind(mark)
+	}
+	return found
 }

@@ -42,6 +42,7 @@ type State struct {
 	a        *automaton
 	next     []atomic.Pointer[State] // by class: nil until known, then dead or a state with a distance
 	distance int32                   // the length of the shortest string that leads to a match
+	run      atomic.Pointer[Run]
 
 	stateKey
 	derived []*State // by class, like next, but before anyone has asked if they are dead
@@ -63,7 +64,7 @@ func (p *Pattern) Start() (*State, error) {
 		return a.start, nil
 	}
 	a := &automaton{key: p.key, name: p.String(), alphabet: newAlphabet(p), states: map[stateKey]*State{}}
-	a.builder = builder{chains: map[chain]*expr{}, lists: map[string]*expr{}, size: 1024 + 64*len(p.key)}
+	a.builder = builder{chains: map[chain]*expr{}, lists: map[string]*expr{}, factors: map[factorKey]*expr{}, size: 1024 + 64*len(p.key)}
 	a.mu.Lock()
 	defer a.unlock()
 	if start := a.state(a.pattern(p), afterNothing); a.isLive(start) {

@@ -46,6 +46,13 @@ func (r reading) derive(e *expr) *expr {
 			all = r.and(all, r.derive(e.args[i]))
 		}
 		return all
+	case product:
+		for _, arg := range e.args {
+			if ways = append(ways, r.deriveFactor(arg)); ways[len(ways)-1] == never {
+				return never
+			}
+		}
+		return r.product(ways)
 	case or:
 		for _, arg := range e.args {
 			ways = append(ways, r.derive(arg))
@@ -61,6 +68,22 @@ func (r reading) derive(e *expr) *expr {
 		ways = append(ways, r.and(skipped, r.derive(e)))
 	}
 	return r.or(ways...)
+}
+
+type factorKey struct {
+	expr   *expr
+	before context
+	char   rune
+}
+
+// deriveFactor remembers its results: a factor's state recurs in many products.
+func (r reading) deriveFactor(e *expr) *expr {
+	key := factorKey{e, r.before, r.char}
+	if r.factors[key] == nil {
+		r.factors[key] = r.derive(e)
+		r.size += 48
+	}
+	return r.factors[key]
 }
 
 // inside returns what is left if the chain's node takes the character.

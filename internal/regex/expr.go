@@ -9,7 +9,8 @@ import (
 // An expr is a condition on all the rest of a string. Equal ones are one pointer.
 //
 // Each is kept as an "or" of "and"s, whose members are sorted and distinct. A
-// pattern has finitely many of those, so its automaton is finite.
+// pattern has finitely many of those, so its automaton is finite. Only a product
+// of whole patterns is not multiplied out, since it never gains a member.
 type expr struct {
 	op       exprOp
 	id       int32
@@ -34,6 +35,7 @@ const (
 	and
 	or
 	not
+	product // an "and" of whole patterns
 )
 
 var (
@@ -51,10 +53,11 @@ func truth(b bool) *expr {
 
 // A builder makes the exprs of one automaton.
 type builder struct {
-	chains map[chain]*expr
-	lists  map[string]*expr
-	key    []byte
-	size   int // in bytes, roughly
+	chains  map[chain]*expr
+	lists   map[string]*expr
+	factors map[factorKey]*expr // the derivatives of members of products
+	key     []byte
+	size    int // in bytes, roughly
 }
 
 func (b *builder) add(e *expr) *expr {
@@ -176,7 +179,7 @@ func (b *builder) intern(op exprOp, args []*expr) *expr {
 	e := b.add(&expr{op: op, args: append([]*expr(nil), args...)})
 	byLength := func(x, y *expr) int { return cmp.Compare(x.shortest, y.shortest) }
 	switch op {
-	case and:
+	case and, product:
 		e.shortest = slices.MaxFunc(args, byLength).shortest
 	case or:
 		e.shortest = slices.MinFunc(args, byLength).shortest
@@ -196,13 +199,22 @@ func (b *builder) pattern(p *Pattern) *expr {
 	case except:
 		return b.not(b.pattern(p.args[0]))
 	}
-	e := truth(p.op == both)
-	for _, arg := range p.args {
-		if p.op == both {
-			e = b.and(e, b.pattern(arg))
-		} else {
-			e = b.or(e, b.pattern(arg))
+	args := make([]*expr, len(p.args))
+	for i, arg := range p.args {
+		args[i] = b.pattern(arg)
+	}
+	if p.op == both {
+		return b.product(args)
+	}
+	return b.or(args...)
+}
+
+// product joins args, which it changes.
+func (b *builder) product(args []*expr) *expr {
+	for _, e := range args {
+		if e == never || e.op == not && slices.Contains(args, e.args[0]) {
+			return never
 		}
 	}
-	return e
+	return b.list(product, slices.DeleteFunc(args, func(e *expr) bool { return e == always }), always)
 }

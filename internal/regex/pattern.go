@@ -70,6 +70,9 @@ func Literals(texts []string) *Pattern {
 	return &Pattern{key: fmt.Sprintf("L%q", texts), name: "a listed string", root: choice(choices...)}
 }
 
+// Equal reports whether two patterns were written alike.
+func (p *Pattern) Equal(q *Pattern) bool { return p.key == q.key }
+
 // Named returns p under a name that is shorter than its source.
 func (p *Pattern) Named(name string) *Pattern {
 	named := *p

@@ -95,7 +95,14 @@ func (s *Schema) meetStrings(a, b *stringRule) (*stringRule, bool) {
 		both.excluded = slices.Compact(both.excluded)
 		s.spend(len(both.excluded) / 8)
 	}
-	both.patterns = merge(a.patterns, b.patterns)
+	both.patterns = slices.Clip(a.patterns)
+	for _, p := range b.patterns {
+		if i := slices.IndexFunc(a.patterns, func(q pattern) bool { return q.inner.Equal(p.inner) }); i < 0 {
+			both.patterns = append(both.patterns, p)
+		} else if a.patterns[i].negated != p.negated {
+			return nil, false
+		}
+	}
 	return new(both), both.min <= both.max
 }
 

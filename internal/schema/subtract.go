@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -160,13 +161,16 @@ func (s *Schema) objectViolations(r *objectRule) (ways []shape) {
 	for lo, hi := range outside(r.min, r.max) {
 		ways = append(ways, aside(objectRule{min: lo, max: hi}))
 	}
+	// A required key is broken by being absent or wrong, which is one shape.
+	required := slices.Sorted(slices.Values(r.required))
 	for _, key := range r.required {
-		ways = append(ways, aside(objectRule{max: Unbounded, properties: []property{{key, s.nothing()}}}))
+		wrong := s.negate(cmp.Or(r.property(key), s.anything()))
+		ways = append(ways, aside(objectRule{max: Unbounded, properties: []property{{key, wrong}}}))
 	}
 	additional := stringRule{max: Unbounded}
 	for _, p := range r.properties {
 		additional.excluded = append(additional.excluded, p.name)
-		if wrong := s.breakable(p.value); wrong != nil {
+		if wrong := s.breakable(p.value); wrong != nil && !has(required, p.name) {
 			ways = append(ways, withMember(p.name, wrong))
 		}
 	}

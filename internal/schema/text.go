@@ -44,18 +44,26 @@ func (n *Names) Bare(i int32) string { return n.Spelled[i][:len(n.Spelled[i])-1]
 // Narrow returns the part of the range lo to hi whose spellings have b at index
 // at. All of the range must agree before that index, and reach it.
 func (n *Names) Narrow(lo, hi int32, at int, b byte) (int32, int32) {
-	first := func(lo int32, b int) int32 {
-		for hi := hi; lo < hi; {
-			if mid := (lo + hi) / 2; int(n.Spelled[mid][at]) < b {
-				lo = mid + 1
-			} else {
-				hi = mid
-			}
-		}
-		return lo
+	if lo < hi && n.Spelled[lo][at] < b {
+		lo = n.Skip(lo, hi, at, b-1)
 	}
-	lo = first(lo, int(b))
-	return lo, first(lo, int(b)+1)
+	if lo == hi || n.Spelled[lo][at] != b {
+		return lo, lo
+	}
+	return lo, n.Skip(lo, hi, at, b)
+}
+
+// Skip returns the first name in such a range whose byte at the index is above b,
+// given that the one at lo is not.
+func (n *Names) Skip(lo, hi int32, at int, b byte) int32 {
+	for lo++; lo < hi; {
+		if mid := (lo + hi) / 2; n.Spelled[mid][at] <= b {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
 }
 
 // Find returns the index of the name with a bare spelling.

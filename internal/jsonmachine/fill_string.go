@@ -1,0 +1,119 @@
+package jsonmachine
+
+import (
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/lexicon"
+	"github.com/flangeway/flangeway/internal/schema"
+)
+
+// inside finds the tokens of a table in a string, between two characters. The
+// state takes a token if any cursor does, so each cursor adds its own.
+func (f filler) inside(in *lexicon.Inside) {
+	if in.Odd != nil {
+		f.List = in.Odd.Walk(lexicon.Root, f.state, f.List)
+	}
+	if c := f.cursors[f.scalar.lo]; f.scalar.hi-f.scalar.lo == 1 && c.isFree() && !f.isKey && !f.top().watched {
+		// The usual string: it can end with any content, or none.
+		if left := c.text.Skip(f.run); left.Min == 0 && left.Max >= in.LongestContent {
+			in.AddPlain(left, f.Tokens)
+			f.close(&in.Closers)
+			return
+		}
+	}
+	for i := f.scalar.lo; i < f.scalar.hi; i++ {
+		c := f.cursors[i]
+		if c.names != nil {
+			f.names(in.Trie, lexicon.Root, &c, c.span, int(f.nText-f.start))
+			continue
+		}
+		left := c.text.Skip(f.run)
+		in.AddPlain(left, f.Tokens)
+		f.closeFilled(in, &c, left)
+		if c.wary {
+			doubter{f, in.Trie, true}.doubtTaken(&c)
+		}
+		if f.isKey && in.Filled.Exist() {
+			doubter{f, in.Contents, false}.doubtTaken(&c)
+		}
+	}
+	f.close(&in.Bare)
+}
+
+// close ends the string here, and finds the tails that can follow.
+func (f filler) close(tails *lexicon.Tails) {
+	before := f.place
+	if tails.Exist() && f.step('"') {
+		f.tails(tails)
+	}
+	f.restore(&before)
+}
+
+func (f filler) tails(tails *lexicon.Tails) {
+	f.List = append(f.List, tails.Tokens...)
+	f.outside(tails.Next)
+}
+
+// closeFilled finds the closers with content that a cursor takes. What may follow
+// a string seldom depends on what it says, so it ends the string as it stands and
+// keeps those of the tails' tokens whose content would have fitted.
+func (f filler) closeFilled(in *lexicon.Inside, c *cursor, left schema.Text) {
+	if !in.Filled.Exist() {
+		return
+	}
+	all := left.State == nil && left.Min <= 1 && left.Max >= in.LongestContent
+	owner := f.keyOwner(c)
+	contentMatters := f.top().watched || owner != nil && owner.object.Uniform() == nil
+	var fitting []int32
+	if !all || contentMatters {
+		if fitting = in.Ending(left); len(fitting) == 0 {
+			return
+		}
+	}
+	if contentMatters {
+		f.Doubtful = append(f.Doubtful, fitting...)
+		return
+	}
+	before, found := f.place, len(f.List)
+	if f.pretendEnd(c, owner) {
+		f.tails(&in.Filled)
+	}
+	if f.restore(&before); !all {
+		kept := slices.DeleteFunc(f.List[found:], func(token int32) bool {
+			_, fits := slices.BinarySearch(fitting, token)
+			return !fits
+		})
+		f.List = f.List[:found+len(kept)]
+	}
+}
+
+// pretendEnd ends a string as if only c took it, and a key as one of the others.
+func (s *state) pretendEnd(c *cursor, owner *thread) bool {
+	if owner == nil {
+		s.serve(s.live.hi - s.live.lo)[c.owner] = true
+		return s.endValue(s.nText)
+	}
+	t, lo := *owner, s.nThreads
+	s.useOther(&t, t.object.Uniform())
+	push(&s.threads, &s.nThreads, t)
+	return s.afterKey(lo)
+}
+
+// names finds the plain tokens below n that go on with a range of a cursor's
+// names at an index, by walking both tries together.
+func (f filler) names(t *lexicon.Trie, n lexicon.Node, c *cursor, names span, at int) {
+	for names.lo < names.hi {
+		b := c.names.Spelled[names.lo][at]
+		same := span{names.lo, c.names.Skip(names.lo, names.hi, at, b)}
+		names.lo = same.hi
+		child, ok := t.Child(n, b)
+		switch {
+		case !ok || !f.hasName(c, same):
+		case at < len(c.names.Spelled[same.lo])-1:
+			f.List = append(f.List, t.Tokens(child)...)
+			f.names(t, child, c, same, at+1)
+		case n != lexicon.Root:
+			f.Doubtful = append(f.Doubtful, t.Below(child)...)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package jsonmachine
+
+import (
+	"github.com/flangeway/flangeway/internal/lexicon"
+	"github.com/flangeway/flangeway/internal/schema"
+)
+
+// A doubter doubts the tokens of a trie that follow a known key, a key so far or
+// an item so far. Only those can be refused, or lead elsewhere, for what they spell.
+type doubter struct {
+	filler
+	trie *lexicon.Trie
+	raw  bool // the trie has tokens as they are, not in their usual spelling
+}
+
+func (d doubter) doubtTaken(c *cursor) {
+	key := d.keySoFar()
+	if node := d.find(key); node != none && d.seen[node].child != none {
+		d.followSeen(lexicon.Root, node)
+	}
+	if owner := d.keyOwner(c); owner != nil {
+		names := &owner.object.Names
+		within := span{0, names.Len()}
+		for at := 0; at < len(key) && within.lo < within.hi; at++ {
+			within.lo, within.hi = names.Narrow(within.lo, within.hi, at, key[at])
+		}
+		if within.lo < within.hi {
+			d.followNames(lexicon.Root, names, within, len(key))
+		}
+	}
+}
+
+func (d doubter) followSeen(n lexicon.Node, seen int32) {
+	d.doubtEscapes(n)
+	for next := d.seen[seen].child; next != none; next = d.seen[next].sibling {
+		if label := d.seen[next].label; label == terminator {
+			d.follow(n, '"')
+		} else if child, ok := d.follow(n, label); ok {
+			d.followSeen(child, next)
+		}
+	}
+}
+
+func (d doubter) followNames(n lexicon.Node, names *schema.Names, within span, at int) {
+	d.doubtEscapes(n)
+	for within.lo < within.hi {
+		b := names.Spelled[within.lo][at]
+		same := span{within.lo, names.Skip(within.lo, within.hi, at, b)}
+		within.lo = same.hi
+		if child, ok := d.follow(n, b); ok && at < len(names.Spelled[same.lo])-1 {
+			d.followNames(child, names, same, at+1)
+		}
+	}
+}
+
+func (d doubter) follow(n lexicon.Node, label byte) (lexicon.Node, bool) {
+	child, ok := d.trie.Child(n, label)
+	if ok {
+		d.Doubtful = append(d.Doubtful, d.trie.Tokens(child)...)
+	}
+	return child, ok
+}
+
+// doubtEscapes doubts the tokens that go on with \u or \/, which are other ways
+// to spell something, and those that stop after the backslash.
+func (d doubter) doubtEscapes(n lexicon.Node) {
+	if !d.raw {
+		return
+	}
+	if backslash, ok := d.follow(n, '\\'); ok {
+		for _, letter := range []byte("u/") {
+			if child, ok := d.trie.Child(backslash, letter); ok {
+				d.Doubtful = append(d.Doubtful, d.trie.Below(child)...)
+			}
+		}
+	}
+}
