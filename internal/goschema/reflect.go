@@ -1,0 +1,107 @@
+package goschema
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+)
+
+// Reflect describes a type. What encoding/json cannot read is no error yet,
+// because it may lie in a field that is skipped.
+func Reflect(t reflect.Type) *Type { return mirror{}.describe(t) }
+
+// A mirror holds the types that are described so far.
+type mirror map[reflect.Type]*Type
+
+func (m mirror) describe(rt reflect.Type) *Type {
+	if t, ok := m[rt]; ok {
+		return t
+	}
+	t := &Type{
+		Kind:      rt.Kind(),
+		Text:      rt.String(),
+		ReadsJSON: reflect.PointerTo(rt).Implements(reflect.TypeFor[json.Unmarshaler]()),
+		ReadsText: reflect.PointerTo(rt).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()),
+	}
+	m[rt] = t
+	if rt.PkgPath() != "" {
+		t.Package, t.Name = rt.PkgPath(), rt.Name()
+	}
+	// A method that comes from an embedded field describes that field alone,
+	// unless the reading is handed over as well.
+	if hasSchema(rt) && (t.hasReader() || !inheritsSchema(rt)) {
+		t.Schema = func() ([]byte, error) { return callSchema(rt) }
+	}
+	switch t.Kind {
+	case reflect.Pointer, reflect.Slice:
+		t.Elem = m.describe(rt.Elem())
+	case reflect.Array:
+		t.Elem, t.Len = m.describe(rt.Elem()), rt.Len()
+	case reflect.Map:
+		t.Elem, t.Key = m.describe(rt.Elem()), m.describe(rt.Key())
+	case reflect.Interface:
+		t.HasMethods = rt.NumMethod() > 0
+	case reflect.Struct:
+		for f := range rt.Fields() {
+			field := Field{Name: f.Name, Tag: f.Tag, Embedded: f.Anonymous, Exported: f.IsExported()}
+			if field.Exported || field.Embedded {
+				field.Type = m.describe(f.Type)
+			}
+			t.Fields = append(t.Fields, field)
+		}
+	}
+	return t
+}
+
+func hasSchema(t reflect.Type) bool {
+	_, ok := reflect.PointerTo(t).MethodByName("JSONSchema")
+	return ok
+}
+
+// inheritsSchema reports whether the method of t is that of an embedded field.
+// Reflection does not say who declared a method, so the results are compared.
+// Through an embedded pointer, which is nil, an inherited method has none.
+func inheritsSchema(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	for f := range t.Fields() {
+		inner := f.Type
+		if inner.Kind() == reflect.Pointer {
+			inner = inner.Elem()
+		}
+		if f.Anonymous && hasSchema(inner) {
+			ours, err := callSchema(t)
+			theirs, _ := callSchema(inner)
+			if err != nil || bytes.Equal(ours, theirs) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// callSchema calls JSONSchema on the zero value. A result that is not text is
+// marshalled, which admits the methods that people write for other libraries.
+func callSchema(t reflect.Type) (source []byte, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			source, err = nil, fmt.Errorf("it panics on the zero value: %v", r)
+		}
+	}()
+	method := reflect.New(t).MethodByName("JSONSchema")
+	if method.Type().NumIn() != 0 || method.Type().NumOut() != 1 {
+		return nil, errors.New("it must take nothing and return only the schema")
+	}
+	switch result := method.Call(nil)[0].Interface().(type) {
+	case string:
+		return []byte(result), nil
+	case []byte:
+		return result, nil
+	default:
+		return json.Marshal(result)
+	}
+}

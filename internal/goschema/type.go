@@ -1,0 +1,87 @@
+// Package goschema writes the JSON Schema of a Go type: the values that
+// encoding/json reads into it, narrowed by its struct tags.
+//
+// The work has two halves. [Reflect] copies a type into a [Type], which holds
+// only what the declarations say. [Write] applies every rule to that, so whatever
+// can build a Type, from source code for instance, gets the same schema.
+package goschema
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+)
+
+// A Type describes a Go type. One Go type is one *Type, so a recursive type is a
+// cycle of pointers.
+type Type struct {
+	Kind    reflect.Kind
+	Package string // the import path; empty unless a declaration gave the type a name
+	Name    string // with type arguments; empty if Package is
+	Text    string // the type as a message spells it
+
+	Elem       *Type   // of a pointer, slice, array or map
+	Key        *Type   // of a map
+	Len        int     // of an array
+	Fields     []Field // of a struct
+	HasMethods bool    // whether an interface asks for any
+
+	ReadsJSON bool // a pointer to it has UnmarshalJSON
+	ReadsText bool // a pointer to it has UnmarshalText
+
+	// Schema returns the schema that the type supplies. It is nil if there is none.
+	Schema func() ([]byte, error)
+}
+
+// A Field is a struct's field as it was declared.
+type Field struct {
+	Name     string
+	Type     *Type // may be nil if the field is neither exported nor embedded
+	Tag      reflect.StructTag
+	Embedded bool
+	Exported bool
+}
+
+func (f Field) isSkipped() bool { return f.Tag.Get("json") == "-" || f.Tag.Get(schemaTag) == "-" }
+
+func (f Field) embedsStruct() bool { return f.Embedded && f.Type.direct().Kind == reflect.Struct }
+
+// hasReader reports whether encoding/json leaves the reading to the type itself.
+func (t *Type) hasReader() bool { return t.ReadsJSON || t.ReadsText }
+
+// isPlain reports whether the type's kind says all about its values.
+func (t *Type) isPlain() bool { return !t.hasReader() && t.Schema == nil }
+
+// isBytes reports whether the type is written in base64.
+func (t *Type) isBytes() bool {
+	return t.Kind == reflect.Slice && t.Elem.Kind == reflect.Uint8 && t.Elem.isPlain()
+}
+
+// isContainer reports whether the type is read as an array or object of t.Elem.
+func (t *Type) isContainer() bool {
+	return !t.hasReader() && !t.isBytes() && (t.Kind == reflect.Slice || t.Kind == reflect.Array || t.Kind == reflect.Map)
+}
+
+// direct returns the type behind one unnamed pointer, or t itself.
+func (t *Type) direct() *Type {
+	if t.Kind == reflect.Pointer && t.Name == "" {
+		return t.Elem
+	}
+	return t
+}
+
+// A path leads from the root type to a value, as in Order.Lines[].Price.
+type path string
+
+func rootPath(t *Type) path {
+	if t = t.direct(); t.Kind == reflect.Struct {
+		return path(cmp.Or(t.Name, "struct"))
+	}
+	return path(cmp.Or(t.Name, t.Text))
+}
+
+func (p path) field(name string) path { return p + "." + path(name) }
+
+func (p path) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %w", p, fmt.Errorf(format, args...))
+}
