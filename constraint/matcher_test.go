@@ -13,6 +13,7 @@ import (
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/fixture"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 func astroSpec(t testing.TB) *grammar.Grammar {
@@ -61,19 +62,12 @@ func allowed(t testing.TB, m *constraint.Matcher, v *constraint.Vocabulary) []in
 	return slices.Collect(mask.All)
 }
 
-// naiveAllowed is the oracle for masks: it feeds every token to a copy of the
-// text's state, byte by byte.
+// naiveAllowed is the oracle for masks: it tries every token after the text, byte by byte.
 func naiveAllowed(g *grammar.Grammar, v *constraint.Vocabulary, text string) (tokens []int) {
-	state, ends := g.Start(), v.EndTokens()
-	state.Feed(text)
-	scratch := state.Clone()
+	s, ends := (*machine.Grammar)(g).Machine().Start(), v.EndTokens()
+	machine.Feed(s, text)
 	for token := range v.Len() {
-		piece := string(v.Piece(token))
-		taken := scratch.Feed(piece)
-		if taken > 0 {
-			scratch = state.Clone()
-		}
-		if piece != "" && taken == len(piece) || slices.Contains(ends, token) && state.Status() == grammar.Complete {
+		if piece := v.Piece(token); len(piece) > 0 && machine.Takes(s, piece) || slices.Contains(ends, token) && s.Complete() {
 			tokens = append(tokens, token)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -111,4 +113,29 @@ func TestPromptText(t *testing.T) {
 		all = append(all, sim.Examples...)
 	}
 	assert.ElementsMatch(t, all, r.Examples())
+}
+
+func TestEveryStrictSpecPassesValidation(t *testing.T) {
+	awkward, err := engines.New(simThatReturns(nil, nil,
+		grammar.Param{Name: "free"},
+		grammar.Param{Name: "tiny", Min: new(1e-120), Max: new(3e-20), Required: true},
+		grammar.Param{Name: "huge", Max: new(-1.5e200), OneOf: "g"},
+		grammar.Param{Name: "hug", Min: new(0.1), Max: new(0.1), OneOf: "g"}))
+	require.NoError(t, err)
+	random := rand.New(rand.NewPCG(1, 0))
+	for _, r := range []*engines.Registry{astroRegistry(t), awkward} {
+		g, err := r.Grammar(grammar.Strict())
+		require.NoError(t, err)
+		for range 500 {
+			var spec []byte
+			for s := g.Start(); !s.Done(); {
+				order := random.Perm(128)
+				i := slices.IndexFunc(order, func(b int) bool { return s.Step(byte(b)) })
+				require.GreaterOrEqual(t, i, 0, "dead end after %s", spec)
+				spec = append(spec, byte(order[i]))
+			}
+			_, err := r.Validate(string(spec))
+			require.NoError(t, err, "%s", spec)
+		}
+	}
 }

@@ -145,3 +145,35 @@ func TestZeroGrammarAllowsNothing(t *testing.T) {
 		assert.Nil(t, g.Schema())
 	}
 }
+
+func TestStrictSpec(t *testing.T) {
+	g := astroSpec(t, grammar.Strict())
+	const horizon, satellite = `{"sim":"black_hole","op":"horizon"`, `{"sim":"satellite","op":"circular"`
+	for text, want := range map[string]grammar.Status{
+		horizon + `,"spin":0.998,"mass_msun":1e-9}`: grammar.Complete,
+		horizon + `,"mass_msun":4.3e6}`:             grammar.Complete,
+		horizon + `,"spin":0.5}`:                    grammar.Invalid,
+		horizon + `,"spin":0.9981`:                  grammar.Invalid,
+		horizon + `,"spin":7`:                       grammar.Invalid, // and not kept alive as 7e-1
+		horizon + `,"mass_msun":0,`:                 grammar.Invalid,
+		horizon + `,"mass_msun":2e12`:               grammar.Invalid,
+		satellite + `,"period_min":8`:               grammar.Prefix,
+		satellite + `,"period_min":8}`:              grammar.Invalid,
+		satellite + `,"period_min":90,`:             grammar.Invalid,
+		satellite + `}`:                             grammar.Invalid,
+		`{"sim":"cosmology","op":"age"}`:            grammar.Complete,
+	} {
+		assert.Equal(t, want, g.Status(text), text)
+	}
+}
+
+func TestStrictRangesFarFromOne(t *testing.T) {
+	within := func(lo, hi float64) grammar.Catalog { return oneOp(grammar.Param{Name: "x", Min: &lo, Max: &hi}) }
+	assert.True(t, spec(t, within(1e-30, 1e-20), grammar.Strict()).IsComplete(oneOpHead+`,"x":6.6e-27}`))
+	assert.True(t, spec(t, within(1e100, 2e100), grammar.Strict()).IsComplete(oneOpHead+`,"x":1.5e100}`))
+	assert.False(t, spec(t, oneOp(grammar.Param{Name: "x"}), grammar.Strict()).IsPrefix(oneOpHead+`,"x":1e999`))
+
+	_, err := grammar.Spec(within(0.1234567890123, 0.1234567890124), grammar.Strict())
+	assert.ErrorIs(t, err, grammar.ErrUnsatisfiable)
+	assert.ErrorContains(t, err, `parameter "x"`)
+}

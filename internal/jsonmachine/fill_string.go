@@ -63,7 +63,7 @@ func (f filler) closeFilled(in *lexicon.Inside, c *cursor, left schema.Text) {
 	}
 	all := left.State == nil && left.Min <= 1 && left.Max >= in.LongestContent
 	owner := f.keyOwner(c)
-	contentMatters := f.top().watched || owner != nil && owner.object.Uniform() == nil
+	contentMatters := f.top().watched || left.Unescaped || owner != nil && owner.object.Uniform() == nil
 	var fitting []int32
 	if !all || contentMatters {
 		if fitting = in.Ending(left); len(fitting) == 0 {

@@ -72,6 +72,8 @@ func (s *state) stepString(b byte) bool {
 			return s.hasName(c, c.span)
 		case r == jsonvalue.Closed:
 			return true
+		case c.text.Unescaped && s.escaped:
+			return false
 		}
 		return s.stepText(c, c.text.Skip(read), r) || c.text.State != nil && s.refuse(c.text.State.Err())
 	})

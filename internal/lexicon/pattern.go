@@ -42,7 +42,9 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 		return
 	}
 	const mostDoubtful = 2000
-	f := in.fit(schema.Text{State: text.State, Max: schema.Unbounded})
+	endless := text
+	endless.Max = schema.Unbounded
+	f := in.fit(endless)
 	safe := text.Max - f.slack
 	if safe >= in.Plain.Longest() {
 		to.Add(f.Set)
@@ -95,6 +97,7 @@ func (w *patternWalk) walk(n Node, text schema.Text, reader jsonvalue.CharReader
 		next, ok := text, false
 		after, r := reader.Step(b)
 		switch {
+		case b == '\\' && text.Unescaped:
 		case r >= 0:
 			if next, ok = text.Next(r); ok {
 				w.need(next)

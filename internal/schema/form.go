@@ -77,7 +77,7 @@ func (s *Schema) scalars(t *Term) *Form {
 			f.False = true
 			f.First.Add('f')
 		case sh.kind == jsonvalue.Number:
-			if values, ok := cmp.Or(sh.numbers, decimal.All).Points(); ok && !sh.plain {
+			if values, ok := cmp.Or(sh.numbers, decimal.All).Points(); ok && !s.isPlain(sh) {
 				points = append(points, values...)
 			} else if spelling := s.spelling(sh); spelling != nil {
 				f.Numbers = append(f.Numbers, spelling)
@@ -122,12 +122,17 @@ var (
 			Intersect(decimal.AtMost(decimal.FromFloat(math.MaxFloat64), false))
 )
 
+// isPlain reports whether a shape's numbers are written with digits alone.
+func (s *Schema) isPlain(sh shape) bool {
+	step := cmp.Or(sh.numbers, decimal.All).Step()
+	return sh.plain || s.options.GoNumberSpelling && step.Sign() > 0 && step.IsInteger()
+}
+
 // spelling returns the ways to write a shape's numbers, or nil if there are none.
 func (s *Schema) spelling(sh shape) *decimal.Spelling {
-	set, style := cmp.Or(sh.numbers, decimal.All), decimal.Style{Plain: sh.plain}
+	set, style := cmp.Or(sh.numbers, decimal.All), decimal.Style{Plain: s.isPlain(sh)}
 	switch {
 	case s.options.GoNumberSpelling:
-		style.Plain = style.Plain || set.Step().Sign() > 0 && set.Step().IsInteger()
 		style.Unsigned = set.Intersect(negatives).IsEmpty()
 		set = set.Intersect(float64s)
 	case set == decimal.All && !sh.plain:

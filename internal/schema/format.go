@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 
@@ -44,7 +45,7 @@ var formats = map[string]format{
 	"duration":  narrowed(duration, `[Pp][\dTtYyMmWwDdHhSs]+`),
 
 	"email":        narrowed(email, `[^]+@[^]+`).upTo(254),
-	"idn-email":    narrowed(email, `[^]+@[^]+`).upTo(254),
+	"idn-email":    narrowed(email+`|`+internationalEmail, `[^]+@[^]+`).upTo(254),
 	"hostname":     narrowed(hostname, `[a-zA-Z\d.-]+`).upTo(253),
 	"idn-hostname": narrowed(`(?!(?:.*\.)?[^.]{2}--)`+hostname, `[a-zA-Z\d.\x80-\u{10FFFF}-]+`).upTo(253),
 	"ipv4":         exact(ipv4),
@@ -88,6 +89,9 @@ const (
 	atom      = "[\\w!#$%&'*+/=?^`{|}~-]+"
 	localPart = `(?:(?=[^@]{1,64}@)` + atom + `(?:\.` + atom + `)*|"[ !#-\[\]-~]{0,62}")`
 	email     = localPart + `@(?:` + hostname + `|\[(?:` + ipv4 + `|IPv6:` + ipv6 + `)\])`
+	// RFC 6531 counts bytes, so a local part beyond ASCII gets fewer characters.
+	wideAtom           = `(?:` + atom + `|[` + international + `])+`
+	internationalEmail = `(?=[^@]{1,16}@.{1,189}$)` + wideAtom + `(?:\.` + wideAtom + `)*@` + hostname
 
 	group   = hex + `{1,4}`
 	lastTwo = `(?:` + group + `:` + group + `|` + ipv4 + `)`
@@ -133,11 +137,16 @@ func uri(extra string, mayBeRelative bool) string {
 func expression(depth int) string {
 	const (
 		escape = `\\[dDwWsStnrfv^$\\.*+?()\[\]{}|/]`
-		ranges = `a-[f-z]|A-[F-Z]|0-\d|[1-9]-9`
-		class  = `\[\^?-?(?:[^\\\[\]^-]|` + escape + `|\\-|` + ranges + `)+-?\]`
 		// Go refuses nested counts whose product passes 1,000, so groups get none.
 		counts = `\{(?:[1-9]?\d,?|[01],[1-9]|\d,[1-9]\d)\}`
 	)
+	item := `[^\\\[\]^-]|\\-|` + escape
+	for _, ends := range []string{"az", "AZ", "09"} {
+		for lo := ends[0]; lo <= ends[1]; lo++ {
+			item += fmt.Sprintf("|%c-[%[1]c-%c]", lo, ends[1])
+		}
+	}
+	class := `\[\^?-?(?:` + item + `)+-?\]`
 	parts := []string{`[$^|]`, `\\[bB]`, `(?:[^\\^$*+?()\[\]{}|]|` + escape + `|` + class + `)(?:(?:[*+?]|` + counts + `)\??)?`}
 	if depth > 0 {
 		parts = append(parts, `\((?:\?:)?`+expression(depth-1)+`\)(?:[*+?]\??)?`)

@@ -69,6 +69,7 @@ type stringRule struct {
 type pattern struct {
 	inner, outer *regex.Pattern
 	negated      bool
+	unescaped    bool // the string may not be spelt with escapes
 }
 
 type arrayRule struct {

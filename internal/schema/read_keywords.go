@@ -272,8 +272,9 @@ func (k *keywords) readString(m *jsonvalue.Value) bool {
 			break
 		}
 		if f, ok := formats[k.want(m, jsonvalue.String).Text]; ok {
-			rule := k.stringRule()
-			rule.patterns, rule.max = append(rule.patterns, formatPatterns[m.Text]()), min(rule.max, cmp.Or(f.longest, Unbounded))
+			rule, p := k.stringRule(), formatPatterns[m.Text]()
+			p.unescaped = k.options.GoNumberSpelling && m.Text == "date-time" // time.Time does not undo escapes
+			rule.patterns, rule.max = append(rule.patterns, p), min(rule.max, cmp.Or(f.longest, Unbounded))
 		} else {
 			k.warn(k.scope, m, errUnknownFormat)
 		}

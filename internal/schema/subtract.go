@@ -175,8 +175,8 @@ func (s *Schema) objectViolations(r *objectRule) (ways []shape) {
 		}
 	}
 	for _, p := range r.patterns {
-		additional.patterns = append(additional.patterns, pattern{p.pattern, p.pattern, true})
-		matching := stringRule{max: Unbounded, patterns: []pattern{{p.pattern, p.pattern, false}}}
+		additional.patterns = append(additional.patterns, pattern{inner: p.pattern, outer: p.pattern, negated: true})
+		matching := stringRule{max: Unbounded, patterns: []pattern{{inner: p.pattern, outer: p.pattern}}}
 		someMember(s.newNode(stringShape(matching)), s.breakable(p.value))
 	}
 	if wrong := s.breakable(r.additional); wrong != nil {

@@ -86,10 +86,11 @@ func (n *Names) findText(text string) (int32, bool) {
 	return n.Find(jsonvalue.AppendSpelled(room[:0], text))
 }
 
-// A Text is a set of strings, or of what is left of them, in any spelling.
+// A Text is a set of strings, or of what is left of them.
 type Text struct {
-	State    *regex.State // nil for any characters
-	Min, Max int32        // in characters
+	State     *regex.State // nil for any characters
+	Min, Max  int32        // in characters
+	Unescaped bool         // it may have no escapes, and then needs none
 }
 
 // AnyText is the set of all strings.
@@ -110,7 +111,7 @@ func (r *stringRule) text(within ...*regex.Pattern) (Text, bool) {
 			if p.negated {
 				within = append(within, regex.Not(p.outer))
 			} else {
-				within = append(within, p.inner)
+				within, t.Unescaped = append(within, p.inner), t.Unescaped || p.unescaped
 			}
 		}
 		if len(r.excluded) > 0 {

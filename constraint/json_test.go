@@ -1,0 +1,207 @@
+package constraint_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/fixture"
+)
+
+func schemaGrammar(t testing.TB, schema string, opts ...grammar.Option) *grammar.Grammar {
+	g, err := grammar.JSONSchema([]byte(schema), opts...)
+	require.NoError(t, err)
+	return g
+}
+
+// awkwardVocabulary has the single bytes, and then tokens cut at random from JSON
+// texts: across values, inside escapes and characters, and through long gaps.
+func awkwardVocabulary(t testing.TB) *constraint.Vocabulary {
+	r := fixture.NewRandom(7)
+	var pieces []string
+	for b := range 256 {
+		pieces = append(pieces, string([]byte{byte(b)}))
+	}
+	respell := []*strings.Replacer{
+		strings.NewReplacer(),
+		strings.NewReplacer(",", ", ", ":", ": "),
+		strings.NewReplacer(",", " ,\n"+strings.Repeat(" ", 17), "}", "\t}"),
+		strings.NewReplacer("b", `\u0062`, "é", `\u00E9`, "🦩", `\ud83e\udda9`, "c", `\/`, "0", "0.00e+1", "aaa", "a\u2028"),
+	}
+	for len(pieces) < 3000 {
+		text := respell[r.IntN(len(respell))].Replace(r.Value(3))
+		from := r.IntN(len(text))
+		if piece := text[from:min(len(text), from+2+r.IntN(1+r.IntN(24)))]; !slices.Contains(pieces, piece) {
+			pieces = append(pieces, piece)
+		}
+	}
+	for n := range 200 {
+		pieces = append(pieces, fmt.Sprint(n), fmt.Sprintf("%02d", n), strings.Repeat(" ", n%90), fmt.Sprintf("%c%c", 'a'+n%9, 'a'+n/9),
+			strings.NewReplacer("0", "a", "1", "b").Replace(fmt.Sprintf("%b", n)))
+	}
+	return vocabulary(t, pieces)
+}
+
+// checkWalk compares the masks of a random walk with the oracle.
+func checkWalk(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, r fixture.Random, steps int) {
+	m, text, mask := start(t, g, v), "", v.NewMask()
+	for ; steps > 0 && !m.Done(); steps-- {
+		want := naiveAllowed(g, v, text)
+		err := m.Fill(mask)
+		if got := slices.Collect(mask.All); !slices.Equal(want, got) {
+			for token := range v.Len() {
+				require.Equal(t, slices.Contains(want, token), mask.Has(token), "%q after %q under %s", v.Piece(token), text, g.Schema())
+			}
+		}
+		if len(want) == 0 {
+			require.Equal(t, m.Complete(), err == nil)
+			return
+		}
+		require.NoError(t, err)
+		// Among a few tokens, one with a quote or punctuation makes for more structure.
+		token := want[r.IntN(len(want))]
+		for try := 0; try < 6 && !strings.ContainsAny(string(v.Piece(token)), `",:[{`); try++ {
+			token = want[r.IntN(len(want))]
+		}
+		require.NoError(t, m.Accept(token))
+		text += string(v.Piece(token))
+	}
+}
+
+func checkRandomSchema(t *testing.T, v *constraint.Vocabulary, seed uint64) {
+	r := fixture.NewRandom(seed)
+	opts := [][]grammar.Option{nil, nil, {grammar.Compact()}, {grammar.DeclaredOrder()}, {grammar.ClosedObjects()}}
+	schema := r.Schema(1 + r.IntN(2))
+	if r.IntN(2) == 0 {
+		schema = `{"type":"object","additionalProperties":{"type":"array","items":` + schema + `}}`
+	}
+	if g, err := grammar.JSONSchema([]byte(schema), opts[r.IntN(len(opts))]...); err == nil {
+		checkWalk(t, g, v, r, 14)
+	}
+}
+
+func TestJSONMasksEqualTheOracle(t *testing.T) {
+	v := awkwardVocabulary(t)
+	for seed := range uint64(250) {
+		checkRandomSchema(t, v, seed)
+	}
+}
+
+func FuzzJSONMasksEqualTheOracle(f *testing.F) {
+	v := awkwardVocabulary(f)
+	f.Add(uint64(1) << 40)
+	f.Fuzz(func(t *testing.T, seed uint64) { checkRandomSchema(t, v, seed) })
+}
+
+// sentencePiece reads a tokenizer.json with byte fallback that has the awkward
+// pieces, each also after a space, as a SentencePiece vocabulary does.
+func sentencePiece(t testing.TB) *constraint.Vocabulary {
+	awkward, ids := awkwardVocabulary(t), map[string]int{}
+	add := func(spelling string) {
+		if _, ok := ids[spelling]; !ok && utf8.ValidString(spelling) {
+			ids[spelling] = len(ids)
+		}
+	}
+	for b := range 256 {
+		add(fmt.Sprintf("<0x%02X>", b))
+	}
+	for token := range awkward.Len() {
+		spelling := strings.ReplaceAll(string(awkward.Piece(token)), " ", "▁")
+		add(spelling)
+		add("▁" + spelling)
+	}
+	file, err := json.Marshal(map[string]any{
+		"decoder": map[string]any{"type": "Metaspace", "replacement": "▁"},
+		"model":   map[string]any{"type": "BPE", "byte_fallback": true, "vocab": ids},
+	})
+	require.NoError(t, err)
+	v, err := constraint.ParseVocabulary(file)
+	require.NoError(t, err)
+	return v
+}
+
+// everydaySchemas reach the tables that only a real vocabulary fills.
+var everydaySchemas = map[string]string{
+	`{"type":"object","properties":{"name":{"type":"string","maxLength":30},"age":{"type":"integer","minimum":0,"maximum":130},
+	  "tags":{"type":"array","items":{"enum":["a.","b-c"]},"uniqueItems":true},"n.":{"type":"number"}},"required":["name"]}`: `{"name": "Zoë \"Z\"", "age": 13, "tags": ["a.", "b-c"], "n.": 1.5e3, "x": {}}`,
+	`{"type":"array","prefixItems":[{"format":"email"},{"format":"date"},{"pattern":"^[\\w -]{1,40}$"},{"pattern":"^\\S+\\.go$","maxLength":40},
+	  {"pattern":"^.*$","minLength":3}],"items":{"type":"string"}}`: `["jo@ex.org","2024-02-29","a b-c","x/é.go","any."]`,
+	`{"patternProperties":{"^[a-z_]+$":{"type":"integer","multipleOf":7}},"additionalProperties":false}`: `{"ab_":14,"ab":-7}`,
+}
+
+func TestRealVocabulariesGiveTheOracleMasks(t *testing.T) {
+	for _, v := range []*constraint.Vocabulary{llama3(t), sentencePiece(t)} {
+		byteTokens := map[byte]int{}
+		for token := range 256 {
+			byteTokens[v.Piece(token)[0]] = token
+		}
+		for schema, text := range everydaySchemas {
+			g := schemaGrammar(t, schema)
+			m := start(t, g, v)
+			for i := range len(text) {
+				require.True(t, slices.Equal(naiveAllowed(g, v, text[:i]), allowed(t, m, v)), "after %s", text[:i])
+				require.NoError(t, m.Accept(byteTokens[text[i]]))
+			}
+			assert.True(t, m.Done())
+		}
+	}
+}
+
+func TestGoroutinesShareALazySchema(t *testing.T) {
+	for schema := range everydaySchemas {
+		checkSharedByGoroutines(t, func() *grammar.Grammar { return schemaGrammar(t, schema) })
+	}
+}
+
+func TestNumberIsCompleteBeforeItIsDone(t *testing.T) {
+	v := vocabulary(t, []string{"1", ".", " ", ""}, 3)
+	m := start(t, schemaGrammar(t, `{"type":"number"}`), v, 0)
+	assert.True(t, m.Complete())
+	assert.False(t, m.Done())
+	assert.Equal(t, []int{0, 1, 3}, allowed(t, m, v))
+	require.NoError(t, m.Accept(3))
+	assert.True(t, m.Done())
+	assert.Equal(t, []int{3}, allowed(t, m, v))
+	assert.ErrorIs(t, m.Accept(0), constraint.ErrRefused)
+}
+
+func TestCapsHoldAcrossTokens(t *testing.T) {
+	v := vocabulary(t, []string{"[", "[4.", "   ", "000", "]"})
+	for _, tokens := range [][2]int{{0, 2}, {1, 3}} {
+		m, count := start(t, schemaGrammar(t, `{"type":"array"}`), v, tokens[0]), 0
+		for ; count < 1000 && slices.Contains(allowed(t, m, v), tokens[1]); count++ {
+			require.NoError(t, m.Accept(tokens[1]))
+		}
+		assert.InDelta(t, 30, count, 10)
+		assert.NoError(t, m.Accept(4))
+	}
+}
+
+func TestPassedLimitIsNoDeadEnd(t *testing.T) {
+	v := vocabulary(t, []string{"["})
+	m := start(t, schemaGrammar(t, `true`), v, slices.Repeat([]int{0}, 2000)...)
+	assert.ErrorIs(t, m.Fill(v.NewMask()), grammar.ErrLimit)
+	assert.ErrorIs(t, m.Accept(0), grammar.ErrLimit)
+}
+
+func TestRollbackForgetsKeysAndItems(t *testing.T) {
+	v := vocabulary(t, []string{`{"x":[`, `1,`, `2]`, `,"a":0`, `,"y":0`, `}`})
+	m := start(t, schemaGrammar(t, `{"properties":{"a":true},"additionalProperties":{"uniqueItems":true}}`), v, 0, 1, 2, 3, 4)
+	clone := m.Clone()
+	assert.Equal(t, []int{5}, allowed(t, m, v))
+	require.NoError(t, m.Rollback(2))
+	assert.Equal(t, []int{3, 4, 5}, allowed(t, m, v))
+	require.NoError(t, m.Rollback(1))
+	assert.NotContains(t, allowed(t, m, v), 1)
+	require.NoError(t, m.Rollback(1))
+	assert.Contains(t, allowed(t, m, v), 1)
+	assert.Equal(t, []int{5}, allowed(t, clone, v))
+}

@@ -1,0 +1,154 @@
+package regex
+
+import (
+	"errors"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dlclark/regexp2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+func search(t testing.TB, source string) *Pattern {
+	p, err := Search(source)
+	require.NoError(t, err, source)
+	return p
+}
+
+func matches(t testing.TB, p *Pattern, text string) bool {
+	ok, err := p.Match(text)
+	require.NoError(t, err)
+	return ok
+}
+
+func TestSyntax(t *testing.T) {
+	for source, texts := range map[string][2]string{ // one that matches, and one that does not
+		`^\d$`:               {"7", "٤"},
+		`^\w+$`:              {"a_Z9", "é"},
+		`^\s$`:               {"\u00a0", "\u200b"},
+		`^.$`:                {"🦩", "\u2028"},
+		`a$`:                 {"ba", "a\n"},
+		`^[^]$`:              {"\n", ""},
+		`^a[]|b`:             {"b", "a"},
+		`^[\w-.]+$`:          {"a-.", ","},
+		`^[a-\d]$`:           {"-", "b"},
+		`^a{,2}}$`:           {"a{,2}}", "a}"},
+		`^\ud83e\udda9{2}$`:  {"🦩🦩", "🦩"},
+		`^\u{1F9A9}\x41\cJ$`: {"🦩A\n", "🦩A"},
+		`^\p{Lu}\P{Letter}$`: {"É1", "Éa"},
+		`^\p{Script=Greek}$`: {"λ", "l"},
+		`^(?<y>\-\/\_)$`:     {"-/_", "y"},
+		`(?i)^ab[^c]$`:       {"ABd", "abC"},
+		`^(?i:a)b$`:          {"Ab", "AB"},
+		`^[\b]\0$`:           {"\b\x00", "b0"},
+	} {
+		p := search(t, source)
+		assert.True(t, matches(t, p, texts[0]), source)
+		assert.False(t, matches(t, p, texts[1]), source)
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for _, source := range []string{`[a-`, `(a`, `a)`, `*a`, `a**`, `a{2,1}`, `[z-a]`, `\`, `\Z`, `\x4`, `\u{110000}`, `(?#a)`, `\p{L`} {
+		_, err := Search(source)
+		assert.ErrorContains(t, err, "of the pattern", source)
+		assert.NotErrorIs(t, err, errors.ErrUnsupported, source)
+	}
+	for _, source := range []string{`(a)\1`, `(?<=a)b`, `(?<!a)b`, `(?m)^a`, `\p{Nope}`} {
+		_, err := Search(source)
+		assert.ErrorIs(t, err, errors.ErrUnsupported, source)
+	}
+	_, err := Search(strings.Repeat("(", 50000) + strings.Repeat(")", 50000))
+	assert.ErrorIs(t, err, machine.ErrLimit)
+}
+
+func randomSource(r *rand.Rand, depth int) string {
+	pick := func(from ...string) string { return from[r.IntN(len(from))] }
+	var source string
+	for range 1 + r.IntN(3) {
+		switch n := r.IntN(8); {
+		case n == 0:
+			source += pick("^", "$", `\b`, `\B`, "|")
+		case n == 1 && depth > 0:
+			source += pick("(?=", "(?!") + randomSource(r, depth-1) + ")"
+		case n < 5 && depth > 0:
+			source += "(?:" + randomSource(r, depth-1) + pick("", "", "|"+randomSource(r, depth-1)) + ")" + pick("", "*", "+", "?", "{2}", "{1,2}")
+		default:
+			source += pick("a", "b", "-", "[ab]", "[^a]") + pick("", "", "*", "+?", "?", "{2,}", "{0,2}")
+		}
+	}
+	return source
+}
+
+// shortTexts are all the strings of a, b and - up to length 5, shortest first.
+var shortTexts = func() []string {
+	texts := []string{""}
+	for i := 0; len(texts[i]) < 5; i++ {
+		texts = append(texts, texts[i]+"a", texts[i]+"b", texts[i]+"-")
+	}
+	return texts
+}()
+
+func TestRandomPatternsAgreeWithBacktracking(t *testing.T) {
+	r, alphabet := rand.New(rand.NewPCG(1, 0)), search(t, "^[ab-]*$")
+	for range 600 {
+		a, b := randomSource(r, 2), randomSource(r, 1)
+		inA, inB := regexp2.MustCompile(a, regexp2.ECMAScript), regexp2.MustCompile(b, regexp2.ECMAScript)
+		p := And(search(t, a), Not(search(t, b)), alphabet)
+		var hasLength [6]bool
+		for _, text := range shortTexts {
+			isA, _ := inA.MatchString(text)
+			isB, _ := inB.MatchString(text)
+			require.Equal(t, isA, matches(t, search(t, a), text), "%q under %s", text, a)
+			require.Equal(t, isA && !isB, matches(t, p, text), "%q under %v", text, p)
+			hasLength[len(text)] = hasLength[len(text)] || isA && !isB
+		}
+		start, err := p.Start()
+		require.NoError(t, err)
+		for lo := range hasLength {
+			want := false
+			for hi := lo; hi < len(hasLength); hi++ {
+				want = want || hasLength[hi]
+				require.Equal(t, want, start != nil && start.Reaches(lo, hi), "%d to %d under %v", lo, hi, p)
+			}
+		}
+	}
+}
+
+func TestFarLengths(t *testing.T) {
+	start, err := search(t, `^x(abc)*$`).Start()
+	require.NoError(t, err)
+	assert.True(t, start.Reaches(999_999_997, 999_999_997))
+	assert.False(t, start.Reaches(999_999_998, 999_999_999))
+}
+
+func TestExponentialPatternIsBuiltLazily(t *testing.T) {
+	p := search(t, `^[ab]*a[ab]{40}$`)
+	assert.True(t, matches(t, p, "ba"+strings.Repeat("ab", 20)))
+	assert.False(t, matches(t, p, "bb"+strings.Repeat("ab", 20)))
+
+	// That nothing matches this takes every state to prove.
+	_, err := And(p, search(t, `^[ab]*b[ab]{40}$`)).Start()
+	assert.ErrorIs(t, err, machine.ErrLimit)
+}
+
+func FuzzSearchAgreesWithGo(f *testing.F) {
+	f.Add(`^(a|b*)+\bc{2,3}$`, "abcc")
+	f.Add(`[^a-c]\d?`, "a7")
+	shared := regexp.MustCompile(`^(?:[a-d ^$*+?|().{}1-3,-]|\\[dwb]|\[\^?[a-d]+(?:-d)?\])*$`)
+	f.Fuzz(func(t *testing.T, source, text string) {
+		p, err := Search(source)
+		want, goErr := regexp.Compile(source)
+		if err != nil || goErr != nil || !shared.MatchString(source) || strings.ContainsAny(text, "\r\u2028\u2029") {
+			return
+		}
+		if got, err := p.Match(text); err == nil {
+			require.Equal(t, want.MatchString(text), got)
+		}
+	})
+}
