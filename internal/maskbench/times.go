@@ -1,0 +1,54 @@
+package main
+
+import (
+	"math"
+	"slices"
+)
+
+// A distribution holds sorted times, in nanoseconds.
+type distribution []int64
+
+func sum(times []int64) (total int64) {
+	for _, t := range times {
+		total += t
+	}
+	return total
+}
+
+func (d distribution) mean() float64 { return float64(sum(d)) / float64(len(d)) }
+
+// quantile returns the least time that a share q of the times do not exceed.
+func (d distribution) quantile(q float64) float64 {
+	if len(d) == 0 {
+		return math.NaN()
+	}
+	return float64(d[max(int(math.Ceil(q*float64(len(d))))-1, 0)])
+}
+
+// A timing is an engine's times over the schemas that all engines of its round pass.
+type timing struct {
+	engine
+	steps, firstMasks distribution
+	total             int64
+}
+
+func (r *round) timings() []timing {
+	timings := make([]timing, len(r.runs))
+	for e, engineRun := range r.runs {
+		t := &timings[e]
+		t.engine = engineRun.engine
+		for i, o := range engineRun.outcomes {
+			if slices.ContainsFunc(r.runs, func(other *run) bool { return other.outcomes[i].verdict != passed }) {
+				continue
+			}
+			t.total += o.total
+			t.firstMasks = append(t.firstMasks, o.firstMask)
+			for _, steps := range o.steps {
+				t.steps = append(t.steps, steps...)
+			}
+		}
+		slices.Sort(t.steps)
+		slices.Sort(t.firstMasks)
+	}
+	return timings
+}

@@ -1,0 +1,110 @@
+"""The peers of the mask benchmark, each used in the fastest way that it offers.
+
+Each is asked for what the library does by default: flexible whitespace, and
+objects that are open unless the schema closes them.
+"""
+
+import functools
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+@dataclass
+class Vocabulary:
+    """A model's tokens. A special token's piece is empty."""
+
+    tokenizer_json: Path
+    pieces: list[bytes]
+    end: int
+
+
+class Matcher(NamedTuple):
+    """A peer's own methods, bound, so that no Python of ours runs in a step."""
+
+    fill: Callable[[], object]
+    accept: Callable[[int], bool]
+    complete: Callable[[], bool]
+
+
+# A Start begins a new sequence under one schema. A Compile raises if it cannot make one.
+Start = Callable[[], Matcher]
+Compile = Callable[[str], Start]
+
+
+def prepare_llguidance(llg: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
+    """Fill through a raw pointer, and keep one matcher for a schema, since it holds the warm lexer."""
+    tokenizer = llg.LLTokenizer(
+        vocabulary.tokenizer_json.read_text(encoding="utf-8"),
+        eos_token=vocabulary.end,
+        slices=llg.LLTokenizer.json_slices(),
+    )
+    address, size = mask.ctypes.data, mask.nbytes
+
+    def compile_schema(schema: str) -> Start:
+        grammar = '{"grammars": [{"json_schema": ' + schema + "}]}"  # spares parsing the schema twice
+        matcher = llg.LLMatcher(tokenizer, grammar, log_level=0)
+        if matcher.is_error():
+            raise ValueError(matcher.get_error())
+
+        def start() -> Matcher:
+            nonlocal matcher
+            if not matcher.reset():  # it never leaves an error
+                matcher = llg.LLMatcher(tokenizer, grammar, log_level=0)
+            fill = functools.partial(matcher.unsafe_compute_mask_ptr, address, size)
+            return Matcher(fill, matcher.consume_token, matcher.is_accepting)
+
+        return start
+
+    return compile_schema
+
+
+def prepare_xgrammar(xgr: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
+    """Compile dynamically, and keep the cache that shares rules between schemas."""
+    info = xgr.TokenizerInfo(vocabulary.pieces, stop_token_ids=[vocabulary.end])
+    compiler = xgr.GrammarCompiler(info, max_threads=1, enable_dynamic_compilation=True)
+    tensor = importlib.import_module("torch").from_numpy(mask)
+
+    def compile_schema(schema: str) -> Start:
+        grammar = compiler.compile_json_schema(schema, strict_mode=False)
+
+        def start() -> Matcher:
+            matcher = xgr.GrammarMatcher(grammar)
+            fill = functools.partial(matcher.fill_next_token_bitmask, tensor)
+            return Matcher(fill, matcher.accept_token, matcher.is_completed)
+
+        return start
+
+    return compile_schema
+
+
+def prepare_glrmask(strategy: str, glr: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
+    """Build ahead the tables of the vocabulary that a schema would otherwise pay for."""
+    vocab = glr.Vocab.from_id_to_bytes({token: piece for token, piece in enumerate(vocabulary.pieces) if piece})
+    if strategy == "FAST_MASKS":
+        glr._internal.prepare_vocab_for_compile(vocab)
+    else:
+        glr._internal.prepare_vocab_for_dynamic_compile(vocab)
+    mask_strategy = getattr(glr.MaskStrategy, strategy)
+
+    def compile_schema(schema: str) -> Start:
+        constraint = glr.Grammar.from_json_schema(schema).compile(vocab, mask_strategy=mask_strategy)
+
+        def start() -> Matcher:
+            state = constraint.start()
+            return Matcher(functools.partial(state.fill_mask, mask), state.commit_token, state.is_accepting)
+
+        return start
+
+    return compile_schema
+
+
+# By name: the module, which only that engine's process imports, and its preparation.
+ENGINES: dict[str, tuple[str, Callable[[Any, Vocabulary, Any], Compile]]] = {
+    "llguidance": ("llguidance", prepare_llguidance),
+    "xgrammar": ("xgrammar", prepare_xgrammar),
+    "glrmask-masks": ("glrmask", functools.partial(prepare_glrmask, "FAST_MASKS")),
+    "glrmask-compile": ("glrmask", functools.partial(prepare_glrmask, "FAST_COMPILE")),
+}
