@@ -17,8 +17,9 @@ type cache struct {
 	tree   *celltree.Tree
 
 	// store has the shape [layer, key heads then value heads, slot, head size].
-	store libtorch.Tensor
-	slots int
+	store  libtorch.Tensor
+	memory []float32 // the store's own
+	slots  int
 }
 
 const (
@@ -74,7 +75,7 @@ func (c *cache) grow(s *libtorch.Scope, needed int) {
 	}
 	if s.Err() == nil {
 		s.Free(c.store)
-		c.store, c.slots = s.Keep(store), slots
+		c.store, c.memory, c.slots = s.Keep(store), s.Memory(store), slots
 	}
 }
 
@@ -88,11 +89,10 @@ func (c *cache) swap(s *libtorch.Scope, swaps []celltree.Swap) {
 	s.Free(moving)
 }
 
-// head returns the memory of one key or value head, slot after slot. store is
-// that of the whole store.
-func (c *cache) head(store []float32, layer, head int) []float32 {
+// head returns the memory of one key or value head, slot after slot.
+func (c *cache) head(layer, head int) []float32 {
 	size := c.slots * c.config.HeadSize
-	return store[(layer*2*c.config.KVHeads+head)*size:][:size]
+	return part(c.memory, layer*2*c.config.KVHeads+head, size)
 }
 
 // layer returns a view of one layer's first slots.

@@ -18,14 +18,14 @@ const (
 	maxShardSize = 2048 // bounds the float32 copy that packing needs
 )
 
-// shardBounds cuts outputs into nearly equal shards, the same number for each
+// shardBounds cuts a dimension into nearly equal shards, the same number for each
 // thread. Shard i runs from bounds[i] to bounds[i+1].
-func shardBounds(outputs, threads int) []int {
-	units := ceilDiv(outputs, shardUnit)
-	shards := min(threads*ceilDiv(outputs, threads*maxShardSize), units)
+func shardBounds(size, threads int) []int {
+	units := ceilDiv(size, shardUnit)
+	shards := min(threads*ceilDiv(size, threads*maxShardSize), units)
 	bounds := make([]int, shards+1)
 	for i := range bounds {
-		bounds[i] = min(units*i/shards*shardUnit, outputs)
+		bounds[i] = min(units*i/shards*shardUnit, size)
 	}
 	return bounds
 }

@@ -34,19 +34,19 @@ func part(values []float32, i, size int) []float32 { return values[i*size : (i+1
 func (b *smallBatch) normalise(s *libtorch.Scope, x libtorch.Tensor, n norm) libtorch.Tensor {
 	size := b.cache.config.Hidden
 	result := s.Empty(libtorch.Float32, len(b.rows), size)
-	in, out, scale, floor := s.Memory(x), s.Memory(result), s.Memory(n.scale), s.Memory(n.floor)
+	in, out := s.Memory(x), s.Memory(result)
 	if s.Err() != nil {
 		return result
 	}
 	for row := range b.rows {
 		in, out := part(in, row, size), part(out, row, size)
-		squares := float64(floor[0]) * float64(floor[0])
+		squares := n.floorValue * n.floorValue
 		for _, v := range in {
 			squares += float64(v * v)
 		}
 		shrink := float32(1 / math.Sqrt(squares))
 		for i, v := range in {
-			out[i] = v * shrink * scale[i]
+			out[i] = v * shrink * n.scaleValues[i]
 		}
 	}
 	return result
@@ -56,18 +56,18 @@ func (b *smallBatch) attend(s *libtorch.Scope, qkv libtorch.Tensor, layer int) l
 	c := b.cache.config
 	size, heads, group := c.HeadSize, c.Heads+2*c.KVHeads, c.Heads/c.KVHeads
 	result := s.Empty(libtorch.Float32, len(b.rows), c.Heads*size)
-	x, out, store := s.Memory(qkv), s.Memory(result), s.Memory(b.cache.store)
+	x, out := s.Memory(qkv), s.Memory(result)
 	if s.Err() != nil {
 		return result
 	}
 	b.rotate(x)
 	for row, cell := range b.rows {
 		for head := range 2 * c.KVHeads {
-			copy(part(b.cache.head(store, layer, head), cell.Slot, size), part(x, row*heads+c.Heads+head, size))
+			copy(part(b.cache.head(layer, head), cell.Slot, size), part(x, row*heads+c.Heads+head, size))
 		}
 	}
 	s.Parallel(c.KVHeads, func(_ *libtorch.Scope, head int) (none libtorch.Tensor) {
-		keys, values := b.cache.head(store, layer, head), b.cache.head(store, layer, c.KVHeads+head)
+		keys, values := b.cache.head(layer, head), b.cache.head(layer, c.KVHeads+head)
 		for row := range b.rows {
 			queries := part(part(x, row, heads*size), head, group*size)
 			found := part(out, row*c.KVHeads+head, group*size)

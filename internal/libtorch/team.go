@@ -28,6 +28,8 @@ type Team struct {
 // than this.
 const spinTime = 300 * time.Microsecond
 
+const yieldTime = 20 * time.Microsecond
+
 // NewTeam starts a team of size threads.
 func NewTeam(size int) *Team {
 	t := &Team{size: size, runs: make(chan func(*Scope)), errs: make(chan error), wake: make(chan struct{}, size-1)}
@@ -115,10 +117,15 @@ func (t *Team) help() {
 }
 
 // spinUntil polls for at most spinTime, and reports whether ready came true.
+// On a busy machine the thread that it waits for may need this very core, so it
+// soon offers the core between polls.
 func spinUntil(ready func() bool) bool {
 	for start := time.Now(); !ready(); {
-		if time.Since(start) > spinTime {
+		switch waited := time.Since(start); {
+		case waited > spinTime:
 			return false
+		case waited > yieldTime:
+			yieldCore()
 		}
 	}
 	return true

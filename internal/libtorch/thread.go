@@ -4,6 +4,7 @@ package libtorch
 
 // #cgo CXXFLAGS: -std=c++17 -O2
 // #cgo LDFLAGS: -ltorch_cpu -lc10
+// #include <sched.h>
 // #include <stdlib.h>
 // #include "thread.h"
 import "C"
@@ -25,6 +26,8 @@ func enterThread() (leave func()) {
 	settings := C.flangeway_enter_thread()
 	return func() { C.flangeway_leave_thread(settings) }
 }
+
+func yieldCore() { C.sched_yield() }
 
 // lastError takes the exception that this thread last caught, if any, less its stack trace.
 func lastError() error {

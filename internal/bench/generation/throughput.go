@@ -92,10 +92,20 @@ func generate(ctx context.Context, model decode.Model, prompt []int) (generation
 		if err != nil {
 			return generation{}, err
 		}
-		sequence = append(sequence, slices.Index(rows[0], slices.Max(rows[0])))
+		sequence = append(sequence, argmax(rows[0]))
 		if step == 0 {
 			start = time.Now()
 		}
 	}
 	return generation{"flangeway", sequence[len(prompt):], steps / time.Since(start).Seconds()}, nil
+}
+
+func argmax(logits []float32) int {
+	best, top := 0, logits[0]
+	for token, score := range logits {
+		if score > top {
+			best, top = token, score
+		}
+	}
+	return best
 }
