@@ -26,6 +26,9 @@ var (
 	// tagKey also finds a key that is not followed by a well-formed value.
 	tagKey     = regexp.MustCompile(`([\w.-]+)\s*:\s*("(\\.|[^"\\])*")?`)
 	assignment = regexp.MustCompile(`^\s*(\w+)\s*=`)
+	// Settings that lack the comma before them, or their equals sign, would pass for text.
+	runOn      = regexp.MustCompile(`\S[\s;]+(\w+)=`)
+	unassigned = regexp.MustCompile(`^\s*(\w+):?\s+-?[\d.]+\s*$`)
 )
 
 // parseTag returns the settings of a field, in order.
@@ -65,6 +68,9 @@ func parseTag(tag reflect.StructTag) ([]setting, error) {
 func parseSettings(content string) ([]setting, error) {
 	var settings []setting
 	for i, part := range splitAtCommas(content) {
+		if err := checkPunctuation(part); err != nil {
+			return nil, err
+		}
 		last := len(settings) - 1
 		switch {
 		case last >= 0 && keywords[settings[last].word].takesCommas && !startsSetting(part):
@@ -81,6 +87,18 @@ func parseSettings(content string) ([]setting, error) {
 		}
 	}
 	return settings, nil
+}
+
+func checkPunctuation(part string) error {
+	for _, match := range runOn.FindAllStringSubmatch(part, -1) {
+		if _, known := keywords[match[1]]; known {
+			return fmt.Errorf("%s needs a comma before it", match[1])
+		}
+	}
+	if match := unassigned.FindStringSubmatch(part); match != nil && keywords[match[1]].argument == numberArgument {
+		return fmt.Errorf("%s needs an equals sign after it", match[1])
+	}
+	return nil
 }
 
 func parseSetting(part string) (setting, error) {

@@ -100,6 +100,12 @@ func (w *writer) value(t *Type, settings []setting, at path) (s object, err erro
 	if err != nil {
 		return nil, err
 	}
+	// A reference hides what the settings might contradict.
+	if definition, ok := w.definitions.get(w.names[t]); ok {
+		if _, err := constrain(definition.Items, jsonType, own); err != nil {
+			return nil, at.errorf("%w", err)
+		}
+	}
 	if s, err = constrain(s, jsonType, own); err != nil {
 		return nil, at.errorf("%w", err)
 	}

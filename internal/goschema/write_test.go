@@ -119,6 +119,13 @@ func TestErrorsNameTheField(t *testing.T) {
 		{0, `jsonschema:"description=a,requird"`, `did you mean required?`},
 		{0, `jsonschema:"description=a, maximun=1"`, `did you mean maximum?`},
 		{"", `jsonschema:"enum=red,green"`, `unknown keyword "green"`},
+		{"", `jsonschema:"required minLength=3"`, `minLength needs a comma`},
+		{"", `jsonschema:"enum=a;enum=b"`, `enum needs a comma`},
+		{0, `jsonschema:"minimum: 3"`, `minimum needs an equals sign`},
+		{struct {
+			A size
+			B size `jsonschema:"enum=XL"`
+		}{}, ``, `F.B: enum=XL:`},
 		{0, `jsonschema:"minimum"`, `minimum needs a value`},
 		{0, `jsonschema:"minimum=1,minimum=2"`, `minimum is set twice`},
 		{0, `jsonschema:"required,optional"`, `only one of`},
