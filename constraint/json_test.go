@@ -205,3 +205,9 @@ func TestRollbackForgetsKeysAndItems(t *testing.T) {
 	assert.Contains(t, allowed(t, m, v), 1)
 	assert.Equal(t, []int{5}, allowed(t, clone, v))
 }
+
+func TestTokenThatHoldsAKeyTwice(t *testing.T) {
+	g := schemaGrammar(t, `{"propertyNames":{"pattern":"^[ab]$"}}`)
+	v := vocabulary(t, []string{`{"`, `a":1,"a`, `a":1,"b`, `a":1,"b":2,`})
+	assert.Equal(t, []int{2}, allowed(t, start(t, g, v, 0), v))
+}

@@ -42,7 +42,7 @@ func For[T any](opts ...Option) (*Grammar, error) {
 	}
 	o := newOptions(opts)
 	o.machine.Ordered = true
-	o.schema.GoNumberSpelling = true
+	o.schema.GoSpelling = true
 	o.schema.Draft, o.schema.FormatsAnnotate = schema.Draft2020, false
 	return compileSchema(source, o)
 }

@@ -68,8 +68,7 @@ func newInside(entries []Entry, words int) *Inside {
 		inner, tail := e.Key[:s.quote], e.Key[s.quote+1:]
 		switch {
 		case !mayFollowString(tail):
-		case isOdd(e.Key, true), len(inner) > 0 && bytes.Count(tail, []byte(`"`)) > 1:
-			// The second could repeat its own content as a key.
+		case isOdd(e.Key, true), len(inner) > 0 && reachesNextKey(tail):
 			odd = append(odd, e)
 		case len(inner) == 0:
 			bare = append(bare, Entry{tail, e.Token})
@@ -104,6 +103,12 @@ func newTails(entries []Entry) Tails {
 func mayFollowString(tail []byte) bool {
 	tail = bytes.TrimLeft(tail, whitespace)
 	return len(tail) == 0 || bytes.ContainsAny(tail[:1], ",:]}") && mayStandOutside(tail)
+}
+
+// reachesNextKey reports whether a key's tail goes on past its value, to where it
+// matters what the key was.
+func reachesNextKey(tail []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(tail, whitespace), []byte(":")) && bytes.Contains(tail, []byte(","))
 }
 
 type scanned struct {

@@ -125,14 +125,14 @@ var (
 // isPlain reports whether a shape's numbers are written with digits alone.
 func (s *Schema) isPlain(sh shape) bool {
 	step := cmp.Or(sh.numbers, decimal.All).Step()
-	return sh.plain || s.options.GoNumberSpelling && step.Sign() > 0 && step.IsInteger()
+	return sh.plain || s.options.GoSpelling && step.Sign() > 0 && step.IsInteger()
 }
 
 // spelling returns the ways to write a shape's numbers, or nil if there are none.
 func (s *Schema) spelling(sh shape) *decimal.Spelling {
 	set, style := cmp.Or(sh.numbers, decimal.All), decimal.Style{Plain: s.isPlain(sh)}
 	switch {
-	case s.options.GoNumberSpelling:
+	case s.options.GoSpelling:
 		style.Unsigned = set.Intersect(negatives).IsEmpty()
 		set = set.Intersect(float64s)
 	case set == decimal.All && !sh.plain:

@@ -138,7 +138,7 @@ func expression(depth int) string {
 	const (
 		escape = `\\[dDwWsStnrfv^$\\.*+?()\[\]{}|/]`
 		// Go refuses nested counts whose product passes 1,000, so groups get none.
-		counts = `\{(?:[1-9]?\d,?|[01],[1-9]|\d,[1-9]\d)\}`
+		counts = `\{(?:[1-9]?\d,?|[01],[1-9]|[2-5],[5-9]|2,[2-4]|3,[34]|\d,[1-9]\d)\}`
 	)
 	item := `[^\\\[\]^-]|\\-|` + escape
 	for _, ends := range []string{"az", "AZ", "09"} {

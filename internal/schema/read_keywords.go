@@ -273,7 +273,7 @@ func (k *keywords) readString(m *jsonvalue.Value) bool {
 		}
 		if f, ok := formats[k.want(m, jsonvalue.String).Text]; ok {
 			rule, p := k.stringRule(), formatPatterns[m.Text]()
-			p.unescaped = k.options.GoNumberSpelling && m.Text == "date-time" // time.Time does not undo escapes
+			p.unescaped = k.options.GoSpelling && m.Text == "date-time" // time.Time does not undo escapes
 			rule.patterns, rule.max = append(rule.patterns, p), min(rule.max, cmp.Or(f.longest, Unbounded))
 		} else {
 			k.warn(k.scope, m, errUnknownFormat)

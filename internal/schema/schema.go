@@ -32,11 +32,11 @@ import (
 
 // Options say how to read a schema.
 type Options struct {
-	Draft            Draft                            // for a document without $schema
-	Load             func(uri string) ([]byte, error) // other documents; may be nil
-	FormatsAnnotate  bool                             // do not enforce format
-	Closed           bool                             // close objects that do not mention additionalProperties
-	GoNumberSpelling bool                             // allow only numbers that encoding/json reads
+	Draft           Draft                            // for a document without $schema
+	Load            func(uri string) ([]byte, error) // other documents; may be nil
+	FormatsAnnotate bool                             // do not enforce format
+	Closed          bool                             // close objects that do not mention additionalProperties
+	GoSpelling      bool                             // allow only the spellings that encoding/json reads
 }
 
 // A Schema is a compiled JSON Schema. It is safe for concurrent use.
