@@ -23,7 +23,9 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 	case s.mode == done:
 	case s.mode == inString && s.chars.Between():
 		f.inside(l.Inside)
-	case s.mode == inString || s.run > 0 && s.run+lexicon.LongestGap > s.spaceCap():
+	case s.mode == inString:
+		f.midCharacter(l)
+	case s.run > 0 && s.run+lexicon.LongestGap > s.spaceCap():
 		f.List = l.All.Walk(lexicon.Root, s, f.List)
 	default:
 		before := s.place

@@ -40,6 +40,22 @@ func (f filler) inside(in *lexicon.Inside) {
 	f.close(&in.Bare)
 }
 
+// midCharacter finds the tokens in the middle of an escape or a UTF-8 sequence.
+func (f filler) midCharacter(l *lexicon.Lexicon) {
+	if slices.ContainsFunc(f.liveCursors(), func(c cursor) bool { return c.names == nil && c.wary }) {
+		f.List = l.All.Walk(lexicon.Root, f.state, f.List)
+		return
+	}
+	for _, c := range f.liveCursors() {
+		if c.names != nil {
+			f.names(l.All, lexicon.Root, &c, c.span, int(f.nText-f.start))
+		} else {
+			l.Inside.AddRest(c.text.Skip(f.run), f.chars, f.Tokens)
+		}
+	}
+	f.List = l.Quoted.Walk(lexicon.Root, f.state, f.List)
+}
+
 // close ends the string here, and finds the tails that can follow.
 func (f filler) close(tails *lexicon.Tails) {
 	before := f.place

@@ -20,11 +20,7 @@ func (d doubter) doubtTaken(c *cursor) {
 	}
 	if owner := d.keyOwner(c); owner != nil {
 		names := &owner.object.Names
-		within := span{0, names.Len()}
-		for at := 0; at < len(key) && within.lo < within.hi; at++ {
-			within.lo, within.hi = names.Narrow(within.lo, within.hi, at, key[at])
-		}
-		if within.lo < within.hi {
+		if within := namesWith(names, key); !within.isEmpty() {
 			d.followNames(lexicon.Root, names, within, len(key))
 		}
 	}

@@ -28,6 +28,8 @@ const (
 // A span is a range of indexes.
 type span struct{ lo, hi int32 }
 
+func (s span) isEmpty() bool { return s.lo >= s.hi }
+
 // A place says which part of the arenas is the state. It has no pointers.
 type place struct {
 	mode    mode

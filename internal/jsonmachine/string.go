@@ -25,7 +25,7 @@ func (s *state) addStringCursors(c cursor, names *schema.Names, texts []schema.T
 	wary := c.wary
 	for _, c.text = range texts {
 		// A string that can go on with anything, for ever, can always become new.
-		c.wary = wary && (c.text.State != nil || c.text.Max != schema.Unbounded)
+		c.wary = wary && (c.text.State != nil || c.text.Max != schema.Unbounded) && s.isOnTakenPath(s.keyOwner(&c), s.keySoFar())
 		if !c.wary || s.anyFree(c.text, s.keyOwner(&c), s.keySoFar()) {
 			push(&s.cursors, &s.scalar.hi, c)
 		}
@@ -94,7 +94,7 @@ func (s *state) stepText(c *cursor, left schema.Text, r rune) bool {
 	if r != jsonvalue.Pending {
 		next, ok := left.Next(r)
 		if ok {
-			c.text.State = next.State
+			c.text.State, c.wary = next.State, c.wary && s.isOnTakenPath(s.keyOwner(c), s.keySoFar())
 		}
 		return ok && (!c.wary || s.anyFree(next, s.keyOwner(c), s.keySoFar()))
 	}
@@ -131,20 +131,38 @@ func (s *state) keySoFar() []byte {
 	return s.buffer
 }
 
+// isOnTakenPath reports whether a known key, a key so far or an item so far starts with key.
+func (s *state) isOnTakenPath(owner *thread, key []byte) bool {
+	if node := s.find(key); node != none && s.seen[node].child != none {
+		return true
+	}
+	return owner != nil && !namesWith(&owner.object.Names, key).isEmpty()
+}
+
+// namesWith returns the names whose spelling starts with prefix.
+func namesWith(names *schema.Names, prefix []byte) span {
+	within := span{0, names.Len()}
+	for at := 0; at < len(prefix) && !within.isEmpty(); at++ {
+		within.lo, within.hi = names.Narrow(within.lo, within.hi, at, prefix[at])
+	}
+	return within
+}
+
 // anyFree reports whether some string of text, after key, is neither a key that
 // the owner has used or cannot use, nor without an owner an item so far.
 //
 // The search goes deeper only along strings that are taken, so it is short.
 func (s *state) anyFree(text schema.Text, owner *thread, key []byte) bool {
-	node := s.find(key)
-	taken, anyBelow := s.endsAt(node), node != none
-	if owner != nil && len(key) < owner.object.Longest {
+	if !s.isOnTakenPath(owner, key) {
+		return true
+	}
+	taken := s.hasSeen(key)
+	if owner != nil {
 		if i, known := owner.object.Find(key); known {
 			taken = !s.anyOpen(owner, span{i, i + 1})
 		}
-		anyBelow = true
 	}
-	return !taken && (text.Ends() || !anyBelow) || s.anyFreeAfter(text, schema.AllChars, owner, key)
+	return !taken && text.Ends() || s.anyFreeAfter(text, schema.AllChars, owner, key)
 }
 
 // anyFreeAfter is anyFree for the strings that go on with one of chars.

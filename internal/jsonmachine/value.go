@@ -116,7 +116,7 @@ func (s *state) advance(step func(*cursor) bool) bool {
 		push(&s.cursors, &s.scalar.hi, s.cursors[i])
 		c, before := &s.cursors[s.scalar.hi-1], &s.cursors[i]
 		ok := step(c)
-		if same = same && ok && c.span == before.span && c.text.State == before.text.State; !ok {
+		if same = same && ok && c.span == before.span && c.wary == before.wary && c.text.State == before.text.State; !ok {
 			s.scalar.hi--
 		}
 	}

@@ -7,7 +7,11 @@
 // schemas: see [Outside] and [Inside].
 package lexicon
 
-import "github.com/flangeway/flangeway/internal/machine"
+import (
+	"bytes"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
 
 // A Lexicon indexes the tokens that stand for text. It is safe for concurrent use.
 type Lexicon struct {
@@ -19,6 +23,7 @@ type Lexicon struct {
 	Outside *Outside // the others that can start between values
 	Odd     *Trie    // but for the few that Outside is not made for
 	Inside  *Inside
+	Quoted  *Trie // the tokens that hold a quote
 }
 
 // New indexes pieces by token id, leaving out the empty ones.
@@ -33,8 +38,11 @@ func New(pieces [][]byte) *Lexicon {
 	l := &Lexicon{Pieces: pieces, Inside: newInside(entries, words)}
 	l.All = l.Inside.Trie
 	var spaces []measured
-	var regular, odd []Entry
+	var regular, odd, quoted []Entry
 	for _, e := range entries {
+		if bytes.IndexByte(e.Key, '"') >= 0 {
+			quoted = append(quoted, e)
+		}
 		switch {
 		case isBlank(e.Key):
 			spaces = append(spaces, measured{e.Token, int32(len(e.Key))})
@@ -45,7 +53,8 @@ func New(pieces [][]byte) *Lexicon {
 			regular = append(regular, e)
 		}
 	}
-	l.Spaces, l.Outside, l.Odd = newByLength(spaces, words), newOutside(regular), NewTrie(odd)
+	l.Spaces, l.Outside = newByLength(spaces, words), newOutside(regular)
+	l.Odd, l.Quoted = NewTrie(odd), NewTrie(quoted)
 	return l
 }
 

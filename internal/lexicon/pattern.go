@@ -65,6 +65,14 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 	}
 }
 
+// AddRest adds the tokens that go on with a character under way, and stay in the
+// string. That is rare enough not to be cached.
+func (in *Inside) AddRest(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
+	w := patternWalk{Inside: in, found: to.List}
+	w.walk(Root, text, reader)
+	to.List = w.found
+}
+
 func (in *Inside) fit(text schema.Text) *fit {
 	key := textKey{in, text}
 	f, ok := fits.Get(key)

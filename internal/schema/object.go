@@ -21,7 +21,6 @@ type Object struct {
 	NumRequired int32
 	NumOthers   int32 // counted no further than Min needs
 	Min, Max    int32
-	Longest     int // bytes of a known key's spelling
 	Checks
 
 	schema   *Schema
@@ -55,7 +54,7 @@ func (s *Schema) object(sh shape) *Object {
 	o.Members, o.Declared = make([]Member, len(o.Spelled)), make([]int32, 0, len(o.Spelled))
 	for _, key := range keys {
 		i, _ := o.findText(key)
-		if o.Longest = max(o.Longest, len(o.Spelled[i])); HasBit(o.Usable, i) {
+		if HasBit(o.Usable, i) {
 			continue
 		}
 		if value := s.valueOf(sh.objects, key); value != nil {
