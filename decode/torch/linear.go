@@ -5,7 +5,8 @@ package torch
 import "github.com/flangeway/flangeway/internal/libtorch"
 
 // A linear is a weight matrix, cut into shards of whole outputs so that threads
-// can share a product with it.
+// can share a product with it. Cutting the inputs would not do: packing pads
+// those to a multiple of 512.
 type linear []shard
 
 type shard struct {
@@ -18,14 +19,14 @@ const (
 	maxShardSize = 2048 // bounds the float32 copy that packing needs
 )
 
-// shardBounds cuts a dimension into nearly equal shards, the same number for each
+// shardBounds cuts outputs into nearly equal shards, the same number for each
 // thread. Shard i runs from bounds[i] to bounds[i+1].
-func shardBounds(size, threads int) []int {
-	units := ceilDiv(size, shardUnit)
-	shards := min(threads*ceilDiv(size, threads*maxShardSize), units)
+func shardBounds(outputs, threads int) []int {
+	units := ceilDiv(outputs, shardUnit)
+	shards := min(threads*ceilDiv(outputs, threads*maxShardSize), units)
 	bounds := make([]int, shards+1)
 	for i := range bounds {
-		bounds[i] = min(units*i/shards*shardUnit, size)
+		bounds[i] = min(units*i/shards*shardUnit, outputs)
 	}
 	return bounds
 }

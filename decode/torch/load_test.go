@@ -121,6 +121,18 @@ func TestWeightsBeyondFloat16AreNotClipped(t *testing.T) {
 	assert.Regexp(t, `1e\+06, which is too large for precision Float16|needs an x86-64 CPU with AVX2`, err)
 }
 
+func TestAutoPacksWheneverFloat16Can(t *testing.T) {
+	dir := tiny().write(t)
+	packed := func(m *Model) bool { return m.runner.transformer.layers[0].qkv[0].packed }
+	m, err := Load(t.Context(), dir, WithPrecision(Float16))
+	if err == nil {
+		defer m.Close()
+		assert.True(t, packed(m))
+	}
+	assert.Equal(t, err == nil, packed(load(t, dir)))
+	assert.False(t, packed(load(t, dir, WithPrecision(Float32))))
+}
+
 func TestSeparateOutputWeights(t *testing.T) {
 	model := tiny()
 	want := uncached(t, model.write(t), []int{1, 2, 3})

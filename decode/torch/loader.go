@@ -16,9 +16,6 @@ import (
 
 const maxFloat16 = 65504
 
-// The dimensions of a weight matrix.
-const outputDim, inputDim = 0, 1
-
 var kinds = map[string]libtorch.Kind{"F32": libtorch.Float32, "F16": libtorch.Float16, "BF16": libtorch.BFloat16}
 
 // choosePrecision asks libtorch whether it can pack weights on this CPU, by trying.
@@ -58,7 +55,7 @@ func (l loader) transformer(c config) *transformer {
 	if _, separate := l.unread[output]; separate || !c.Tied {
 		t.output = l.linear(c.Hidden, matrix{output, c.Vocabulary})
 	} else {
-		t.output = l.shard(embedding, t.embedding, outputDim, c.Vocabulary, c.Hidden)
+		t.output = l.shard(embedding, t.embedding, c.Vocabulary)
 	}
 	l.refuseUnread()
 	return t
@@ -75,7 +72,7 @@ func (l loader) layer(c config, prefix string) layer {
 		feedForwardNorm: l.norm(c, prefix+"post_attention_layernorm.weight"),
 		gate:            l.linear(c.Hidden, named("mlp.gate_proj", c.Inner)),
 		up:              l.linear(c.Hidden, named("mlp.up_proj", c.Inner)),
-		down:            l.byInputs(c.Inner, named("mlp.down_proj", c.Hidden)),
+		down:            l.linear(c.Inner, named("mlp.down_proj", c.Hidden)),
 	}
 }
 
@@ -109,28 +106,23 @@ func (l loader) linear(inputs int, matrices ...matrix) (result linear) {
 			names, weights = append(names, m.name), append(weights, l.read(m.name, m.outputs, inputs))
 			outputs += m.outputs
 		}
-		result = l.shard(strings.Join(names, " or "), l.s.Join(weights, outputDim), outputDim, outputs, inputs)
+		result = l.shard(strings.Join(names, " or "), l.s.Join(weights, 0), outputs)
 	})
 	return result
 }
 
-// byInputs loads a matrix as shards that each take some inputs to all the outputs.
-func (l loader) byInputs(inputs int, m matrix) (shards []shard) {
-	l.s.Step(func() { shards = l.shard(m.name, l.read(m.name, m.outputs, inputs), inputDim, m.outputs, inputs) })
-	return shards
-}
-
-// shard cuts weight along dim and converts it on all threads, since packing is
-// most of the time that loading takes.
-func (l loader) shard(name string, weight libtorch.Tensor, dim, outputs, inputs int) []shard {
+// shard cuts weight up and converts it on all threads, since packing is most of
+// the time that loading takes.
+func (l loader) shard(name string, weight libtorch.Tensor, outputs int) linear {
 	if l.s.Err() != nil {
 		return nil
 	}
-	bounds := shardBounds([]int{outputs, inputs}[dim], l.s.Threads())
-	shards := make([]shard, len(bounds)-1)
+	bounds := shardBounds(outputs, l.s.Threads())
+	shards := make(linear, len(bounds)-1)
 	l.s.Parallel(len(shards), func(s *libtorch.Scope, i int) libtorch.Tensor {
 		s.Fail(l.ctx.Err())
-		w := s.Contiguous(s.Float32(s.Slice(weight, dim, bounds[i], bounds[i+1])))
+		size := bounds[i+1] - bounds[i]
+		w := s.Float32(s.Slice(weight, 0, bounds[i], bounds[i+1]))
 		largest := magnitude(s, name, w)
 		if largest > maxFloat16 && l.precision == Float16 {
 			s.Fail(fmt.Errorf("weight %s holds %g, which is too large for precision Float16", name, largest))
@@ -139,11 +131,8 @@ func (l loader) shard(name string, weight libtorch.Tensor, dim, outputs, inputs 
 		if packed {
 			w = s.Pack(w)
 		}
-		zeros := make([]float32, outputs) // the packed product insists on a bias
-		if dim == outputDim {
-			zeros = zeros[bounds[i]:bounds[i+1]]
-		}
-		shards[i] = shard{weight: s.Keep(w), bias: s.Keep(s.Floats(zeros, -1)), packed: packed}
+		// The packed product insists on a bias.
+		shards[i] = shard{weight: s.Keep(w), bias: s.Keep(s.Floats(make([]float32, size), size)), packed: packed}
 		return shards[i].weight
 	})
 	return shards

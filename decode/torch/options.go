@@ -16,7 +16,7 @@ const (
 	// Auto is Float16 where the CPU and the weights allow it, otherwise Float32.
 	Auto Precision = iota
 
-	// Float32 works on every CPU, and takes twice the memory of Float16.
+	// Float32 works on every CPU, and takes up to twice the memory of Float16.
 	Float32
 
 	// Float16 is packed 16-bit weights, the fast path. It needs an x86-64 CPU

@@ -19,8 +19,7 @@ type layer struct {
 	qkv             linear // the three projections as one product
 	attentionOutput linear
 	feedForwardNorm norm
-	gate, up        linear
-	down            []shard // shard i takes the outputs of gate[i] and up[i]
+	gate, up, down  linear
 }
 
 // forward runs the layers over a batch, and leaves its keys and values in the cache.
@@ -31,9 +30,7 @@ func (t *transformer) forward(s *libtorch.Scope, b batch, tokens []int, interrup
 		s.Step(func() {
 			qkv := l.qkv.apply(s, b.normalise(s, x, l.attentionNorm))
 			s.AddTo(x, l.attentionOutput.apply(s, b.attend(s, qkv, i)))
-			for _, term := range l.feedForward(s, b.normalise(s, x, l.feedForwardNorm)) {
-				s.AddTo(x, term)
-			}
+			s.AddTo(x, l.feedForward(s, b.normalise(s, x, l.feedForwardNorm)))
 		})
 	}
 	return x
@@ -44,12 +41,13 @@ func (t *transformer) logits(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tens
 	return t.output.apply(s, t.norm.apply(s, x))
 }
 
-// feedForward returns terms that add up to the block's output. Each thread
-// takes some of the inner units all the way through, so threads meet only once.
-func (l layer) feedForward(s *libtorch.Scope, x libtorch.Tensor) []libtorch.Tensor {
-	return s.Parallel(len(l.gate), func(s *libtorch.Scope, i int) libtorch.Tensor {
-		return l.down[i].apply(s, s.Mul(s.SiLU(l.gate[i].apply(s, x)), l.up[i].apply(s, x)))
+// feedForward relies on gate and up being cut alike, so that a thread can
+// activate its own shard.
+func (l layer) feedForward(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor {
+	inner := s.Parallel(len(l.gate), func(s *libtorch.Scope, i int) libtorch.Tensor {
+		return s.Mul(s.SiLU(l.gate[i].apply(s, x)), l.up[i].apply(s, x))
 	})
+	return l.down.apply(s, s.Join(inner, 1))
 }
 
 // A norm is RMS normalisation of rows of n elements, in the form that takes
@@ -60,6 +58,7 @@ type norm struct {
 	scale libtorch.Tensor // weight × √n
 	floor libtorch.Tensor // √(nε)
 
+	// The same two, for a smallBatch.
 	scaleValues []float32
 	floorValue  float64
 }

@@ -26,7 +26,7 @@ func Attend(out, queries, keys, values, mask []float32, width int) {
 	defer scratch.Put(scores)
 	*scores = slices.Grow(*scores, m*stride)
 
-	// Slicing checks the bounds that C does not.
+	// Slicing keeps C within the memory of each slice.
 	first := func(s []float32, size int) *C.float { return (*C.float)(&s[:size][0]) }
 	clear(out[:m*width])
 	C.flangeway_attend(first(out, m*width), first(queries, m*width), first(keys, n*width), first(values, n*width),
