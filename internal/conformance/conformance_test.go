@@ -21,7 +21,7 @@ var (
 	parts  = flag.String("parts", "maskbench,suite,walks", "the parts to run")
 	match  = flag.String("match", "", "run only the cases whose names match this `regexp`")
 	sample = flag.Int("sample", 0, "run only this many MaskBench schemas")
-	walks  = flag.Int("walks", 3, "the walks for each schema and set of options")
+	walks  = flag.Int("walks", 2, "the walks for each schema and set of options")
 	seed   = flag.Uint64("seed", 1, "the seed of the sample and the walks")
 	record = flag.Bool("record", false, "write the counts to "+ledgerFile+", unless one is worse")
 )

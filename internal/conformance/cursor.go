@@ -33,6 +33,8 @@ type container struct {
 	place  place
 	key    string
 	keys   map[string]bool // nil in an array
+	start  int             // of an array's items
+	first  string          // an array's first item, once a comma has followed it
 }
 
 func (c *cursor) top() *container { return &c.stack[len(c.stack)-1] }
@@ -66,12 +68,15 @@ func (c *cursor) quoted(b byte) {
 func (c *cursor) unquoted(b byte) {
 	switch {
 	case b == '{':
-		c.stack = append(c.stack, container{"}", c.place, c.key, map[string]bool{}})
+		c.stack = append(c.stack, container{closer: "}", place: c.place, key: c.key, keys: map[string]bool{}})
 		c.nextElement()
 	case b == '[':
-		c.stack = append(c.stack, container{"]", c.guide.item(c.place), c.key, nil})
+		c.stack = append(c.stack, container{closer: "]", place: c.guide.item(c.place), key: c.key, start: len(c.text)})
 		c.nextElement()
 	case b == ',':
+		if top := c.top(); top.keys == nil && top.first == "" {
+			top.first = string(c.text[top.start : len(c.text)-1])
+		}
 		c.nextElement()
 	case b == '}' || b == ']':
 		c.phase, c.stack = afterValue, c.stack[:len(c.stack)-1]

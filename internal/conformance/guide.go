@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/corpus"
@@ -142,10 +143,16 @@ func (p place) declared() []string {
 	return append(p.required(), keysOf(p.under("properties")...)...)
 }
 
-// landmarks returns the values that the subschemas mention, as JSON.
+// landmarks returns, as JSON, the values that the subschemas mention, and strings
+// that are just too long.
 func (p place) landmarks() (texts []string) {
 	for _, v := range p.under("enum", "const", "default", "examples", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf") {
 		texts = append(texts, encode(v))
+	}
+	for _, v := range p.under("maxLength") {
+		if n, err := strconv.ParseUint(encode(v), 10, 10); err == nil {
+			texts = append(texts, encode(strings.Repeat("a", int(n)+1)))
+		}
 	}
 	return texts
 }

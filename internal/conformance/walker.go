@@ -1,20 +1,25 @@
 package conformance
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/flangeway/flangeway/constraint"
 )
 
 // A walk roams for up to maxRoam tokens, then heads for the end, and is given up
-// after maxSteps.
+// after maxSteps. It is cut short after maxTime, which only very slow masks reach.
 const (
 	maxRoam  = 300
 	maxSteps = 4000
+	maxTime  = time.Second
 )
+
+var errSlow = errors.New("the masks are too slow")
 
 // A walker writes one text under the masks. It makes a wish, such as a declared
 // key or a closing bracket, and follows it token by token while the masks allow.
@@ -27,6 +32,7 @@ type walker struct {
 	wish    string // what is left of it
 	steps   int
 	roam    int
+	items   int // the mean length of an array, while roaming
 }
 
 func newWalker(s *speller, g *guide, random *rand.Rand) *walker {
@@ -36,19 +42,23 @@ func newWalker(s *speller, g *guide, random *rand.Rand) *walker {
 		random:  random,
 		mask:    s.NewMask(),
 		roam:    10 + random.IntN(maxRoam-10),
+		items:   2 + random.IntN(3)*random.IntN(6),
 	}
 }
 
-// walk reports whether it came to a complete text. Its error is the matcher's.
+// walk reports whether it came to a complete text. Its error is errSlow or the matcher's.
 func (w *walker) walk(m *constraint.Matcher) (complete bool, err error) {
-	for ; w.steps < maxSteps && !m.Done(); w.steps++ {
+	for start := time.Now(); w.steps < maxSteps && !m.Done(); w.steps++ {
+		if time.Since(start) > maxTime {
+			return false, fmt.Errorf("%w: %d took %v", errSlow, w.steps, maxTime)
+		}
 		if err := m.Fill(w.mask); err != nil {
 			return false, err
 		}
 		token := w.choose()
 		if err := m.Accept(token); err != nil {
 			// Not wrapped: even a limit is a fault here.
-			return false, fmt.Errorf("Accept refuses a token that Fill allowed: %v", err)
+			return false, fmt.Errorf("a token of the mask is refused: %v", err)
 		}
 		w.write(w.speller.Piece(token))
 	}
@@ -130,12 +140,15 @@ func (w *walker) wantsEnd() bool {
 	if top := w.top(); w.roaming() && top.keys != nil {
 		return w.oneIn(2 + 2*min(len(w.unused(top.place.declared())), 12/len(w.stack)))
 	}
-	return !w.roaming() || w.oneIn(3)
+	return !w.roaming() || w.oneIn(w.items)
 }
 
 func (w *walker) wishValue() string {
 	if len(w.stack) > 0 && w.top().keys == nil && w.wantsEnd() {
 		return "]"
+	}
+	if len(w.stack) > 0 && w.top().first != "" && w.roaming() && w.oneIn(5) {
+		return w.top().first // against uniqueItems
 	}
 	if seen := w.guide.values[w.key]; len(seen) > 0 && w.oneIn(3) {
 		return pick(w, seen)

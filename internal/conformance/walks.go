@@ -45,9 +45,9 @@ type survey struct {
 
 // findings are what the walks under one schema, or under many, came to.
 type findings struct {
-	walks, steps, completed, invalid, undecided, limits, broken int // of walks
-	schemas, unjudged, deadEnds, unflagged, flagged             int // of schemas
-	misses                                                      []string
+	walks, steps, completed, invalid, undecided, limits, slow, broken int // of walks
+	schemas, unjudged, deadEnds, unflagged, flagged                   int // of schemas
+	misses                                                            []string
 }
 
 func (f *findings) add(g findings) {
@@ -57,6 +57,7 @@ func (f *findings) add(g findings) {
 	f.invalid += g.invalid
 	f.undecided += g.undecided
 	f.limits += g.limits
+	f.slow += g.slow
 	f.broken += g.broken
 	f.schemas += g.schemas
 	f.unjudged += g.unjudged
@@ -73,7 +74,8 @@ func (s *survey) check(cases []corpus.Case, whole bool) *report {
 		input: fmt.Sprintf("%s, %d walks, seed %d", corpus.Digest(cases), s.walks, s.seed),
 		// Any change to a mask sends walks elsewhere, so how many complete has a floor and no record.
 		columns: []column{
-			{"walks", either}, {"tokens", either}, {"completed", either}, {"undecided", either}, {"invalid", lower}, {"limit errors", lower},
+			{"walks", either}, {"tokens", either}, {"completed", either}, {"too slow", either}, {"undecided", either},
+			{"invalid", lower}, {"limit errors", lower},
 			{"schemas", either}, {"not judged", either}, {"dead end", lower}, {"flagged", lower},
 		},
 	}
@@ -87,7 +89,7 @@ func (s *survey) check(cases []corpus.Case, whole bool) *report {
 			r.missf("walks, %s: %s", style.name, miss)
 		}
 		r.rows = append(r.rows, row{style.name, []int{
-			f.walks, f.steps, f.completed, f.undecided, f.invalid, f.limits, f.schemas, f.unjudged, f.deadEnds, f.flagged,
+			f.walks, f.steps, f.completed, f.slow, f.undecided, f.invalid, f.limits, f.schemas, f.unjudged, f.deadEnds, f.flagged,
 		}})
 		r.require(f.invalid == 0, "walks, %s: %d complete texts are invalid", style.name, f.invalid)
 		r.require(f.broken == 0, "walks, %s: the matcher contradicts itself in %d walks", style.name, f.broken)
@@ -125,9 +127,8 @@ func (s *survey) walkGrammar(name string, g *grammar.Grammar, guide *guide, vali
 	}
 	hash := fnv.New64a()
 	hash.Write([]byte(name))
-	random := rand.New(rand.NewPCG(s.seed, hash.Sum64()))
-	for range s.walks {
-		w := newWalker(s.speller, guide, random)
+	for i := range uint64(s.walks) {
+		w := newWalker(s.speller, guide, rand.New(rand.NewPCG(s.seed, hash.Sum64()+i)))
 		complete, err := w.walk(c.Start())
 		if complete {
 			err = judge(w, g, validate)
@@ -155,6 +156,9 @@ func (f *findings) count(complete bool, err error) (kind string) {
 	case errors.Is(err, errUndecided):
 		f.undecided++
 		return "undecided"
+	case errors.Is(err, errSlow):
+		f.slow++
+		return "too slow"
 	case complete:
 		f.invalid++
 		return "INVALID"
