@@ -65,7 +65,7 @@ def prepare_xgrammar(xgr: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
     """Compile dynamically, and keep the cache that shares rules between schemas."""
     info = xgr.TokenizerInfo(vocabulary.pieces, stop_token_ids=[vocabulary.end])
     compiler = xgr.GrammarCompiler(info, max_threads=1, enable_dynamic_compilation=True)
-    tensor = importlib.import_module("torch").from_numpy(mask)
+    tensor = importlib.import_module("tvm_ffi").from_dlpack(mask)  # any other type is converted in each call
 
     def compile_schema(schema: str) -> Start:
         grammar = compiler.compile_json_schema(schema, strict_mode=False)

@@ -12,6 +12,7 @@ import importlib
 import mmap
 import os
 import signal
+import statistics
 import struct
 import sys
 from collections.abc import Callable, Sequence
@@ -22,7 +23,6 @@ from typing import BinaryIO
 from mask_engines import ENGINES, Compile, Start, Vocabulary
 
 NOT_COMPILED = -1
-TRIES = 100_000
 
 
 def read_number() -> int:
@@ -51,15 +51,19 @@ def resident_bytes() -> int:
 
 def clock_cost() -> int:
     """Return what the clock adds to each time that it measures."""
-    return sum(-now() + now() for _ in range(TRIES)) // TRIES
+    return statistics.median_low(-now() + now() for _ in range(100_000))
 
 
 def call_cost(call: Callable[[], object]) -> int:
     """Return the time of a call that does next to no work."""
-    begin = now()
-    for _ in range(TRIES):
-        call()
-    return (now() - begin) // TRIES
+
+    def batch() -> int:
+        begin = now()
+        for _ in range(1000):
+            call()
+        return (now() - begin) // 1000
+
+    return statistics.median_low(batch() for _ in range(100))
 
 
 def replay_instance(start: Start, tokens: Sequence[int], words: memoryview) -> list[int]:

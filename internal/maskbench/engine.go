@@ -68,9 +68,7 @@ func (e engine) command(profile string) (cmd *exec.Cmd, err error) {
 
 func self(args ...string) (*exec.Cmd, error) {
 	path, err := os.Executable()
-	cmd := exec.Command(path, args...)
-	cmd.Stderr = os.Stderr
-	return cmd, err
+	return exec.Command(path, args...), err
 }
 
 // script runs a Python script, whose first argument is Llama 3's tokenizer.json.
@@ -79,7 +77,5 @@ func script(path string, args ...string) (*exec.Cmd, error) {
 		return nil, errors.New(path + " needs -python, which make bench-masks provides")
 	}
 	tokenizer, err := fixture.Llama3File()
-	cmd := exec.Command(*python, append([]string{path, tokenizer}, args...)...)
-	cmd.Stderr = os.Stderr
-	return cmd, err
+	return exec.Command(*python, append([]string{path, tokenizer}, args...)...), err
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+	"slices"
 	"time"
 
 	"github.com/flangeway/flangeway/constraint"
@@ -79,13 +80,14 @@ func liveBytes() int64 {
 }
 
 // clockCost is what the clock adds to each time that it measures.
-func clockCost() (sum int64) {
-	const tries = 100_000
-	for range tries {
+func clockCost() int64 {
+	times := make(distribution, 10_000)
+	for i := range times {
 		start := now()
-		sum += now() - start
+		times[i] = now() - start
 	}
-	return sum / tries
+	slices.Sort(times)
+	return int64(times.quantile(0.5))
 }
 
 func (r *replayer) firstMask(schema []byte) (*constraint.Constraint, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -83,11 +84,13 @@ func (r *run) resume(w *workload, dir, profile string) error {
 		return err
 	}
 
-	cmd.Stdin, cmd.Stdout = job, results
+	var chatter bytes.Buffer // the peers warn of many schemas
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = job, results, &chatter
 	start := time.Now()
 	exit := cmd.Run()
+	// Only a signal that ends a peer is put down to a schema.
 	if e, ok := errors.AsType[*exec.ExitError](exit); exit != nil && (!ok || e.Exited() || r.name == ours) {
-		return exit // only a signal to a peer is a schema's doing
+		return fmt.Errorf("%w\n%s", exit, &chatter)
 	}
 	r.wall += time.Since(start)
 	r.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()

@@ -71,7 +71,7 @@ func tokenize(texts []string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd.Stdin = bytes.NewReader(input)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
 	return cmd.Output()
 }
 
