@@ -1,6 +1,10 @@
 package constraint
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/flangeway/flangeway/internal/bitmask"
+)
 
 // A Mask is a set of tokens. Token t is bit t%32 of word t/32, as in llguidance,
 // XGrammar and vLLM.
@@ -10,6 +14,10 @@ type Mask []uint32
 func (m Mask) Has(token int) bool {
 	return token >= 0 && token/32 < len(m) && m[token/32]&(1<<(token%32)) != 0
 }
+
+// Apply sets the logit of every token that is not in the mask to minus infinity.
+// There may be more logits than the mask has bits, or fewer.
+func (m Mask) Apply(logits []float32) { bitmask.Apply(m, logits) }
 
 // All yields the mask's tokens in ascending order.
 func (m Mask) All(yield func(token int) bool) {

@@ -3,6 +3,7 @@ package decimal
 import (
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -247,6 +248,22 @@ func (s *Set) firstMultiple(d Decimal, grid int) (Decimal, bool) {
 		n.Add(n, stride)
 	}
 	return fromUnits(n, grid), true
+}
+
+func (s *Set) appendKey(key []byte) []byte {
+	for _, spans := range s.sides {
+		key = append(key, '|')
+		for _, sp := range spans {
+			for _, b := range [2]bound{sp.lo, sp.hi} {
+				key = strconv.AppendBool(b.AppendKey(key), b.open)
+			}
+		}
+	}
+	key = s.step.AppendKey(append(key, '*'))
+	for _, step := range s.notSteps {
+		key = step.AppendKey(append(key, '!'))
+	}
+	return key
 }
 
 // Points returns the set's members if each of its spans is a single number.

@@ -29,11 +29,13 @@ const (
 
 // A Spelling is the ways to write the members of a set. It is immutable.
 type Spelling struct {
-	set    *Set
-	style  Style
-	run    int      // the cap on a run of digits
-	rescue bool     // no member can be written without an exponent
-	usual  []string // sorted; the usual spellings with an exponent of an enum's values
+	set     *Set
+	style   Style
+	run     int     // the cap on a run of digits
+	rescue  bool    // no member can be written without an exponent
+	endless [2]bool // on each side, the set goes on for ever
+	key     string
+	usual   []string // sorted; the usual spellings with an exponent of an enum's values
 }
 
 // A Style narrows the spellings of numbers.
@@ -43,9 +45,16 @@ type Style struct {
 	Length   int  // the most characters, or 0
 }
 
+func (s Style) appendKey(key []byte) []byte {
+	return strconv.AppendInt(strconv.AppendBool(strconv.AppendBool(key, s.Plain), s.Unsigned), int64(s.Length), 10)
+}
+
 // Spell returns the spellings of s in a style, or nil if there are none.
 func (s *Set) Spell(style Style) *Spelling {
 	sp := &Spelling{set: s, style: style, run: runCap + s.width()}
+	for i, spans := range s.sides {
+		sp.endless[i] = len(spans) > 0 && spans[len(spans)-1].hi.exp == infinity.exp && style.Length == 0 && s.notSteps == nil
+	}
 	if values, ok := s.Points(); ok && style == (Style{}) {
 		for _, d := range values {
 			if text := d.String(); strings.Contains(text, "e") {
@@ -59,8 +68,12 @@ func (s *Set) Spell(style Style) *Spelling {
 			return nil
 		}
 	}
+	sp.key = string(s.appendKey(style.appendKey(make([]byte, 0, 64))))
 	return sp
 }
+
+// Key returns a string that only equal spellings share.
+func (sp *Spelling) Key() string { return sp.key }
 
 // String describes the numbers for an error message.
 func (sp *Spelling) String() string { return sp.set.String() }
@@ -112,6 +125,9 @@ func (sp *Spelling) starts(n numeral, length int, taken Taken) bool {
 		return false
 	case len(n.whole) > sp.run || len(n.fraction) > sp.run || len(n.exponent) > exponentCap:
 		return false
+	case n.last == Whole && sp.endless[side(n.negative)] && len(n.whole) < runCap/2 && taken == nil,
+		sp.set == All && sp.style.Length == 0 && taken == nil:
+		return true
 	case n.last >= E:
 		return sp.hasExponent(n, room, taken)
 	case !sp.rescue:

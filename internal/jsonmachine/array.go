@@ -36,10 +36,14 @@ func (s *state) nextItem() bool {
 	return true
 }
 
+func (s *state) hasUniqueItems() bool {
+	return slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return t.wish().unique })
+}
+
 // repeatsItem records a value that has just ended, if a thread needs its items to
 // differ, and reports whether it was there before.
 func (s *state) repeatsItem(text []byte) bool {
-	if !slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return t.wish().unique }) {
+	if !s.hasUniqueItems() {
 		return false
 	}
 	if text[0] == '"' {

@@ -1,7 +1,6 @@
 package jsonmachine
 
 import (
-	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/lexicon"
 )
 
@@ -58,45 +57,6 @@ func (f filler) outside(o *lexicon.Outside) {
 		f.restore(&before)
 	}
 	if o.Digits != nil && next.Has('0') {
-		f.digits(o.Digits, lexicon.Root)
+		f.number(o.Digits)
 	}
-}
-
-// digits finds the tokens below a node of a trie of digits.
-func (f filler) digits(t *lexicon.Trie, n lexicon.Node) {
-	first, labels := t.Children(n)
-	if len(labels) == 0 {
-		return
-	}
-	if count, exact := f.freeDigits(); count >= t.Height() {
-		f.List = append(f.List, t.Below(n)[len(t.Tokens(n)):]...)
-		return
-	} else if exact {
-		f.List = t.AppendUpTo(f.List, n, count)
-		return
-	}
-	before := f.place
-	for i, b := range labels {
-		if child := first + lexicon.Node(i); f.step(b) {
-			f.List = append(f.List, t.Tokens(child)...)
-			f.digits(t, child)
-		}
-		f.restore(&before)
-	}
-}
-
-// freeDigits is [decimal.Spelling.Digits] for all cursors together.
-func (s *state) freeDigits() (most int, exact bool) {
-	if s.mode != inNumber || s.part == decimal.Minus {
-		return 0, false
-	}
-	exact = true
-	for _, c := range s.liveCursors() {
-		count, isExact := c.number.Digits(s.scalarText())
-		if c.wary {
-			count, isExact = 0, false
-		}
-		most, exact = max(most, count), exact && isExact
-	}
-	return most, exact
 }

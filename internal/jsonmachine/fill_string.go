@@ -1,6 +1,7 @@
 package jsonmachine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/lexicon"
@@ -72,35 +73,44 @@ func (f filler) tails(tails *lexicon.Tails) {
 
 // closeFilled finds the closers with content that a cursor takes. What may follow
 // a string seldom depends on what it says, so it ends the string as it stands and
-// keeps those of the tails' tokens whose content would have fitted.
+// keeps those of the tails' tokens whose content would have fitted. The tails
+// that reach a point where the content does matter, it doubts.
 func (f filler) closeFilled(in *lexicon.Inside, c *cursor, left schema.Text) {
 	if !in.Filled.Exist() {
 		return
 	}
-	all := left.State == nil && left.Min <= 1 && left.Max >= in.LongestContent
-	owner := f.keyOwner(c)
-	contentMatters := f.top().watched || left.Unescaped || owner != nil && owner.object.Uniform() == nil
-	var fitting []int32
-	if !all || contentMatters {
+	var fitting []int32 // nil for all
+	if left.State != nil || left.Min > 1 || left.Max < in.LongestContent {
 		if fitting = in.Ending(left); len(fitting) == 0 {
 			return
 		}
 	}
-	if contentMatters {
-		f.Doubtful = append(f.Doubtful, fitting...)
-		return
+	found, doubted := len(f.List), len(f.Doubtful)
+	owner, tails := f.keyOwner(c), &in.Filled
+	switch watched := f.top().watched; {
+	case left.Unescaped, owner != nil && owner.object.Inexact, owner == nil && watched && f.hasUniqueItems():
+		tails, f.Doubtful = nil, append(f.Doubtful, in.Contents.Below(lexicon.Root)...)
+	case owner != nil && (watched || owner.object.Uniform() == nil):
+		tails, f.Doubtful = &in.ToValue.Short, append(f.Doubtful, in.ToValue.Beyond...)
+	case watched:
+		tails, f.Doubtful = &in.ToBracket.Short, append(f.Doubtful, in.ToBracket.Beyond...)
 	}
-	before, found := f.place, len(f.List)
-	if f.pretendEnd(c, owner) {
-		f.tails(&in.Filled)
+	before := f.place
+	if tails != nil && f.pretendEnd(c, owner) {
+		f.tails(tails)
 	}
-	if f.restore(&before); !all {
-		kept := slices.DeleteFunc(f.List[found:], func(token int32) bool {
-			_, fits := slices.BinarySearch(fitting, token)
-			return !fits
-		})
-		f.List = f.List[:found+len(kept)]
+	if f.restore(&before); fitting != nil && len(fitting) < len(in.Contents.Below(lexicon.Root)) {
+		f.List, f.Doubtful = keepFrom(f.List, found, fitting), keepFrom(f.Doubtful, doubted, fitting)
 	}
+}
+
+// keepFrom drops the tokens from an index on that are not among the sorted ones.
+func keepFrom(tokens []int32, from int, sorted []int32) []int32 {
+	kept := slices.DeleteFunc(tokens[from:], func(token int32) bool {
+		_, ok := slices.BinarySearch(sorted, token)
+		return !ok
+	})
+	return tokens[:from+len(kept)]
 }
 
 // pretendEnd ends a string as if only c took it, and a key as one of the others.
@@ -109,8 +119,9 @@ func (s *state) pretendEnd(c *cursor, owner *thread) bool {
 		s.serve(s.live.hi - s.live.lo)[c.owner] = true
 		return s.endValue(s.nText)
 	}
+	// Where the value depends on the key, no tail gets that far, and any term will do.
 	t, lo := *owner, s.nThreads
-	s.useOther(&t, t.object.Uniform())
+	s.useOther(&t, cmp.Or(t.object.Uniform(), s.threads[0].item))
 	push(&s.threads, &s.nThreads, t)
 	return s.afterKey(lo)
 }

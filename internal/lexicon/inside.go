@@ -17,11 +17,15 @@ type Inside struct {
 
 	// The closers by their tails: without content, with some, and both.
 	Bare, Filled, Closers Tails
-	Contents              *Trie // the filled ones, by the usual spelling of content and quote
-	LongestContent        int32
-	Odd                   *Trie // closers that are in none of those, or nil
+	// The filled ones again, split by whether they go on to a key's value, and by
+	// whether they may close a container.
+	ToValue, ToBracket Split
+	Contents           *Trie // the filled ones, by the usual spelling of content and quote
+	LongestContent     int32
+	Odd                *Trie // closers that are in none of those, or nil
 
-	words    int // of a mask; 0 for a table that is too small to need any
+	words    int      // of a mask; 0 for a table that is too small to need any
+	every    []uint32 // the mask of all its tokens
 	contents []content
 	subtrees []subtree // of each node of the trie
 }
@@ -32,6 +36,26 @@ type Tails struct {
 	Next   *Outside
 }
 
+// A Split sets apart the closers whose tail goes beyond some point.
+type Split struct {
+	Short  Tails
+	Beyond []int32
+}
+
+// newSplit drops the closers that are neither short nor beyond.
+func newSplit(entries []Entry, isShort, isBeyond func(tail []byte) bool) (s Split) {
+	var short []Entry
+	for _, e := range entries {
+		if isShort(e.Key) {
+			short = append(short, e)
+		} else if isBeyond(e.Key) {
+			s.Beyond = append(s.Beyond, e.Token)
+		}
+	}
+	s.Short = newTails(short)
+	return s
+}
+
 // Exist reports whether there are any such closers.
 func (t *Tails) Exist() bool { return t.Tokens != nil || t.Next != nil }
 
@@ -40,7 +64,7 @@ type content struct {
 	tokens []int32
 }
 
-// A subtree sums up the bytes below a node.
+// A subtree sums up the bytes that lead to a node and on from it.
 type subtree struct {
 	ascii  [2]uint64 // with wideBit and irregularBit in the place of two control bytes
 	height int32
@@ -81,6 +105,9 @@ func newInside(entries []Entry, words int) *Inside {
 	}
 	in.Plain, in.Contents = newByLength(plain, words), NewTrie(contents)
 	in.Bare, in.Filled, in.Closers = newTails(bare), newTails(filled), newTails(slices.Concat(bare, filled))
+	in.ToValue = newSplit(filled, func(tail []byte) bool { return len(bytes.Trim(tail, whitespace+":")) == 0 }, followsKey)
+	closes := func(tail []byte) bool { return bytes.ContainsAny(tail, "]}") }
+	in.ToBracket = newSplit(filled, func(tail []byte) bool { return !closes(tail) }, closes)
 	for i, e := range contents {
 		if i == 0 || !bytes.Equal(e.Key, contents[i-1].Key) {
 			in.contents = append(in.contents, content{chars: slices.Collect(jsonvalue.Chars(e.Key))})
@@ -92,6 +119,7 @@ func newInside(entries []Entry, words int) *Inside {
 		in.Odd = NewTrie(odd)
 	}
 	in.sumUp(regular)
+	in.every = newSet(in.tokens, words).mask
 	return in
 }
 
@@ -107,8 +135,10 @@ func mayFollowString(tail []byte) bool {
 
 // reachesNextKey reports whether a key's tail goes on past its value, to where it
 // matters what the key was.
-func reachesNextKey(tail []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(tail, whitespace), []byte(":")) && bytes.Contains(tail, []byte(","))
+func reachesNextKey(tail []byte) bool { return followsKey(tail) && bytes.Contains(tail, []byte(",")) }
+
+func followsKey(tail []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(tail, whitespace), []byte(":"))
 }
 
 type scanned struct {
@@ -143,21 +173,20 @@ func scan(text []byte) scanned {
 func (in *Inside) sumUp(regular []bool) {
 	in.subtrees = make([]subtree, len(in.nodes))
 	for n := len(in.nodes) - 1; n >= 0; n-- {
-		sum := &in.subtrees[n]
-		first, labels := in.Children(Node(n))
-		for i, b := range labels {
-			child, below := &in.nodes[first+Node(i)], &in.subtrees[first+Node(i)]
+		node, sum := &in.nodes[n], &in.subtrees[n]
+		for _, below := range in.subtrees[node.child:node.childEnd] {
 			sum.ascii[0] |= below.ascii[0]
 			sum.ascii[1] |= below.ascii[1]
-			sum.height = max(sum.height, below.height+1)
-			if b >= 0x80 {
-				sum.ascii[0] |= wideBit
-			} else {
-				sum.ascii[b/64] |= 1 << (b % 64)
-			}
-			if child.token < child.tokenEnd && !regular[child.token] {
-				sum.ascii[0] |= irregularBit
-			}
+			sum.height = max(sum.height, below.height)
+		}
+		sum.height++
+		if b := in.labels[n]; b >= 0x80 {
+			sum.ascii[0] |= wideBit
+		} else {
+			sum.ascii[b/64] |= 1 << (b % 64)
+		}
+		if node.token < node.tokenEnd && !regular[node.token] {
+			sum.ascii[0] |= irregularBit
 		}
 	}
 }

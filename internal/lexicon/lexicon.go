@@ -67,6 +67,7 @@ type Filler interface {
 // Fill overwrites mask with the tokens that s would take.
 func (l *Lexicon) Fill(s machine.State, mask []uint32) {
 	tokens := scratch.Get().(*Tokens)
+	tokens.words = len(mask)
 	if f, ok := s.(Filler); ok {
 		f.Fill(l, tokens)
 	} else {

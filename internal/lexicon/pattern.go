@@ -5,7 +5,6 @@ import (
 
 	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
-	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
@@ -41,7 +40,7 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 		to.Add(in.fit(text).Set)
 		return
 	}
-	const mostDoubtful = 2000
+	const mostDoubtful = 400
 	endless := text
 	endless.Max = schema.Unbounded
 	f := in.fit(endless)
@@ -68,99 +67,26 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 // AddRest adds the tokens that go on with a character under way, and stay in the
 // string. That is rare enough not to be cached.
 func (in *Inside) AddRest(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
-	w := patternWalk{Inside: in, found: to.List}
-	w.walk(Root, text, reader)
-	to.List = w.found
+	w := in.walkPattern(text, reader)
+	defer w.release()
+	to.List = w.appendTo(to.List)
 }
 
 func (in *Inside) fit(text schema.Text) *fit {
 	key := textKey{in, text}
 	f, ok := fits.Get(key)
-	if !ok {
-		tokens := scratch.Get().(*Tokens)
-		w := patternWalk{Inside: in, found: tokens.List}
-		w.walk(Root, text, jsonvalue.CharReader{})
-		f = &fit{NewSet(w.found, in.words), w.slack}
-		tokens.List = w.found[:0]
-		scratch.Put(tokens)
-		fits.Put(key, f, f.Size())
+	if ok {
+		return f
 	}
+	if run := text.State.Run(); run.All && run.Loops && text.Max == schema.Unbounded && !text.Unescaped {
+		f = &fit{in.Plain.UpTo(text.Max), int32(run.Distance)}
+	} else {
+		w := in.walkPattern(text, jsonvalue.CharReader{})
+		defer w.release()
+		f = &fit{w.set().shared(), w.slack}
+	}
+	fits.Put(key, f, 4*len(f.list))
 	return f
-}
-
-type patternWalk struct {
-	*Inside
-	found []int32
-	slack int32
-}
-
-// walk finds the plain tokens below n, where text is what is left.
-func (w *patternWalk) walk(n Node, text schema.Text, reader jsonvalue.CharReader) {
-	if reader.Between() && w.takesAll(n, text) {
-		w.found = append(w.found, w.Below(n)[len(w.Tokens(n)):]...)
-		return
-	}
-	first, labels := w.Children(n)
-	for i, b := range labels {
-		next, ok := text, false
-		after, r := reader.Step(b)
-		switch {
-		case b == '\\' && text.Unescaped:
-		case r >= 0:
-			if next, ok = text.Next(r); ok {
-				w.need(next)
-			}
-		case r == jsonvalue.Pending:
-			for _, chars := range after.Spans() {
-				ok = ok || text.Edges(regex.Range(chars), func(_ regex.Range, next schema.Text) bool {
-					w.need(next)
-					return false
-				})
-			}
-		}
-		if child := first + Node(i); ok {
-			w.found = append(w.found, w.Tokens(child)...)
-			if w.subtrees[child].height > 0 {
-				w.walk(child, next, after)
-			}
-		}
-	}
-}
-
-func (w *patternWalk) need(text schema.Text) {
-	if text.State != nil {
-		w.slack = max(w.slack, int32(text.State.Distance()))
-	}
-}
-
-// takesAll reports whether text surely goes on with every token below n.
-func (w *patternWalk) takesAll(n Node, text schema.Text) bool {
-	sum := &w.subtrees[n]
-	if sum.ascii[0]&irregularBit != 0 {
-		return false
-	}
-	if text.State == nil {
-		return sum.height <= text.Max
-	}
-	const worthFinding = 32 // tokens
-	run := text.State.KnownRun()
-	if run == nil {
-		if len(w.Below(n)) < worthFinding {
-			return false
-		}
-		run = text.State.Run()
-	}
-	const printable = ^uint64(1<<' ' - 1)
-	allowed := run.ASCII[0] & printable
-	if run.Wide {
-		allowed |= wideBit
-	}
-	if sum.ascii[0]&^allowed != 0 || sum.ascii[1]&^run.ASCII[1] != 0 || int(sum.height) > run.Length ||
-		int(sum.height)+run.Distance > int(text.Max) || text.Min > 1 && !run.Loops {
-		return false
-	}
-	w.slack = max(w.slack, int32(run.Distance))
-	return true
 }
 
 // Ending returns, sorted, the filled closers whose content a text can end with.

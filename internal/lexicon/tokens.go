@@ -2,9 +2,13 @@ package lexicon
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sort"
 	"sync"
+
+	"github.com/flangeway/flangeway/internal/bitmask"
+	"github.com/flangeway/flangeway/internal/cache"
 )
 
 // Tokens gathers a mask as a few ready-made ones and a list of further tokens.
@@ -12,6 +16,7 @@ type Tokens struct {
 	List     []int32
 	Doubtful []int32 // to be judged one by one, whatever the rest says of them
 	bases    []base
+	words    int // of the mask
 }
 
 // A base is the tokens of a mask that are also within another, if that is not nil.
@@ -54,22 +59,20 @@ func (t *Tokens) write(mask []uint32) {
 		if b.within == nil {
 			b.within = b.mask
 		}
-		addCommon(mask, b.mask, b.within)
+		bitmask.AddCommon(mask, b.mask, b.within)
 	}
 	setAll(mask, t.List)
-}
-
-// addCommon adds to mask what a and b have in common.
-func addCommon(mask, a, b []uint32) {
-	a, b = a[:len(mask)], b[:len(mask)]
-	for i := range mask {
-		mask[i] |= a[i] & b[i]
-	}
 }
 
 func setAll(mask []uint32, tokens []int32) {
 	for _, token := range tokens {
 		mask[uint32(token)/32] |= 1 << (uint32(token) % 32)
+	}
+}
+
+func clearAll(mask []uint32, tokens []int32) {
+	for _, token := range tokens {
+		mask[uint32(token)/32] &^= 1 << (uint32(token) % 32)
 	}
 }
 
@@ -81,14 +84,38 @@ type Set struct {
 	mask []uint32
 }
 
-// NewSet copies tokens, for masks of so many words. With no words it stays a list.
-func NewSet(tokens []int32, words int) Set {
-	if words == 0 || len(tokens) < words/8 {
+// NewSet copies tokens to a set that can be added to masks like this one.
+func (t *Tokens) NewSet(tokens []int32) Set { return newSet(tokens, t.words) }
+
+// newSet copies tokens, for masks of so many words. With no words it stays a list.
+func newSet(tokens []int32, words int) Set {
+	if !isWorthAMask(len(tokens), words) {
 		return Set{list: slices.Clone(tokens)}
 	}
 	mask := make([]uint32, words)
 	setAll(mask, tokens)
 	return Set{mask: mask}
+}
+
+func isWorthAMask(tokens, words int) bool { return words > 0 && tokens >= words/8 }
+
+var masks = cache.New[uint64, []uint32]()
+
+// shared returns s with a mask that is in the cache. Many states of many patterns
+// allow the same tokens, and one copy of them stays close to the CPU.
+func (s Set) shared() Set {
+	if s.mask == nil {
+		return s
+	}
+	hash := uint64(0)
+	for _, word := range s.mask {
+		hash = bits.RotateLeft64(hash, 7) ^ uint64(word)*0x9E3779B97F4A7C15
+	}
+	if twin, ok := masks.Get(hash); ok && slices.Equal(twin, s.mask) {
+		return Set{mask: twin}
+	}
+	masks.Put(hash, s.mask, s.Size())
+	return s
 }
 
 // Size returns the bytes that the set holds.

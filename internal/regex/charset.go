@@ -64,6 +64,16 @@ func (s charSet) has(r rune) bool {
 	return lo < len(s) && s[lo].Lo <= r
 }
 
+// covers reports whether s has every character of t.
+func (s charSet) covers(t charSet) bool {
+	for _, r := range t {
+		if !slices.ContainsFunc(s, func(wider Range) bool { return wider.Lo <= r.Lo && r.Hi <= wider.Hi }) {
+			return false
+		}
+	}
+	return true
+}
+
 // fold adds the other cases of every letter.
 func (s charSet) fold() charSet {
 	folded := slices.Clone(s)

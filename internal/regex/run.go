@@ -1,15 +1,19 @@
 package regex
 
-import "unicode/utf8"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // A Run is a set of characters that a state can read many of, in any order.
 // Knowing one, a caller can accept whole families of strings without reading them.
 type Run struct {
 	ASCII    [2]uint64
 	Wide     bool // it has every character beyond ASCII that is not [IsRare]
-	Length   int  // how many can be read; Unbounded if the run comes to a loop
-	Distance int  // the greatest of the states on the way
-	Loops    bool // every one of them leads back to the state itself
+	All      bool // it has every character
+	Length   int  // how many can be read; may be Unbounded
+	Distance int  // after any of them, a match is no further than this
+	Loops    bool // and can be put off for any number of characters
 }
 
 // IsRare reports whether r is one of the few characters beyond ASCII that "." or
@@ -22,7 +26,9 @@ var commonWide = normalize(append(append(charSet{{0, utf8.RuneSelf - 1}}, spaces
 func (s *State) Run() *Run {
 	run := s.run.Load()
 	if run == nil {
-		run = s.findRun()
+		if run = s.writtenRun(); run == nil {
+			run = s.searchRun()
+		}
 		s.run.Store(run)
 	}
 	return run
@@ -31,17 +37,55 @@ func (s *State) Run() *Run {
 // KnownRun is [State.Run] if that has been called, and otherwise nil.
 func (s *State) KnownRun() *Run { return s.run.Load() }
 
-func (s *State) findRun() *Run {
+// worth ranks characters by how much of a vocabulary they spell.
+func worth(char rune) int {
+	if 'a' <= char && char <= 'z' || char == ' ' {
+		return 20
+	}
+	return 1
+}
+
+// writtenRun looks for an alternative of s that starts with a repeated class, as
+// [a-z]{1,64} does, and as every pattern does that is not anchored.
+func (s *State) writtenRun() *Run {
+	a := s.a
+	if a.words {
+		return nil
+	}
+	a.mu.Lock()
+	defer a.unlock()
+	var best *Run
+	most := 0
+	for _, e := range members(s.expr, or, nil) {
+		if e.op != then || e.node.kind != isRepeat || e.node.parts[0].kind != isChar {
+			continue
+		}
+		chars, total := e.node.parts[0].chars, 0
+		run := Run{Length: int(e.max), Loops: e.max == Unbounded, All: chars.covers(allChars), Wide: chars.covers(commonWide)}
+		for _, r := range chars {
+			for char := r.Lo; char <= r.Hi && char < utf8.RuneSelf; char++ {
+				run.ASCII[char/64] |= 1 << (char % 64)
+				total += worth(char)
+			}
+		}
+		if total *= min(run.Length, 8); total <= most {
+			continue
+		}
+		if rest := a.state(e.rest, afterOther); a.isLive(rest) && !a.full() {
+			run.Distance = int(clamp(int64(max(e.min-1, 0)) + int64(rest.distance)))
+			best, most = new(run), total
+		}
+	}
+	return best
+}
+
+// searchRun follows the characters that keep together from state to state.
+func (s *State) searchRun() *Run {
 	const longest = 24 // few tokens are longer
 	a, run := s.a, new(Run)
-	weights := make([]int, len(a.samples)) // 0 for the classes that are not in the run
-	for class := range weights {
-		weights[class] = 1
-	}
-	for char := byte(' '); char < utf8.RuneSelf; char++ {
-		if weights[a.ascii[char]]++; 'a' <= char && char <= 'z' || char == ' ' {
-			weights[a.ascii[char]] += 20
-		}
+	weights := slices.Repeat([]int{1}, len(a.samples)) // 0 for the classes that are not in the run
+	for char := ' '; char < utf8.RuneSelf; char++ {
+		weights[a.ascii[char]] += worth(char)
 	}
 	for at, kept := s, 0; run.Length < longest; {
 		next, weight := at.likeliest(weights)

@@ -17,6 +17,7 @@ type Object struct {
 	Usable   []uint64 // a bit for each known key
 	Required []uint64
 	Others   []Text // the other keys that can be used, and perhaps known ones
+	Inexact  bool   // Others may hold keys that no value fits
 
 	NumRequired int32
 	NumOthers   int32 // counted no further than Min needs
@@ -29,7 +30,6 @@ type Object struct {
 	other    *Term          // the value of other keys, if it is the same for all
 	mu       sync.RWMutex
 	regions  map[string]*Term // the value of other keys, by the patterns that they match
-	inexact  bool             // Others may hold keys that no value fits
 }
 
 // A Member is what an object knows of one key.

@@ -95,7 +95,7 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 		for _, p := range patterns {
 			o.patterns = append(o.patterns, must(p.Start()))
 		}
-		within, o.inexact = s.usableKeys(rules, patterns)
+		within, o.Inexact = s.usableKeys(rules, patterns)
 		if len(patterns) == 1 {
 			matched, failed := s.usable(region{matches}.nodes(rules)...), s.usable(region{fails}.nodes(rules)...)
 			if matched == failed || matched == nil || failed == nil {
@@ -146,7 +146,7 @@ func (s *Schema) countOthers(o *Object) {
 	for _, text := range o.Others {
 		if text.isEndless() || !text.each(nil, needsMore) {
 			o.NumOthers = o.Min
-			o.inexact = o.inexact || o.Min > mostCounted && !text.isEndless()
+			o.Inexact = o.Inexact || o.Min > mostCounted && !text.isEndless()
 			return
 		}
 	}

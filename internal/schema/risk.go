@@ -68,7 +68,7 @@ func (s *Schema) objectRisk(o *Object, visit func(*Term)) bool {
 			witnesses = append(witnesses, r.witness)
 		}
 	}
-	if o.inexact || o.shape.checks != nil || witnesses != nil && o.Max != Unbounded {
+	if o.Inexact || o.shape.checks != nil || witnesses != nil && o.Max != Unbounded {
 		return true
 	}
 	if o.Others == nil {

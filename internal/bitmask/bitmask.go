@@ -1,0 +1,44 @@
+// Package bitmask has the loops that run over a whole vocabulary at every step.
+// They use AVX2 where the CPU has it, and plain Go elsewhere and for the last few
+// elements.
+package bitmask
+
+import "math"
+
+// AddCommon adds to mask what a and b have in common. Neither is shorter than mask.
+func AddCommon(mask, a, b []uint32) {
+	done := addCommonVector(mask, a[:len(mask)], b[:len(mask)])
+	addCommonPlain(mask[done:], a[done:], b[done:])
+}
+
+func addCommonPlain(mask, a, b []uint32) {
+	for i := range mask {
+		mask[i] |= a[i] & b[i]
+	}
+}
+
+// Apply sets to minus infinity the logits whose bit is not in mask, or beyond it.
+func Apply(mask []uint32, logits []float32) {
+	words := min(len(mask), len(logits)/32)
+	done := applyVector(mask[:words], logits)
+	applyPlain(mask[done:], logits[32*done:])
+}
+
+func applyPlain(mask []uint32, logits []float32) {
+	minusInf := float32(math.Inf(-1))
+	for i := 0; 32*i < len(logits); i++ {
+		word := uint32(0)
+		if i < len(mask) {
+			word = mask[i]
+		}
+		if word == math.MaxUint32 {
+			continue
+		}
+		block := logits[32*i : min(32*i+32, len(logits))]
+		for j := range block {
+			if word&(1<<j) == 0 {
+				block[j] = minusInf
+			}
+		}
+	}
+}
