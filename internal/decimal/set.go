@@ -227,9 +227,11 @@ func (s *Set) isDense() bool { return s.notSteps == nil && (s.step.isZero() || s
 
 // firstMultiple rounds d, a multiple of 10^grid, up to one that the steps allow.
 func (s *Set) firstMultiple(d Decimal, grid int) (Decimal, bool) {
-	step := One.shift(grid)
-	if !s.step.isZero() {
-		step = lcm(step, s.step)
+	step := s.step
+	if step.isZero() {
+		step = One.shift(grid)
+	} else if step.last() < grid {
+		step = lcm(step, One.shift(grid))
 	}
 	if s.excludes(step) {
 		return Decimal{}, false

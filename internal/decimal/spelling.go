@@ -34,6 +34,7 @@ type Spelling struct {
 	run     int     // the cap on a run of digits
 	rescue  bool    // no member can be written without an exponent
 	endless [2]bool // on each side, the set goes on for ever
+	stride  int     // any range of 10^stride numbers in a span holds a member
 	key     string
 	usual   []string // sorted; the usual spellings with an exponent of an enum's values
 }
@@ -52,8 +53,14 @@ func (s Style) appendKey(key []byte) []byte {
 // Spell returns the spellings of s in a style, or nil if there are none.
 func (s *Set) Spell(style Style) *Spelling {
 	sp := &Spelling{set: s, style: style, run: runCap + s.width()}
+	if sp.stride = max(s.step.exp, 0); s.notSteps != nil {
+		// Of 2^n multiples in a row, one is a multiple of none of n excluded steps.
+		sp.stride += 1 + len(s.notSteps)
+	} else if s.step.isPowerOfTen() {
+		sp.stride = max(s.step.last(), 0)
+	}
 	for i, spans := range s.sides {
-		sp.endless[i] = len(spans) > 0 && spans[len(spans)-1].hi.exp == infinity.exp && style.Length == 0 && s.notSteps == nil
+		sp.endless[i] = len(spans) > 0 && spans[len(spans)-1].hi.exp == infinity.exp && style.Length == 0 && !s.IsEmpty()
 	}
 	if values, ok := s.Points(); ok && style == (Style{}) {
 		for _, d := range values {
@@ -125,7 +132,7 @@ func (sp *Spelling) starts(n numeral, length int, taken Taken) bool {
 		return false
 	case len(n.whole) > sp.run || len(n.fraction) > sp.run || len(n.exponent) > exponentCap:
 		return false
-	case n.last == Whole && sp.endless[side(n.negative)] && len(n.whole) < runCap/2 && taken == nil,
+	case n.last == Whole && sp.endless[side(n.negative)] && len(n.whole)+sp.stride < sp.run/2 && taken == nil,
 		sp.set == All && sp.style.Length == 0 && taken == nil:
 		return true
 	case n.last >= E:
@@ -275,7 +282,7 @@ func (sp *Spelling) Digits(text []byte) (count int, exact bool) {
 	if n.last == Zero {
 		return 0, true
 	}
-	if n.last >= E || !s.isDense() || sp.usual != nil {
+	if n.last >= E || sp.usual != nil {
 		return 0, false
 	}
 	var buffer, scratch [64]byte
@@ -288,12 +295,9 @@ func (sp *Spelling) Digits(text []byte) (count int, exact bool) {
 		return len(in) > 0 && !in[0].lo.above(lo.shift(shift)) && compare(in[0].hi.Decimal, hi.shift(shift)) >= 0
 	}
 	if n.hasPoint {
-		if s.step.isZero() && covers(0) {
+		if s.step.isZero() && s.notSteps == nil && covers(0) {
 			return sp.run - len(n.fraction), true
 		}
-		return 0, false
-	}
-	if !s.step.isZero() && s.step.last() > 0 {
 		return 0, false
 	}
 	// With more digits than this the number is past the end of the set.
@@ -304,7 +308,7 @@ func (sp *Spelling) Digits(text []byte) (count int, exact bool) {
 	}
 	for count = most; count > 0 && count >= most-1; count-- {
 		if covers(count) {
-			return count, count == most
+			return max(count-sp.stride, 0), count == most && sp.stride == 0
 		}
 	}
 	return 0, most <= 0

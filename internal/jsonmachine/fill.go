@@ -35,6 +35,11 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 		f.outside(l.Outside)
 		f.List = l.Odd.Walk(lexicon.Root, s, f.List)
 	}
+	if s.mode == inString {
+		for i := s.scalar.lo; i < s.scalar.hi; i++ {
+			s.refuse(s.cursors[i].text.Err())
+		}
+	}
 }
 
 func (f filler) outside(o *lexicon.Outside) {

@@ -75,7 +75,7 @@ func (s *state) stepString(b byte) bool {
 		case c.text.Unescaped && s.escaped:
 			return false
 		}
-		return s.stepText(c, c.text.Skip(read), r) || c.text.State != nil && s.refuse(c.text.State.Err())
+		return s.stepText(c, c.text.Skip(read), r) || s.refuse(c.text.Err())
 	})
 	switch {
 	case !alive || r != jsonvalue.Closed:

@@ -207,16 +207,16 @@ func (s *state) beginContainer(b byte) bool {
 
 func (s *state) endContainer() bool {
 	f := s.top()
-	served := s.serve(f.live.hi - f.live.lo)
+	served, checker := s.serve(f.live.hi-f.live.lo), schema.Checker{Text: s.text[f.start:s.nText]}
 	for i := s.live.lo; i < s.live.hi; i++ {
 		t := &s.threads[i]
-		served[t.owner] = served[t.owner] || s.mayEnd(t)
+		served[t.owner] = served[t.owner] || s.mayEnd(t, &checker)
 	}
 	s.frame, s.count, s.live, s.key = f.parent, f.count, f.live, f.key
 	return s.endValue(f.start)
 }
 
-func (s *state) mayEnd(t *thread) bool {
+func (s *state) mayEnd(t *thread, checker *schema.Checker) bool {
 	var checks schema.Checks
 	switch {
 	case t.array != nil && t.array.Ends(s.count, t.tally):
@@ -229,6 +229,6 @@ func (s *state) mayEnd(t *thread) bool {
 	if !checks.Exist() {
 		return true
 	}
-	ok, err := checks.Pass(s.text[s.top().start:s.nText])
+	ok, err := checker.Passes(checks)
 	return ok || s.refuse(err)
 }

@@ -9,6 +9,7 @@ package lexicon
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/flangeway/flangeway/internal/machine"
 )
@@ -74,7 +75,8 @@ func (l *Lexicon) Fill(s machine.State, mask []uint32) {
 		tokens.List = l.All.Walk(Root, s, tokens.List)
 	}
 	tokens.write(mask)
-	for _, token := range tokens.Doubtful {
+	slices.Sort(tokens.Doubtful)
+	for _, token := range slices.Compact(tokens.Doubtful) {
 		if mask[token/32] &^= 1 << (token % 32); machine.Takes(s, l.Pieces[token]) {
 			mask[token/32] |= 1 << (token % 32)
 		}

@@ -86,7 +86,6 @@ func (s *Schema) object(sh shape) *Object {
 // keysOf lists the known keys in the schema's order, with repeats, and the rules
 // of which each other key must meet one.
 func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringRule) {
-	var names []*node
 	for _, quiet := range [2]bool{false, true} {
 		for _, r := range rules {
 			if r.quiet == quiet {
@@ -103,10 +102,8 @@ func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringR
 				keys = append(keys, key)
 			}
 		}
-		if r.names != nil {
-			names = append(names, r.names)
-		}
 	}
+	names := appendNames(nil, rules)
 	if names == nil {
 		return keys, []*stringRule{nil}
 	}
@@ -120,13 +117,23 @@ func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringR
 	return keys, keyRules
 }
 
+// appendNames appends the rules' propertyNames.
+func appendNames(nodes []*node, rules []*objectRule) []*node {
+	for _, r := range rules {
+		if r.names != nil {
+			nodes = append(nodes, r.names)
+		}
+	}
+	return nodes
+}
+
 // OtherValue returns the term of an other key's value, or nil if it is empty.
 func (o *Object) OtherValue(spelled []byte) (*Term, error) {
 	if o.other != nil || o.patterns == nil {
 		return o.other, nil
 	}
 	var room [32]byte
-	r := region(room[:0])
+	r := room[:0] // a region, in a type that can be a map's key
 	for _, start := range o.patterns {
 		state := start
 		for char := range jsonvalue.Chars(spelled) {
@@ -137,11 +144,11 @@ func (o *Object) OtherValue(spelled []byte) (*Term, error) {
 		}
 		switch {
 		case state != nil && state.Matches():
-			r = append(r, matches)
+			r = append(r, byte(yes))
 		case start != nil && start.Err() != nil:
 			return nil, start.Err()
 		default:
-			r = append(r, fails)
+			r = append(r, byte(no))
 		}
 	}
 	o.mu.RLock()
@@ -157,7 +164,11 @@ func (o *Object) OtherValue(spelled []byte) (*Term, error) {
 func (o *Object) Uniform() *Term { return o.other }
 
 func (o *Object) buildRegion(r string) (value *Term, err error) {
-	err = o.schema.build(func() { value = o.schema.usable(region(r).nodes(o.shape.objects)...) })
+	verdicts := make(region, len(r))
+	for i := range verdicts {
+		verdicts[i] = verdict(r[i])
+	}
+	err = o.schema.build(func() { value = o.schema.usable(verdicts.nodes(o.shape.objects, yes)...) })
 	if err == nil {
 		o.mu.Lock()
 		defer o.mu.Unlock()

@@ -11,30 +11,23 @@ import (
 // which some value fits the patternProperties that they match.
 
 // A region is the keys that match some of an object's patterns and fail others.
-// It may be shorter than the list of patterns, and leave the last ones open.
-type region []byte
-
-const (
-	fails byte = iota
-	matches
-)
+// It has a verdict for each pattern, of which maybe leaves the pattern open.
+type region []verdict
 
 // maxRegions bounds how many regions of one object are looked at.
 const maxRegions = 1024
 
-// nodes returns all that may apply to the value of a key in the region.
-func (r region) nodes(rules []*objectRule) (nodes []*node) {
-	at := 0
+// nodes returns those that apply to the value of a key in the region: to every
+// such key if sure is yes, and to some if it is maybe.
+func (r region) nodes(rules []*objectRule, sure verdict) (nodes []*node) {
 	for _, rule := range rules {
-		matched := false
-		for _, p := range rule.patterns {
-			if at >= len(r) || r[at] == matches {
+		matched := no
+		for i, p := range rule.patterns {
+			if matched = max(matched, r[i]); r[i] >= sure {
 				nodes = append(nodes, p.value)
 			}
-			matched = matched || at < len(r) && r[at] == matches
-			at++
 		}
-		if !matched && rule.additional != nil {
+		if r = r[len(rule.patterns):]; matched.not() >= sure && rule.additional != nil {
 			nodes = append(nodes, rule.additional)
 		}
 	}
@@ -42,10 +35,12 @@ func (r region) nodes(rules []*objectRule) (nodes []*node) {
 }
 
 func (r region) keys(patterns []*regex.Pattern) *regex.Pattern {
-	parts := slices.Clone(patterns[:len(r)])
-	for i := range r {
-		if r[i] == fails {
-			parts[i] = regex.Not(parts[i])
+	var parts []*regex.Pattern
+	for i, p := range patterns {
+		if r[i] == yes {
+			parts = append(parts, p)
+		} else if r[i] == no {
+			parts = append(parts, regex.Not(p))
 		}
 	}
 	return regex.And(parts...)
@@ -60,26 +55,31 @@ func patternsOf(rules []*objectRule) (patterns []*regex.Pattern) {
 	return patterns
 }
 
-// eachRegion visits the whole regions that have keys within the given patterns,
-// but not those inside a partial one that skip passes over. It reports false if
-// there are too many.
-func eachRegion(patterns, within []*regex.Pattern, skip func(region) bool, visit func(region)) bool {
-	count := 0
-	var split func(r region) bool
-	split = func(r region) bool {
-		if count++; count > maxRegions {
-			return false
+// splitRegions visits the region of all keys, and the halves of each region for
+// which visit returns true. It leaves out those in which two patterns match that
+// are apart, and reports false if there are too many.
+func splitRegions(patterns int, apart func(i, j int) bool, visit func(region) bool) bool {
+	queue := []region{slices.Repeat(region{maybe}, patterns)}
+	for n := 0; n < len(queue) && n <= maxRegions; n++ {
+		failing := queue[n]
+		if i := slices.Index(failing, maybe); visit(failing) && i >= 0 {
+			matching := slices.Clone(failing)
+			matching[i], failing[i] = yes, no
+			for j := i + 1; j < patterns; j++ {
+				if matching[j] == maybe && apart(i, j) {
+					matching[j] = no
+				}
+			}
+			queue = append(queue, matching, failing)
 		}
-		if skip(r) || must(regex.And(append(slices.Clip(within), r.keys(patterns))...).Start()) == nil {
-			return true
-		}
-		if len(r) == len(patterns) {
-			visit(r)
-			return true
-		}
-		return split(append(r, matches)) && split(append(r, fails))
 	}
-	return split(nil)
+	return len(queue) <= maxRegions
+}
+
+// disjoint reports whether no key matches two of the object's patterns.
+func (o *Object) disjoint(i, j int) bool {
+	o.schema.spend(8)
+	return o.patterns[i] == nil || o.patterns[j] == nil || regex.Disjoint(o.patterns[i], o.patterns[j])
 }
 
 // findOthers sets what an object knows of its other keys.
@@ -88,16 +88,16 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 	patterns := patternsOf(rules)
 	var within []*regex.Pattern
 	if patterns == nil {
-		if o.other = s.usable(region(nil).nodes(rules)...); o.other == nil {
+		if o.other = s.usable(region(nil).nodes(rules, yes)...); o.other == nil {
 			return
 		}
 	} else {
 		for _, p := range patterns {
 			o.patterns = append(o.patterns, must(p.Start()))
 		}
-		within, o.Inexact = s.usableKeys(rules, patterns)
+		within, o.Inexact = s.usableKeys(o, patterns)
 		if len(patterns) == 1 {
-			matched, failed := s.usable(region{matches}.nodes(rules)...), s.usable(region{fails}.nodes(rules)...)
+			matched, failed := s.usable(region{yes}.nodes(rules, yes)...), s.usable(region{no}.nodes(rules, yes)...)
 			if matched == failed || matched == nil || failed == nil {
 				o.other = cmp.Or(matched, failed)
 			}
@@ -112,7 +112,9 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 }
 
 // usableKeys returns patterns that together rule out the keys that no value fits.
-func (s *Schema) usableKeys(rules []*objectRule, patterns []*regex.Pattern) (within []*regex.Pattern, inexact bool) {
+func (s *Schema) usableKeys(o *Object, patterns []*regex.Pattern) (within []*regex.Pattern, inexact bool) {
+	rules := o.shape.objects
+	var values []*node
 	// First what one keyword rules out by itself, which is nearly always all.
 	isEmpty := func(n *node) bool { return s.usable(n) == nil }
 	for _, r := range rules {
@@ -120,16 +122,35 @@ func (s *Schema) usableKeys(rules []*objectRule, patterns []*regex.Pattern) (wit
 			within = append(within, regex.Or(patternsOf([]*objectRule{r})...))
 		}
 		for _, p := range r.patterns {
-			if isEmpty(p.value) {
+			if values = append(values, p.value); isEmpty(p.value) {
 				within = append(within, regex.Not(p.pattern))
 			}
 		}
 	}
-	var conflicts []*regex.Pattern
-	agree := func(r region) bool { return s.usable(slices.DeleteFunc(r.nodes(rules), isEmpty)...) != nil }
-	exact := len(rules) == 1 && len(patterns) == 1 ||
-		eachRegion(patterns, within, agree, func(r region) { conflicts = append(conflicts, regex.Not(r.keys(patterns))) })
-	return append(within, conflicts...), !exact
+	conflict := func(nodes ...*node) bool { return s.usable(slices.DeleteFunc(nodes, isEmpty)...) == nil }
+
+	// Then the pairs of patterns whose values conflict, and last whatever is left.
+	var apart map[[2]int]bool
+	for j := range patterns {
+		for i := range j {
+			if s.spend(1); conflict(values[i], values[j]) {
+				if put(&apart, [2]int{i, j}, true); !o.disjoint(i, j) {
+					within = append(within, regex.Not(regex.And(patterns[i], patterns[j])))
+				}
+			}
+		}
+	}
+	exact := splitRegions(len(patterns), func(i, j int) bool { return apart[[2]int{i, j}] || o.disjoint(i, j) }, func(r region) bool {
+		if len(rules) == 1 && !slices.Contains(r, yes) {
+			return true // a rule's patterns never meet its own additionalProperties
+		}
+		if conflict(r.nodes(rules, yes)...) {
+			within = append(within, regex.Not(r.keys(patterns)))
+			return false
+		}
+		return conflict(r.nodes(rules, maybe)...)
+	})
+	return within, !exact
 }
 
 func (s *Schema) countOthers(o *Object) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/regex"
 )
 
 // MayDeadEnd reports whether some text that is allowed so far might have no
@@ -76,24 +77,26 @@ func (s *Schema) objectRisk(o *Object, visit func(*Term)) bool {
 	}
 	// A witness is safe if an endless supply of other keys can be it.
 	patterns := patternsOf(rules)
-	complete := eachRegion(patterns, nil, func(region) bool { return false }, func(r region) {
-		nodes := slices.Clip(r.nodes(rules))
-		visit(s.usable(nodes...))
-		witnesses = slices.DeleteFunc(witnesses, func(w *witness) bool {
-			keys := []*node{w.key}
-			for _, rule := range rules {
-				if rule.names != nil {
-					keys = append(keys, rule.names)
-				}
-			}
-			return s.usable(append(nodes, w.value)...) != nil && slices.ContainsFunc(s.shapes(s.term(keys...)), func(sh shape) bool {
-				if sh.kind != jsonvalue.String || sh.strings != nil && sh.strings.finite {
-					return false
-				}
-				text, ok := sh.strings.text(r.keys(patterns))
-				return ok && text.isEndless()
+	complete := splitRegions(len(patterns), o.disjoint, func(r region) bool {
+		if !slices.Contains(r, maybe) {
+			nodes := slices.Clip(r.nodes(rules, yes))
+			visit(s.usable(nodes...))
+			witnesses = slices.DeleteFunc(witnesses, func(w *witness) bool {
+				return s.usable(append(nodes, w.value)...) != nil && s.hasEndlessKeys(rules, w.key, r.keys(patterns))
 			})
-		})
+		}
+		return true
 	})
 	return !complete || len(witnesses) > 0
+}
+
+// hasEndlessKeys reports whether endlessly many keys match a node and a pattern.
+func (s *Schema) hasEndlessKeys(rules []*objectRule, key *node, within *regex.Pattern) bool {
+	return slices.ContainsFunc(s.shapes(s.term(appendNames([]*node{key}, rules)...)), func(sh shape) bool {
+		if sh.kind != jsonvalue.String || sh.strings != nil && sh.strings.finite {
+			return false
+		}
+		text, ok := sh.strings.text(within)
+		return ok && text.isEndless()
+	})
 }

@@ -155,6 +155,14 @@ func (t Text) Next(r rune) (Text, bool) {
 	return t, false
 }
 
+// Err returns the limit, if any, that makes the text refuse strings that it has.
+func (t Text) Err() error {
+	if t.State == nil {
+		return nil
+	}
+	return t.State.Err()
+}
+
 // Ends reports whether the string may end here.
 func (t Text) Ends() bool { return t.Min == 0 && (t.State == nil || t.State.Matches()) }
 

@@ -236,20 +236,26 @@ func (x *validator) key(n *node, key string) verdict {
 // Checks are what a container must still pass when it ends.
 type Checks struct{ list *check }
 
-// Pass reports whether a container's text passes.
-func (c Checks) Pass(text []byte) (ok bool, err error) {
-	if c.list == nil {
-		return true, nil
-	}
-	v, err := jsonvalue.Parse(string(text))
-	if err != nil {
-		return false, err
-	}
+// A Checker runs the checks of any number of alternatives on one container's text.
+type Checker struct {
+	Text     []byte
+	value    *jsonvalue.Value
+	verdicts map[*node]verdict
+}
+
+// Passes reports whether the text passes.
+func (c *Checker) Passes(checks Checks) (ok bool, err error) {
 	err = catch(func() {
-		x := validator{budget{work: -64 * len(text)}}
+		if c.value == nil {
+			c.value = must(jsonvalue.Parse(string(c.Text)))
+		}
+		x := validator{budget{work: -64 * len(c.Text)}}
 		ok = true
-		for c := c.list; c != nil && ok; c = c.next {
-			ok = x.node(c.node, v, nil) == yes
+		for next := checks.list; next != nil && ok; next = next.next {
+			if _, known := c.verdicts[next.node]; !known {
+				put(&c.verdicts, next.node, x.node(next.node, c.value, nil))
+			}
+			ok = c.verdicts[next.node] == yes
 		}
 	})
 	return ok && err == nil, err
