@@ -13,6 +13,7 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/fixture"
 )
 
@@ -153,6 +154,50 @@ func TestRealVocabulariesGiveTheOracleMasks(t *testing.T) {
 			assert.True(t, m.Done())
 		}
 	}
+}
+
+// wideObject has n keys that share their starts, and a text with all of them.
+func wideObject(n int) (schema, text string) {
+	var properties, members []string
+	for _, i := range fixture.NewRandom(3).Perm(n) {
+		key := fmt.Sprintf(`"%s%d."`, []string{"a", "ab", "name_", "é"}[i%4], i)
+		properties, members = append(properties, key+`:{"type":"null"}`), append(members, key+":null")
+	}
+	return `{"type":"object","additionalProperties":false,"properties":{` + strings.Join(properties, ",") + "}}",
+		"{" + strings.Join(members, ", ") + "}"
+}
+
+func TestManyNamesGiveTheOracleMasks(t *testing.T) {
+	v := awkwardVocabulary(t)
+	object, text := wideObject(150)
+	enum := `{"items":{"enum":[` + strings.ReplaceAll(text[1:len(text)-1], ":null", "") + `]}}`
+	tight := `{"maxProperties":4,"required":["a0.","ab1."],` + object[1:]
+	for seed, schema := range []string{enum, tight, tight, `{"type":"array","items":` + object + `}`} {
+		checkWalk(t, schemaGrammar(t, schema), v, fixture.NewRandom(uint64(seed)), 150)
+	}
+	for _, opts := range [][]grammar.Option{nil, {grammar.DeclaredOrder()}} {
+		g := schemaGrammar(t, object, opts...)
+		m := start(t, g, v)
+		for i := range len(text) {
+			require.NoError(t, m.Accept(int(text[i])))
+			require.True(t, slices.Equal(naiveAllowed(g, v, text[:i+1]), allowed(t, m, v)), text[:i+1])
+		}
+		require.NoError(t, m.Rollback(len(text)-2))
+		assert.Equal(t, naiveAllowed(g, v, text[:2]), allowed(t, m, v))
+	}
+}
+
+func TestSmallestCacheGivesTheSameMasks(t *testing.T) {
+	previous, err := constraint.SetCacheLimit(0)
+	require.NoError(t, err)
+	defer constraint.SetCacheLimit(previous)
+	v := awkwardVocabulary(t)
+	for seed := range uint64(60) {
+		checkRandomSchema(t, v, seed)
+	}
+	assert.Zero(t, cache.Used())
+	_, err = constraint.SetCacheLimit(-1)
+	assert.ErrorContains(t, err, "negative")
 }
 
 func TestGoroutinesShareALazySchema(t *testing.T) {

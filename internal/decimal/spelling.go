@@ -86,11 +86,14 @@ func (sp *Spelling) Key() string { return sp.key }
 func (sp *Spelling) String() string { return sp.set.String() }
 
 // Taken holds the keys of the members that may not be used. Nil means none.
-type Taken interface{ Has(key []byte) bool }
+type Taken interface {
+	Has(key []byte) bool
+	Scratch() []byte // empty, with room to build a key in
+}
 
 func isTaken(taken Taken, d Decimal, negative bool) bool {
 	d.negative = negative
-	return taken != nil && taken.Has(d.AppendKey(nil))
+	return taken != nil && taken.Has(d.AppendKey(taken.Scratch()))
 }
 
 // Ends reports whether a text that [Spelling.Starts] allows is a member.

@@ -169,7 +169,7 @@ func tryOut(o object, jsonType string, settings []setting) error {
 	if err != nil {
 		return err
 	}
-	compiled, err := schema.Compile(encode(o.value()), schema.Options{GoNumberSpelling: true})
+	compiled, err := schema.Compile(encode(o.value()), schema.Options{GoSpelling: true})
 	if errors.Is(err, schema.ErrEmpty) {
 		return fmt.Errorf("with the type and the other settings, %w", schema.ErrEmpty)
 	} else if e, ok := errors.AsType[*schema.Error](err); ok {

@@ -3,6 +3,7 @@ package jsonmachine
 import (
 	"slices"
 
+	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema"
 )
@@ -46,16 +47,20 @@ func (s *state) repeatsItem(text []byte) bool {
 	if !s.hasUniqueItems() {
 		return false
 	}
-	if text[0] == '"' {
+	switch text[0] {
+	case '"':
 		s.buffer = s.appendString(append(s.buffer[:0], schema.StringMark), text[1:len(text)-1])
-		return !s.see(s.buffer)
+	case 't', 'f', 'n':
+		s.buffer = append(s.buffer[:0], text...)
+	case '[', '{':
+		v, err := jsonvalue.Parse(string(text))
+		if err != nil {
+			return true // cannot be: the machine has taken this text
+		}
+		s.buffer = schema.AppendKey(s.buffer[:0], v)
+	default:
+		s.buffer = decimal.AppendKey(s.buffer[:0], text)
 	}
-	// The machine has taken this text, so it parses.
-	v, err := jsonvalue.Parse(string(text))
-	if err != nil {
-		return true
-	}
-	s.buffer = schema.AppendKey(s.buffer[:0], v)
 	return !s.see(s.buffer)
 }
 

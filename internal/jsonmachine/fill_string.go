@@ -25,7 +25,7 @@ func (f filler) inside(in *lexicon.Inside) {
 	for i := f.scalar.lo; i < f.scalar.hi; i++ {
 		c := f.cursors[i]
 		if c.names != nil {
-			f.names(in.Trie, lexicon.Root, &c, c.span, int(f.nText-f.start))
+			f.names(in.Trie, &c, in.IsWhole())
 			continue
 		}
 		left := c.text.Skip(f.run)
@@ -49,7 +49,7 @@ func (f filler) midCharacter(l *lexicon.Lexicon) {
 	}
 	for _, c := range f.liveCursors() {
 		if c.names != nil {
-			f.names(l.All, lexicon.Root, &c, c.span, int(f.nText-f.start))
+			f.names(l.All, &c, false)
 		} else {
 			l.Inside.AddRest(c.text.Skip(f.run), f.chars, f.Tokens)
 		}
@@ -124,23 +124,4 @@ func (s *state) pretendEnd(c *cursor, owner *thread) bool {
 	s.useOther(&t, cmp.Or(t.object.Uniform(), s.threads[0].item))
 	push(&s.threads, &s.nThreads, t)
 	return s.afterKey(lo)
-}
-
-// names finds the plain tokens below n that go on with a range of a cursor's
-// names at an index, by walking both tries together.
-func (f filler) names(t *lexicon.Trie, n lexicon.Node, c *cursor, names span, at int) {
-	for names.lo < names.hi {
-		b := c.names.Spelled[names.lo][at]
-		same := span{names.lo, c.names.Skip(names.lo, names.hi, at, b)}
-		names.lo = same.hi
-		child, ok := t.Child(n, b)
-		switch {
-		case !ok || !f.hasName(c, same):
-		case at < len(c.names.Spelled[same.lo])-1:
-			f.List = append(f.List, t.Tokens(child)...)
-			f.names(t, child, c, same, at+1)
-		case n != lexicon.Root:
-			f.Doubtful = append(f.Doubtful, t.Below(child)...)
-		}
-	}
 }

@@ -33,10 +33,11 @@ type Options struct {
 type Machine struct {
 	Schema  *schema.Schema
 	options Options
+	names   namesCache
 }
 
 // New returns the machine of a schema.
-func New(s *schema.Schema, options Options) *Machine { return &Machine{s, options} }
+func New(s *schema.Schema, options Options) *Machine { return &Machine{Schema: s, options: options} }
 
 // A run of whitespace has room for a line break and an indent of 8 at any depth.
 const spaceCap, spaceCapPerLevel = 64, 8
@@ -50,7 +51,7 @@ var (
 
 // Start implements [machine.Machine].
 func (m *Machine) Start() machine.State {
-	s := &state{Options: m.options}
+	s := &state{Options: m.options, machine: m}
 	s.text = make([]byte, 0, 256)
 	s.marks = make([]place, 0, 16)
 	s.cursors = make([]cursor, 0, 16)

@@ -43,14 +43,18 @@ func (s *state) narrow(t *thread, rank int32) {
 // isTight reports whether only the missing required keys still have room.
 func (s *state) isTight(t *thread) bool { return s.count+t.tally >= t.object.Max }
 
+// openKeys returns one word of the bits of the known keys that can be given now.
+func (s *state) openKeys(t *thread, word int32) uint64 {
+	if s.isTight(t) {
+		return s.bits[t.open+word] & t.object.Required[word]
+	}
+	return s.bits[t.open+word]
+}
+
 // anyOpen reports whether one of a range of known keys can be given now.
 func (s *state) anyOpen(t *thread, keys span) bool {
 	for i := keys.lo; i < keys.hi; i = i | 63 + 1 {
-		word := s.bits[t.open+i/64]
-		if s.isTight(t) {
-			word &= t.object.Required[i/64]
-		}
-		if word >>= i % 64; word != 0 && i+int32(bits.TrailingZeros64(word)) < keys.hi {
+		if word := s.openKeys(t, i/64) >> (i % 64); word != 0 && i+int32(bits.TrailingZeros64(word)) < keys.hi {
 			return true
 		}
 	}

@@ -66,3 +66,5 @@ func (s *state) takenNumbers(wary bool) decimal.Taken {
 type seenNumbers state
 
 func (s *seenNumbers) Has(key []byte) bool { return (*state)(s).hasSeen(key) }
+
+func (s *seenNumbers) Scratch() []byte { return s.buffer[:0] }

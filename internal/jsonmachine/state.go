@@ -90,8 +90,9 @@ type cursor struct {
 type state struct {
 	place
 	Options
-	marks []place
-	limit error
+	machine *Machine
+	marks   []place
+	limit   error
 
 	text    []byte
 	frames  []frame
@@ -102,9 +103,10 @@ type state struct {
 	seen    []seenNode
 
 	// Scratch space.
-	served  []bool
-	leaders map[wish]int32
-	buffer  []byte
+	served    []bool
+	leaders   map[wish]int32
+	buffer    []byte
+	keyTokens map[namesKey]*keyTokens
 }
 
 // A change is the old value of a word of bits.
@@ -196,7 +198,7 @@ func (s *state) Rewind(mark int) {
 
 func (s *state) Clone() machine.State {
 	return &state{
-		place: s.place, Options: s.Options, marks: slices.Clone(s.marks),
+		place: s.place, Options: s.Options, machine: s.machine, marks: slices.Clone(s.marks),
 		text:    slices.Clone(s.text[:s.nText]),
 		frames:  slices.Clone(s.frames[:s.nFrames]),
 		threads: slices.Clone(s.threads[:s.nThreads]),

@@ -30,6 +30,9 @@ type Inside struct {
 	subtrees []subtree // of each node of the trie
 }
 
+// IsWhole reports whether the table is that of the whole vocabulary.
+func (in *Inside) IsWhole() bool { return in.words > 0 }
+
 // Tails are closers by what follows their quote.
 type Tails struct {
 	Tokens []int32 // nothing does

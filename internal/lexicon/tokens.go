@@ -34,8 +34,19 @@ func (t *Tokens) Add(s Set) {
 	if s.mask == nil {
 		t.List = append(t.List, s.list...)
 	} else {
-		t.addBase(base{mask: s.mask})
+		t.AddMask(s.mask)
 	}
+}
+
+// AddMask adds a mask, which must stay as it is until the filler returns.
+func (t *Tokens) AddMask(mask []uint32) { t.addBase(base{mask: mask}) }
+
+// NewMask returns a set as a mask that the caller may change.
+func (t *Tokens) NewMask(s Set) []uint32 {
+	mask := make([]uint32, t.words)
+	copy(mask, s.mask)
+	setAll(mask, s.list)
+	return mask
 }
 
 func (t *Tokens) addBase(b base) {
@@ -62,6 +73,15 @@ func (t *Tokens) write(mask []uint32) {
 		bitmask.AddCommon(mask, b.mask, b.within)
 	}
 	setAll(mask, t.List)
+}
+
+// SetAll puts tokens in a mask, or takes them out.
+func SetAll(mask []uint32, tokens []int32, allowed bool) {
+	if allowed {
+		setAll(mask, tokens)
+	} else {
+		clearAll(mask, tokens)
+	}
 }
 
 func setAll(mask []uint32, tokens []int32) {
