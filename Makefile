@@ -63,5 +63,7 @@ setup: go
 		echo "setup: compiling gotch (about two minutes, once)" >&2 && go build $$gotch; \
 	fi
 
+include mk/*.mk
+
 go:
 	@command -v go >/dev/null || { echo "setup: missing prerequisite: Go 1.26 or later" >&2; exit 1; }
