@@ -2,7 +2,11 @@
 
 package torch
 
-import "github.com/flangeway/flangeway/internal/libtorch"
+import (
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/libtorch"
+)
 
 // A linear is a weight matrix, cut into shards of whole outputs so that threads
 // can share a product with it. Cutting the inputs would not do: packing pads
@@ -32,6 +36,10 @@ func shardBounds(outputs, threads int) []int {
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+func (l linear) isPacked() bool {
+	return !slices.ContainsFunc(l, func(h shard) bool { return !h.packed })
+}
 
 // apply multiplies each row of x by the matrix.
 func (l linear) apply(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor {

@@ -16,6 +16,11 @@ import (
 
 const maxFloat16 = 65504
 
+const (
+	embeddingName = "model.embed_tokens.weight"
+	outputName    = "lm_head.weight"
+)
+
 var kinds = map[string]libtorch.Kind{"F32": libtorch.Float32, "F16": libtorch.Float16, "BF16": libtorch.BFloat16}
 
 // choosePrecision asks libtorch whether it can pack weights on this CPU, by trying.
@@ -45,20 +50,23 @@ type matrix struct {
 }
 
 func (l loader) transformer(c config) *transformer {
-	const embedding, output = "model.embed_tokens.weight", "lm_head.weight"
 	t := new(transformer)
-	t.embedding = l.s.Keep(l.read(embedding, c.Vocabulary, c.Hidden))
+	t.embedding = l.s.Keep(l.read(embeddingName, c.Vocabulary, c.Hidden))
 	for i := 0; i < c.Layers && l.s.Err() == nil; i++ {
 		t.layers = append(t.layers, l.layer(c, fmt.Sprintf("model.layers.%d.", i)))
 	}
-	t.norm = l.norm(c, "model.norm.weight")
-	if _, separate := l.unread[output]; separate || !c.Tied {
-		t.output = l.linear(c.Hidden, matrix{output, c.Vocabulary})
-	} else {
-		t.output = l.shard(embedding, t.embedding, c.Vocabulary)
-	}
+	t.output = l.output(c, t.embedding)
 	l.refuseUnread()
 	return t
+}
+
+func (l loader) output(c config, embedding libtorch.Tensor) output {
+	o, name := output{norm: l.norm(c, "model.norm.weight"), stored: embedding, vocabulary: c.Vocabulary}, embeddingName
+	if _, separate := l.unread[outputName]; separate || !c.Tied {
+		o.stored, name = l.s.Keep(l.read(outputName, c.Vocabulary, c.Hidden)), outputName
+	}
+	o.matrix = l.shard(name, o.stored, c.Vocabulary)
+	return o
 }
 
 func (l loader) layer(c config, prefix string) layer {

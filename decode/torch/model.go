@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/flangeway/flangeway/decode"
@@ -29,6 +30,8 @@ type Model struct {
 	closed    chan struct{}
 	close     func() error
 }
+
+var _ decode.PartialModel = (*Model)(nil)
 
 // Load reads a model from a folder, or from the hub by "org/name" or
 // "org/name@revision". The caller must close it: the garbage collector does not
@@ -91,9 +94,22 @@ func loadFolder(ctx context.Context, dir string, o options) (*Model, error) {
 // prefix in the cache, and all the sequences share each matrix product. If ctx
 // ends first, the work done so far stays in the cache.
 func (m *Model) Logits(ctx context.Context, sequences [][]int) ([][]float32, error) {
+	return m.LogitsOf(ctx, sequences, make([][]int, len(sequences)))
+}
+
+// LogitsOf implements [decode.PartialModel]. Where tokens[i] is a short list, it
+// spares the rest of the output layer, and the other scores are minus infinity.
+// An id beyond the model's vocabulary has no score.
+func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]float32, error) {
+	if len(tokens) != len(sequences) {
+		return nil, fmt.Errorf("torch: there are %d lists of tokens for %d sequences", len(tokens), len(sequences))
+	}
 	for i, sequence := range sequences {
 		if err := m.runner.config.checkSequence(sequence); err != nil {
 			return nil, fmt.Errorf("torch: sequence %d %w", i, err)
+		}
+		if len(tokens[i]) > 0 && slices.Min(tokens[i]) < 0 {
+			return nil, fmt.Errorf("torch: sequence %d asks for the score of token %d", i, slices.Min(tokens[i]))
 		}
 	}
 	interrupted := func() error {
@@ -113,7 +129,7 @@ func (m *Model) Logits(ctx context.Context, sequences [][]int) ([][]float32, err
 	if err := interrupted(); err != nil {
 		return nil, fmt.Errorf("torch: %w", err)
 	}
-	logits, err := m.runner.logits(sequences, interrupted)
+	logits, err := m.runner.logits(sequences, tokens, interrupted)
 	if err != nil {
 		return nil, fmt.Errorf("torch: %w", err)
 	}

@@ -27,6 +27,11 @@ func (m *Model) Logits(ctx context.Context, sequences [][]int) ([][]float32, err
 	return nil, errNotNative
 }
 
+// LogitsOf implements [decode.PartialModel].
+func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]float32, error) {
+	return nil, errNotNative
+}
+
 // ContextLength implements [decode.Model].
 func (m *Model) ContextLength() int { return 0 }
 

@@ -49,43 +49,41 @@ func newRunner(ctx context.Context, dir string, cfg config, o options) (*runner,
 
 func (r *runner) close() { r.team.Close() }
 
-// logits takes valid sequences. It gives up as soon as interrupted returns an error.
-func (r *runner) logits(sequences [][]int, interrupted func() error) ([][]float32, error) {
-	logits := make([][]float32, 0, len(sequences))
-	for len(sequences) > 0 {
-		ends := r.cache.admit(sequences)
-		sequences = sequences[len(ends):]
-
-		scores := make([][]float32, len(ends))
+// logits takes valid sequences, and the tokens wanted after each. It gives up as
+// soon as interrupted returns an error.
+func (r *runner) logits(sequences, wanted [][]int, interrupted func() error) ([][]float32, error) {
+	logits := make([][]float32, len(sequences))
+	for done := 0; done < len(sequences); {
+		ends := r.cache.admit(sequences[done:])
 		for rows := range slices.Chunk(r.cache.tree.Pending(ends), maxRows) {
-			if err := r.pass(rows, ends, scores, interrupted); err != nil {
+			if err := r.pass(rows, ends, wanted[done:], logits[done:], interrupted); err != nil {
 				return nil, err
 			}
 		}
-		logits = append(logits, scores...)
+		done += len(ends)
 	}
 	return logits, nil
 }
 
-// pass computes the cells in rows, and sets scores[i] if ends[i] is among them.
-func (r *runner) pass(rows, ends []*celltree.Cell, scores [][]float32, interrupted func() error) error {
-	var tokens, wanted, wantedRows []int
+// pass computes the cells in rows, and sets logits[i] if ends[i] is among them.
+func (r *runner) pass(rows, ends []*celltree.Cell, wanted [][]int, logits [][]float32, interrupted func() error) error {
+	var tokens, ending, endRows []int
+	var endWanted [][]int
 	for _, c := range rows {
 		tokens = append(tokens, c.Token)
 	}
 	for i, end := range ends {
 		if row := slices.Index(rows, end); row >= 0 {
-			wanted, wantedRows = append(wanted, i), append(wantedRows, row)
+			ending, endRows, endWanted = append(ending, i), append(endRows, row), append(endWanted, wanted[i])
 		}
 	}
 	err := r.team.Run(func(s *libtorch.Scope) {
 		x := r.transformer.forward(s, newBatch(s, r.cache, rows), tokens, interrupted)
-		if len(wanted) == 0 {
+		if len(ending) == 0 {
 			return
 		}
-		logits := r.transformer.logits(s, s.Gather(x, 0, s.Indices(wantedRows)))
-		for row, i := range wanted {
-			scores[i] = s.Values(s.At(logits, row))
+		for i, scores := range r.transformer.output.score(s, s.Gather(x, 0, s.Indices(endRows)), endWanted) {
+			logits[ending[i]] = scores
 		}
 	})
 	for _, c := range rows {

@@ -10,8 +10,7 @@ import "github.com/flangeway/flangeway/internal/libtorch"
 type transformer struct {
 	embedding libtorch.Tensor // as stored in the file
 	layers    []layer
-	norm      norm
-	output    linear
+	output    output
 }
 
 type layer struct {
@@ -34,11 +33,6 @@ func (t *transformer) forward(s *libtorch.Scope, b batch, tokens []int, interrup
 		})
 	}
 	return x
-}
-
-// logits scores the next token for each row of the last layer's output.
-func (t *transformer) logits(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor {
-	return t.output.apply(s, t.norm.apply(s, x))
 }
 
 // feedForward relies on gate and up being cut alike, so that a thread can

@@ -55,6 +55,9 @@ func (s *Scope) Norm(t Tensor) Tensor {
 // BatchMatMul multiplies two stacks of matrices (bmm).
 func (s *Scope) BatchMatMul(a, b Tensor) Tensor { return s.binary(libtch.AtgBmm, a, b) }
 
+// MatVec multiplies a matrix by a vector (mv).
+func (s *Scope) MatVec(matrix, vector Tensor) Tensor { return s.binary(libtch.AtgMv, matrix, vector) }
+
 // Linear returns x × weightᵀ + bias.
 func (s *Scope) Linear(x, weight, bias Tensor) Tensor {
 	return s.do(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, weight.c, bias.c) })
@@ -74,8 +77,13 @@ func (s *Scope) PackedLinear(x, weight, bias Tensor) Tensor {
 }
 
 // Float32 converts t, or shares its memory if it has that kind already.
-func (s *Scope) Float32(t Tensor) Tensor {
-	return s.do(func(out *libtch.Ctensor) { libtch.AtgTotype(out, t.c, int32(Float32)) })
+func (s *Scope) Float32(t Tensor) Tensor { return s.convert(t, Float32) }
+
+// Float16 is like [Scope.Float32].
+func (s *Scope) Float16(t Tensor) Tensor { return s.convert(t, Float16) }
+
+func (s *Scope) convert(t Tensor, kind Kind) Tensor {
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgTotype(out, t.c, int32(kind)) })
 }
 
 // Contiguous copies t unless it is in row-major order already.
