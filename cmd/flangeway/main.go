@@ -1,0 +1,69 @@
+// Flangeway makes a language model's output follow a grammar.
+//
+//	flangeway run --schema person.json "Maria Silva is 34 and lives in Lisbon."
+//
+// docs/cli.md describes the commands. Those that load a model need the build tag
+// native.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	a := &app{console: console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, load: loadTorch}
+	os.Exit(a.execute(context.Background(), os.Args[1:]))
+}
+
+// The exit statuses.
+const (
+	exitOK          = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130 // what a shell reports for a process that Ctrl-C killed
+)
+
+// An app is what the commands use of the world, so that tests can stand in for it.
+type app struct {
+	console
+	load loadFunc
+}
+
+// execute runs a command line, and returns the exit status.
+func (a *app) execute(ctx context.Context, args []string) int {
+	parsed := false
+	root := &cobra.Command{
+		Use:              "flangeway",
+		Short:            "Flangeway makes a language model's output follow a grammar.",
+		Example:          `  flangeway run --schema person.json "Maria Silva is 34 and lives in Lisbon."`,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { parsed = true },
+		RunE:             func(*cobra.Command, []string) error { return usagef("name a command, such as run") },
+	}
+	root.AddCommand(a.runCommand())
+	root.SetArgs(append([]string{}, args...)) // for nil, cobra reads os.Args
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, context.Canceled):
+		a.notef("interrupted")
+		return exitInterrupted
+	case !parsed || is[usageError](err):
+		a.notef("%s\nSee '%s --help'.", explain(err), cmd.CommandPath())
+		return exitUsage
+	}
+	a.notef("%s", explain(err))
+	if is[inputError](err) {
+		return exitUsage
+	}
+	return exitFailed
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/pflag"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/tokenizer"
+)
+
+// A question is what the user asks, and the form that the answer must have.
+type question struct {
+	system, text string
+	format       *format
+}
+
+// promptFlags say how a question is put to the model.
+type promptFlags struct {
+	system              string
+	noChat, hideGrammar bool
+}
+
+func (f *promptFlags) register(flags *pflag.FlagSet) {
+	flags.StringVarP(&f.system, "system", "s", "", "put the system message `TEXT` before the prompt")
+	flags.BoolVar(&f.noChat, "no-chat", false, "do not use the model's chat template")
+	flags.BoolVar(&f.hideGrammar, "hide-grammar", false, "do not show the model the schema or the catalog")
+}
+
+// layout returns the function that makes a question into a prompt for the model.
+func (f *promptFlags) layout(model decode.Model) func(question) decode.Prompt {
+	chat := !f.noChat && hasChatTemplate(model)
+	return func(q question) decode.Prompt {
+		shown := *q.format
+		if f.hideGrammar {
+			shown = format{}
+		}
+		text := paragraphs(shown.notes, q.text)
+		user := decode.Message{Role: decode.User, Content: text}
+
+		var prompt decode.Prompt
+		switch {
+		case !chat:
+			prompt = decode.Text(paragraphs(q.system, text))
+		case q.system == "":
+			prompt = decode.Chat(user)
+		default:
+			prompt = decode.Chat(decode.Message{Role: decode.System, Content: q.system}, user)
+		}
+		if shown.schema != nil {
+			return prompt.WithSchema(shown.schema)
+		}
+		return prompt
+	}
+}
+
+// hasChatTemplate is true of a broken template too, so that its error is seen.
+func hasChatTemplate(model decode.Model) bool {
+	_, err := model.Tokenizer().EncodeChat([]decode.Message{{Role: decode.User, Content: "Hello"}})
+	return !errors.Is(err, tokenizer.ErrNoChatTemplate)
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}
+
+// readPrompt returns the prompt that the arguments give: PROMPT, standard input for
+// "-" or for none, or the two as paragraphs.
+func (c *console) readPrompt(args []string) (string, error) {
+	switch {
+	case len(args) == 0 && isTerminal(c.stdin):
+		return "", usagef("give a prompt, as an argument or on standard input")
+	case len(args) == 0:
+		args = []string{"-"}
+	case len(args) > 2 || len(args) == 2 && !slices.Contains(args, "-"):
+		return "", usagef("found %d arguments, expected one prompt; put it in quotes", len(args))
+	}
+	var parts []string
+	for _, arg := range args {
+		part := file{"the prompt", arg}
+		if arg == "-" {
+			var err error
+			if part, err = c.read(arg); err != nil {
+				return "", err
+			}
+			part.text = strings.TrimRight(part.text, "\n")
+		}
+		if err := checkText(part); err != nil {
+			return "", err
+		}
+		parts = append(parts, part.text)
+	}
+	prompt := paragraphs(parts...)
+	if strings.TrimSpace(prompt) == "" {
+		return "", usagef("the prompt is empty")
+	}
+	return prompt, nil
+}
+
+// checkText refuses what no tokenizer takes.
+func checkText(f file) error {
+	for i, line := range strings.Split(f.text, "\n") {
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return inputError{place(f.name, i+1), errors.New("this is not UTF-8 text")}
+		}
+	}
+	return nil
+}

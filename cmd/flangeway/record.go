@@ -1,0 +1,69 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/flangeway/flangeway/decode"
+)
+
+// A record is a line of a batch's output.
+type record struct {
+	Line     int             `json:"line"`
+	ID       json.RawMessage `json:"id,omitzero"`
+	Output   json.RawMessage `json:"output,omitzero"`
+	Tokens   int             `json:"tokens,omitzero"`
+	CutShort bool            `json:"cut_short,omitzero"`
+	Error    string          `json:"error,omitzero"`
+}
+
+func newRecord(j job, o decode.Outcome) *record {
+	if o.Err != nil {
+		return &record{Line: j.line, ID: j.id, Error: explain(o.Err)}
+	}
+	return &record{
+		Line: j.line, ID: j.id,
+		Output: json.RawMessage(o.Text), Tokens: len(o.Tokens), CutShort: o.Stop == decode.StopCutShort,
+	}
+}
+
+// A recordWriter takes records in any order, and writes each as soon as those before
+// it are written. It keeps the first error, and then writes no more.
+type recordWriter struct {
+	encoder         *json.Encoder
+	waiting         []*record
+	next            int
+	written, failed int
+	err             error
+}
+
+func newRecordWriter(w io.Writer, size int) *recordWriter {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return &recordWriter{encoder: encoder, waiting: make([]*record, size)}
+}
+
+func (w *recordWriter) put(i int, r *record) {
+	for w.waiting[i] = r; w.next < len(w.waiting) && w.waiting[w.next] != nil; {
+		w.writeNext()
+	}
+}
+
+// flush writes the records that wait for one that will never come.
+func (w *recordWriter) flush() {
+	for w.next < len(w.waiting) {
+		w.writeNext()
+	}
+}
+
+func (w *recordWriter) writeNext() {
+	r := w.waiting[w.next]
+	w.waiting[w.next] = nil
+	if w.next++; r == nil || w.err != nil {
+		return
+	}
+	w.err = w.encoder.Encode(r)
+	if w.written++; r.Error != "" {
+		w.failed++
+	}
+}

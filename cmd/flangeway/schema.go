@@ -1,0 +1,168 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/goschema"
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+)
+
+// localScheme marks the URIs that stand for files. It is not "file", so that no
+// URL that a schema spells out is followed.
+const localScheme = "local"
+
+// A document is one file of a schema.
+type document struct {
+	file
+	uri  string
+	root *jsonvalue.Value
+}
+
+// A schemaFiles is a schema's own file, and then those that it has referred to.
+type schemaFiles struct {
+	documents []document
+	home      string // the absolute path of the first one's folder
+}
+
+func compileSchema(source file, opts []grammar.Option) (*format, error) {
+	path, err := filepath.Abs(source.name)
+	if err != nil {
+		return nil, inputError{source.name, err}
+	}
+	s := &schemaFiles{home: filepath.Dir(path)}
+	uri := (&url.URL{Scheme: localScheme, Path: filepath.ToSlash(path)}).String()
+	if err := s.add(uri, source); err != nil {
+		return nil, err
+	}
+
+	// The schema is reached through a reference to give it a base URI. Without one,
+	// "../a.json" could not be told from "a.json".
+	entry := fmt.Appendf(nil, `{"$ref":%q}`, uri)
+	g, err := grammar.JSONSchema(entry, append(slices.Clip(opts), grammar.Loader(s.load))...)
+	if e, ok := errors.AsType[*grammar.SchemaError](err); ok {
+		return nil, s.locate(e)
+	} else if err != nil {
+		return nil, inputError{source.name, err}
+	}
+
+	f := &format{grammar: g, schema: []byte(source.text)}
+	for _, warning := range g.Warnings() {
+		f.warnings = append(f.warnings, s.locate(warning))
+	}
+	f.notes, err = s.describeOthers()
+	return f, err
+}
+
+func (s *schemaFiles) add(uri string, f file) error {
+	root, err := jsonvalue.Parse(f.text)
+	if err != nil {
+		return jsonError(f.name, 1, err)
+	}
+	s.documents = append(s.documents, document{f, uri, root})
+	return nil
+}
+
+// load is the grammar's loader.
+func (s *schemaFiles) load(uri string) ([]byte, error) {
+	if first := s.documents[0]; uri == first.uri {
+		return []byte(first.text), nil
+	}
+	relative, ok := s.relativePath(uri)
+	if !ok {
+		return nil, inputError{uri, errors.New("a URL is never fetched; save the document, and refer to it by a relative path")}
+	}
+	path := filepath.Join(filepath.Dir(s.documents[0].name), relative)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, inputError{path, errors.New("not a regular file")}
+	}
+	f, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(f.text), s.add(uri, f)
+}
+
+// relativePath returns the way from the schema's folder to the file for a URI.
+func (s *schemaFiles) relativePath(uri string) (path string, ok bool) {
+	target, err := url.Parse(uri)
+	if err != nil {
+		return "", false
+	}
+	from := s.home
+	if target.Scheme != localScheme {
+		// An $id turns relative references into URLs. They still mean the files around it.
+		id := s.id()
+		if id == nil || id.Host == "" || id.Scheme != target.Scheme || id.Host != target.Host {
+			return "", false
+		}
+		from = filepath.FromSlash(id.ResolveReference(&url.URL{Path: "."}).Path)
+	}
+	path, err = filepath.Rel(from, filepath.FromSlash(target.Path))
+	return path, err == nil
+}
+
+// id returns the URI that the schema gives itself, or nil.
+func (s *schemaFiles) id() *url.URL {
+	for _, keyword := range []string{"$id", "id"} {
+		if v := s.documents[0].root.Get(keyword); v != nil {
+			id, _ := url.Parse(v.Text)
+			return id
+		}
+	}
+	return nil
+}
+
+// describeOthers spells out the files that were referred to, since a reference
+// alone tells a model nothing.
+func (s *schemaFiles) describeOthers() (string, error) {
+	var lines []string
+	for _, d := range s.documents[1:] {
+		brief, err := goschema.Brief(d.text)
+		if err != nil {
+			return "", inputError{d.name, err}
+		}
+		lines = append(lines, filepath.Base(d.name)+" is "+brief)
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+// locate gives an error the file and line of its JSON Pointer.
+func (s *schemaFiles) locate(e *grammar.SchemaError) error {
+	cause := e.Err
+	if unread, ok := errors.AsType[inputError](cause); ok {
+		cause = unread // without the URI, which the user never wrote
+	}
+	i := slices.IndexFunc(s.documents, func(d document) bool { return d.uri == e.Document })
+	if i < 0 {
+		return inputError{s.documents[0].name, cause}
+	}
+	d := s.documents[i]
+	if e.Pointer != "" {
+		cause = fmt.Errorf("%s: %w", e.Pointer, cause)
+	}
+	line, _ := jsonvalue.Position(d.text, int(follow(d.root, e.Pointer).Offset))
+	return inputError{place(d.name, line), cause}
+}
+
+// follow returns the value at a JSON Pointer, or the last one on the way to it.
+func follow(v *jsonvalue.Value, pointer string) *jsonvalue.Value {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		i, err := strconv.Atoi(token)
+		if v.Kind == jsonvalue.Object || err != nil {
+			i = slices.IndexFunc(v.Items, func(m jsonvalue.Value) bool { return jsonvalue.PointerToken(m.Key) == token })
+		}
+		if i < 0 || i >= len(v.Items) {
+			break
+		}
+		v = &v.Items[i]
+	}
+	return v
+}
