@@ -121,8 +121,11 @@ func (a *Array) Moves(items, matches int32) (moves [2]Move) {
 
 // Ends reports whether the array may end in a state, leaving its checks aside.
 func (a *Array) Ends(items, matches int32) bool {
-	return int(items) >= a.min && (a.counts == nil || int(matches) >= a.counts.min)
+	return int(items) >= a.min && a.HasEnough(matches)
 }
+
+// HasEnough reports whether so many matches satisfy "contains".
+func (a *Array) HasEnough(matches int32) bool { return a.counts == nil || int(matches) >= a.counts.min }
 
 // mostCounted is how many distinct values or keys are counted out. Where a
 // schema needs more and there are this many, it is assumed that there are enough.

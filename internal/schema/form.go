@@ -64,6 +64,7 @@ var numberStarts = machine.SetOf("-0123456789")
 func (s *Schema) scalars(t *Term) *Form {
 	f := new(Form)
 	var names []string
+	var rules []*stringRule
 	var points []decimal.Decimal
 	for _, sh := range s.shapes(t) {
 		switch {
@@ -90,11 +91,10 @@ func (s *Schema) scalars(t *Term) *Form {
 				}
 			}
 		case sh.kind == jsonvalue.String:
-			if text, ok := sh.strings.text(); ok && !slices.Contains(f.Texts, text) {
-				f.Texts = append(f.Texts, text)
-			}
+			rules = append(rules, sh.strings)
 		}
 	}
+	f.Texts = textsOf(rules)
 	if points != nil {
 		if spelling := s.spelling(shape{numbers: decimal.Of(points)}); spelling != nil {
 			f.Numbers = append(f.Numbers, spelling)

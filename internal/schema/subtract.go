@@ -19,7 +19,33 @@ func (s *Schema) subtract(shapes []shape, n *node) []shape {
 		}
 		rest = append(rest, left...)
 	}
-	return rest
+	return s.dropCovered(rest)
+}
+
+// dropCovered drops the shapes of strings that ask all that another asks, and more.
+// Negating patterns in turn makes many of those.
+func (s *Schema) dropCovered(shapes []shape) []shape {
+	var kept []shape
+	for i, sh := range shapes {
+		if sh.strings != nil && !sh.strings.finite {
+			s.spend(len(shapes) / 4)
+			covers := func(other shape) bool { return other.strings != nil && other.strings.covers(sh.strings) }
+			if slices.ContainsFunc(kept, covers) || slices.ContainsFunc(shapes[i+1:], covers) {
+				continue
+			}
+		}
+		kept = append(kept, sh)
+	}
+	return kept
+}
+
+func (r *stringRule) covers(narrower *stringRule) bool {
+	if r.finite || r.excluded != nil || r.min > narrower.min || r.max < narrower.max {
+		return false
+	}
+	return !slices.ContainsFunc(r.patterns, func(p pattern) bool {
+		return !slices.ContainsFunc(narrower.patterns, func(q pattern) bool { return p.negated == q.negated && p.inner.Equal(q.inner) })
+	})
 }
 
 // without takes the excluded shapes out of sh. It gives up on a container if
@@ -42,16 +68,36 @@ func (s *Schema) without(sh shape, excluded []shape, room int) ([]shape, bool) {
 			if ways == nil {
 				ways = s.violations(b)
 			}
-			for _, broken := range s.meetAll([]shape{a}, ways) {
+			apart, undecided := s.splitByKeys(a, b)
+			next = append(next, apart...)
+			for _, broken := range s.meetAll(undecided, ways) {
 				next = append(next, s.settle(broken)...)
 			}
 			if sh.isContainer() && len(next) > room {
 				return nil, false
 			}
 		}
-		left = next
+		left = s.dropCovered(next)
 	}
 	return left, !sh.isContainer() || len(left) <= room
+}
+
+// splitByKeys sets apart the objects of a that have a key on whose value a and b
+// disagree. The ways to break b overlap, and without this a text that has given such
+// a key would keep all the others alive for nothing.
+func (s *Schema) splitByKeys(a, b shape) (apart, undecided []shape) {
+	undecided = []shape{a}
+	for _, r := range b.objects {
+		for _, p := range r.properties {
+			mine := appendValue(nil, a.objects, p.name)
+			if s.spend(1); mine == nil || plainlyClash(mine) || !plainlyClash(append(mine, p.value)) {
+				continue
+			}
+			apart = append(apart, s.meetAll(undecided, []shape{withMember(p.name, s.anything())})...)
+			undecided = s.meetAll(undecided, []shape{withValue(p.name, s.nothing())})
+		}
+	}
+	return apart, undecided
 }
 
 // violations lists the ways for a value of b's kind not to have shape b.
@@ -147,6 +193,11 @@ func aside(rule objectRule) shape {
 	return objectShape(rule)
 }
 
+// withValue is the objects that have such a value under a key, if they have the key.
+func withValue(key string, value *node) shape {
+	return aside(objectRule{max: Unbounded, properties: []property{{key, value}}})
+}
+
 // withMember is the objects that have a key with such a value.
 func withMember(key string, value *node) shape {
 	return aside(objectRule{max: Unbounded, required: []string{key}, properties: []property{{key, value}}})
@@ -164,8 +215,7 @@ func (s *Schema) objectViolations(r *objectRule) (ways []shape) {
 	// A required key is broken by being absent or wrong, which is one shape.
 	required := slices.Sorted(slices.Values(r.required))
 	for _, key := range r.required {
-		wrong := s.negate(cmp.Or(r.property(key), s.anything()))
-		ways = append(ways, aside(objectRule{max: Unbounded, properties: []property{{key, wrong}}}))
+		ways = append(ways, withValue(key, s.negate(cmp.Or(r.property(key), s.anything()))))
 	}
 	additional := stringRule{max: Unbounded}
 	for _, p := range r.properties {

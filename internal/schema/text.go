@@ -101,27 +101,66 @@ func (r *stringRule) admits(text string) bool {
 	return r.min == 0 && r.max == Unbounded && r.patterns == nil || r.judge(text) == yes
 }
 
-// text returns the strings of a rule that is not finite, within further patterns.
-func (r *stringRule) text(within ...*regex.Pattern) (Text, bool) {
-	t := AnyText
-	if r != nil {
-		t.Min, t.Max = int32(r.min), int32(r.max)
-		within = slices.Clip(within)
-		for _, p := range r.patterns {
-			if p.negated {
-				within = append(within, regex.Not(p.outer))
-			} else {
-				within, t.Unescaped = append(within, p.inner), t.Unescaped || p.unescaped
-			}
-		}
-		if len(r.excluded) > 0 {
-			within = append(within, regex.Not(regex.Literals(r.excluded)))
+// textsOf returns the strings of some rules that are not finite. A few keep their own
+// automata, which other schemas may share. Many become one for each range of lengths.
+func textsOf(rules []*stringRule) (texts []Text) {
+	const few = 4
+	add := func(text Text, ok bool) {
+		if ok && !slices.Contains(texts, text) {
+			texts = append(texts, text)
 		}
 	}
-	if len(within) == 0 {
+	if len(rules) <= few {
+		for _, r := range rules {
+			add(r.text())
+		}
+		return texts
+	}
+	var ranges []Text
+	choices := map[Text][]*regex.Pattern{}
+	for _, r := range rules {
+		lengths, within := r.split()
+		if choices[lengths] == nil {
+			ranges = append(ranges, lengths)
+		}
+		choices[lengths] = append(choices[lengths], regex.And(within...))
+	}
+	for _, lengths := range ranges {
+		add(lengths.within(regex.Or(choices[lengths]...)))
+	}
+	return texts
+}
+
+// split returns what a rule that is not finite says of lengths, and of characters.
+func (r *stringRule) split() (t Text, within []*regex.Pattern) {
+	if r == nil {
+		return AnyText, nil
+	}
+	t.Min, t.Max = int32(r.min), int32(r.max)
+	for _, p := range r.patterns {
+		if p.negated {
+			within = append(within, regex.Not(p.outer))
+		} else {
+			within, t.Unescaped = append(within, p.inner), t.Unescaped || p.unescaped
+		}
+	}
+	if len(r.excluded) > 0 {
+		within = append(within, regex.Not(regex.Literals(r.excluded)))
+	}
+	return t, within
+}
+
+// text returns the strings of a rule that is not finite, within further patterns.
+func (r *stringRule) text(further ...*regex.Pattern) (Text, bool) {
+	t, within := r.split()
+	return t.within(append(within, further...)...)
+}
+
+func (t Text) within(patterns ...*regex.Pattern) (Text, bool) {
+	if len(patterns) == 0 {
 		return t, t.Min <= t.Max
 	}
-	start := must(regex.And(within...).Start())
+	start := must(regex.And(patterns...).Start())
 	if start == nil {
 		return t, false
 	}
