@@ -1,12 +1,10 @@
 package constraint_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -55,7 +53,7 @@ func awkwardVocabulary(t testing.TB) *constraint.Vocabulary {
 func checkWalk(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, r fixture.Random, steps int) {
 	m, text, mask := start(t, g, v), "", v.NewMask()
 	for ; steps > 0 && !m.Done(); steps-- {
-		want := naiveAllowed(g, v, text)
+		want := fixture.NaiveMask(g, v, text)
 		err := m.Fill(mask)
 		if got := slices.Collect(mask.All); !slices.Equal(want, got) {
 			for token := range v.Len() {
@@ -102,33 +100,6 @@ func FuzzJSONMasksEqualTheOracle(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64) { checkRandomSchema(t, v, seed) })
 }
 
-// sentencePiece reads a tokenizer.json with byte fallback that has the awkward
-// pieces, each also after a space, as a SentencePiece vocabulary does.
-func sentencePiece(t testing.TB) *constraint.Vocabulary {
-	awkward, ids := awkwardVocabulary(t), map[string]int{}
-	add := func(spelling string) {
-		if _, ok := ids[spelling]; !ok && utf8.ValidString(spelling) {
-			ids[spelling] = len(ids)
-		}
-	}
-	for b := range 256 {
-		add(fmt.Sprintf("<0x%02X>", b))
-	}
-	for token := range awkward.Len() {
-		spelling := strings.ReplaceAll(string(awkward.Piece(token)), " ", "▁")
-		add(spelling)
-		add("▁" + spelling)
-	}
-	file, err := json.Marshal(map[string]any{
-		"decoder": map[string]any{"type": "Metaspace", "replacement": "▁"},
-		"model":   map[string]any{"type": "BPE", "byte_fallback": true, "vocab": ids},
-	})
-	require.NoError(t, err)
-	v, err := constraint.ParseVocabulary(file)
-	require.NoError(t, err)
-	return v
-}
-
 // everydaySchemas reach the tables that only a real vocabulary fills.
 var everydaySchemas = map[string]string{
 	`{"type":"object","properties":{"name":{"type":"string","maxLength":30},"age":{"type":"integer","minimum":0,"maximum":130},
@@ -139,7 +110,9 @@ var everydaySchemas = map[string]string{
 }
 
 func TestRealVocabulariesGiveTheOracleMasks(t *testing.T) {
-	for _, v := range []*constraint.Vocabulary{llama3(t), sentencePiece(t)} {
+	sentencePiece, err := fixture.SentencePiece(awkwardVocabulary(t), 4000)
+	require.NoError(t, err)
+	for _, v := range []*constraint.Vocabulary{llama3(t), sentencePiece} {
 		byteTokens := map[byte]int{}
 		for token := range 256 {
 			byteTokens[v.Piece(token)[0]] = token
@@ -148,7 +121,7 @@ func TestRealVocabulariesGiveTheOracleMasks(t *testing.T) {
 			g := schemaGrammar(t, schema)
 			m := start(t, g, v)
 			for i := range len(text) {
-				require.True(t, slices.Equal(naiveAllowed(g, v, text[:i]), allowed(t, m, v)), "after %s", text[:i])
+				require.True(t, slices.Equal(fixture.NaiveMask(g, v, text[:i]), allowed(t, m, v)), "after %s", text[:i])
 				require.NoError(t, m.Accept(byteTokens[text[i]]))
 			}
 			assert.True(t, m.Done())
@@ -180,10 +153,10 @@ func TestManyNamesGiveTheOracleMasks(t *testing.T) {
 		m := start(t, g, v)
 		for i := range len(text) {
 			require.NoError(t, m.Accept(int(text[i])))
-			require.True(t, slices.Equal(naiveAllowed(g, v, text[:i+1]), allowed(t, m, v)), text[:i+1])
+			require.True(t, slices.Equal(fixture.NaiveMask(g, v, text[:i+1]), allowed(t, m, v)), text[:i+1])
 		}
 		require.NoError(t, m.Rollback(len(text)-2))
-		assert.Equal(t, naiveAllowed(g, v, text[:2]), allowed(t, m, v))
+		assert.Equal(t, fixture.NaiveMask(g, v, text[:2]), allowed(t, m, v))
 	}
 }
 

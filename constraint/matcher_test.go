@@ -13,7 +13,6 @@ import (
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/fixture"
-	"github.com/flangeway/flangeway/internal/machine"
 )
 
 func astroSpec(t testing.TB) *grammar.Grammar {
@@ -62,25 +61,13 @@ func allowed(t testing.TB, m *constraint.Matcher, v *constraint.Vocabulary) []in
 	return slices.Collect(mask.All)
 }
 
-// naiveAllowed is the oracle for masks: it tries every token after the text, byte by byte.
-func naiveAllowed(g *grammar.Grammar, v *constraint.Vocabulary, text string) (tokens []int) {
-	s, ends := (*machine.Grammar)(g).Machine().Start(), v.EndTokens()
-	machine.Feed(s, text)
-	for token := range v.Len() {
-		if piece := v.Piece(token); len(piece) > 0 && machine.Takes(s, piece) || slices.Contains(ends, token) && s.Complete() {
-			tokens = append(tokens, token)
-		}
-	}
-	return tokens
-}
-
 func TestSpecMasksEqualTheOracle(t *testing.T) {
 	g, v := astroSpec(t), llama3(t)
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 12 {
 		m, text := start(t, g, v), ""
 		for !m.Done() {
-			want := naiveAllowed(g, v, text)
+			want := fixture.NaiveMask(g, v, text)
 			require.Equal(t, want, allowed(t, m, v), text)
 			for range 20 {
 				if token := random.IntN(v.Len()); !slices.Contains(want, token) {

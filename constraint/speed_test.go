@@ -59,8 +59,8 @@ func (r *replay) run() error {
 }
 
 func TestSteadyStepsDoNotAllocate(t *testing.T) {
-	if raceDetector {
-		t.Skip("under the race detector, a sync.Pool drops what it is given")
+	if raceDetector || *noCache {
+		t.Skip("no step is steady where pools or caches drop what they are given")
 	}
 	cases := map[string]string{
 		`{"items":{"type":"object","patternProperties":{"^x-":{"type":"string"}},"properties":{

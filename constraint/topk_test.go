@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/internal/fixture"
 )
 
 var (
@@ -44,7 +45,7 @@ func TestTopKEqualsSorting(t *testing.T) {
 					logits[i] = -inf
 				}
 			}
-			wantKept, wantLogits := naiveTopK(naiveAllowed(g, v, text), logits, k)
+			wantKept, wantLogits := naiveTopK(fixture.NaiveMask(g, v, text), logits, k)
 			kept, err := m.TopK(logits, k)
 			require.NoError(t, err)
 			require.Equal(t, wantKept, kept)
@@ -99,6 +100,9 @@ func TestTopKFindsNaNAnywhere(t *testing.T) {
 }
 
 func TestSteadyTopKDoesNotAllocate(t *testing.T) {
+	if raceDetector {
+		t.Skip("under the race detector, a pool drops what it is given")
+	}
 	v := llama3(t)
 	m, logits := start(t, astroSpec(t), v), make([]float32, v.Len())
 	assert.Zero(t, testing.AllocsPerRun(5, func() {

@@ -44,3 +44,15 @@ func ExampleState() {
 	// false true prefix
 	// complete true
 }
+
+func ExampleJSONSchema() {
+	g, err := grammar.JSONSchema([]byte(`{"type":"object","properties":{"id":{"type":"integer","maximum":99}}}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.Status(`{"name": "Ada", "id": 7}`))
+	fmt.Println(g.Check(`{"id": 100}`))
+	// Output:
+	// complete
+	// grammar: found "0" at byte 9 (/id), expected an integer that is at most 99, ',' or '}'
+}

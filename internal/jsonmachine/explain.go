@@ -126,14 +126,12 @@ func (s *state) describeString(c *cursor) (choices []string) {
 
 // reason says why a container cannot end, or why a value is not welcome.
 func (s *state) reason() string {
-	before := s.place
-	defer s.restore(&before)
 	if s.frame == 0 {
 		return ""
 	}
 	t := s.threads[s.live.lo]
-	atEnd := s.mode == afterValue || s.mode == objectStart || s.mode == arrayStart || s.mode == inNumber && s.endNumber()
-	if s.restore(&before); !atEnd || machine.Takes(s, []byte("}")) || machine.Takes(s, []byte("]")) {
+	atEnd := s.mode == afterValue || s.mode == objectStart || s.mode == arrayStart || s.mode == inNumber && s.numberEnds()
+	if !atEnd || machine.Takes(s, []byte("}")) || machine.Takes(s, []byte("]")) {
 		if t.wish().unique && s.count > 0 {
 			return ", with no item repeated"
 		}
@@ -141,8 +139,7 @@ func (s *state) reason() string {
 	}
 	if t.object != nil && t.tally > 0 {
 		for _, i := range t.object.Declared {
-			given := s.Ordered && t.object.Members[i].Rank < t.from || !s.Ordered && !s.anyOpen(&t, span{i, i + 1})
-			if schema.HasBit(t.object.Required, i) && !given {
+			if schema.HasBit(t.object.Required, i) && !s.isGiven(&t, i) {
 				return `, since "` + t.object.Spelled[i] + " is required"
 			}
 		}

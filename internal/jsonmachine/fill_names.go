@@ -45,7 +45,7 @@ const mostNamesTokens, mostKeyTokens = 512, 32
 // closers. It keeps them only if the trie is worth it.
 func (f filler) names(t *lexicon.Trie, c *cursor, worthKeeping bool) {
 	at := f.nText - f.start
-	if !worthKeeping || c.hi-c.lo < manyNames || c.wary && !f.isKey {
+	if !worthKeeping || c.hi-c.lo < manyNames || c.wary && !f.isKey || f.scalar.hi-f.scalar.lo > mostKeyTokens/2 {
 		f.walkNames(t, lexicon.Root, c, c.span, int(at), false)
 		return
 	}

@@ -34,6 +34,7 @@ type Machine struct {
 	Schema  *schema.Schema
 	options Options
 	names   namesCache
+	costs   costs
 }
 
 // New returns the machine of a schema.

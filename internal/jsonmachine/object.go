@@ -61,6 +61,14 @@ func (s *state) anyOpen(t *thread, keys span) bool {
 	return false
 }
 
+// isGiven reports whether a usable known key was given, or passed over in the order.
+func (s *state) isGiven(t *thread, key int32) bool {
+	if s.Ordered {
+		return t.object.Members[key].Rank < t.from
+	}
+	return !schema.HasBit(s.bits[t.open:], key)
+}
+
 // takesOthers reports whether the counts and the order leave room for another key.
 func (s *state) takesOthers(t *thread) bool {
 	o := t.object

@@ -169,6 +169,11 @@ func (s *state) Complete() bool {
 	if s.mode != inNumber || s.frame != 0 {
 		return s.mode == done
 	}
+	return s.numberEnds()
+}
+
+// numberEnds reports whether the number under way could end here.
+func (s *state) numberEnds() bool {
 	before := s.place
 	defer s.restore(&before)
 	return s.endNumber()

@@ -36,7 +36,12 @@ type trieNode struct {
 
 // NewTrie builds a trie. It sorts entries and keeps none of their keys.
 func NewTrie(entries []Entry) *Trie {
-	slices.SortFunc(entries, func(a, b Entry) int { return bytes.Compare(a.Key, b.Key) })
+	slices.SortFunc(entries, func(a, b Entry) int {
+		if order := bytes.Compare(a.Key, b.Key); order != 0 {
+			return order
+		}
+		return int(a.Token - b.Token)
+	})
 	size := 1
 	var previous []byte
 	t := &Trie{tokens: make([]int32, len(entries))}

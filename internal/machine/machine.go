@@ -50,6 +50,10 @@ type State interface {
 	// of Limit, or nil if every refusal was the grammar's own.
 	Limit() error
 
+	// Finish adds at least one byte through w, whose state this is, on a shortest
+	// way to a complete text or one near it. It reports false if it finds no way on.
+	Finish(w *Writer) bool
+
 	// Expected describes what may come next, and gives the JSON Pointer of the
 	// place if the text is JSON.
 	Expected() (what, pointer string)
@@ -66,7 +70,7 @@ func Feed[T string | []byte](s State, text T) int {
 }
 
 // Takes reports whether s would take all of text, and leaves s as it was.
-func Takes(s State, text []byte) bool {
+func Takes[T string | []byte](s State, text T) bool {
 	mark := s.Mark()
 	ok := Feed(s, text) == len(text)
 	s.Rewind(mark)

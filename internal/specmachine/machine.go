@@ -26,6 +26,8 @@ type Param struct {
 	Group    string // exactly one parameter of a group must be given
 }
 
+func (p Param) isNeeded() bool { return p.Required || p.Group != "" }
+
 // MaxNumber is the most characters that a spec's number has.
 const MaxNumber = 12
 
@@ -38,9 +40,10 @@ type Machine struct {
 }
 
 type op struct {
-	keys   trie // leaves index params
-	params []param
-	needed int32 // required parameters and groups
+	keys     trie // leaves index params
+	params   []param
+	needed   int32 // required parameters and groups
+	shortest int   // about how many bytes they take
 }
 
 type param struct {
@@ -65,7 +68,7 @@ func New(ops []Op) *Machine {
 }
 
 func compileOp(params []Param) op {
-	o := op{keys: newTrie()}
+	o := op{keys: newTrie(), shortest: shortestParams(params)}
 	groups := map[string][]int32{}
 	for i, p := range params {
 		leaf := o.keys.add(`,"`+p.Name+`":`, i)

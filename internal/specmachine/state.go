@@ -80,7 +80,7 @@ func (s *state) stepKey(from int32, b byte) bool {
 		s.given = append(s.given, keys[child].value)
 		s.count++
 		s.spend(keys[child].value, 1)
-		if p := s.param(); p.Required || p.Group != "" {
+		if s.param().isNeeded() {
 			s.met++
 		}
 	}

@@ -50,20 +50,20 @@ func (t trie) child(at int32, b byte) (int32, bool) {
 
 func (t trie) isLeaf(at int32) bool { return len(t[at].labels) == 0 }
 
-// rests lists the ways from a node to a leaf that pass only live nodes.
-func (t trie) rests(at int32, live func(int32) bool) []string {
-	var rests []string
-	var visit func(at int32, path []byte)
-	visit = func(at int32, path []byte) {
-		if t.isLeaf(at) {
-			rests = append(rests, "`"+string(path)+"`")
-		}
-		for i, child := range t[at].children {
-			if live(child) {
-				visit(child, append(path, t[at].labels[i]))
-			}
+// each visits the ways from a node to a leaf that pass only live nodes.
+func (t trie) each(at int32, path []byte, live func(int32) bool, visit func(rest []byte, value int32)) {
+	if t.isLeaf(at) {
+		visit(path, t[at].value)
+	}
+	for i, child := range t[at].children {
+		if live(child) {
+			t.each(child, append(path, t[at].labels[i]), live, visit)
 		}
 	}
-	visit(at, nil)
+}
+
+// rests lists those ways for an error message.
+func (t trie) rests(at int32, live func(int32) bool) (rests []string) {
+	t.each(at, nil, live, func(rest []byte, _ int32) { rests = append(rests, "`"+string(rest)+"`") })
 	return rests
 }

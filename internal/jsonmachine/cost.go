@@ -1,0 +1,152 @@
+package jsonmachine
+
+import (
+	"math"
+	"sync"
+
+	"github.com/flangeway/flangeway/internal/schema"
+)
+
+// costs knows about how many bytes the shortest value of a term has.
+//
+// A shortest value never holds a value of its own term, so the search takes a term
+// that it meets again for endless. That can leave an inner term endless that is
+// not, so only finite costs are kept, and the others are tried again. Each cost
+// that is kept stands for a real value whose parts cost less, and so writing the
+// cheapest choice at every point comes to an end.
+type costs struct {
+	mu    sync.Mutex
+	known map[*schema.Term]int
+	tried map[*schema.Term]bool // in this round
+}
+
+const endless = math.MaxInt32 / 2
+
+// of returns the cost of a term, for a caller that holds the lock.
+func (c *costs) of(t *schema.Term) int {
+	for {
+		before := len(c.known)
+		clear(c.tried)
+		if cost := c.search(t); cost < endless || len(c.known) == before {
+			return cost
+		}
+	}
+}
+
+func (c *costs) search(t *schema.Term) int {
+	if cost, ok := c.known[t]; ok {
+		return cost
+	}
+	if c.tried[t] {
+		return endless
+	}
+	if c.known == nil {
+		c.known, c.tried = map[*schema.Term]int{}, map[*schema.Term]bool{}
+	}
+	c.tried[t] = true
+	cost := endless
+	for _, start := range starts(t.Form(), c.search) {
+		cost = min(cost, start.cost)
+	}
+	if cost < endless {
+		c.known[t] = cost
+	}
+	return cost
+}
+
+// A move is a way to go on, with about what it costs to finish after it.
+type move struct {
+	text string
+	cost int
+}
+
+func add(a, b int) int { return min(a+b, endless) }
+
+// starts lists the ways to start a value. An empty text stands for a number.
+func starts(f *schema.Form, cost func(*schema.Term) int) (moves []move) {
+	if f.Err != nil {
+		return nil
+	}
+	for _, word := range [...]string{"null", "true", "false"} {
+		if f.First.Has(word[0]) {
+			moves = append(moves, move{word, len(word)})
+		}
+	}
+	if f.Numbers != nil {
+		moves = append(moves, move{"", 1})
+	}
+	if f.Names != nil {
+		shortest := endless
+		for _, name := range f.Names.Spelled {
+			shortest = min(shortest, len(name))
+		}
+		moves = append(moves, move{`"`, 1 + shortest})
+	}
+	for _, text := range f.Texts {
+		moves = append(moves, move{`"`, add(2, textCost(text))})
+	}
+	for _, a := range f.Arrays {
+		moves = append(moves, move{"[", add(1, arrayCost(a, 0, 0, cost))})
+	}
+	for _, o := range f.Objects {
+		moves = append(moves, move{"{", add(1, objectCost(o, 0, func(int32) bool { return true }, cost))})
+	}
+	return moves
+}
+
+func textCost(t schema.Text) int {
+	if t.State == nil {
+		return min(int(t.Min), endless)
+	}
+	return min(max(int(t.Min), t.State.Distance()), endless)
+}
+
+// arrayCost is that of the items still needed, and of the bracket.
+func arrayCost(a *schema.Array, items, matches int32, cost func(*schema.Term) int) int {
+	const mostCounted = 1000 // enough to tell that this is a dear way
+	total := 1
+	for n := 0; !a.Ends(items, matches) && total < endless && n < mostCounted; n++ {
+		// An item that counts for "contains" is the surer way to an end.
+		moves := a.Moves(items, matches)
+		next := moves[1]
+		if next.Item == nil || moves[0].Item != nil && a.HasEnough(matches) {
+			next = moves[0]
+		}
+		total, items, matches = add(total, add(1, cost(next.Item))), items+1, next.Matches
+	}
+	return total
+}
+
+// objectCost is that of the members still needed, and of the brace.
+func objectCost(o *schema.Object, count int32, isOpen func(key int32) bool, cost func(*schema.Term) int) int {
+	total, cheapest := 1, endless
+	for _, key := range o.Declared {
+		if schema.HasBit(o.Required, key) && isOpen(key) {
+			total, count = add(total, memberCost(o, key, cost)), count+1
+		}
+	}
+	if count >= o.Min {
+		return total
+	}
+	for _, key := range o.Declared {
+		if !schema.HasBit(o.Required, key) && isOpen(key) {
+			cheapest = min(cheapest, memberCost(o, key, cost))
+		}
+	}
+	if o.Others != nil {
+		cheapest = min(cheapest, otherCost(o, cost))
+	}
+	return add(total, int(min(int64(cheapest)*int64(o.Min-count), endless)))
+}
+
+func memberCost(o *schema.Object, key int32, cost func(*schema.Term) int) int {
+	return add(len(`,":`)+len(o.Spelled[key]), cost(o.Members[key].Value))
+}
+
+func otherCost(o *schema.Object, cost func(*schema.Term) int) int {
+	value := 16 // a guess, where it depends on the key
+	if o.Uniform() != nil {
+		value = cost(o.Uniform())
+	}
+	return add(add(len(`,"":`), textCost(o.Others[0])), value)
+}
