@@ -13,6 +13,8 @@ var (
 	ErrDeadEnd = constraint.ErrDeadEnd
 	// ErrUnfinished means that the tokens ran out first. See [UnfinishedError].
 	ErrUnfinished = errors.New("decode: the text is unfinished")
+	// ErrNoRoom means that no complete text fits in the token limit. See [FinishWithinLimit].
+	ErrNoRoom = constraint.ErrNoRoom
 	// ErrPromptTooLong means that the prompt does not fit the model's context.
 	ErrPromptTooLong = errors.New("decode: the prompt is too long")
 )

@@ -25,3 +25,23 @@ func ExampleGenerate() {
 	fmt.Println(result.Text)
 	// Output: {"sim":"yes"}
 }
+
+func ExampleStream() {
+	g, err := grammar.JSONSchema([]byte(`{"type":"array","items":{"type":"string"}}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	model := decodetest.Say(`["Mercury","Venus","Earth","Mars"]`)
+
+	for chunk, err := range decode.Stream(context.Background(), model, decode.Text("The planets:"), g,
+		decode.MaxTokens(17), decode.FinishWithinLimit()) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Print(chunk.Text)
+		if chunk.Result != nil {
+			fmt.Printf(" (%v)\n", chunk.Result.Stop)
+		}
+	}
+	// Output: ["Mercury","Ven"] (cut short)
+}

@@ -40,7 +40,11 @@ func TestGenerateStopsWhenDone(t *testing.T) {
 	model.Pieces = []string{`{"sim":"orbit`, `","op":"period","a_au":5.`, `2} I`}
 	result, err := decode.Generate(t.Context(), model, question, astroSpec(t))
 	require.NoError(t, err)
-	assert.Equal(t, decode.Result{Text: period, Tokens: []int{258, 259, '2', '}'}}, result)
+	assert.Equal(t, period, result.Text)
+	assert.Equal(t, []int{258, 259, '2', '}'}, result.Tokens)
+	assert.Equal(t, decode.StopDone, result.Stop)
+	assert.Equal(t, 2, result.PromptTokens)
+	assert.Positive(t, result.Duration)
 }
 
 func TestPromptForms(t *testing.T) {
@@ -72,7 +76,7 @@ func TestSeeds(t *testing.T) {
 		require.NoError(t, err)
 		again, err := decode.Generate(t.Context(), &decodetest.Model{}, question, g, opts...)
 		require.NoError(t, err)
-		assert.Equal(t, first, again)
+		assert.Equal(t, first.Tokens, again.Tokens)
 		assert.True(t, g.IsComplete(first.Text), first.Text)
 		texts[first.Text] = true
 	}
@@ -109,6 +113,37 @@ func TestDrawsFollowTheSoftmaxOfTheBestValidTokens(t *testing.T) {
 	}
 }
 
+func TestTopPAndMinP(t *testing.T) {
+	g := metaSpec(t, "a", "b", "c", "d")
+	model := &decodetest.Model{Edit: func(_ string, logits []float32) []float32 {
+		for i, share := range []float64{0.5, 0.3, 0.15, 0.05} {
+			logits['a'+i] = float32(math.Log(share))
+		}
+		logits['x'] = 20 // not valid, so no part of the distribution
+		return logits
+	}}
+	for _, c := range []struct {
+		opts []decode.Option
+		want string
+	}{
+		{nil, "abcd"},
+		{[]decode.Option{decode.TopP(0.4)}, "a"},
+		{[]decode.Option{decode.TopP(0.81)}, "abc"},
+		{[]decode.Option{decode.TopP(0.6), decode.TopK(2)}, "ab"},
+		{[]decode.Option{decode.MinP(0.5)}, "ab"},
+		{[]decode.Option{decode.MinP(0.5), decode.Temperature(2)}, "abc"},
+	} {
+		var drawn []byte
+		for seed := range uint64(200) {
+			result, err := decode.Generate(t.Context(), model, question, g, append([]decode.Option{decode.Temperature(1), decode.Seed(seed)}, c.opts...)...)
+			require.NoError(t, err)
+			drawn = append(drawn, result.Text[len(`{"sim":"`)])
+		}
+		slices.Sort(drawn)
+		assert.Equal(t, c.want, string(slices.Compact(drawn)))
+	}
+}
+
 func TestUnfinishedCarriesTheText(t *testing.T) {
 	long := strings.Repeat("x", 100)
 	for _, c := range []struct{ maxTokens, context, want int }{{0, 0, 96}, {10, 0, 10}, {0, 22, 20}} {
@@ -139,6 +174,8 @@ func TestBadArguments(t *testing.T) {
 	for want, opt := range map[string]decode.Option{
 		"temperature is -1":  decode.Temperature(-1),
 		"temperature is NaN": decode.Temperature(math.NaN()),
+		"top-p is 0":         decode.TopP(0),
+		"min-p is 2":         decode.MinP(2),
 		"top-k is -1":        decode.TopK(-1),
 		"token limit is -1":  decode.MaxTokens(-1),
 	} {

@@ -26,6 +26,16 @@ type Model interface {
 	Tokenizer() Tokenizer
 }
 
+// A PartialModel is a [Model] that is faster if it scores only some tokens. The loop
+// uses that where a grammar allows few.
+type PartialModel interface {
+	Model
+
+	// LogitsOf is Logits, but where tokens[i] is not nil, row i needs to be right
+	// only at those tokens. It may have anything but NaN at the others.
+	LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]float32, error)
+}
+
 // A Tokenizer turns prompts into token ids. The way back needs no method: the
 // vocabulary holds each token's bytes.
 type Tokenizer interface {

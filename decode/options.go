@@ -20,10 +20,12 @@ const (
 type Option func(*options)
 
 type options struct {
-	temperature float64
-	topK        int
-	seed        uint64
-	maxTokens   int
+	temperature      float64
+	topK             int
+	topP, minP       float64
+	finish, unforced bool
+	seed             uint64
+	maxTokens        int
 }
 
 // Temperature divides the logits before a token is drawn. At 0, the default, the
@@ -34,6 +36,25 @@ func Temperature(t float64) Option { return func(o *options) { o.temperature = t
 // default, which 0 also asks for, is 50.
 func TopK(k int) Option { return func(o *options) { o.topK = k } }
 
+// TopP draws from the fewest best tokens that have at least the share p of the valid
+// tokens' probability. It applies after the temperature, and together with top-k.
+// The default is 1.
+func TopP(p float64) Option { return func(o *options) { o.topP = p } }
+
+// MinP draws only from the tokens that are at least p times as likely as the best
+// valid one. It applies after the temperature. The default is 0.
+func MinP(p float64) Option { return func(o *options) { o.minP = p } }
+
+// FinishWithinLimit allows a token only if the text can still be completed in the
+// tokens left, so that the limit never leaves it unfinished. While the limit is far
+// it changes nothing. A text that it shortened has the stop [StopCutShort]. If no
+// complete text fits, the error is [ErrNoRoom], before the model runs.
+func FinishWithinLimit() Option { return func(o *options) { o.finish = true } }
+
+// NoForcedTokens asks the model for every token, even where the grammar leaves only
+// one way on. That is slower, and is for comparisons.
+func NoForcedTokens() Option { return func(o *options) { o.unforced = true } }
+
 // Seed makes the draws repeatable. Without it each call draws differently.
 func Seed(seed uint64) Option { return func(o *options) { o.seed = seed } }
 
@@ -43,7 +64,7 @@ func MaxTokens(n int) Option { return func(o *options) { o.maxTokens = n } }
 
 // newOptions applies and checks opts, and fills in the defaults.
 func newOptions(g *grammar.Grammar, opts []Option) (options, error) {
-	o := options{seed: rand.Uint64()}
+	o := options{seed: rand.Uint64(), topP: 1}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)
@@ -54,6 +75,10 @@ func newOptions(g *grammar.Grammar, opts []Option) (options, error) {
 		return o, fmt.Errorf("decode: the temperature is %v, and must be finite and not negative", o.temperature)
 	case o.topK < 0:
 		return o, fmt.Errorf("decode: top-k is %d, and must not be negative", o.topK)
+	case !(0 < o.topP && o.topP <= 1):
+		return o, fmt.Errorf("decode: top-p is %v, and must be above 0 and at most 1", o.topP)
+	case !(0 <= o.minP && o.minP <= 1):
+		return o, fmt.Errorf("decode: min-p is %v, and must be from 0 to 1", o.minP)
 	case o.maxTokens < 0:
 		return o, fmt.Errorf("decode: the token limit is %d, and must not be negative", o.maxTokens)
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/flangeway/flangeway/internal/goschema"
 )
 
 // A Prompt is what the model reads before it writes. Make one with [Text],
@@ -13,6 +15,7 @@ type Prompt struct {
 	tokens   []int
 	messages []Message
 	form     promptForm
+	err      error
 }
 
 type promptForm int
@@ -35,8 +38,40 @@ func Tokens(ids ...int) Prompt { return Prompt{form: asTokens, tokens: slices.Cl
 // model writes the assistant's next turn.
 func Chat(messages ...Message) Prompt { return Prompt{form: asChat, messages: slices.Clone(messages)} }
 
+// WithSchema returns the prompt with a request for JSON that follows a schema. A
+// grammar only holds a model to a schema; to fill it in well, the model must see it.
+//
+// In a [Chat] the schema opens the user's last turn, and a system message stays as
+// it is. A [Text] stands between the schema and a cue to answer. [Tokens] reach the
+// model unchanged, so it is held to the schema without having seen it.
+func (p Prompt) WithSchema(schema []byte) Prompt {
+	brief, err := goschema.Brief(string(schema))
+	if err != nil {
+		return Prompt{err: fmt.Errorf("decode: the prompt's schema: %w", err)}
+	}
+	// The request comes before the question, where small models heed both better, and
+	// where calls share it as a cached prefix. It is no system message, since some chat
+	// templates refuse one and others would drop their default for it.
+	request := "Answer in JSON that follows this schema:\n" + brief
+	switch {
+	case p.form == asText && p.text != "":
+		return Text(request + "\n\n" + p.text + "\n\nJSON:\n")
+	case p.form == asChat && len(p.messages) > 0:
+		messages := slices.Clone(p.messages)
+		if last := &messages[len(messages)-1]; last.Role == User {
+			last.Content = request + "\n\n" + last.Content
+			return Chat(messages...)
+		}
+		return Chat(append(messages, Message{Role: User, Content: request})...)
+	}
+	return p // an empty prompt stays empty, to be refused
+}
+
 // encode returns the prompt's tokens in a slice that the caller may append to.
 func (p Prompt) encode(t Tokenizer) (tokens []int, err error) {
+	if p.err != nil {
+		return nil, p.err
+	}
 	switch p.form {
 	case asTokens:
 		tokens = p.tokens

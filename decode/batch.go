@@ -1,0 +1,97 @@
+package decode
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/flangeway/flangeway/grammar"
+)
+
+// A Request is one prompt of a [Batch].
+type Request struct {
+	Prompt  Prompt
+	Grammar *grammar.Grammar
+	Options []Option
+	Context context.Context // cancels this request alone; may be nil
+}
+
+// An Outcome is how one [Request] ended: with a result or with an error.
+type Outcome struct {
+	Result
+	Err error
+}
+
+// batchSize is how many sequences share a forward pass. Beyond that, a pass on a
+// CPU takes as much longer as it has more rows.
+const batchSize = 16
+
+// Batch runs requests together, so that they share forward passes and, in a model
+// with a cache, what their prompts have in common. It yields each request's index
+// and outcome as soon as that is known, and takes up a waiting one in its place.
+// One request's failure leaves the others alone; ctx cancels them all.
+func Batch(ctx context.Context, model Model, requests []Request) iter.Seq2[int, Outcome] {
+	return func(yield func(int, Outcome) bool) {
+		var running []*generation
+		var indexes []int
+		for next := 0; next < len(requests) || len(running) > 0; {
+			for ; next < len(requests) && len(running) < batchSize; next++ {
+				running, indexes = append(running, start(ctx, model, requests[next])), append(indexes, next)
+			}
+			i := slices.IndexFunc(running, (*generation).isOver)
+			if i < 0 {
+				step(ctx, model, running)
+				continue
+			}
+			result, err := running[i].result()
+			if !yield(indexes[i], Outcome{result, err}) {
+				return
+			}
+			running, indexes = slices.Delete(running, i, i+1), slices.Delete(indexes, i, i+1)
+		}
+	}
+}
+
+// step asks the model once for all the generations, and moves each one on.
+func step(ctx context.Context, model Model, all []*generation) {
+	all = slices.DeleteFunc(slices.Clone(all), func(g *generation) bool { return g.stopIfCancelled(ctx) })
+	if len(all) == 0 {
+		return
+	}
+	rows, err := score(ctx, model, all)
+	for i, g := range all {
+		switch {
+		case err == nil:
+			g.choose(rows[i])
+			g.advance()
+		case len(all) > 1:
+			step(ctx, model, all[i:i+1]) // the fault may be one sequence's
+		default:
+			g.err = fmt.Errorf("decode: %w", err)
+		}
+	}
+}
+
+// fewTokens is the most allowed tokens for which a [PartialModel] scores only them.
+const fewTokens = 512
+
+func score(ctx context.Context, model Model, all []*generation) (rows [][]float32, err error) {
+	sequences := make([][]int, len(all))
+	for i, g := range all {
+		sequences[i] = g.sequence
+	}
+	if partial, ok := model.(PartialModel); ok {
+		wanted := make([][]int, len(all))
+		for i, g := range all {
+			wanted[i] = g.allowedIfFew()
+		}
+		rows, err = partial.LogitsOf(ctx, sequences, wanted)
+	} else {
+		rows, err = model.Logits(ctx, sequences)
+	}
+	if err == nil && len(rows) != len(all) {
+		err = fmt.Errorf("the model returned %d rows of logits for %d sequences", len(rows), len(all))
+	}
+	return rows, err
+}

@@ -1,0 +1,115 @@
+package decode_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/decodetest"
+)
+
+// An echoModel wants to write its prompt, fails on one with a '!', and counts its calls.
+type echoModel struct {
+	decodetest.Model
+	calls int
+}
+
+func newEchoModel() *echoModel {
+	m := new(echoModel)
+	m.Script = func(prompt, written string) string { return strings.TrimPrefix(prompt, written) }
+	return m
+}
+
+var errBang = errors.New("bang")
+
+func (m *echoModel) Logits(ctx context.Context, sequences [][]int) ([][]float32, error) {
+	m.calls++
+	if slices.ContainsFunc(sequences, func(s []int) bool { return slices.Contains(s, '!') }) {
+		return nil, errBang
+	}
+	return m.Model.Logits(ctx, sequences)
+}
+
+func TestStreamYieldsWholeCharacters(t *testing.T) {
+	const text = `["é🦩",1]`
+	var chunks []decode.Chunk
+	for chunk, err := range decode.Stream(t.Context(), decodetest.Say(text), question, schemaGrammar(t, `{}`)) {
+		require.NoError(t, err)
+		chunks = append(chunks, chunk)
+	}
+	var joined string
+	for i, chunk := range chunks {
+		joined += chunk.Text
+		assert.True(t, utf8.ValidString(chunk.Text))
+		assert.Equal(t, i == len(chunks)-1, chunk.Result != nil)
+	}
+	assert.Equal(t, text, joined)
+	assert.Len(t, chunks, utf8.RuneCountInString(text))
+	assert.Equal(t, text, chunks[len(chunks)-1].Result.Text)
+}
+
+func TestStreamStopsWithTheLoop(t *testing.T) {
+	model := newEchoModel()
+	for range decode.Stream(t.Context(), model, decode.Text(`[1,2,3]`), schemaGrammar(t, `{}`)) {
+		break
+	}
+	assert.Equal(t, 1, model.calls)
+
+	for _, err := range decode.Stream(t.Context(), model, decode.Text(`!`), schemaGrammar(t, `{}`)) {
+		assert.ErrorIs(t, err, errBang)
+	}
+}
+
+func TestBatchEqualsOneAtATime(t *testing.T) {
+	var requests []decode.Request
+	for i := range 40 {
+		requests = append(requests, decode.Request{
+			Prompt:  decode.Text(fmt.Sprintf(`[%d,"%s"]`, i, strings.Repeat("x", i%7))),
+			Grammar: schemaGrammar(t, fmt.Sprintf(`{"maxItems":%d}`, 1+i%2)),
+			Options: []decode.Option{decode.Temperature(30), decode.Seed(uint64(i)), decode.MaxTokens(20), decode.FinishWithinLimit()},
+		})
+	}
+	together, alone := newEchoModel(), newEchoModel()
+	outcomes := maps.Collect(decode.Batch(t.Context(), together, requests))
+	require.Len(t, outcomes, len(requests))
+	for i, r := range requests {
+		want, err := decode.Generate(t.Context(), alone, r.Prompt, r.Grammar, r.Options...)
+		require.NoError(t, err)
+		assert.Equal(t, want.Tokens, outcomes[i].Tokens)
+	}
+	assert.Less(t, 6*together.calls, alone.calls)
+}
+
+func TestBatchKeepsFailuresApart(t *testing.T) {
+	g, model := schemaGrammar(t, `{}`), newEchoModel()
+	doomed, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	outcomes := map[int]decode.Outcome{}
+	for i, outcome := range decode.Batch(t.Context(), model, []decode.Request{
+		{Prompt: decode.Text(`[]`), Grammar: g},
+		{Prompt: decode.Text(`"!"`), Grammar: g},
+		{Prompt: decode.Text(`[1,2,3]`), Grammar: g, Context: doomed},
+		{Prompt: decode.Text(`[1,2,3]`), Grammar: g, Options: []decode.Option{decode.MaxTokens(4)}},
+		{Prompt: decode.Text(`[1,2,3]`)},
+		{Prompt: decode.Text(`[1,2,3]`), Grammar: g},
+	}) {
+		if outcomes[i] = outcome; i == 0 {
+			cancel()
+		}
+	}
+	assert.Equal(t, `[]`, outcomes[0].Text)
+	assert.ErrorIs(t, outcomes[1].Err, errBang)
+	assert.ErrorIs(t, outcomes[2].Err, context.Canceled)
+	assert.ErrorIs(t, outcomes[3].Err, decode.ErrUnfinished)
+	assert.ErrorContains(t, outcomes[4].Err, "grammar")
+	assert.Equal(t, `[1,2,3]`, outcomes[5].Text)
+}

@@ -1,0 +1,211 @@
+package decode
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/flangeway/flangeway/constraint"
+)
+
+// A generation is one request on its way. Between calls of the model it is either
+// over, or waiting for the logits after its sequence with its mask filled.
+type generation struct {
+	options
+	ctx        context.Context // the request's own; may be nil
+	tokenizer  Tokenizer
+	vocabulary *constraint.Vocabulary
+	matcher    *constraint.Matcher
+	mask       constraint.Mask
+	sampler    sampler
+
+	sequence []int // the prompt and the tokens so far
+	prompt   int   // its length
+	limit    int
+	text     []byte
+	choices  []choice
+	exit     exit
+	retreats
+
+	began    time.Time
+	steps    int
+	cutShort bool
+	ended    bool
+	err      error
+}
+
+// A choice is a token that the model chose.
+type choice struct {
+	at      int // among the generated tokens
+	logProb float64
+}
+
+func start(ctx context.Context, model Model, r Request) *generation {
+	g := &generation{ctx: r.Context, began: time.Now()}
+	if !g.stopIfCancelled(ctx) {
+		g.err = g.prepare(model, r)
+	}
+	g.advance()
+	return g
+}
+
+func (g *generation) prepare(model Model, r Request) (err error) {
+	if model == nil || model.Tokenizer() == nil {
+		return errors.New("decode: the model or its tokenizer is nil")
+	}
+	if g.options, err = newOptions(r.Grammar, r.Options); err != nil {
+		return err
+	}
+	g.tokenizer = model.Tokenizer()
+	g.vocabulary = g.tokenizer.Vocabulary()
+	c, err := constraint.New(r.Grammar, g.vocabulary)
+	if err != nil {
+		return err
+	}
+	if g.sequence, err = r.Prompt.encode(g.tokenizer); err != nil {
+		return err
+	}
+	g.prompt, g.limit = len(g.sequence), g.maxTokens
+	if size := model.ContextLength(); size > 0 {
+		if g.prompt >= size {
+			return fmt.Errorf("%w: its %d tokens leave no room in a context of %d", ErrPromptTooLong, g.prompt, size)
+		}
+		g.limit = min(g.limit, size-g.prompt)
+	}
+	g.matcher, g.mask, g.sampler = c.Start(), g.vocabulary.NewMask(), newSampler(g.options)
+	if err := g.lookAhead(); err != nil {
+		return fmt.Errorf("decode: %w", err)
+	}
+	return nil
+}
+
+func (g *generation) tokens() []int { return g.sequence[g.prompt:] }
+func (g *generation) count() int    { return len(g.sequence) - g.prompt }
+func (g *generation) isOver() bool  { return g.ended || g.err != nil }
+
+func (g *generation) fail(err error) { g.err = fmt.Errorf("decode: after %q: %w", g.text, err) }
+
+func (g *generation) stopIfCancelled(ctx context.Context) bool {
+	for _, ctx := range []context.Context{ctx, g.ctx} {
+		if ctx != nil && ctx.Err() != nil {
+			g.err = fmt.Errorf("decode: %w", ctx.Err())
+		}
+	}
+	return g.err != nil
+}
+
+func (g *generation) push(token int) error {
+	if err := g.matcher.Accept(token); err != nil {
+		return err
+	}
+	g.sequence, g.text = append(g.sequence, token), append(g.text, g.vocabulary.Piece(token)...)
+	return nil
+}
+
+// truncate keeps the first n generated tokens.
+func (g *generation) truncate(n int) {
+	for _, token := range g.tokens()[n:] {
+		g.text = g.text[:len(g.text)-len(g.vocabulary.Piece(token))]
+	}
+	_ = g.matcher.Rollback(g.count() - n) // it has accepted exactly these
+	g.sequence = g.sequence[:g.prompt+n]
+	for len(g.choices) > 0 && g.choices[len(g.choices)-1].at >= n {
+		g.choices = g.choices[:len(g.choices)-1]
+	}
+}
+
+// advance does all that needs no model.
+func (g *generation) advance() {
+	for !g.isOver() {
+		if !g.unforced {
+			g.force()
+		}
+		switch {
+		case g.matcher.Done():
+			g.ended = true
+		case g.count() < g.limit:
+			err := g.matcher.Fill(g.mask)
+			if err == nil {
+				return
+			}
+			g.retreat(err)
+		case g.finish && g.exit.known:
+			g.takeExit()
+		default:
+			g.err = &UnfinishedError{Text: string(g.text), Limit: g.limit}
+		}
+	}
+}
+
+// allowedIfFew returns the tokens of the mask, or nil if they are many.
+func (g *generation) allowedIfFew() []int {
+	count := 0
+	for _, word := range g.mask {
+		count += bits.OnesCount32(word)
+	}
+	if count > fewTokens {
+		return nil
+	}
+	return slices.AppendSeq(make([]int, 0, count), g.mask.All)
+}
+
+// mostRefusals is how many of the model's wishes are tried against the token limit
+// before the known way out is taken.
+const mostRefusals = 64
+
+// choose draws the next token.
+func (g *generation) choose(logits []float32) {
+	g.steps++
+	d := g.sampler.distribution(logits, g.mask)
+	banned := g.banned[g.count()]
+	ranked, err := g.matcher.TopK(logits, min(g.topK, g.vocabulary.Len())+len(banned)+mostRefusals)
+	if err != nil {
+		if errors.Is(err, ErrDeadEnd) {
+			g.retreat(err)
+		} else {
+			g.fail(err)
+		}
+		return
+	}
+	ranked = slices.DeleteFunc(ranked, func(token int) bool { return slices.Contains(banned, token) })
+	for refusals, at := 0, g.count(); refusals < mostRefusals && len(ranked) > 0; refusals++ {
+		i := d.draw(ranked)
+		if err := g.push(ranked[i]); err != nil {
+			g.fail(err)
+			return
+		}
+		if g.lookAhead() == nil {
+			g.choices = append(g.choices, choice{at, d.logProb(ranked[i])})
+			return
+		}
+		g.truncate(at)
+		ranked, g.cutShort = slices.Delete(ranked, i, i+1), true
+	}
+	if g.exit.known && g.exit.at == g.count() {
+		g.stepToExit()
+	} else {
+		g.retreat(ErrDeadEnd)
+	}
+}
+
+func (g *generation) result() (Result, error) {
+	if g.err != nil {
+		return Result{}, g.err
+	}
+	r := Result{
+		Text: string(g.text), Tokens: g.tokens(), Stop: StopDone,
+		PromptTokens: g.prompt, ForcedTokens: g.count() - len(g.choices), Steps: g.steps, Duration: time.Since(g.began),
+	}
+	if g.cutShort {
+		r.Stop = StopCutShort
+	} else if g.count() > 0 && len(g.vocabulary.Piece(g.sequence[len(g.sequence)-1])) == 0 {
+		r.Stop = StopEndToken
+	}
+	for _, c := range g.choices {
+		r.LogProb += c.logProb
+	}
+	return r, nil
+}

@@ -1,0 +1,40 @@
+package decode
+
+import (
+	"fmt"
+	"time"
+)
+
+// A Result is a finished generation.
+type Result struct {
+	Text   string // complete under the grammar
+	Tokens []int  // as generated, with the end token if the model wrote one
+	Stop   Stop
+
+	PromptTokens int
+	ForcedTokens int // those of Tokens that the model was not asked for
+	Steps        int // how often the model was asked
+	Duration     time.Duration
+
+	// LogProb is the natural logarithm of the probability of the model's choices,
+	// each among the tokens that the grammar allowed, at temperature 1.
+	LogProb float64
+}
+
+// A Stop says why a text ended.
+type Stop int
+
+// The reasons to stop.
+const (
+	StopDone     Stop = iota + 1 // nothing could be added to the text
+	StopEndToken                 // the model ended a text that could have gone on
+	StopCutShort                 // the text is valid, but the model would have written more
+)
+
+// String returns "done", "end token" or "cut short".
+func (s Stop) String() string {
+	if StopDone <= s && s <= StopCutShort {
+		return [...]string{"done", "end token", "cut short"}[s-StopDone]
+	}
+	return fmt.Sprintf("Stop(%d)", int(s))
+}
