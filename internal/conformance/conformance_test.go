@@ -12,18 +12,20 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/internal/corpus"
 	"github.com/flangeway/flangeway/internal/fixture"
 )
 
 var (
-	data   = flag.String("data", "", "the `folder` with the corpora")
-	parts  = flag.String("parts", "maskbench,suite,walks", "the parts to run")
-	match  = flag.String("match", "", "run only the cases whose names match this `regexp`")
-	sample = flag.Int("sample", 0, "run only this many MaskBench schemas")
-	walks  = flag.Int("walks", 2, "the walks for each schema and set of options")
-	seed   = flag.Uint64("seed", 1, "the seed of the sample and the walks")
-	record = flag.Bool("record", false, "write the counts to "+ledgerFile+", unless one is worse")
+	data      = flag.String("data", "", "the `folder` with the corpora")
+	parts     = flag.String("parts", "maskbench,suite,walks,masks,finish", "the parts to run")
+	match     = flag.String("match", "", "run only the cases whose names match this `regexp`")
+	sample    = flag.Int("sample", 0, "run only this many MaskBench schemas")
+	walks     = flag.Int("walks", 2, "the walks for each schema and set of options")
+	seed      = flag.Uint64("seed", 1, "the seed of the sample and the walks")
+	tokenizer = flag.String("tokenizer", "", "a tokenizer.json `file` whose masks to check too")
+	record    = flag.Bool("record", false, "write the counts to "+ledgerFile+", unless one is worse")
 )
 
 const ledgerFile = "counts.json"
@@ -87,11 +89,31 @@ func runParts(t *testing.T, whole bool) (reports []*report) {
 			reports = append(reports, checkSuite(suite, metaSchemas(t), *match == ""))
 		case "walks":
 			reports = append(reports, newSurvey(t, *walks, *seed).check(maskBench(), whole))
+		case "masks":
+			reports = append(reports, checkMasks(maskBench(), vocabularies(t), *seed))
+		case "finish":
+			reports = append(reports, newSurvey(t, *walks, *seed).checkFinishing(maskBench()))
 		default:
 			t.Fatalf("there is no part %q", part)
 		}
 	}
 	return reports
+}
+
+func vocabularies(t *testing.T) []namedVocabulary {
+	llama3, err := fixture.Llama3()
+	require.NoError(t, err)
+	sentencePiece, err := fixture.SentencePiece(llama3, 32_000)
+	require.NoError(t, err)
+	list := []namedVocabulary{{"Llama 3", llama3}, {"SentencePiece style", sentencePiece}}
+	if *tokenizer != "" {
+		data, err := os.ReadFile(*tokenizer)
+		require.NoError(t, err)
+		own, err := constraint.ParseVocabulary(data)
+		require.NoError(t, err)
+		list = append(list, namedVocabulary{"TOKENIZER", own})
+	}
+	return list
 }
 
 func newSurvey(t *testing.T, walks int, seed uint64) *survey {

@@ -58,7 +58,7 @@ func (c *cursor) quoted(b byte) {
 		c.phase = afterValue
 	case closes:
 		top := c.top()
-		c.key, _ = decode(string(c.text[c.start:])).(string)
+		c.key, _ = unmarshal(string(c.text[c.start:])).(string)
 		c.repeated = c.repeated || top.keys[c.key]
 		top.keys[c.key] = true
 		c.phase, c.place = afterKey, c.guide.member(top.place, c.key)

@@ -33,7 +33,7 @@ type object = map[string]any
 const maxPlace = 256
 
 func newGuide(c corpus.Case) *guide {
-	g := &guide{root: decode(c.Schema), byID: map[string]any{}, values: map[string][]string{}}
+	g := &guide{root: unmarshal(c.Schema), byID: map[string]any{}, values: map[string][]string{}}
 	visit(g.root, "", func(_ string, v any) {
 		o, _ := v.(object)
 		for keyword, prefix := range map[string]string{"id": "", "$id": "", "$anchor": "#"} {
@@ -43,7 +43,7 @@ func newGuide(c corpus.Case) *guide {
 		}
 	})
 	for _, instance := range c.Instances {
-		visit(decode(instance.Text), "", func(key string, v any) {
+		visit(unmarshal(instance.Text), "", func(key string, v any) {
 			switch v.(type) {
 			case string, json.Number:
 				g.values[key] = append(g.values[key], encode(v))
@@ -167,8 +167,8 @@ func (p place) fragments() (texts []string) {
 	return texts
 }
 
-// decode returns nil for a text that is not JSON.
-func decode(text string) (v any) {
+// unmarshal returns nil for a text that is not JSON.
+func unmarshal(text string) (v any) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	if decoder.Decode(&v) != nil {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +27,7 @@ func newValidator(c corpus.Case) (validator, error) {
 	if err != nil {
 		return nil, err
 	}
+	spellOutNullable(document)
 	var gaveUp bool
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
@@ -53,6 +56,10 @@ func newValidator(c corpus.Case) (validator, error) {
 		if err = schema.Validate(value); gaveUp {
 			return fmt.Errorf("%w on a pattern", errUndecided)
 		}
+		// It cuts a template at each slash, and so refuses RFC 6570's own {/var}.
+		if err != nil && slashOperator.MatchString(err.Error()) {
+			return fmt.Errorf("%w on a URI template", errUndecided)
+		}
 		return err
 	}
 	for i, instance := range c.Instances {
@@ -61,6 +68,27 @@ func newValidator(c corpus.Case) (validator, error) {
 		}
 	}
 	return validate, nil
+}
+
+var slashOperator = regexp.MustCompile(`\{/[^']*' is not valid uri-template: no matching closing brace`)
+
+// spellOutNullable turns OpenAPI's keyword, which the validator does not know, into a type.
+func spellOutNullable(document any) {
+	visit(document, "", func(_ string, v any) {
+		schema, _ := v.(map[string]any)
+		if nullable, _ := schema["nullable"].(bool); !nullable {
+			return
+		}
+		types, isList := schema["type"].([]any)
+		if name, ok := schema["type"].(string); ok {
+			types = []any{name}
+		} else if !isList {
+			return
+		}
+		if !slices.Contains(types, "null") {
+			schema["type"] = append(types, "null")
+		}
+	})
 }
 
 // hasVastNumber finds an exponent of seven digits, which the validator's big.Rat cannot hold.
@@ -79,7 +107,16 @@ type pattern struct {
 	gaveUp *bool
 }
 
+var dotOrEscaped = regexp.MustCompile(`\\.|\[(?:\\.|[^\]\\])*\]|\.`)
+
 func compilePattern(source string, gaveUp *bool) (jsonschema.Regexp, error) {
+	// The engine's dot takes the two line separators beyond ASCII, and ECMAScript's does not.
+	source = dotOrEscaped.ReplaceAllStringFunc(source, func(part string) string {
+		if part == "." {
+			return `[^\n\r\u2028\u2029]`
+		}
+		return part
+	})
 	re, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
 	if err != nil {
 		return nil, err

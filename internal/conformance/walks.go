@@ -73,9 +73,10 @@ func (s *survey) check(cases []corpus.Case, whole bool) *report {
 		title: "Random walks",
 		input: fmt.Sprintf("%s, %d walks, seed %d", corpus.Digest(cases), s.walks, s.seed),
 		// Any change to a mask sends walks elsewhere, so how many complete has a floor and no record.
+		// Whether a slow walk gets as far as a limit depends on the machine.
 		columns: []column{
 			{"walks", either}, {"tokens", either}, {"completed", either}, {"too slow", either}, {"undecided", either},
-			{"invalid", lower}, {"limit errors", lower},
+			{"invalid", lower}, {"limit errors", either},
 			{"schemas", either}, {"not judged", either}, {"dead end", lower}, {"flagged", lower},
 		},
 	}
