@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -53,7 +54,9 @@ func (f *grammarFlags) compile(c *console, opts []grammar.Option) (*format, erro
 		return nil, nil
 	}
 	source, err := c.read(f.paths[chosen])
-	if err != nil {
+	if err != nil && json.Valid([]byte(f.paths[chosen])) {
+		return nil, usagef("--%s takes a file's name, or - for standard input, and not the JSON itself", grammarKinds[chosen].flag)
+	} else if err != nil {
 		return nil, err
 	}
 	compiled, err := grammarKinds[chosen].compile(source, opts)

@@ -67,3 +67,15 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	}
 	return exitFailed
 }
+
+// refuseEmpty keeps a shell variable that is not set from passing for a flag left out.
+func refuseEmpty(names ...string) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		for _, name := range names {
+			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+				return usagef("--%s is empty", name)
+			}
+		}
+		return nil
+	}
+}

@@ -25,13 +25,6 @@ func (f *modelFlags) register(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.name, "model", "m", defaultModel, "a folder, or a hub `NAME` with an optional @revision")
 }
 
-func (f *modelFlags) check() error {
-	if f.name == "" {
-		return usagef("--model is empty")
-	}
-	return nil
-}
-
 type loadedModel interface {
 	decode.Model
 	io.Closer

@@ -48,6 +48,7 @@ func (a *app) runCommand() *cobra.Command {
 		Short:   "Generate a text that follows a grammar",
 		Long:    runHelp,
 		Example: runExamples,
+		PreRunE: refuseEmpty("schema", "spec", "model", "batch"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
@@ -66,7 +67,7 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if r.batch != "" && len(args) > 0 {
 		return usagef("give a prompt or --batch, not both")
 	}
-	if err := r.model.check(); err != nil {
+	if err := checkText(file{"--system", r.prompt.system}); err != nil {
 		return err
 	}
 	if err := r.sampling.check(&r.console); err != nil {

@@ -123,6 +123,10 @@ func TestWarnings(t *testing.T) {
 	assert.Equal(t, "\"red\"\n", e.stdout)
 	assert.Contains(t, e.stderr, "warning: <stdin>:2: /format: ")
 	assert.Contains(t, e.stderr, "warning: --top-k has no effect without --temperature")
+	assert.NotContains(t, e.stderr, "any type")
+
+	s.stdin = maria
+	assert.Contains(t, s.run("run --schema - Which?").stderr, "warning: <stdin>: the schema allows a value of any type")
 }
 
 func TestTheTokenLimit(t *testing.T) {

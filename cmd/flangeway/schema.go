@@ -57,8 +57,17 @@ func compileSchema(source file, opts []grammar.Option) (*format, error) {
 	for _, warning := range g.Warnings() {
 		f.warnings = append(f.warnings, s.locate(warning))
 	}
+	if allowsEveryType(g) {
+		f.warnings = append(f.warnings, inputError{source.name, errors.New(`the schema allows a value of any type; does it lack "type"?`)})
+	}
 	f.notes, err = s.describeOthers()
 	return f, err
+}
+
+// allowsEveryType catches the JSON that is not meant as a schema, such as a sample of
+// the output, but is a valid one because unknown keywords mean nothing.
+func allowsEveryType(g *grammar.Grammar) bool {
+	return !slices.ContainsFunc([]string{"null", "true", "0", `"`, "[", "{"}, func(start string) bool { return !g.IsPrefix(start) })
 }
 
 func (s *schemaFiles) add(uri string, f file) error {
