@@ -122,7 +122,29 @@ func (b *builder) or(args ...*expr) *expr {
 			flat = members(e, or, flat)
 		}
 	}
-	return b.list(or, flat, never)
+	return b.list(or, b.joinCounts(flat), never)
+}
+
+// joinCounts makes one of the alternatives that differ only in a repeat's counts,
+// where those meet: x{0,3} or x{2,5} is x{0,5}. A counted repeat that can start at
+// many places would otherwise have a state for each subset of them.
+func (b *builder) joinCounts(choices []*expr) []*expr {
+	const mostCompared = 64
+	kept := choices[:0]
+	for _, e := range choices {
+		i := -1
+		if e.op == then && e.node.kind == isRepeat && len(kept) <= mostCompared {
+			i = slices.IndexFunc(kept, func(k *expr) bool {
+				return k.node == e.node && k.rest == e.rest && k.min-1 <= e.max && e.min-1 <= k.max
+			})
+		}
+		if i < 0 {
+			kept = append(kept, e)
+		} else {
+			kept[i] = b.chain(chain{e.node, min(e.min, kept[i].min), max(e.max, kept[i].max), e.rest})
+		}
+	}
+	return kept
 }
 
 func (b *builder) and(x, y *expr) *expr {

@@ -31,7 +31,28 @@ func Search(source string) (*Pattern, error) {
 	if !root.anchored() {
 		root = sequence(anyText, root)
 	}
-	return &Pattern{key: "S" + source, root: sequence(root, anyText)}, nil
+	pattern := splitLookaheads(root)
+	pattern.key, pattern.name = "S"+source, "/"+source+"/"
+	return pattern, nil
+}
+
+// splitLookaheads makes the lookaheads right after a leading ^ patterns of their own,
+// whose product has far smaller states than they would have inside one pattern.
+func splitLookaheads(root *node) *Pattern {
+	startingWith := func(n *node) *Pattern { return &Pattern{root: sequence(n, anyText)} }
+	if root.kind != isSequence || root.parts[0].kind != isStart {
+		return startingWith(root)
+	}
+	var factors []*Pattern
+	rest := root.parts[1:]
+	for ; len(rest) > 0 && (rest[0].kind == isAhead || rest[0].kind == isNotAhead); rest = rest[1:] {
+		factor := startingWith(rest[0].parts[0])
+		if rest[0].kind == isNotAhead {
+			factor = Not(factor)
+		}
+		factors = append(factors, factor)
+	}
+	return And(append(factors, startingWith(sequence(rest...)))...)
 }
 
 // A parser keeps its first error and then sees the end of the source.

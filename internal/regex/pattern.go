@@ -7,7 +7,6 @@
 package regex
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -82,9 +81,12 @@ func (p *Pattern) Named(name string) *Pattern {
 
 // String describes the pattern for an error message.
 func (p *Pattern) String() string {
+	if p.name != "" {
+		return p.name
+	}
 	names := make([]string, len(p.args))
 	for i, arg := range p.args {
-		if names[i] = arg.String(); len(arg.args) > 1 {
+		if names[i] = arg.String(); arg.name == "" && len(arg.args) > 1 {
 			names[i] = "(" + names[i] + ")"
 		}
 	}
@@ -93,10 +95,8 @@ func (p *Pattern) String() string {
 		return strings.Join(names, " and ")
 	case either:
 		return strings.Join(names, " or ")
-	case except:
-		return "not " + names[0]
 	}
-	return cmp.Or(p.name, "/"+p.key[len("S"):]+"/")
+	return "not " + names[0]
 }
 
 // A node is part of a parsed expression.

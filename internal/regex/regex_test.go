@@ -98,6 +98,9 @@ func TestRandomPatternsAgreeWithBacktracking(t *testing.T) {
 	r, alphabet := rand.New(rand.NewPCG(1, 0)), search(t, "^[ab-]*$")
 	for range 600 {
 		a, b := randomSource(r, 2), randomSource(r, 1)
+		if r.IntN(4) == 0 {
+			a = "^(?=" + randomSource(r, 0) + ")(?!" + randomSource(r, 0) + ")" + a
+		}
 		inA, inB := regexp2.MustCompile(a, regexp2.ECMAScript), regexp2.MustCompile(b, regexp2.ECMAScript)
 		p := And(search(t, a), Not(search(t, b)), alphabet)
 		var hasLength [6]bool
