@@ -2,10 +2,17 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
 )
+
+const specInstructions = "Turn each question into one line of JSON that names a sim, an op and the numbers given in the question. " +
+	"Copy the numbers; never calculate."
+
+// mostExamples keeps a large catalog's examples from filling the model's context.
+const mostExamples = 24
 
 func compileCatalog(source file, _ []grammar.Option) (*format, error) {
 	catalog, err := grammar.ParseCatalog([]byte(source.text))
@@ -16,26 +23,62 @@ func compileCatalog(source file, _ []grammar.Option) (*format, error) {
 	if err != nil {
 		return nil, inputError{source.name, err}
 	}
-	return &format{grammar: g, notes: describeCatalog(catalog)}, nil
+	// A bound may have no spelling in a spec, and such an example would mislead.
+	examples := slices.DeleteFunc(catalogExamples(catalog), func(e example) bool { return !g.IsComplete(e.answer) })
+	return &format{grammar: g, instructions: describeCatalog(catalog), examples: examples[:min(len(examples), mostExamples)]}, nil
 }
 
-// describeCatalog shows each op as the spec that calls it. The ranges and defaults
-// are left out, so that the only numbers to copy are the question's.
+// describeCatalog lists every op with its parameters.
 func describeCatalog(c grammar.Catalog) string {
-	var b strings.Builder
-	b.WriteString("Turn the question into one line of JSON in one of these forms. " +
-		"Each N is a number copied from the question; leave out those that it does not give.")
+	lines := []string{specInstructions, ""}
 	for _, sim := range c.Sims {
 		for _, op := range sim.Ops {
-			fmt.Fprintf(&b, "\n"+`{"sim":"%s","op":"%s"`, sim.Name, op.Name)
-			for _, p := range op.Params {
-				fmt.Fprintf(&b, `,"%s":N`, p.Name)
+			names := make([]string, len(op.Params))
+			for i, p := range op.Params {
+				names[i] = p.Name
 			}
-			b.WriteString("}")
+			lines = append(lines, fmt.Sprintf("%s %s(%s)", sim.Name, op.Name, strings.Join(names, ", ")))
 		}
 	}
-	for _, name := range c.Meta {
-		fmt.Fprintf(&b, "\n"+`{"sim":"%s"}`, name)
+	return strings.Join(append(lines, c.Meta...), "\n")
+}
+
+// catalogExamples makes up a question for each op from its names. Given only a list,
+// a small model takes the first op and invents the numbers.
+func catalogExamples(c grammar.Catalog) (examples []example) {
+	for _, sim := range c.Sims {
+		for _, op := range sim.Ops {
+			asked := fmt.Sprintf("What is the %s %s", sim.Name, op.Name)
+			spec := fmt.Sprintf(`{"sim":"%s","op":"%s"`, sim.Name, op.Name)
+			for i, p := range needed(op.Params) {
+				x := within(p, float64(2+len(examples)+i))
+				asked += fmt.Sprintf(" for %s %v", p.Name, x)
+				spec += fmt.Sprintf(`,"%s":%v`, p.Name, x)
+			}
+			examples = append(examples, example{strings.ReplaceAll(asked, "_", " ") + "?", spec + "}"})
+		}
 	}
-	return b.String()
+	return examples
+}
+
+// needed returns the required parameters, and the first of each exclusive group.
+func needed(params []grammar.Param) (chosen []grammar.Param) {
+	for _, p := range params {
+		isRival := func(q grammar.Param) bool { return q.OneOf == p.OneOf }
+		if p.Required || p.OneOf != "" && !slices.ContainsFunc(chosen, isRival) {
+			chosen = append(chosen, p)
+		}
+	}
+	return chosen
+}
+
+// within returns the number in a parameter's range that is nearest to x.
+func within(p grammar.Param, x float64) float64 {
+	if p.Min != nil {
+		x = max(x, *p.Min)
+	}
+	if p.Max != nil {
+		x = min(x, *p.Max)
+	}
+	return x
 }

@@ -12,10 +12,15 @@ import (
 // A format is a grammar, with what a model must read to write well under it.
 type format struct {
 	grammar  *grammar.Grammar
-	schema   []byte // nil if it has none
-	notes    string // what the schema leaves unsaid
 	warnings []error
+
+	schema       []byte // nil if it has none
+	instructions string // what the schema leaves unsaid
+	examples     []example
 }
+
+// An example is a question with its answer.
+type example struct{ asked, answer string }
 
 // grammarFlags choose a grammar.
 type grammarFlags struct {

@@ -38,23 +38,47 @@ func (f *promptFlags) layout(model decode.Model) func(question) decode.Prompt {
 		if f.hideGrammar {
 			shown = format{}
 		}
-		text := paragraphs(shown.notes, q.text)
-		user := decode.Message{Role: decode.User, Content: text}
-
-		var prompt decode.Prompt
-		switch {
-		case !chat:
-			prompt = decode.Text(paragraphs(q.system, text))
-		case q.system == "":
-			prompt = decode.Chat(user)
-		default:
-			prompt = decode.Chat(decode.Message{Role: decode.System, Content: q.system}, user)
+		messages := conversation(q, shown)
+		prompt := decode.Chat(messages...)
+		if !chat {
+			prompt = decode.Text(transcript(messages))
 		}
 		if shown.schema != nil {
 			return prompt.WithSchema(shown.schema)
 		}
 		return prompt
 	}
+}
+
+// conversation opens the user's first turn with the instructions. As a system message
+// they would displace the template's own, and some templates refuse one.
+func conversation(q question, shown format) (messages []decode.Message) {
+	say := func(role decode.Role, texts ...string) {
+		messages = append(messages, decode.Message{Role: role, Content: paragraphs(texts...)})
+	}
+	if q.system != "" {
+		say(decode.System, q.system)
+	}
+	opening := shown.instructions
+	for _, e := range shown.examples {
+		say(decode.User, opening, e.asked)
+		say(decode.Assistant, e.answer)
+		opening = ""
+	}
+	say(decode.User, opening, q.text)
+	return messages
+}
+
+// transcript is a conversation for a model without a chat template.
+func transcript(messages []decode.Message) string {
+	var texts []string
+	for _, m := range messages {
+		texts = append(texts, m.Content)
+	}
+	if slices.ContainsFunc(messages, func(m decode.Message) bool { return m.Role == decode.Assistant }) {
+		return paragraphs(texts...) + "\n\n" // as before each example's answer
+	}
+	return paragraphs(texts...)
 }
 
 // hasChatTemplate is true of a broken template too, so that its error is seen.

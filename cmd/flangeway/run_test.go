@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
@@ -86,11 +88,33 @@ func TestStyleFlags(t *testing.T) {
 
 func TestSpecsAreStrictAndShown(t *testing.T) {
 	model, heard := listening(`{"sim":"die","op":"roll","sides":60}`)
-	e := newShell(t, model, map[string]string{
-		"catalog.json": `{"meta":["none"],"sims":{"die":{"roll":[{"name":"sides","min":2,"max":20,"required":true}]}}}`,
-	}).run("run --spec catalog.json Roll.")
-	assert.Regexp(t, `^{"sim":"die","op":"roll","sides":6[.}]`, e.stdout)
-	assert.Contains(t, *heard, `{"sim":"die","op":"roll","sides":N}`+"\n"+`{"sim":"none"}`+"\n\nRoll.")
+	s := newShell(t, model, map[string]string{"catalog.json": `{"meta": ["none"], "sims": {"die": {"roll": [
+		{"name": "sides", "min": 4, "max": 20, "required": true},
+		{"name": "bias"},
+		{"name": "times", "max": 1, "oneOf": "end"},
+		{"name": "total", "oneOf": "end"}
+	]}}}`})
+	e := s.run("run --spec catalog.json Roll.")
+	assert.Regexp(t, `^{"sim":"die","op":"roll","sides":6[.,]`, e.stdout)
+	const lesson = specInstructions + "\n\ndie roll(sides, bias, times, total)\nnone\n\nWhat is the die roll for sides 4 for times 1?"
+	const spec = `{"sim":"die","op":"roll","sides":4,"times":1}`
+	assert.Equal(t, "user: "+lesson+"\nassistant: "+spec+"\nuser: Roll.\n", *heard)
+
+	s.run("run --spec catalog.json --no-chat Roll.")
+	assert.Equal(t, lesson+"\n\n"+spec+"\n\nRoll.\n\n", *heard)
+}
+
+func TestACatalogsExamplesAreValidAndFew(t *testing.T) {
+	ops := []string{`"huge": [{"name": "x", "min": 1e30, "required": true}]`}
+	for i := range 2 * mostExamples {
+		ops = append(ops, fmt.Sprintf(`"op%d": []`, i))
+	}
+	f, err := compileCatalog(file{text: `{"sims": {"s": {` + strings.Join(ops, ",") + `}}}`}, nil)
+	require.NoError(t, err)
+	assert.Len(t, f.examples, mostExamples)
+	for _, e := range f.examples {
+		assert.NoError(t, f.grammar.Check(e.answer))
+	}
 }
 
 func TestReferencesToFiles(t *testing.T) {

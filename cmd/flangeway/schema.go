@@ -60,7 +60,7 @@ func compileSchema(source file, opts []grammar.Option) (*format, error) {
 	if allowsEveryType(g) {
 		f.warnings = append(f.warnings, inputError{source.name, errors.New(`the schema allows a value of any type; does it lack "type"?`)})
 	}
-	f.notes, err = s.describeOthers()
+	f.instructions, err = s.describeOthers()
 	return f, err
 }
 
