@@ -94,8 +94,3 @@ func (c *cache) head(layer, head int) []float32 {
 	size := c.slots * c.config.HeadSize
 	return part(c.memory, layer*2*c.config.KVHeads+head, size)
 }
-
-// layer returns a view of one layer's first slots.
-func (c *cache) layer(s *libtorch.Scope, layer, visible int) libtorch.Tensor {
-	return s.Slice(s.At(c.store, layer), slotDim-1, 0, visible)
-}

@@ -96,12 +96,9 @@ func (l loader) refuseUnread() {
 }
 
 func (l loader) norm(c config, name string) norm {
-	s, n := l.s, float64(c.Hidden)
-	number := func(x float64) libtorch.Tensor { return s.Floats([]float32{float32(x)}, 1) }
-	weight := s.Float32(l.read(name, c.Hidden))
-	magnitude(s, name, weight)
-	scale, floor := s.Keep(s.Mul(weight, number(math.Sqrt(n)))), math.Sqrt(n*c.Epsilon)
-	return norm{scale: scale, floor: s.Keep(number(floor)), scaleValues: s.Memory(scale), floorValue: floor}
+	weight := l.s.Float32(l.read(name, c.Hidden))
+	magnitude(l.s, name, weight)
+	return norm{l.s.Values(weight), c.Epsilon}
 }
 
 // linear loads matrices with the same inputs as one, whose outputs are theirs in order.

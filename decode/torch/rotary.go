@@ -8,40 +8,29 @@ import (
 	"github.com/flangeway/flangeway/internal/celltree"
 )
 
-// A rotation is the rotary position embedding of a batch, which turns element i
-// of a head's first half with element i of its second:
-//
-//	x × cos + (x with its halves exchanged) × sin
-//
-// There are factors for each element of the queries, keys and values, so that
-// one operation serves all three. They leave values as they are, and give
-// queries attention's scale.
-type rotation struct {
-	cos, sin []float32 // [row, head, half, pair]
-}
+// A rotation is the rotary embedding of one position. It has an angle for each i,
+// by which it turns element i of a head's first half with element i of its second.
+type rotation []struct{ sin, cos float32 }
 
-func newRotation(c config, rows []*celltree.Cell) rotation {
-	pairs, heads := c.HeadSize/2, c.Heads+2*c.KVHeads
-	scale := 1 / math.Sqrt(float64(c.HeadSize))
-	size := len(rows) * heads * c.HeadSize
-	r := rotation{make([]float32, size), make([]float32, size)}
+func newRotations(c config, rows []*celltree.Cell) []rotation {
+	pairs, rotations := c.HeadSize/2, make([]rotation, len(rows))
+	for row := range rotations {
+		rotations[row] = make(rotation, pairs)
+	}
 	for i := range pairs {
 		// The frequency and the angle are rounded to float32, as they were in training.
 		frequency := 1 / float32(math.Pow(c.RopeBase, float64(i)/float64(pairs)))
 		for row, cell := range rows {
 			sin, cos := math.Sincos(float64(float32(cell.Position) * frequency))
-			for head := range heads {
-				sin, cos := sin, cos
-				if head < c.Heads {
-					sin, cos = sin*scale, cos*scale
-				} else if head >= c.Heads+c.KVHeads {
-					sin, cos = 0, 1
-				}
-				at := (row*heads+head)*c.HeadSize + i
-				r.cos[at], r.cos[at+pairs] = float32(cos), float32(cos)
-				r.sin[at], r.sin[at+pairs] = float32(-sin), float32(sin)
-			}
+			rotations[row][i].sin, rotations[row][i].cos = float32(sin), float32(cos)
 		}
 	}
-	return r
+	return rotations
+}
+
+func (r rotation) apply(head []float32) {
+	x, y := head[:len(r)], head[len(r):][:len(r)]
+	for i, angle := range r {
+		x[i], y[i] = x[i]*angle.cos-y[i]*angle.sin, y[i]*angle.cos+x[i]*angle.sin
+	}
 }

@@ -2,7 +2,11 @@
 
 package torch
 
-import "github.com/flangeway/flangeway/internal/libtorch"
+import (
+	"math"
+
+	"github.com/flangeway/flangeway/internal/libtorch"
+)
 
 // A transformer is a model's weights and the forward pass over them. Its
 // activations have one row for each token, whichever sequence that belongs to:
@@ -22,14 +26,14 @@ type layer struct {
 }
 
 // forward runs the layers over a batch, and leaves its keys and values in the cache.
-func (t *transformer) forward(s *libtorch.Scope, b batch, tokens []int, interrupted func() error) libtorch.Tensor {
+func (t *transformer) forward(s *libtorch.Scope, b *batch, tokens []int, interrupted func() error) libtorch.Tensor {
 	x := s.Float32(s.Gather(t.embedding, 0, s.Indices(tokens)))
 	for i, l := range t.layers {
 		s.Fail(interrupted())
 		s.Step(func() {
-			qkv := l.qkv.apply(s, b.normalise(s, x, l.attentionNorm))
+			qkv := l.qkv.apply(s, l.attentionNorm.apply(s, x))
 			s.AddTo(x, l.attentionOutput.apply(s, b.attend(s, qkv, i)))
-			s.AddTo(x, l.feedForward(s, b.normalise(s, x, l.feedForwardNorm)))
+			s.AddTo(x, l.feedForward(s, l.feedForwardNorm.apply(s, x)))
 		})
 	}
 	return x
@@ -44,19 +48,26 @@ func (l layer) feedForward(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor
 	return l.down.apply(s, s.Join(inner, 1))
 }
 
-// A norm is RMS normalisation of rows of n elements, in the form that takes
-// the fewest operations:
-//
-//	weight × x / √(mean(x²) + ε) = (weight × √n) × x / hypot(‖x‖, √(nε))
+// A norm is RMS normalisation: weight × x / √(mean(x²) + ε) for each row x.
 type norm struct {
-	scale libtorch.Tensor // weight × √n
-	floor libtorch.Tensor // √(nε)
-
-	// The same two, for a smallBatch.
-	scaleValues []float32
-	floorValue  float64
+	weight  []float32
+	epsilon float64
 }
 
 func (n norm) apply(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor {
-	return s.Mul(s.Div(x, s.Hypot(s.Norm(x), n.floor)), n.scale)
+	rows, size := s.Memory(x), len(n.weight)
+	result := s.Empty(libtorch.Float32, len(rows)/size, size)
+	normalised := s.Memory(result)
+	for row := range len(normalised) / size {
+		in, out := part(rows, row, size), part(normalised, row, size)
+		squares := 0.0
+		for _, v := range in {
+			squares += float64(v * v)
+		}
+		shrink := float32(1 / math.Sqrt(squares/float64(size)+n.epsilon))
+		for i, v := range in {
+			out[i] = v * shrink * n.weight[i]
+		}
+	}
+	return result
 }

@@ -11,24 +11,73 @@ import (
 	"sync"
 )
 
-// Lanes is what the width of a head must be a multiple of.
-const Lanes = 8
+// lanes is how many queries the CPU's vectors hold.
+var lanes = 8
+
+func init() {
+	if C.flangeway_has_16_lanes() != 0 {
+		lanes = 16
+	}
+}
+
+// A Block is a run of queries that are computed together.
+type Block struct {
+	First, End int // the queries' numbers, from First up to End
+
+	lanes int
+	mask  []float32 // [key, lane]
+}
+
+// Blocks cuts queries into blocks, given what each adds to its score for each
+// key. At least one element of a query's mask is finite.
+func Blocks(masks [][]float32) []Block {
+	var blocks []Block
+	for first := 0; first < len(masks); first += lanes {
+		b := Block{First: first, End: min(first+lanes, len(masks)), lanes: lanes}
+		if b.End-b.First <= 8 {
+			b.lanes = 8
+		}
+		b.mask = make([]float32, len(masks[first])*b.lanes)
+		b.transpose(b.mask, masks[b.First:b.End], 1)
+		blocks = append(blocks, b)
+	}
+	return blocks
+}
+
+func (b Block) transpose(columns []float32, rows [][]float32, scale float32) {
+	for lane, row := range rows {
+		for k, v := range row {
+			columns[k*b.lanes+lane] = v * scale
+		}
+	}
+}
 
 var scratch = sync.Pool{New: func() any { return new([]float32) }}
 
-// Attend sets out to softmax(queries × keysᵀ + mask) × values. The matrices are
-// row-major and width wide. There is at least one query, and mask has an element
-// for each key, of which at least one is finite. Further keys and values are ignored.
-func Attend(out, queries, keys, values, mask []float32, width int) {
-	m, n := len(queries)/width, len(mask)
-	stride := (n + Lanes - 1) / Lanes * Lanes
-	scores := scratch.Get().(*[]float32)
-	defer scratch.Put(scores)
-	*scores = slices.Grow(*scores, m*stride)
+// Attend sets out to softmax(scale × queries × keysᵀ + mask) × values, with a row
+// of out and of queries for each query of the block. The keys and values are
+// row-major and as wide as a query; those past the mask are ignored.
+func (b Block) Attend(out, queries [][]float32, keys, values []float32, scale float32) {
+	n, width := len(b.mask)/b.lanes, len(queries[0])
+	space := scratch.Get().(*[]float32)
+	defer scratch.Put(space)
+	size := width * b.lanes
+	*space = slices.Grow(*space, 2*size+len(b.mask))
+	asked, found, scores := (*space)[:size], (*space)[size:2*size], (*space)[2*size:2*size+len(b.mask)]
+	clear(asked)
+	b.transpose(asked, queries, scale)
 
 	// Slicing keeps C within the memory of each slice.
-	first := func(s []float32, size int) *C.float { return (*C.float)(&s[:size][0]) }
-	clear(out[:m*width])
-	C.flangeway_attend(first(out, m*width), first(queries, m*width), first(keys, n*width), first(values, n*width),
-		first(mask, n), first(*scores, m*stride), C.int64_t(m), C.int64_t(n), C.int64_t(stride), C.int64_t(width))
+	first := func(s []float32) *C.float { return (*C.float)(&s[0]) }
+	k, v := first(keys[:n*width]), first(values[:n*width])
+	if b.lanes == 16 {
+		C.flangeway_attend16(first(found), first(asked), k, v, first(b.mask), first(scores), C.int64_t(n), C.int64_t(width))
+	} else {
+		C.flangeway_attend8(first(found), first(asked), k, v, first(b.mask), first(scores), C.int64_t(n), C.int64_t(width))
+	}
+	for lane, row := range out {
+		for i := range row {
+			row[i] = found[i*b.lanes+lane]
+		}
+	}
 }

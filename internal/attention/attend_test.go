@@ -12,13 +12,13 @@ import (
 )
 
 // naive is the definition, for one query and in float64.
-func naive(query, keys, values, mask []float32) []float64 {
+func naive(query, keys, values, mask []float32, scale float32) []float64 {
 	width := len(query)
 	scores := make([]float64, len(mask))
 	for j := range scores {
 		scores[j] = float64(mask[j])
 		for k, q := range query {
-			scores[j] += float64(q) * float64(keys[j*width+k])
+			scores[j] += float64(scale*q) * float64(keys[j*width+k])
 		}
 	}
 	best, total, out := slices.Max(scores), 0.0, make([]float64, width)
@@ -43,18 +43,22 @@ func TestAttendEqualsItsDefinition(t *testing.T) {
 		}
 		return values
 	}
-	for range 2000 {
-		m, n, width := 1+random.IntN(5), 1+random.IntN(70), Lanes*(1+random.IntN(8))
+	for range 500 {
+		m, n, width := 1+random.IntN(40), 1+random.IntN(70), 1+random.IntN(64)
 		sharpness := []float32{0.25, 2, 64}[random.IntN(3)]
-		queries, keys, values := numbers(m*width, sharpness), numbers(n*width, 1), numbers(n*width, 1)
-		mask := make([]float32, n)
-		for range random.IntN(n) {
-			mask[random.IntN(n)] = float32(math.Inf(-1))
-		}
-		out := numbers(m*width, 1)
-		Attend(out, queries, keys, values, mask, width)
+		keys, values := numbers(n*width, 1), numbers(n*width, 1)
+		out, queries, masks := make([][]float32, m), make([][]float32, m), make([][]float32, m)
 		for i := range m {
-			require.InDeltaSlice(t, naive(queries[i*width:][:width], keys, values, mask), out[i*width:][:width], 2e-6)
+			out[i], queries[i], masks[i] = numbers(width, 1), numbers(width, 1), make([]float32, n)
+			for range random.IntN(n) {
+				masks[i][random.IntN(n)] = float32(math.Inf(-1))
+			}
+		}
+		for _, b := range Blocks(masks) {
+			b.Attend(out[b.First:b.End], queries[b.First:b.End], keys, values, sharpness)
+		}
+		for i := range m {
+			require.InDeltaSlice(t, naive(queries[i], keys, values, masks[i], sharpness), out[i], 2e-6)
 		}
 	}
 }

@@ -21,39 +21,11 @@ func (s *Scope) AddTo(a, b Tensor) { s.binary(libtch.AtgAdd_, a, b) }
 // Mul returns a × b, element by element.
 func (s *Scope) Mul(a, b Tensor) Tensor { return s.binary(libtch.AtgMul, a, b) }
 
-// Div returns a / b.
-func (s *Scope) Div(a, b Tensor) Tensor { return s.binary(libtch.AtgDiv, a, b) }
-
-// Hypot returns √(a² + b²).
-func (s *Scope) Hypot(a, b Tensor) Tensor { return s.binary(libtch.AtgHypot, a, b) }
-
-// MulAdd returns a × b + c (addcmul).
-func (s *Scope) MulAdd(a, b, c Tensor) Tensor {
-	return s.do(func(out *libtch.Ctensor) { libtch.AtgAddcmul(out, c.c, a.c, b.c) })
-}
-
 // SiLU returns t × sigmoid(t).
 func (s *Scope) SiLU(t Tensor) Tensor { return s.unary(libtch.AtgSilu, t) }
 
 // MaxAbs returns the largest magnitude in t, or NaN if t holds one.
 func (s *Scope) MaxAbs(t Tensor) Tensor { return s.unary(libtch.AtgMax, s.unary(libtch.AtgAbs, t)) }
-
-// Softmax works along the last dimension.
-func (s *Scope) Softmax(t Tensor) Tensor {
-	return s.do(func(out *libtch.Ctensor) { libtch.Atg_Softmax(out, t.c, -1, 0) })
-}
-
-// Norm returns Euclidean lengths along the last dimension, which keeps size 1.
-func (s *Scope) Norm(t Tensor) Tensor {
-	return s.do(func(out *libtch.Ctensor) {
-		two := libtch.AtsInt(2)
-		defer libtch.AtsFree(two)
-		libtch.AtgNormScalaroptDim(out, t.c, two, []int64{-1}, 1, 1)
-	})
-}
-
-// BatchMatMul multiplies two stacks of matrices (bmm).
-func (s *Scope) BatchMatMul(a, b Tensor) Tensor { return s.binary(libtch.AtgBmm, a, b) }
 
 // MatVec multiplies a matrix by a vector (mv).
 func (s *Scope) MatVec(matrix, vector Tensor) Tensor { return s.binary(libtch.AtgMv, matrix, vector) }
@@ -107,11 +79,6 @@ func (s *Scope) Slice(t Tensor, dim, start, end int) Tensor {
 // At returns a view of t[i] (select).
 func (s *Scope) At(t Tensor, i int) Tensor {
 	return s.do(func(out *libtch.Ctensor) { libtch.AtgSelect(out, t.c, 0, int64(i)) })
-}
-
-// Flip reverses dim.
-func (s *Scope) Flip(t Tensor, dim int) Tensor {
-	return s.do(func(out *libtch.Ctensor) { libtch.AtgFlip(out, t.c, []int64{int64(dim)}, 1) })
 }
 
 // Join concatenates one or more tensors along dim (cat).
