@@ -113,3 +113,12 @@ func TestBatchKeepsFailuresApart(t *testing.T) {
 	assert.ErrorContains(t, outcomes[4].Err, "grammar")
 	assert.Equal(t, `[1,2,3]`, outcomes[5].Text)
 }
+
+func TestStreamYieldsAllItsTextBeforeAnError(t *testing.T) {
+	var text string
+	var last error
+	for chunk, err := range decode.Stream(t.Context(), decodetest.Say(`"abcdef"`), question, schemaGrammar(t, `{}`), decode.MaxTokens(4)) {
+		text, last = text+chunk.Text, err
+	}
+	assert.Equal(t, &decode.UnfinishedError{Text: text, Limit: 4}, last)
+}

@@ -45,12 +45,15 @@ type Chunk struct {
 func Stream(ctx context.Context, model Model, prompt Prompt, g *grammar.Grammar, opts ...Option) iter.Seq2[Chunk, error] {
 	return func(yield func(Chunk, error) bool) {
 		gen, sent := start(ctx, model, Request{Prompt: prompt, Grammar: g, Options: opts}), 0
-		for ; !gen.isOver(); step(ctx, model, []*generation{gen}) {
+		for ; !gen.ended; step(ctx, model, []*generation{gen}) {
 			if text := wholeCharacters(gen.settledText()); len(text) > sent {
 				if !yield(Chunk{Text: string(text[sent:])}, nil) {
 					return
 				}
 				sent = len(text)
+			}
+			if gen.err != nil {
+				break
 			}
 		}
 		if result, err := gen.result(); err != nil {

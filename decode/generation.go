@@ -153,8 +153,11 @@ func (g *generation) allowedIfFew() []int {
 }
 
 // mostRefusals is how many of the model's wishes are tried against the token limit
-// before the known way out is taken.
+// before the known way out is taken. Each try writes a completion, so where those are
+// long there are fewer.
 const mostRefusals = 64
+
+func (g *generation) patience() int { return max(4, min(mostRefusals, 2048/(1+len(g.exit.tokens)))) }
 
 // choose draws the next token.
 func (g *generation) choose(logits []float32) {
@@ -171,7 +174,7 @@ func (g *generation) choose(logits []float32) {
 		return
 	}
 	ranked = slices.DeleteFunc(ranked, func(token int) bool { return slices.Contains(banned, token) })
-	for refusals, at := 0, g.count(); refusals < mostRefusals && len(ranked) > 0; refusals++ {
+	for refusals, at := 0, g.count(); refusals < g.patience() && len(ranked) > 0; refusals++ {
 		i := d.draw(ranked)
 		if err := g.push(ranked[i]); err != nil {
 			g.fail(err)

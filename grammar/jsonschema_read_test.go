@@ -95,9 +95,12 @@ func TestLoader(t *testing.T) {
 	assert.Equal(t, []string{"types/a.json", "types/b.json"}, asked)
 	assert.Equal(t, grammar.Invalid, g.Status(`[1`))
 
-	_, err := grammar.JSONSchema([]byte(`{"$ref":"c.json"}`), loader)
-	assert.ErrorIs(t, err, fs.ErrNotExist)
-	_, err = grammar.JSONSchema([]byte(`{"$ref":"bad.json"}`), loader)
+	for _, uri := range []string{"c.json", "../c.json", "../../x/c.json", "/c.json", "//host/c.json", "urn:c"} {
+		_, err := grammar.JSONSchema([]byte(`{"$ref":"`+uri+`"}`), loader)
+		assert.ErrorIs(t, err, fs.ErrNotExist)
+		assert.Equal(t, uri, asked[len(asked)-1])
+	}
+	_, err := grammar.JSONSchema([]byte(`{"$ref":"bad.json"}`), loader)
 	assert.ErrorContains(t, err, "type at bad.json#/type")
 }
 

@@ -61,7 +61,8 @@ const (
 func DefaultDraft(d Draft) Option { return func(o *options) { o.schema.Draft = schema.Draft(d) } }
 
 // Loader lets a schema refer to other documents. While the schema is compiled,
-// load is called once for each, with its URI made absolute as far as $id allows.
+// load is called once for each, with its URI made absolute as far as $id allows,
+// and otherwise relative to the schema itself.
 // Without a loader such a reference is an error: nothing is ever fetched.
 func Loader(load func(uri string) ([]byte, error)) Option {
 	return func(o *options) { o.schema.Load = load }

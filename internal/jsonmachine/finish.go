@@ -156,7 +156,6 @@ func (f finisher) appendKeyMoves(moves []move, c *cursor) []move {
 	o, after := t.object, f.after(t)
 	known, at := c.span, int(f.nText-f.start)
 	if c.names == nil {
-		moves = f.appendTextMoves(moves, c, add(after, otherCost(o, f.cost)))
 		if !f.chars.Between() {
 			return moves
 		}
@@ -172,6 +171,9 @@ func (f finisher) appendKeyMoves(moves []move, c *cursor) []move {
 			return append(moves, move{o.Spelled[i][at:], after - 1})
 		}
 		optional = append(optional, i)
+	}
+	if c.names == nil {
+		moves = f.appendTextMoves(moves, c, add(after, otherCost(o, f.cost)))
 	}
 	for _, i := range optional {
 		moves = append(moves, move{o.Spelled[i][at:], add(after, memberCost(o, i, f.cost)-at)})

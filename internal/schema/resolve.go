@@ -123,8 +123,30 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 	(*m)[key] = value
 }
 
-// anonymous is the base URI of a schema that has none.
-var anonymous = &url.URL{Scheme: "schema", Path: "/"}
+// anonymous is the base URI of a schema that has none. It lies deep in made-up
+// folders, so that references that start with ../ stay apart.
+var anonymous = &url.URL{Scheme: "schema", Path: strings.Repeat(madeUpFolder, madeUpDepth) + "/"}
+
+const madeUpFolder, madeUpDepth = "/~", 32
+
+// unanonymous undoes resolving a URI against anonymous.
+func unanonymous(uri string) string {
+	path, ok := strings.CutPrefix(uri, anonymous.Scheme+":")
+	if !ok {
+		return uri
+	}
+	if strings.HasPrefix(path, "///") {
+		path = path[len("//"):]
+	}
+	up := madeUpDepth
+	for ; up > 0 && strings.HasPrefix(path, madeUpFolder+"/"); up-- {
+		path = path[len(madeUpFolder):]
+	}
+	if up == madeUpDepth {
+		return path
+	}
+	return strings.Repeat("../", up) + path[len("/"):]
+}
 
 // absolute resolves a URI without a fragment against the scope.
 func (s *scope) absolute(uri string) *url.URL {
@@ -220,7 +242,7 @@ func (r *reader) lookUp(uri string) (t target, known bool, err error) {
 }
 
 func (r *reader) load(uri string, draft Draft) (target, error) {
-	uri = strings.TrimPrefix(uri, anonymous.String())
+	uri = unanonymous(uri)
 	if r.options.Load == nil {
 		return target{}, fmt.Errorf("%q is another document, and there is no loader", uri)
 	}
