@@ -43,8 +43,8 @@ func compileSchema(source file, opts []grammar.Option) (*format, error) {
 		return nil, err
 	}
 
-	// The schema is reached through a reference to give it a base URI. Without one,
-	// "../a.json" could not be told from "a.json".
+	// The schema is reached through a reference to give it a base URI, so that a
+	// file has one name, whichever way it is referred to.
 	entry := fmt.Appendf(nil, `{"$ref":%q}`, uri)
 	g, err := grammar.JSONSchema(entry, append(slices.Clip(opts), grammar.Loader(s.load))...)
 	if e, ok := errors.AsType[*grammar.SchemaError](err); ok {
