@@ -106,13 +106,45 @@ func TestRegistryKeepsItsOwnCopy(t *testing.T) {
 
 func TestPromptText(t *testing.T) {
 	r := astroRegistry(t)
-	assert.Contains(t, r.Instructions(), "\nsky resolution(aperture_mm, wavelength_nm): finest detail")
+	assert.Contains(t, r.Instructions(), "\nsky resolution(aperture_mm, wavelength_nm): angular resolution")
 	assert.Contains(t, r.Instructions(), "\nnone: any other question")
-	var all []engines.Example
-	for _, sim := range astro.Sims() {
-		all = append(all, sim.Examples...)
+	assert.Len(t, r.Examples(), 11, "one for each op, and one for none")
+}
+
+func TestExamplesForEndsWithTheClosestOp(t *testing.T) {
+	run := func(context.Context, engines.Args) (engines.Result, error) { return nil, nil }
+	const boil, bake, none = `{"sim":"cook","op":"boil"}`, `{"sim":"cook","op":"bake"}`, `{"sim":"none"}`
+	r, err := engines.New(
+		engines.Sim{
+			Name: "cook",
+			Ops:  []engines.Op{{Name: "boil", Description: "simmering", Run: run}, {Name: "bake", Run: run}, {Name: "fry", Run: run}},
+			Examples: []engines.Example{
+				{Question: "Heat 2 litres", Spec: boil}, {Question: "Bread at 220 degrees", Spec: bake},
+				{Question: "Soup, 1 litre", Spec: boil}, {Question: "Cake at 180 degrees", Spec: bake},
+			},
+		},
+		engines.Sim{Name: "none", Meta: true, Examples: []engines.Example{{Question: "Hello", Spec: none}, {Question: "Why?", Spec: none}}})
+	require.NoError(t, err)
+
+	for question, last := range map[string]string{
+		"CAKES for 4":    "Cake at 180 degrees",
+		"1.5e2degrees":   "Cake at 180 degrees",
+		"Simmer 3 eggs":  "Soup, 1 litre",
+		"What is 6 by 7": "Why?",
+		"":               "Why?",
+		"\xff¿Qué? 🌌":    "Why?",
+	} {
+		examples := r.ExamplesFor(question)
+		require.Len(t, examples, 4, question)
+		assert.Equal(t, r.Examples(), examples[:3], question)
+		assert.Equal(t, last, examples[3].Question, question)
 	}
-	assert.ElementsMatch(t, all, r.Examples())
+}
+
+func TestExamplesForWithoutExamples(t *testing.T) {
+	r, err := engines.New(simThatReturns(nil, nil))
+	require.NoError(t, err)
+	assert.Empty(t, r.ExamplesFor("why?"))
 }
 
 func TestEveryStrictSpecPassesValidation(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 )
 
 // Instructions returns a system prompt that tells a general chat model what a
-// spec is and lists every op. Follow it with the [Registry.Examples] as turns.
+// spec is and lists every op. Follow it with [Registry.ExamplesFor] as turns.
 func (r *Registry) Instructions() string {
 	var b strings.Builder
 	b.WriteString("Turn each question into one line of JSON that names a sim, an op and the numbers given in the question. " +
@@ -26,17 +26,25 @@ func (r *Registry) Instructions() string {
 	return b.String()
 }
 
-// Examples returns the examples of all sims. They take turns, since a small
-// model leans towards whatever it has just seen several times.
+// Examples returns the first example of each op and meta sim. They suit any
+// question, but [Registry.ExamplesFor] gets far better specs from a small model.
 func (r *Registry) Examples() []Example {
 	var examples []Example
-	for round, more := 0, true; more; round++ {
-		more = false
-		for _, sim := range r.sims {
-			if round < len(sim.Examples) {
-				examples, more = append(examples, sim.Examples[round]), true
-			}
-		}
+	for _, t := range r.topics {
+		examples = append(examples, t.examples[0])
 	}
 	return examples
+}
+
+// ExamplesFor returns the [Registry.Examples], followed by the other examples of the
+// op or meta sim whose description and examples have most in common with the question.
+//
+// A small model copies the examples that it saw last, and confuses the ops if it is
+// shown several of each. Since there is only one list for each op, a model with a
+// cache computes each of them once.
+func (r *Registry) ExamplesFor(question string) []Example {
+	if len(r.topics) == 0 {
+		return nil
+	}
+	return append(r.Examples(), closest(r.topics, question).examples[1:]...)
 }

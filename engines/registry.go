@@ -21,7 +21,8 @@ type Sim struct {
 	Meta        bool
 	Description string // what a meta sim means, for the model
 
-	// Examples show the model how to use the sim.
+	// Examples show the model how to use the sim. The first for each op is in every
+	// prompt, and the others where the question resembles them.
 	Examples []Example
 }
 
@@ -47,7 +48,8 @@ type Example struct {
 // A Registry holds the sims that specs can name. It is safe for concurrent use
 // if their functions are.
 type Registry struct {
-	sims []Sim
+	sims   []Sim
+	topics []topic
 }
 
 // New checks the sims, their examples included, and returns their registry.
@@ -70,12 +72,16 @@ func New(sims ...Sim) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range r.Examples() {
-		if _, err = r.Validate(e.Spec); err == nil {
-			err = g.Check(e.Spec)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("engines: example %q: %w", e.Question, err)
+	for _, sim := range r.sims {
+		for _, e := range sim.Examples {
+			spec, op, err := r.resolve(e.Spec)
+			if err == nil {
+				err = g.Check(e.Spec)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("engines: example %q: %w", e.Question, err)
+			}
+			r.topicOf(spec, op).add(e)
 		}
 	}
 	return r, nil

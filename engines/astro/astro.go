@@ -14,7 +14,7 @@ import (
 func Sims() []engines.Sim {
 	none := engines.Sim{
 		Name: "none", Meta: true, Description: "any other question",
-		Examples: []engines.Example{{Question: "Who wrote Hamlet?", Spec: `{"sim":"none"}`}},
+		Examples: noneExamples,
 	}
 	return []engines.Sim{none, orbit(), satellite(), star(), blackHole(), cosmology(), sky()}
 }

@@ -12,19 +12,16 @@ func blackHole() engines.Sim {
 		Name: "black_hole",
 		Ops: []engines.Op{{
 			Name:        "horizon",
-			Description: "size of a black hole",
+			Description: "size of a black hole: event horizon, Schwarzschild or Kerr radius, innermost stable orbit (ISCO)",
 			Params:      []grammar.Param{required("mass_msun", 1e-9, 1e12), optional("spin", 0, 0.998, 0)},
 			Run:         formula(horizon),
 		}, {
 			Name:        "hawking",
-			Description: "temperature and evaporation time of a black hole",
+			Description: "Hawking radiation of a black hole: how hot or cold it is, its temperature, lifetime and evaporation",
 			Params:      []grammar.Param{oneOf("mass", "mass_kg", 1, 1e42), oneOf("mass", "mass_msun", 1e-30, 1e12)},
 			Run:         formula(hawking),
 		}},
-		Examples: []engines.Example{
-			{Question: "How big is a black hole of 35 solar masses?", Spec: `{"sim":"black_hole","op":"horizon","mass_msun":35}`},
-			{Question: "When does a 2e9 kg black hole evaporate?", Spec: `{"sim":"black_hole","op":"hawking","mass_kg":2e9}`},
-		},
+		Examples: blackHoleExamples,
 	}
 }
 

@@ -13,19 +13,16 @@ func cosmology() engines.Sim {
 		Name: "cosmology",
 		Ops: []engines.Op{{
 			Name:        "redshift",
-			Description: "time and distance at a redshift",
+			Description: "lookback time, comoving distance and age at a redshift z",
 			Params:      []grammar.Param{required("z", 0, 1100), h0, matter},
 			Run:         formula(redshift),
 		}, {
 			Name:        "age",
-			Description: "age of the universe today",
+			Description: "age of the universe today, the time since the Big Bang",
 			Params:      []grammar.Param{h0, matter},
 			Run:         formula(ageToday),
 		}},
-		Examples: []engines.Example{
-			{Question: "How far away is a galaxy at redshift 1.8?", Spec: `{"sim":"cosmology","op":"redshift","z":1.8}`},
-			{Question: "How old is the universe if H0 is 71?", Spec: `{"sim":"cosmology","op":"age","h0":71}`},
-		},
+		Examples: cosmologyExamples,
 	}
 }
 

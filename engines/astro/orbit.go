@@ -12,19 +12,16 @@ func orbit() engines.Sim {
 		Name: "orbit",
 		Ops: []engines.Op{{
 			Name:        "period",
-			Description: "year and speed of a planet around a star",
+			Description: "orbital period, year or speed of a planet, asteroid or comet, from its semi-major axis by Kepler's law",
 			Params:      []grammar.Param{required("a_au", 0.001, 1e6), optional("star_msun", 0.01, 1000, 1)},
 			Run:         formula(planetPeriod),
 		}, {
 			Name:        "hohmann",
-			Description: "trip or transfer between two orbits",
+			Description: "Hohmann transfer: flight or travel time, burns and delta-v of a trip, mission or probe to reach another orbit",
 			Params:      []grammar.Param{optional("from_au", 0.01, 1000, 1), required("to_au", 0.01, 1000)},
 			Run:         formula(hohmann),
 		}},
-		Examples: []engines.Example{
-			{Question: "How long is the year of a planet at 3.1 AU?", Spec: `{"sim":"orbit","op":"period","a_au":3.1}`},
-			{Question: "How long is the trip from 0.8 AU to 2.6 AU?", Spec: `{"sim":"orbit","op":"hohmann","from_au":0.8,"to_au":2.6}`},
-		},
+		Examples: orbitExamples,
 	}
 }
 
@@ -33,14 +30,11 @@ func satellite() engines.Sim {
 		Name: "satellite",
 		Ops: []engines.Op{{
 			Name:        "circular",
-			Description: "height, period and speed around the Earth",
+			Description: "altitude or height, period, speed or velocity of a satellite or space station in a circular orbit above the Earth",
 			Params:      []grammar.Param{oneOf("size", "altitude_km", 100, 1e6), oneOf("size", "period_min", 87, 1e5)},
 			Run:         formula(circular),
 		}},
-		Examples: []engines.Example{
-			{Question: "What is the speed of a satellite 650 km up?", Spec: `{"sim":"satellite","op":"circular","altitude_km":650}`},
-			{Question: "How high is a satellite that circles in 130 minutes?", Spec: `{"sim":"satellite","op":"circular","period_min":130}`},
-		},
+		Examples: satelliteExamples,
 	}
 }
 

@@ -10,13 +10,11 @@ func sky() engines.Sim {
 		Name: "sky",
 		Ops: []engines.Op{{
 			Name:        "resolution",
-			Description: "finest detail that a telescope shows",
+			Description: "angular resolution, resolving power or diffraction limit of a telescope, mirror, lens or binoculars, by the Rayleigh criterion",
 			Params:      []grammar.Param{required("aperture_mm", 1, 40000), optional("wavelength_nm", 100, 30000, 550)},
 			Run:         formula(resolution),
 		}},
-		Examples: []engines.Example{
-			{Question: "What can a 90 mm telescope resolve?", Spec: `{"sim":"sky","op":"resolution","aperture_mm":90}`},
-		},
+		Examples: skyExamples,
 	}
 }
 

@@ -12,19 +12,16 @@ func star() engines.Sim {
 		Name: "star",
 		Ops: []engines.Op{{
 			Name:        "blackbody",
-			Description: "colour and luminosity of a star",
+			Description: "colour, peak wavelength, brightness and luminosity of a star or blackbody, from its surface temperature by Wien's law",
 			Params:      []grammar.Param{required("temperature_k", 100, 1e6), optional("radius_rsun", 0.001, 2000, 1)},
 			Run:         formula(blackbody),
 		}, {
 			Name:        "distance",
-			Description: "how far away a star is",
+			Description: "distance in parsecs or light years, from a parallax in milliarcseconds or a distance modulus",
 			Params:      []grammar.Param{oneOf("measure", "parallax_mas", 0.001, 1000), oneOf("measure", "modulus", -5, 50)},
 			Run:         formula(distance),
 		}},
-		Examples: []engines.Example{
-			{Question: "How bright is a 4300 K star of 12 solar radii?", Spec: `{"sim":"star","op":"blackbody","temperature_k":4300,"radius_rsun":12}`},
-			{Question: "How far is a star with a parallax of 55 mas?", Spec: `{"sim":"star","op":"distance","parallax_mas":55}`},
-		},
+		Examples: starExamples,
 	}
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"github.com/flangeway/flangeway/decode"
@@ -17,7 +16,6 @@ type answerer struct {
 	model    decode.Model
 	registry *engines.Registry
 	grammar  *grammar.Grammar
-	lesson   []decode.Message // the model computes it once and reuses it
 }
 
 func newAnswerer(model decode.Model) (*answerer, error) {
@@ -29,13 +27,19 @@ func newAnswerer(model decode.Model) (*answerer, error) {
 	if err != nil {
 		return nil, err
 	}
-	lesson := []decode.Message{{Role: decode.System, Content: registry.Instructions()}}
-	for _, e := range registry.Examples() {
-		lesson = append(lesson,
+	return &answerer{model, registry, g}, nil
+}
+
+// prompt teaches by example. Only its end depends on the question, so the model
+// computes the rest once and reuses it.
+func (a *answerer) prompt(question string) decode.Prompt {
+	messages := []decode.Message{{Role: decode.System, Content: a.registry.Instructions()}}
+	for _, e := range a.registry.ExamplesFor(question) {
+		messages = append(messages,
 			decode.Message{Role: decode.User, Content: e.Question},
 			decode.Message{Role: decode.Assistant, Content: e.Spec})
 	}
-	return &answerer{model, registry, g, lesson}, nil
+	return decode.Chat(append(messages, decode.Message{Role: decode.User, Content: question})...)
 }
 
 // An answer has a result or an error.
@@ -51,8 +55,7 @@ type answer struct {
 // ask has the model write a spec under the grammar, and runs it.
 func (a *answerer) ask(ctx context.Context, question string) answer {
 	start := time.Now()
-	messages := append(slices.Clip(a.lesson), decode.Message{Role: decode.User, Content: question})
-	spec, err := decode.Generate(ctx, a.model, decode.Chat(messages...), a.grammar)
+	spec, err := decode.Generate(ctx, a.model, a.prompt(question), a.grammar, decode.FinishWithinLimit())
 
 	out := answer{Question: question, Tokens: len(spec.Tokens)}
 	if err == nil {

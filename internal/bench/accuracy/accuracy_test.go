@@ -1,0 +1,82 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/decode/decodetest"
+	"github.com/flangeway/flangeway/engines"
+	"github.com/flangeway/flangeway/engines/astro"
+	"github.com/flangeway/flangeway/grammar"
+)
+
+func TestEachSetIsValidNewAndCoversTheCatalog(t *testing.T) {
+	registry, err := engines.New(astro.Sims()...)
+	require.NoError(t, err)
+	strict, err := registry.Grammar(grammar.Strict())
+	require.NoError(t, err)
+	seen := map[string]bool{}
+	for _, sim := range astro.Sims() {
+		for _, e := range sim.Examples {
+			seen[e.Question] = true
+		}
+	}
+
+	for _, set := range []string{"tuning", "held-out"} {
+		questions, err := readQuestions(set)
+		require.NoError(t, err)
+		assert.GreaterOrEqual(t, len(questions), 60, set)
+
+		var labels strings.Builder
+		for _, q := range questions {
+			_, err := registry.Validate(string(q.Spec))
+			assert.NoError(t, err, q.Text)
+			assert.NoError(t, strict.Check(string(q.Spec)), q.Text)
+			assert.False(t, seen[q.Text], "%q is repeated, or is in the prompt", q.Text)
+			seen[q.Text] = true
+			labels.Write(q.Spec)
+		}
+		assert.Contains(t, labels.String(), `{"sim":"none"}`, set)
+		for _, sim := range registry.Catalog().Sims {
+			for _, op := range sim.Ops {
+				for _, p := range op.Params {
+					assert.Regexp(t, `"op":"`+op.Name+`"[^}]*"`+p.Name+`":`, labels.String(), set)
+				}
+			}
+		}
+	}
+}
+
+func TestUnknownSet(t *testing.T) {
+	_, err := readQuestions("training")
+	assert.EqualError(t, err, `unknown set "training", expected tuning or held-out`)
+}
+
+func TestExamineComparesMeaningNotSpelling(t *testing.T) {
+	const label = `{"sim":"orbit","op":"hohmann","to_au":5}`
+	answers := map[string]string{
+		"same":         label,
+		"respelled":    `{"sim":"orbit","op":"hohmann","to_au":5.0,"from_au":1}`,
+		"wrong number": `{"sim":"orbit","op":"hohmann","to_au":5,"from_au":2}`,
+		"wrong op":     `{"sim":"orbit","op":"period","a_au":5}`,
+	}
+	var questions []question
+	for text := range answers {
+		questions = append(questions, question{Text: text, Spec: json.RawMessage(label)})
+	}
+	model := &decodetest.Model{Context: 10000, Script: func(prompt, written string) string {
+		text := strings.TrimSpace(prompt[strings.LastIndex(prompt, "user:")+len("user:"):])
+		return strings.TrimPrefix(answers[text], written)
+	}}
+
+	var misses strings.Builder
+	s, err := examine(t.Context(), model, questions, &misses)
+	require.NoError(t, err)
+	assert.Contains(t, s.String(), "2 of 4 exactly right (50%), 3 with the right sim and op")
+	assert.Contains(t, misses.String(), "wrong op\n  got  "+answers["wrong op"]+"\n  want "+label+"\n")
+	assert.NotContains(t, misses.String(), "respelled")
+}
