@@ -25,7 +25,6 @@ type cache struct {
 const (
 	slotDim  = 2
 	minSlots = 1024 // enough for most prompts, and pages never written take no memory
-	maxSwaps = 64   // in one operation, to bound its temporary copy
 )
 
 func newCache(c config, bytes int) *cache {
@@ -53,10 +52,9 @@ func (c *cache) arrange(s *libtorch.Scope, rows []*celltree.Cell) (visible int) 
 	if layout.Slots > c.slots {
 		c.grow(s, layout.Slots)
 	}
-	for swaps := range slices.Chunk(layout.Swaps, maxSwaps) {
-		c.swap(s, swaps)
-	}
-	if s.Err() != nil {
+	if s.Err() == nil {
+		c.swap(layout.Swaps)
+	} else {
 		c.tree = new(celltree.Tree) // it no longer describes the store
 	}
 	return layout.Visible
@@ -79,14 +77,17 @@ func (c *cache) grow(s *libtorch.Scope, needed int) {
 	}
 }
 
-func (c *cache) swap(s *libtorch.Scope, swaps []celltree.Swap) {
-	var from, to []int
-	for _, swap := range swaps {
-		from, to = append(from, swap.Front, swap.Back), append(to, swap.Back, swap.Front)
+func (c *cache) swap(swaps []celltree.Swap) {
+	size := c.config.HeadSize
+	spare := make([]float32, size)
+	for head := range slices.Chunk(c.memory, c.slots*size) {
+		for _, swap := range swaps {
+			front, back := part(head, swap.Front, size), part(head, swap.Back, size)
+			copy(spare, front)
+			copy(front, back)
+			copy(back, spare)
+		}
 	}
-	moving := s.Gather(c.store, slotDim, s.Indices(from))
-	s.Scatter(c.store, slotDim, s.Indices(to), moving)
-	s.Free(moving)
 }
 
 // head returns the memory of one key or value head, slot after slot.

@@ -31,6 +31,8 @@ type Model struct {
 	close     func() error
 }
 
+var _ decode.PartialModel = (*Model)(nil)
+
 // Load reads a model from a folder, or from the hub by "org/name" or
 // "org/name@revision". The caller must close it: the garbage collector does not
 // see its memory.

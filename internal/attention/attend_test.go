@@ -48,11 +48,17 @@ func TestAttendEqualsItsDefinition(t *testing.T) {
 		sharpness := []float32{0.25, 2, 64}[random.IntN(3)]
 		keys, values := numbers(n*width, 1), numbers(n*width, 1)
 		out, queries, masks := make([][]float32, m), make([][]float32, m), make([][]float32, m)
-		for i := range m {
-			out[i], queries[i], masks[i] = numbers(width, 1), numbers(width, 1), make([]float32, n)
+		kept := random.IntN(n)
+		hide := func(mask []float32) []float32 {
 			for range random.IntN(n) {
-				masks[i][random.IntN(n)] = float32(math.Inf(-1))
+				mask[random.IntN(n)] = float32(math.Inf(-1))
 			}
+			mask[kept] = 0
+			return mask
+		}
+		common := hide(make([]float32, n))
+		for i := range m {
+			out[i], queries[i], masks[i] = numbers(width, 1), numbers(width, 1), hide(slices.Clone(common))
 		}
 		for _, b := range Blocks(masks) {
 			b.Attend(out[b.First:b.End], queries[b.First:b.End], keys, values, sharpness)

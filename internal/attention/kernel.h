@@ -83,17 +83,14 @@ STEP void score(floats *scores, const floats *queries, const float *keys, const 
   }
 }
 
-// Takes the values a block at a time, which stays in the CPU's nearest cache while its columns are summed.
+// Takes the values a few at a time, which stay in the CPU's nearest cache while their columns are summed.
 STEP void mix(floats *out, const floats *weights, const float *values, int64_t n, int64_t width) {
-  enum { block = 32 };
-  for (int64_t k = 0; k < width; k++) {
-    out[k] = (floats){0};
-  }
-  for (int64_t j = 0; j < n; j += block) {
-    const int64_t depth = n - j < block ? n - j : block;
+  enum { few = 32 };
+  for (int64_t j = 0; j < n; j += few) {
+    const int64_t depth = n - j < few ? n - j : few;
     int64_t k = 0;
     for (; k + tile <= width; k += tile) {
-      prefetch(values + (j + block) * width + k * block, tile * block);
+      prefetch(values + (j + few) * width + k * few, tile * few);
       multiply(out + k, out + k, tile, values + j * width + k, 1, width, weights + j, depth);
     }
     for (; k < width; k++) {
@@ -103,8 +100,14 @@ STEP void mix(floats *out, const floats *weights, const float *values, int64_t n
 }
 
 STEP void attend(float *out, const float *queries, const float *keys, const float *values, const float *mask,
-                 float *scores, int64_t n, int64_t width) {
-  score((floats *)scores, (const floats *)queries, keys, (const floats *)mask, n, width);
-  softmax((floats *)scores, n);
-  mix((floats *)out, (const floats *)scores, values, n, width);
+                 float *scratch, const flangeway_span *spans, int64_t count, int64_t width) {
+  floats *scores = (floats *)scratch;
+  int64_t n = 0;
+  for (const flangeway_span *s = spans; s < spans + count; n += s++->size) {
+    score(scores + n, (const floats *)queries, keys + s->first * width, (const floats *)mask + n, s->size, width);
+  }
+  softmax(scores, n);
+  for (const flangeway_span *s = spans; s < spans + count; scores += s++->size) {
+    mix((floats *)out, scores, values + s->first * width, s->size, width);
+  }
 }

@@ -5,9 +5,8 @@
 // values lie in one slot of a store that the caller keeps.
 //
 // Before a forward pass, [Tree.Arrange] moves the cells that the pass can see
-// to the first slots. Attention is then one product with the front of the store:
-// a shared prompt is read once for the whole batch, and what else the cache
-// holds costs nothing.
+// to the first slots. Attention then reads the front of the store in long runs,
+// and what else the cache holds costs nothing.
 package celltree
 
 import (

@@ -45,7 +45,7 @@ func (s *Scope) Floats(values []float32, shape ...int) Tensor {
 	return s.Reshape(vector(s, Float32, values), shape...)
 }
 
-// Indices returns a vector for [Scope.Gather] and [Scope.Scatter].
+// Indices returns a vector for [Scope.Gather].
 func (s *Scope) Indices(values []int) Tensor {
 	return vector(s, Int64, int64s(values))
 }

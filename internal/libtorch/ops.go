@@ -98,11 +98,6 @@ func (s *Scope) Gather(t Tensor, dim int, indices Tensor) Tensor {
 	return s.do(func(out *libtch.Ctensor) { libtch.AtgIndexSelect(out, t.c, int64(dim), indices.c) })
 }
 
-// Scatter writes source into t at the given indices along dim (index_copy_).
-func (s *Scope) Scatter(t Tensor, dim int, indices, source Tensor) {
-	s.do(func(out *libtch.Ctensor) { libtch.AtgIndexCopy_(out, t.c, int64(dim), indices.c, source.c) })
-}
-
 // Copy writes source into t.
 func (s *Scope) Copy(t, source Tensor) {
 	if s.err == nil {
