@@ -12,7 +12,6 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/grammar"
 )
 
@@ -34,23 +33,14 @@ func (t *transcript) Logits(ctx context.Context, sequences [][]int) ([][]float32
 // A chooser takes the best valid token at each step of one text.
 type chooser func(logits []float32) (token int, err error)
 
-func reportConstraint(ctx context.Context, model decode.Model, registry *engines.Registry) error {
-	g, err := registry.Grammar()
-	if err != nil {
-		return err
-	}
-	vocabulary := model.Tokenizer().Vocabulary()
-	c, err := constraint.New(g, vocabulary)
-	if err != nil {
-		return err
-	}
+func reportConstraint(ctx context.Context, model decode.Model, w workload) error {
 	var transcripts []*transcript
 	tokens := 0
-	for _, question := range questions {
+	for i, prompt := range w.prompts {
 		t := &transcript{Model: model}
-		result, err := decode.Generate(ctx, t, decode.Chat(fewShot(registry, question)...), g)
+		result, err := decode.Generate(ctx, t, decode.Tokens(prompt...), w.grammar, decode.NoForcedTokens())
 		if err != nil {
-			return fmt.Errorf("%q: %w", question, err)
+			return fmt.Errorf("%q: %w", questions[i], err)
 		}
 		t.tokens = result.Tokens
 		transcripts, tokens = append(transcripts, t), tokens+len(t.tokens)
@@ -61,8 +51,8 @@ func reportConstraint(ctx context.Context, model decode.Model, registry *engines
 		name, note string
 		start      func() chooser
 	}{
-		{"sort and re-parse", "", func() chooser { return naiveChooser(g, vocabulary) }},
-		{"TopK and Accept", "   (target: under 40)", func() chooser { return matcherChooser(c.Start()) }},
+		{"sort and re-parse", "", func() chooser { return naiveChooser(w.grammar, w.vocabulary) }},
+		{"TopK and Accept", "   (target: under 40)", func() chooser { return matcherChooser(w.constraint.Start()) }},
 	} {
 		elapsed, err := best(func() (time.Duration, error) { return replay(transcripts, method.start) })
 		if err != nil {

@@ -1,8 +1,8 @@
 //go:build native
 
 // Generation measures a real model: its tokens a second beside those of
-// transformers, the time to a first answer, and what the constraint costs.
-// `make bench` runs it from the root of the checkout.
+// transformers, the time to a first answer and to a spec, what batches gain and
+// what the constraint costs. `make bench` runs it from the root of the checkout.
 package main
 
 import (
@@ -24,14 +24,19 @@ import (
 var (
 	modelName = flag.String("model", "HuggingFaceTB/SmolLM2-135M-Instruct", "a model's folder or hub name")
 	python    = flag.String("python", "python3", "an interpreter that has transformers")
-	rounds    = flag.Int("rounds", 5, "how often to repeat each measurement; the best counts")
+	rounds    = flag.Int("rounds", 3, "how often to repeat each measurement; the best counts")
 )
 
+// Each question starts with another word, so none finds its start in the cache.
 var questions = []string{
 	"How fast does a satellite go at 420 km?",
-	"How old was the universe at redshift 3?",
-	"How big is a black hole of 12 solar masses?",
+	"At redshift 3, how old was the universe?",
+	"What is the size of a black hole of 12 solar masses?",
 	"Who wrote Hamlet?",
+	"A planet is 5.2 AU from the Sun. How long is its year?",
+	"Find the distance to a star with a parallax of 25 milliarcseconds.",
+	"Give me the peak wavelength of a star at 9000 K.",
+	"Plan a transfer from 1 AU to 1.52 AU.",
 }
 
 func main() {
@@ -63,10 +68,38 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer model.Close()
-	if err := reportThroughput(ctx, model, dir, registry); err != nil {
+	w, err := specWorkload(model.Tokenizer(), registry)
+	if err != nil {
 		return err
 	}
-	return reportConstraint(ctx, model, registry)
+	if err := compare(ctx, model, dir, w); err != nil {
+		return err
+	}
+	if err := reportProse(ctx, model.Tokenizer(), dir); err != nil {
+		return err
+	}
+	return reportConstraint(ctx, model, w)
+}
+
+// compare makes the measurements that need transformers.
+func compare(ctx context.Context, model decode.Model, dir string, w workload) error {
+	p, err := startPeer(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer p.close()
+	short, err := model.Tokenizer().EncodeChat([]decode.Message{{Role: decode.User, Content: "Write a long story about a comet."}})
+	if err != nil {
+		return err
+	}
+	if _, err := reportThroughput(ctx, model, p, short); err != nil {
+		return err
+	}
+	dtype, err := reportThroughput(ctx, model, p, w.prompts[0])
+	if err != nil {
+		return err
+	}
+	return reportSpecs(ctx, w, dir, p, dtype)
 }
 
 // reportFirstAnswer times the example from its start to its first line of output.
@@ -115,7 +148,7 @@ func best(measure func() (time.Duration, error)) (time.Duration, error) {
 // fewShot is the conversation with which the example asks a question.
 func fewShot(registry *engines.Registry, question string) []decode.Message {
 	messages := []decode.Message{{Role: decode.System, Content: registry.Instructions()}}
-	for _, e := range registry.Examples() {
+	for _, e := range registry.ExamplesFor(question) {
 		messages = append(messages,
 			decode.Message{Role: decode.User, Content: e.Question},
 			decode.Message{Role: decode.Assistant, Content: e.Spec})

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/engines"
 )
 
 // steps is how many tokens are timed. The one before them is not, since its
@@ -18,11 +17,12 @@ const steps = 32
 
 var peerDTypes = []string{"float32", "bfloat16", "float16"}
 
-// A generation is the outcome of greedy decoding without a grammar.
+// A generation is the outcome of greedy decoding.
 type generation struct {
-	Name   string
-	Tokens []int
-	Speed  float64 // in tokens a second
+	Name    string
+	Tokens  []int
+	Speed   float64 // in tokens a second, after the first
+	Seconds float64 // for all the tokens; only the peer reports it
 }
 
 func faster(a, b generation) generation {
@@ -32,33 +32,22 @@ func faster(a, b generation) generation {
 	return b
 }
 
-func reportThroughput(ctx context.Context, model decode.Model, dir string, registry *engines.Registry) error {
-	p, err := startPeer(ctx, dir)
+// reportThroughput returns the dtype at which the peer was fastest.
+func reportThroughput(ctx context.Context, model decode.Model, p *peer, prompt []int) (dtype string, err error) {
+	ours, theirs, err := race(ctx, model, p, prompt)
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer p.close()
-	for _, messages := range [][]decode.Message{
-		{{Role: decode.User, Content: "Write a long story about a comet."}},
-		fewShot(registry, questions[0]),
-	} {
-		prompt, err := model.Tokenizer().EncodeChat(messages)
-		if err != nil {
-			return err
+	fmt.Printf("\nTokens a second after a prompt of %d, greedy, no grammar\n", len(prompt))
+	fastest := 0.0
+	for i, g := range theirs {
+		if g.Speed > fastest {
+			fastest, dtype = g.Speed, peerDTypes[i]
 		}
-		ours, theirs, err := race(ctx, model, p, prompt)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("\nTokens a second after a prompt of %d, greedy, no grammar\n", len(prompt))
-		var fastest generation
-		for _, g := range theirs {
-			fastest = faster(fastest, g)
-			fmt.Printf("  %-32s %7.1f   same tokens as ours: %t\n", g.Name, g.Speed, slices.Equal(g.Tokens, ours.Tokens))
-		}
-		fmt.Printf("  %-32s %7.1f   %.1fx the best of them (target: 2x)\n", ours.Name, ours.Speed, ours.Speed/fastest.Speed)
+		fmt.Printf("  %-32s %7.1f   same tokens as ours: %t\n", g.Name, g.Speed, slices.Equal(g.Tokens, ours.Tokens))
 	}
-	return nil
+	fmt.Printf("  %-32s %7.1f   %.1fx the best of them (target: 2x)\n", ours.Name, ours.Speed, ours.Speed/fastest)
+	return dtype, nil
 }
 
 // race returns the best round of each side. They take turns, so that a machine
@@ -67,13 +56,13 @@ func race(ctx context.Context, model decode.Model, p *peer, prompt []int) (ours 
 	theirs = make([]generation, len(peerDTypes))
 	for range *rounds {
 		for i, dtype := range peerDTypes {
-			g, err := p.generate(prompt, dtype)
+			g, err := p.generate(request{dtype, prompt, len(prompt) - 1, 1 + steps})
 			if err != nil {
 				return ours, nil, err
 			}
 			theirs[i] = faster(theirs[i], g)
 		}
-		g, err := generate(ctx, model, prompt)
+		g, err := generate(ctx, model, prompt, steps)
 		if err != nil {
 			return ours, nil, err
 		}
@@ -84,7 +73,7 @@ func race(ctx context.Context, model decode.Model, p *peer, prompt []int) (ours 
 
 // generate gains nothing from an earlier round: the model computes a sequence's
 // last token whether or not it has seen it.
-func generate(ctx context.Context, model decode.Model, prompt []int) (generation, error) {
+func generate(ctx context.Context, model decode.Model, prompt []int, steps int) (generation, error) {
 	sequence := slices.Clone(prompt)
 	var start time.Time
 	for step := range 1 + steps {
@@ -97,7 +86,7 @@ func generate(ctx context.Context, model decode.Model, prompt []int) (generation
 			start = time.Now()
 		}
 	}
-	return generation{"flangeway", sequence[len(prompt):], steps / time.Since(start).Seconds()}, nil
+	return generation{Name: "flangeway", Tokens: sequence[len(prompt):], Speed: float64(steps) / time.Since(start).Seconds()}, nil
 }
 
 func argmax(logits []float32) int {
