@@ -29,7 +29,7 @@ type Sim struct {
 // An Op is one computation.
 type Op struct {
 	Name        string
-	Description string // which questions it answers, for the model
+	Description string // which questions it answers, in the words that they use
 	Params      []grammar.Param
 
 	// Run computes the result from arguments that have passed validation.

@@ -15,7 +15,7 @@ type topic struct {
 }
 
 const (
-	descriptionUses = 2   // its words were chosen, while many of a question's are incidental
+	descriptionUses = 2   // a description's words were chosen; many of a question's are incidental
 	metaHeadStart   = 0.5 // a question that resembles nothing is for no engine
 	stemLength      = 6   // "evaporate" and "evaporation" are one term
 )

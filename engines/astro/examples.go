@@ -21,23 +21,23 @@ var orbitExamples = []engines.Example{
 	{Question: "Orbital period at 6 AU around a 1.4 solar mass star", Spec: `{"sim":"orbit","op":"period","a_au":6,"star_msun":1.4}`},
 	{Question: "How fast does a body 44 AU from the Sun orbit?", Spec: `{"sim":"orbit","op":"period","a_au":44}`},
 	{Question: "A star of 0.8 Msun has an exoplanet orbiting at 0.3 AU. What is its speed?", Spec: `{"sim":"orbit","op":"period","star_msun":0.8,"a_au":0.3}`},
-	{Question: "My planet circles 9 AU from a star with twice the Sun's mass. How many years does it take?", Spec: `{"sim":"orbit","op":"period","a_au":9,"star_msun":2}`},
+	{Question: "My planet circles 9 AU from a star 3 times the Sun's mass. How many years does it take?", Spec: `{"sim":"orbit","op":"period","a_au":9,"star_msun":3}`},
 	{Question: "Pluto orbits at 39.5 AU. How long does one revolution take?", Spec: `{"sim":"orbit","op":"period","a_au":39.5}`},
 	{Question: "How long is the trip from 0.8 AU to 2.6 AU?", Spec: `{"sim":"orbit","op":"hohmann","from_au":0.8,"to_au":2.6}`},
-	{Question: "Hohmann transfer from Earth to Vesta at 2.36 AU", Spec: `{"sim":"orbit","op":"hohmann","to_au":2.36}`},
+	{Question: "Hohmann transfer from Earth to Vesta at 2.36 AU", Spec: `{"sim":"orbit","op":"hohmann","from_au":1,"to_au":2.36}`},
 	{Question: "Delta-v to get to 12 AU, leaving from 4 AU", Spec: `{"sim":"orbit","op":"hohmann","from_au":4,"to_au":12}`},
-	{Question: "How many days does a spacecraft need to fly to 0.6 AU?", Spec: `{"sim":"orbit","op":"hohmann","to_au":0.6}`},
-	{Question: "Journey time to a comet at 14 AU?", Spec: `{"sim":"orbit","op":"hohmann","to_au":14}`},
 	{Question: "Transfer from an orbit at 6.5 AU to one at 1.9 AU", Spec: `{"sim":"orbit","op":"hohmann","from_au":6.5,"to_au":1.9}`},
+	{Question: "How many days does a spacecraft need to fly to 0.6 AU?", Spec: `{"sim":"orbit","op":"hohmann","from_au":1,"to_au":0.6}`},
+	{Question: "Journey time out to Pluto's orbit, 39.5 AU?", Spec: `{"sim":"orbit","op":"hohmann","from_au":1,"to_au":39.5}`},
 }
 
 var satelliteExamples = []engines.Example{
 	{Question: "What is the speed of a satellite 650 km up?", Spec: `{"sim":"satellite","op":"circular","altitude_km":650}`},
 	{Question: "How high is a 130 minute orbit?", Spec: `{"sim":"satellite","op":"circular","period_min":130}`},
-	{Question: "How long does one orbit take at 8,500 km above the Earth?", Spec: `{"sim":"satellite","op":"circular","altitude_km":8500}`},
+	{Question: "What is the period of an orbit 8,500 km above the Earth?", Spec: `{"sim":"satellite","op":"circular","altitude_km":8500}`},
 	{Question: "What altitude has a period of 600 minutes?", Spec: `{"sim":"satellite","op":"circular","period_min":600}`},
-	{Question: "Tiangong flies at 390 kilometers. What is its period?", Spec: `{"sim":"satellite","op":"circular","altitude_km":390}`},
-	{Question: "How fast is a spacecraft in a 105 min Earth orbit?", Spec: `{"sim":"satellite","op":"circular","period_min":105}`},
+	{Question: "Velocity of a spacecraft in a 105 min Earth orbit", Spec: `{"sim":"satellite","op":"circular","period_min":105}`},
+	{Question: "How fast does Tiangong fly at 390 km?", Spec: `{"sim":"satellite","op":"circular","altitude_km":390}`},
 }
 
 var starExamples = []engines.Example{
@@ -72,9 +72,8 @@ var cosmologyExamples = []engines.Example{
 	{Question: "How far away is a galaxy at redshift 1.8?", Spec: `{"sim":"cosmology","op":"redshift","z":1.8}`},
 	{Question: "Lookback time to z = 0.35 with H0 = 71", Spec: `{"sim":"cosmology","op":"redshift","z":0.35,"h0":71}`},
 	{Question: "With a Hubble constant of 66 and Omega_m 0.33, how far is a quasar at redshift 5?", Spec: `{"sim":"cosmology","op":"redshift","h0":66,"omega_m":0.33,"z":5}`},
-	{Question: "How old was the universe at z=9?", Spec: `{"sim":"cosmology","op":"redshift","z":9}`},
 	{Question: "When did light leave redshift 4.2, if the matter density is 0.2?", Spec: `{"sim":"cosmology","op":"redshift","z":4.2,"omega_m":0.2}`},
-	{Question: "What was the age of the universe at a redshift of 20?", Spec: `{"sim":"cosmology","op":"redshift","z":20}`},
+	{Question: "How old was the universe at a redshift of 20?", Spec: `{"sim":"cosmology","op":"redshift","z":20}`},
 	{Question: "Omega_m=0.36, H0=75: comoving distance at z=0.9", Spec: `{"sim":"cosmology","op":"redshift","omega_m":0.36,"h0":75,"z":0.9}`},
 	{Question: "How old is the universe if H0 is 71?", Spec: `{"sim":"cosmology","op":"age","h0":71}`},
 	{Question: "How old is our universe now?", Spec: `{"sim":"cosmology","op":"age"}`},
