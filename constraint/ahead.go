@@ -3,6 +3,7 @@ package constraint
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 
 	"github.com/flangeway/flangeway/internal/machine"
 )
@@ -12,7 +13,8 @@ var (
 	// ErrNoRoom means that the text needs more tokens than it may have.
 	ErrNoRoom = errors.New("constraint: no complete text fits")
 	// ErrNoCompletion means that no way to complete the text was found. That takes a
-	// grammar that may dead-end, or a vocabulary that cannot spell every byte.
+	// schema with logic that is checked only at a closing bracket, one that asks for
+	// hundreds of distinct items or keys, or a vocabulary that cannot spell every byte.
 	ErrNoCompletion = errors.New("constraint: found no way to complete the text")
 )
 
@@ -30,24 +32,50 @@ func (m *Matcher) Forced() []byte {
 // none if it is. They spell a shortest completion, or nearly so, in as few tokens
 // as the vocabulary can. The matcher stays as it is.
 func (m *Matcher) Completion(limit int) ([]int, error) {
-	const bytesPerToken = 32 // more than any completion averages
-	defer m.state.Limit()
-	defer m.state.Rewind(m.state.Mark())
-	w := &machine.Writer{State: m.state, Room: min(limit, 1<<24) * bytesPerToken}
-	for !w.Complete() {
-		if w.IsFull() {
-			return nil, fmt.Errorf("%w in %d tokens", ErrNoRoom, limit)
-		}
-		if !m.state.Finish(w) {
-			return nil, ErrNoCompletion
+	const attempts = 12
+	text, err := m.finish(limit, nil)
+	for seed := uint64(1); err == errRefused && seed < attempts; seed++ {
+		if varied, failure := m.finish(limit, rand.New(rand.NewPCG(seed, 0))); failure == nil {
+			text, err = varied, nil
 		}
 	}
-	tokens, ok := m.vocabulary.lexicon.Spell(w.Text, m.vocabulary.isEnd)
+	if err != nil {
+		return nil, err
+	}
+	tokens, ok := m.spell(text)
 	switch {
 	case !ok:
-		return nil, fmt.Errorf("%w: the vocabulary cannot spell %q", ErrNoCompletion, w.Text)
+		return nil, fmt.Errorf("%w: the vocabulary cannot spell %q", ErrNoCompletion, text)
 	case len(tokens) > limit:
-		return nil, fmt.Errorf("%w in %d tokens: the shortest takes %d", ErrNoRoom, limit, len(tokens))
+		return nil, fmt.Errorf("%w in %d tokens: the shortest found takes %d", ErrNoRoom, limit, len(tokens))
 	}
 	return tokens, nil
+}
+
+var errRefused = fmt.Errorf("%w: the grammar refuses the ones tried", ErrNoCompletion)
+
+func (m *Matcher) spell(text []byte) ([]int, bool) {
+	return m.vocabulary.lexicon.Spell(text, m.vocabulary.isEnd)
+}
+
+// finish makes one attempt at writing a completion.
+func (m *Matcher) finish(limit int, random *rand.Rand) ([]byte, error) {
+	const bytesPerToken, mostWork = 32, 100_000 // no completion averages longer tokens
+	defer m.state.Limit()
+	defer m.state.Rewind(m.state.Mark())
+	w := &machine.Writer{State: m.state, Random: random, Tokens: func(text string) int {
+		tokens, _ := m.spell([]byte(text))
+		return len(tokens)
+	}}
+	for !w.Complete() {
+		switch {
+		case len(w.Text)/bytesPerToken > limit:
+			return nil, fmt.Errorf("%w in %d tokens", ErrNoRoom, limit)
+		case w.Work > mostWork:
+			return nil, fmt.Errorf("%w: it needs too many distinct values", ErrNoCompletion)
+		case !m.state.Finish(w):
+			return nil, errRefused
+		}
+	}
+	return w.Text, nil
 }

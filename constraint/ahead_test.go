@@ -42,6 +42,13 @@ func TestCompletionIsShortest(t *testing.T) {
 		{`{"type":"string","pattern":"^x+(-long|y)$","minLength":4}`, `"`, `xxxy"`},
 		{`{"type":"string"}`, `"\ud83`, `0\udc00"`},
 		{`{"exclusiveMinimum":4,"exclusiveMaximum":5}`, `4`, `.1`},
+		{`{"type":"array","items":{"type":"integer"},"contains":{"const":42}}`, ``, `[42]`},
+		{`{"type":"array","items":{"type":"object"},"contains":{"required":["p"]}}`, `[{}`, `,{"p":0}]`},
+		{`{"type":"array","allOf":[{"contains":{"const":"x"}},{"contains":{"const":"y"}}]}`, ``, `["x","y"]`},
+		{`{"type":"object","not":{"additionalProperties":{"type":"integer"}}}`, ``, `{"":""}`},
+		{`{"type":"integer","multipleOf":64,"minimum":200}`, ``, `256`},
+		{`{"enum":[123456789,5000]}`, ``, `5000`},
+		{`{"type":"string","pattern":"€$"}`, ``, `"€"`},
 		{`{"minProperties":2}`, `{`, `"":0,"a":0}`},
 		{`{"oneOf":[{"required":["aaaaaaaa"]},{"required":["b"]}]}`, `{"x":1`, `,"b":0}`},
 	} {
@@ -93,5 +100,20 @@ func TestCompletionErrors(t *testing.T) {
 	_, err := start(t, g, awkwardVocabulary(t)).Completion(50)
 	assert.ErrorIs(t, err, constraint.ErrNoRoom)
 	_, err = start(t, metaSpec(t, "a"), vocabulary(t, []string{"{"})).Completion(50)
+	assert.ErrorIs(t, err, constraint.ErrNoCompletion)
+}
+
+func TestCompletionVariesItemsThatMustDiffer(t *testing.T) {
+	g := schemaGrammar(t, `{"type":"array","uniqueItems":true,"minItems":3,"items":
+		{"type":"object","properties":{"id":{"type":"integer"}},"required":["id"],"additionalProperties":false}}`)
+	m := start(t, g, awkwardVocabulary(t))
+	tokens, err := m.Completion(100)
+	require.NoError(t, err)
+	for _, token := range tokens {
+		require.NoError(t, m.Accept(token))
+	}
+	assert.True(t, m.Complete())
+
+	_, err = start(t, schemaGrammar(t, `{"type":"array","uniqueItems":true,"minItems":100000000}`), awkwardVocabulary(t)).Completion(1 << 30)
 	assert.ErrorIs(t, err, constraint.ErrNoCompletion)
 }

@@ -25,15 +25,15 @@ var (
 	ErrShortMask = errors.New("constraint: the mask is too short")
 )
 
-// A Constraint is a grammar seen through a vocabulary. It is safe for concurrent
-// use.
+// A Constraint is a grammar seen through a vocabulary. Make one with [New]. It is
+// safe for concurrent use.
 type Constraint struct {
 	machine    machine.Machine
 	vocabulary *Vocabulary
 }
 
-// An Option changes how a [Constraint] works.
-type Option func(*Constraint)
+// An Option changes how a [Constraint] works. There is none yet.
+type Option interface{ apply(*Constraint) }
 
 // New joins a grammar and a vocabulary. It is cheap: the work is in those two.
 func New(g *grammar.Grammar, v *Vocabulary, opts ...Option) (*Constraint, error) {
@@ -46,7 +46,7 @@ func New(g *grammar.Grammar, v *Vocabulary, opts ...Option) (*Constraint, error)
 	}
 	for _, opt := range opts {
 		if opt != nil {
-			opt(c)
+			opt.apply(c)
 		}
 	}
 	return c, nil

@@ -6,8 +6,8 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// A Matcher follows one sequence of tokens. It is not safe for concurrent use.
-// A call that fails leaves it as it was.
+// A Matcher follows one sequence of tokens. It comes from [Constraint.Start], and
+// is not safe for concurrent use. A call that fails leaves it as it was.
 type Matcher struct {
 	vocabulary *Vocabulary
 	state      machine.State // holds mark i from before token i
@@ -49,7 +49,7 @@ func (m *Matcher) Fill(mask Mask) error {
 	case limit != nil:
 		return fmt.Errorf("constraint: %w", limit)
 	}
-	return fmt.Errorf("%w: expected %s", ErrDeadEnd, m.expected())
+	return fmt.Errorf("%w: expected %s", ErrDeadEnd, m.expected(nil))
 }
 
 // Accept appends a token to the sequence. If [Matcher.Fill] would not allow it,
@@ -63,7 +63,7 @@ func (m *Matcher) Accept(token int) error {
 		m.state.Mark()
 		m.ends++
 	case v.isEnd(token):
-		return fmt.Errorf("%w: %d is an end token, expected %s", ErrRefused, token, m.expected())
+		return fmt.Errorf("%w: %d is an end token, expected %s", ErrRefused, token, m.expected(nil))
 	case !v.has(token):
 		return fmt.Errorf("%w: %d is not among the vocabulary's %d tokens", ErrRefused, token, v.Len())
 	case len(piece) == 0:
@@ -77,15 +77,15 @@ func (m *Matcher) Accept(token int) error {
 			if limit := m.state.Limit(); limit != nil {
 				return fmt.Errorf("constraint: token %d: %w", token, limit)
 			}
-			return fmt.Errorf("%w: %d %q at its byte %d, expected %s", ErrRefused, token, piece, n, m.expected())
+			return fmt.Errorf("%w: %d %q at its byte %d, expected %s", ErrRefused, token, piece, n, m.expected(piece[n:]))
 		}
 	}
 	m.tokens++
 	return nil
 }
 
-func (m *Matcher) expected() string {
-	what, pointer := m.state.Expected()
+func (m *Matcher) expected(refused []byte) string {
+	what, pointer := m.state.Expected(string(refused))
 	if pointer != "" {
 		what += " at " + pointer
 	}

@@ -3,6 +3,7 @@ package decode
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/flangeway/flangeway/constraint"
 )
@@ -15,6 +16,8 @@ var (
 	ErrUnfinished = errors.New("decode: the text is unfinished")
 	// ErrNoRoom means that no complete text fits in the token limit. See [FinishWithinLimit].
 	ErrNoRoom = constraint.ErrNoRoom
+	// ErrCutShort comes with a value from [Into] that is valid, but not all the model's.
+	ErrCutShort = errors.New("decode: the value was cut short")
 	// ErrPromptTooLong means that the prompt does not fit the model's context.
 	ErrPromptTooLong = errors.New("decode: the prompt is too long")
 )
@@ -27,7 +30,16 @@ type UnfinishedError struct {
 }
 
 func (e *UnfinishedError) Error() string {
-	return fmt.Sprintf("%v after the %d tokens that the limit and the context allow: %q", ErrUnfinished, e.Limit, e.Text)
+	return fmt.Sprintf("%v after the %d tokens that the limit and the context allow: %q", ErrUnfinished, e.Limit, ending(e.Text))
+}
+
+// ending shortens a text for a message.
+func ending(text string) string {
+	const most = 120
+	if len(text) <= most {
+		return text
+	}
+	return "…" + strings.ToValidUTF8(text[len(text)-most:], "")
 }
 
 // Unwrap returns [ErrUnfinished].

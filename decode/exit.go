@@ -10,8 +10,9 @@ import (
 
 // This file keeps a generation able to end.
 //
-// After every token it looks for a completion, and keeps the latest that it found as
-// the exit. Nearly always that is at the end of the text. Only under a grammar that
+// Where it must finish within the limit, or the grammar may dead-end, it looks
+// for a completion after every token, and keeps the latest that it found as the
+// exit. Nearly always that is at the end of the text. Only under a grammar that
 // may dead-end can the text run ahead of it, and those tokens are provisional: a
 // stream holds them back, and they are taken back if they lead nowhere.
 
@@ -26,19 +27,22 @@ type exit struct {
 // lookAhead moves the exit to the end of the text if it can. Its error says that
 // the text would not finish within the limit, and was asked to.
 func (g *generation) lookAhead() error {
-	tokens, err := g.matcher.Completion(g.limit - g.count())
-	if errors.Is(err, constraint.ErrNoCompletion) {
-		return nil
-	}
-	if err != nil && g.finish {
-		// The exit so far may be a better way than the one that was just found.
-		taken := g.tokens()[g.exit.at:]
-		if !g.exit.known || len(taken) > len(g.exit.tokens) || !slices.Equal(taken, g.exit.tokens[:len(taken)]) {
+	here := exit{at: g.count(), bytes: len(g.text)}
+	switch taken := g.tokens()[g.exit.at:]; {
+	case !g.finish && !g.mayDeadEnd:
+	case g.exit.known && len(taken) <= len(g.exit.tokens) && slices.Equal(taken, g.exit.tokens[:len(taken)]):
+		here.tokens, here.known = g.exit.tokens[len(taken):], true
+	default:
+		tokens, err := g.matcher.Completion(g.limit - g.count())
+		if errors.Is(err, constraint.ErrNoCompletion) {
+			return nil
+		}
+		if err != nil && g.finish {
 			return err
 		}
-		tokens, err = g.exit.tokens[len(taken):], nil
+		here.tokens, here.known = tokens, err == nil
 	}
-	g.exit = exit{g.count(), len(g.text), tokens, err == nil}
+	g.exit = here
 	return nil
 }
 
@@ -71,7 +75,7 @@ type retreats struct {
 }
 
 // mostDeadEnds is how many dead ends are backed out of before the exit is taken.
-const mostDeadEnds = 24
+const mostDeadEnds = 6
 
 // retreat backs out of a dead end: it takes back provisional choices, more of them
 // each time, and bans the earliest. The cause is the error if there is no way back.
@@ -85,7 +89,7 @@ func (g *generation) retreat(cause error) {
 		}
 		return
 	}
-	at := g.choices[max(provisional, len(g.choices)-1<<(g.deadEnds/3))].at
+	at := g.choices[max(provisional, len(g.choices)-1<<(g.deadEnds-1))].at
 	if g.banned == nil {
 		g.banned = map[int][]int{}
 	}

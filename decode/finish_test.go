@@ -52,6 +52,11 @@ func TestNumberAtTheLimit(t *testing.T) {
 	assert.Equal(t, []int{'1', '2', decodetest.End}, result.Tokens)
 	assert.Equal(t, decode.StopEndToken, result.Stop)
 
+	result, err = decode.Generate(t.Context(), decodetest.Say("12"), question, g, decode.MaxTokens(2))
+	require.NoError(t, err)
+	assert.Equal(t, []int{'1', '2'}, result.Tokens)
+	assert.Equal(t, decode.StopEndToken, result.Stop)
+
 	_, err = decode.Generate(t.Context(), decodetest.Say("12345"), question, g, decode.MaxTokens(3))
 	assert.ErrorIs(t, err, decode.ErrUnfinished)
 	result, err = decode.Generate(t.Context(), decodetest.Say("12345"), question, g, decode.MaxTokens(3), decode.FinishWithinLimit())
@@ -126,4 +131,14 @@ func TestBacksOutOfADeadEnd(t *testing.T) {
 	result, err := decode.Generate(t.Context(), decodetest.Say(`[{"on":true},{"on":false},{"on":true}]`), question, g)
 	require.NoError(t, err)
 	assert.Equal(t, `[{"on":true},{"on":false}]`, result.Text)
+}
+
+func TestIntoSaysThatAValueWasCutShort(t *testing.T) {
+	type order struct {
+		Text string `json:"a"`
+		note string // unexported, so no part of the schema
+	}
+	got, err := decode.Into[order](t.Context(), decodetest.Say(`{"a":"do not delete"}`), question, decode.FinishWithinLimit(), decode.MaxTokens(14))
+	assert.ErrorIs(t, err, decode.ErrCutShort)
+	assert.Equal(t, order{Text: "do not", note: ""}, got)
 }

@@ -22,19 +22,21 @@ type generation struct {
 	mask       constraint.Mask
 	sampler    sampler
 
-	sequence []int // the prompt and the tokens so far
-	prompt   int   // its length
-	limit    int
-	text     []byte
-	choices  []choice
-	exit     exit
+	sequence   []int // the prompt and the tokens so far
+	prompt     int   // its length
+	limit      int
+	mayDeadEnd bool
+	text       []byte
+	choices    []choice
+	exit       exit
 	retreats
 
-	began    time.Time
-	steps    int
-	cutShort bool
-	ended    bool
-	err      error
+	began     time.Time
+	steps     int
+	cutShort  bool
+	wantsMore bool // the text is complete at the limit, and the model would not end it
+	ended     bool
+	err       error
 }
 
 // A choice is a token that the model chose.
@@ -76,6 +78,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 		g.limit = min(g.limit, size-g.prompt)
 	}
 	g.matcher, g.mask, g.sampler = c.Start(), g.vocabulary.NewMask(), newSampler(g.options)
+	g.mayDeadEnd = !g.finish && r.Grammar.MayDeadEnd()
 	if err := g.lookAhead(); err != nil {
 		return fmt.Errorf("decode: %w", err)
 	}
@@ -86,7 +89,9 @@ func (g *generation) tokens() []int { return g.sequence[g.prompt:] }
 func (g *generation) count() int    { return len(g.sequence) - g.prompt }
 func (g *generation) isOver() bool  { return g.ended || g.err != nil }
 
-func (g *generation) fail(err error) { g.err = fmt.Errorf("decode: after %q: %w", g.text, err) }
+func (g *generation) fail(err error) {
+	g.err = fmt.Errorf("decode: after %q: %w", ending(string(g.text)), err)
+}
 
 func (g *generation) stopIfCancelled(ctx context.Context) bool {
 	for _, ctx := range []context.Context{ctx, g.ctx} {
@@ -126,7 +131,7 @@ func (g *generation) advance() {
 		switch {
 		case g.matcher.Done():
 			g.ended = true
-		case g.count() < g.limit:
+		case g.count() < g.limit, g.matcher.Complete() && !g.wantsMore:
 			err := g.matcher.Fill(g.mask)
 			if err == nil {
 				return
@@ -174,6 +179,12 @@ func (g *generation) choose(logits []float32) {
 		return
 	}
 	ranked = slices.DeleteFunc(ranked, func(token int) bool { return slices.Contains(banned, token) })
+	if g.count() == g.limit {
+		// An end token adds nothing to the text, so it needs no room.
+		g.ended = len(ranked) > 0 && len(g.vocabulary.Piece(ranked[d.draw(ranked)])) == 0
+		g.wantsMore = !g.ended
+		return
+	}
 	for refusals, at := 0, g.count(); refusals < g.patience() && len(ranked) > 0; refusals++ {
 		i := d.draw(ranked)
 		if err := g.push(ranked[i]); err != nil {
@@ -204,7 +215,7 @@ func (g *generation) result() (Result, error) {
 	}
 	if g.cutShort {
 		r.Stop = StopCutShort
-	} else if g.count() > 0 && len(g.vocabulary.Piece(g.sequence[len(g.sequence)-1])) == 0 {
+	} else if !g.matcher.Done() || g.count() > 0 && len(g.vocabulary.Piece(g.sequence[len(g.sequence)-1])) == 0 {
 		r.Stop = StopEndToken
 	}
 	for _, c := range g.choices {

@@ -43,8 +43,12 @@ func Chat(messages ...Message) Prompt { return Prompt{form: asChat, messages: sl
 //
 // In a [Chat] the schema opens the user's last turn, and a system message stays as
 // it is. A [Text] stands between the schema and a cue to answer. [Tokens] reach the
-// model unchanged, so it is held to the schema without having seen it.
+// model unchanged, so it is held to the schema without having seen it. A nil
+// schema changes nothing.
 func (p Prompt) WithSchema(schema []byte) Prompt {
+	if schema == nil {
+		return p
+	}
 	brief, err := goschema.Brief(string(schema))
 	if err != nil {
 		return Prompt{err: fmt.Errorf("decode: the prompt's schema: %w", err)}

@@ -8,7 +8,7 @@ import (
 // A Result is a finished generation.
 type Result struct {
 	Text   string // complete under the grammar
-	Tokens []int  // as generated, with the end token if the model wrote one
+	Tokens []int  // as generated, with the end token if the model wrote one within the limit
 	Stop   Stop
 
 	PromptTokens int
@@ -28,7 +28,7 @@ type Stop int
 const (
 	StopDone     Stop = iota + 1 // nothing could be added to the text
 	StopEndToken                 // the model ended a text that could have gone on
-	StopCutShort                 // the text is valid, but the model would have written more
+	StopCutShort                 // the text is valid, but the limit or dead ends made the loop end it
 )
 
 // String returns "done", "end token" or "cut short".
@@ -38,3 +38,6 @@ func (s Stop) String() string {
 	}
 	return fmt.Sprintf("Stop(%d)", int(s))
 }
+
+// MarshalText is [Stop.String].
+func (s Stop) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

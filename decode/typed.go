@@ -12,7 +12,8 @@ import (
 
 // Into asks the model for a T. It shows the model the schema of T, as
 // [Prompt.WithSchema] does, generates under [grammar.For], and
-// unmarshals the text. With an error, the value is zero.
+// unmarshals the text. With an error the value is zero, except
+// that one which [FinishWithinLimit] has shortened comes with [ErrCutShort].
 //
 // For a prompt that is wholly your own, or for the grammar's options, call
 // [Generate] with grammar.For and unmarshal the result.
@@ -28,6 +29,9 @@ func Into[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option
 	}
 	if err := json.Unmarshal([]byte(result.Text), &value); err != nil {
 		return zero, fmt.Errorf("decode: %v refuses %s, which its schema allows: %w", reflect.TypeFor[T](), result.Text, err)
+	}
+	if result.Stop == StopCutShort {
+		return value, ErrCutShort
 	}
 	return value, nil
 }

@@ -42,7 +42,7 @@ type TextError struct {
 	Pointer  string // the JSON Pointer of that place; empty at the top level
 	Expected string // what could have stood there, in words
 
-	found string // the text from Offset on
+	found string // the text from the character at Offset on
 }
 
 func (e *TextError) Error() string {

@@ -11,6 +11,7 @@ package grammar
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine"
 )
@@ -76,8 +77,15 @@ func (g *Grammar) Check(text string) error {
 	if err := s.state.Limit(); err != nil {
 		return fmt.Errorf("grammar: at byte %d: %w", n, err)
 	}
-	err := &TextError{Offset: n, found: text[n:]}
-	err.Expected, err.Pointer = s.state.Expected()
+	start := n
+	for start > 0 && start < len(text) && n-start < utf8.UTFMax && !utf8.RuneStart(text[start]) {
+		start--
+	}
+	if _, size := utf8.DecodeRuneInString(text[start:]); start+size <= n {
+		start = n
+	}
+	err := &TextError{Offset: n, found: text[start:]}
+	err.Expected, err.Pointer = s.state.Expected(text[n:])
 	if n == len(text) {
 		err.Status = Prefix
 	}

@@ -27,6 +27,9 @@ func compileSchema(source string, o options) (*Grammar, error) {
 	}
 	compiled, err := schema.Compile(source, o.schema)
 	if e, ok := errors.AsType[*schema.Error](err); ok {
+		if o.schema.Closed && errors.Is(e, ErrUnsatisfiable) {
+			e.Err = fmt.Errorf("%w, with objects closed", e.Err)
+		}
 		return nil, (*SchemaError)(e)
 	} else if err != nil {
 		return nil, &SchemaError{Err: err}

@@ -28,6 +28,7 @@ func TestSchemaErrorsNameThePlace(t *testing.T) {
 		`{"properties":{"a":1}}`:                                                        {"properties", "/properties/a", nil},
 		`{"required":true}`:                                                             {"required", "/required", nil},
 		`{"required":["a",1]}`:                                                          {"required", "/required/1", nil},
+		`{"enum":["a","\ud800"]}`:                                                       {"enum", "/enum/1", errors.ErrUnsupported},
 		`{"minLength":-1}`:                                                              {"minLength", "/minLength", nil},
 		`{"maxItems":1.5}`:                                                              {"maxItems", "/maxItems", nil},
 		`{"minimum":"1"}`:                                                               {"minimum", "/minimum", nil},

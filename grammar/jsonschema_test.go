@@ -3,6 +3,7 @@ package grammar_test
 import (
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -141,6 +142,7 @@ func TestDeclaredOrder(t *testing.T) {
 	checkStatuses(t, map[string]statusCase{
 		"open": {`{"properties":{"z":true,"m":true,"a":true},"required":["m"]}`,
 			texts(`{"z":1,"m":1,"a":1,"x":1}`, `{"m":1}`), nil, texts(`{"a`, `{"x`, `{"m":1,"z"`, `{"m":1,"x":1,"a"`)},
+		"as written": {`{"allOf":[{"properties":{"z":true}}],"properties":{"a":true}}`, texts(`{"z":1,"a":1}`), nil, texts(`{"a":1,"z"`)},
 		"enough are left": {`{"properties":{"a":true,"b":true,"c":true},"additionalProperties":false,"minProperties":2}`,
 			texts(`{"a":1,"c":1}`), nil, texts(`{"c`, `{"b":1}`)},
 	}, grammar.DeclaredOrder())
@@ -179,6 +181,8 @@ func TestLargeSchemas(t *testing.T) {
 		"keys":   {`{"properties":` + object + `,"required":` + list + `}`, texts(object), nil, texts(`{"k1":1}`)},
 		"open":   {`{"type":"object"}`, texts(object), nil, nil},
 		"unique": {`{"uniqueItems":true}`, texts(list), nil, texts(list[:len(list)-1] + `,"k7"`)},
+		"numbers": {`{"uniqueItems":true,"items":{"type":"integer","minimum":0,"maximum":99999}}`,
+			texts(strings.NewReplacer(`"`, "", "k", "").Replace(list)), nil, nil},
 		"oneOf":  {`{"oneOf":[` + strings.Join(branches, ",") + `]}`, texts(`{"name":"k999"}`), nil, texts(`{"name":"k1000`)},
 		"counts": {`{"maxItems":1e12,"items":{"minLength":70000,"maxLength":70000}}`, texts(`["` + strings.Repeat("é", 70000) + `"]`), nil, texts(`[""`)},
 	})
@@ -196,13 +200,36 @@ func TestCheckExplainsJSON(t *testing.T) {
 		`{"day":null}`:    {Offset: 11, Expected: `',', since "id" is required`},
 		`{"day":1`:        {Offset: 7, Pointer: "/day", Expected: "a string that fits the format date or null"},
 		`{"a/b":["x","x"`: {Offset: 13, Pointer: "/a~1b/1", Expected: `"y", with no item repeated`},
+		`{"id":5]`:        {Offset: 7, Expected: "',' or '}'"},
+		`{"id":5,"id"`:    {Offset: 9, Expected: `"a/b" or "day"`},
 		`{"id"`:           {Status: grammar.Prefix, Offset: 5, Pointer: "/id", Expected: "':'"},
 	} {
 		var got *grammar.TextError
 		require.ErrorAs(t, g.Check(text), &got)
 		assert.Equal(t, want, grammar.TextError{Status: got.Status, Offset: got.Offset, Pointer: got.Pointer, Expected: got.Expected}, text)
 	}
-	assert.ErrorIs(t, compile(t, `true`).Check(strings.Repeat("[", 50000)), grammar.ErrLimit)
+	open := compile(t, `{"properties":{"no":false,"e":{"const":"é"}}}`)
+	for text, want := range map[string]string{
+		`{"a":1,"a"`:                   `"a" is repeated`,
+		`{"no"`:                        `does not allow "no"`,
+		`{"e":"è"`:                     `found "è" at byte 7`,
+		"[" + strings.Repeat(" ", 100): "72 bytes in a row",
+		strings.Repeat("1", 200):       "as many digits as it may",
+	} {
+		assert.ErrorContains(t, open.Check(text), want)
+	}
+	assert.ErrorIs(t, open.Check(strings.Repeat("[", 50000)), grammar.ErrLimit)
+}
+
+func TestStateKeepsLittleMoreThanTheText(t *testing.T) {
+	const item = `{"a":"abab","b":[1,{"c":2}]},`
+	s := compile(t, `{"items":{"anyOf":[{"required":["a"]},{"required":["b"]}],"properties":{"a":{"pattern":"^(ab)*$"}}}}`).Start()
+	text := "[" + strings.Repeat(item, 20_000)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	require.Equal(t, len(text), s.Feed(text))
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(8*len(text)))
 }
 
 func FuzzAnyValueAgreesWithEncodingJSON(f *testing.F) {

@@ -37,7 +37,7 @@ func DeclaredOrder() Option { return func(o *options) { o.machine.Ordered = true
 
 // ClosedObjects allows an object only the keys that its schema declares or
 // requires, unless the schema mentions additionalProperties or
-// unevaluatedProperties, or has no properties at all. It only ever narrows: what
+// unevaluatedProperties, or lacks the keyword properties. It only ever narrows: what
 // is complete with it is valid without it.
 func ClosedObjects() Option { return func(o *options) { o.schema.Closed = true } }
 

@@ -4,6 +4,7 @@ package decodetest
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -57,6 +58,9 @@ func (m *Model) Logits(ctx context.Context, sequences [][]int) ([][]float32, err
 	}
 	rows := make([][]float32, len(sequences))
 	for i, sequence := range sequences {
+		if m.Script != nil && !slices.Contains(sequence, Start) {
+			return nil, errors.New("decodetest: a prompt of tokens must end with Start, or the script cannot tell where it ends")
+		}
 		rows[i] = m.score(sequence)
 	}
 	return rows, nil

@@ -110,11 +110,11 @@ func (sp *Spelling) Ends(text []byte) bool {
 // [Part.Step] would take, and whose every proper prefix Starts has allowed.
 func (sp *Spelling) Starts(text []byte, taken Taken) bool {
 	if len(text) == 0 {
-		return sp.starts(numeral{}, 0, taken) || sp.starts(numeral{negative: true}, 1, taken)
+		return sp.starts(numeral{}, sp.roomAfter(0), taken) || sp.starts(numeral{negative: true}, sp.roomAfter(1), taken)
 	}
 	n := split(text)
 	if sp.usual == nil {
-		return sp.starts(n, len(text), taken)
+		return sp.starts(n, sp.roomAfter(len(text)), taken)
 	}
 	i, _ := slices.BinarySearch(sp.usual, string(text))
 	for ; i < len(sp.usual) && strings.HasPrefix(sp.usual[i], string(text)); i++ {
@@ -122,30 +122,36 @@ func (sp *Spelling) Starts(text []byte, taken Taken) bool {
 			return true
 		}
 	}
-	return sp.starts(n, len(text), taken)
+	return sp.starts(n, sp.roomAfter(len(text)), taken)
 }
 
-func (sp *Spelling) starts(n numeral, length int, taken Taken) bool {
-	room := math.MaxInt32
-	if sp.style.Length > 0 {
-		room = sp.style.Length - length
+const anyRoom = math.MaxInt32
+
+func (sp *Spelling) roomAfter(length int) int {
+	if sp.style.Length == 0 {
+		return anyRoom
 	}
+	return sp.style.Length - length
+}
+
+// starts reports whether at most room more characters can make n a member.
+func (sp *Spelling) starts(n numeral, room int, taken Taken) bool {
 	switch {
 	case n.negative && sp.style.Unsigned, n.last > Whole && sp.style.Plain:
 		return false
 	case len(n.whole) > sp.run || len(n.fraction) > sp.run || len(n.exponent) > exponentCap:
 		return false
-	case n.last == Whole && sp.endless[side(n.negative)] && len(n.whole)+sp.stride < sp.run/2 && taken == nil,
-		sp.set == All && sp.style.Length == 0 && taken == nil:
+	case room == anyRoom && n.last <= Whole && n.last != Zero && sp.endless[side(n.negative)] && len(n.whole)+sp.stride < sp.run/2,
+		room == anyRoom && sp.set == All && taken == nil:
 		return true
 	case n.last >= E:
 		return sp.hasExponent(n, room, taken)
 	case !sp.rescue:
-		return sp.hasDigits(n, room, 0, taken)
+		return taken != nil && sp.hasFreeCorner(n, room, taken) || sp.hasDigits(n, room, 0, taken, true)
 	}
 	for _, span := range sp.set.sides[side(n.negative)] {
 		for power := span.lo.exp - sp.style.Length; power <= min(span.hi.exp, sp.run)+sp.style.Length; power++ {
-			if sp.hasDigits(n, room-len("e")-len(strconv.Itoa(power)), power, taken) {
+			if sp.hasDigits(n, room-len("e")-len(strconv.Itoa(power)), power, taken, true) {
 				return true
 			}
 		}
@@ -153,9 +159,25 @@ func (sp *Spelling) starts(n numeral, length int, taken Taken) bool {
 	return false
 }
 
+// hasFreeCorner tries a few members far apart, which spares walking past all that are taken.
+func (sp *Spelling) hasFreeCorner(n numeral, room int, taken Taken) bool {
+	if n.last > Whole || n.last == Zero {
+		return false
+	}
+	var buffer [32]byte
+	n.whole, n.last = append(append(buffer[:0], n.whole...), 0), Whole
+	for _, n.whole[len(n.whole)-1] = range [...]byte{'9', '5', '2'} {
+		if sp.hasDigits(n, room-1, 0, taken, false) {
+			return true
+		}
+	}
+	return false
+}
+
 // hasDigits reports whether n, with at most room more characters and then
-// multiplied by 10^power, can be a member.
-func (sp *Spelling) hasDigits(n numeral, room, power int, taken Taken) bool {
+// multiplied by 10^power, can be a member. Unless it is thorough, it tries only the
+// first member of each length.
+func (sp *Spelling) hasDigits(n numeral, room, power int, taken Taken, thorough bool) bool {
 	var buffer, scratch [160]byte
 	start := n.mantissa(buffer[:])
 	longest := min(sp.run, len(n.whole)+min(room, sp.run))
@@ -179,13 +201,17 @@ func (sp *Spelling) hasDigits(n numeral, room, power int, taken Taken) bool {
 			lo.Decimal = One.shift(length - 1 + power)
 		}
 		d, ok := sp.set.first(side(n.negative), lo, power-places, scratch[:])
-		for ok && isTaken(taken, d, n.negative) {
+		if ok && !thorough && isTaken(taken, d, n.negative) {
+			length++
+			continue
+		}
+		for ok && n.leads(d.shift(-power), length) && isTaken(taken, d, n.negative) {
 			d, ok = sp.set.first(side(n.negative), bound{d, true}, power-places, nil)
 		}
 		if !ok {
 			return false
 		}
-		if d = d.shift(-power); max(d.exp, 1) == length && n.leads(d, length) {
+		if d = d.shift(-power); n.leads(d, length) {
 			return true
 		}
 		length = max(length+1, d.exp)
@@ -193,9 +219,12 @@ func (sp *Spelling) hasDigits(n numeral, room, power int, taken Taken) bool {
 	return false
 }
 
-// leads reports whether d, written with length digits before its point, starts
-// with the digits of n.
+// leads reports whether d has length digits before its point, and starts with
+// the digits of n.
 func (n numeral) leads(d Decimal, length int) bool {
+	if max(d.exp, 1) != length {
+		return false
+	}
 	at := d.exp - length
 	for _, run := range [2][]byte{n.whole, n.fraction} {
 		for _, b := range run {
@@ -260,59 +289,4 @@ func (s *Set) hasShift(m Decimal, negative bool, lo, hi int, taken Taken) bool {
 		}
 	}
 	return false
-}
-
-// Members yields the keys of the members that can be written without an exponent.
-func (sp *Spelling) Members(yield func(key []byte) bool) {
-	for i := range sp.set.sides {
-		for lo := (bound{open: i == 1}); ; {
-			d, ok := sp.set.first(i, lo, -sp.run, nil)
-			if !ok {
-				break
-			}
-			lo, d.negative = bound{d, true}, i == 1
-			if !yield(d.AppendKey(nil)) {
-				return
-			}
-		}
-	}
-}
-
-// Digits says how many more digits of any value a text that ends in a digit or a
-// point can surely take. If exact, it can take no more than that of any value.
-func (sp *Spelling) Digits(text []byte) (count int, exact bool) {
-	n, s := split(text), sp.set
-	if n.last == Zero {
-		return 0, true
-	}
-	if n.last >= E || sp.usual != nil {
-		return 0, false
-	}
-	var buffer, scratch [64]byte
-	lo := n.mantissa(buffer[:])
-	hi := ceiling(lo, -len(n.fraction), true, scratch[:])
-	spans := s.sides[side(n.negative)]
-	// covers reports whether one span holds all the numbers that start with text.
-	covers := func(shift int) bool {
-		in := from(spans, lo.shift(shift))
-		return len(in) > 0 && !in[0].lo.above(lo.shift(shift)) && compare(in[0].hi.Decimal, hi.shift(shift)) >= 0
-	}
-	if n.hasPoint {
-		if s.step.isZero() && s.notSteps == nil && covers(0) {
-			return sp.run - len(n.fraction), true
-		}
-		return 0, false
-	}
-	// With more digits than this the number is past the end of the set.
-	last := spans[len(spans)-1].hi
-	most := min(last.exp, sp.run) - len(n.whole)
-	if last.below(lo.shift(most)) {
-		most--
-	}
-	for count = most; count > 0 && count >= most-1; count-- {
-		if covers(count) {
-			return max(count-sp.stride, 0), count == most && sp.stride == 0
-		}
-	}
-	return 0, most <= 0
 }

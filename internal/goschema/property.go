@@ -67,8 +67,8 @@ func checkKeyless(t *Type, at path, seen map[*Type]bool) error {
 		} else if len(settings) > 0 {
 			return at.field(f.Name).errorf("%s does not apply to a field that has no key of its own", settings[0].word)
 		}
-		if inner := f.Type.direct(); spread && !seen[inner] {
-			if err := checkKeyless(inner, at.field(f.Name), seen); err != nil {
+		if spread && !seen[f.Type.direct()] {
+			if err := checkKeyless(f.Type.direct(), at.field(f.Name), seen); err != nil {
 				return err
 			}
 		}

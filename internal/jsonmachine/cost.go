@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
@@ -45,7 +46,7 @@ func (c *costs) search(t *schema.Term) int {
 	}
 	c.tried[t] = true
 	cost := endless
-	for _, start := range starts(t.Form(), c.search) {
+	for _, start := range starts(t.Form(), nil, c.search) {
 		cost = min(cost, start.cost)
 	}
 	if cost < endless {
@@ -62,8 +63,8 @@ type move struct {
 
 func add(a, b int) int { return min(a+b, endless) }
 
-// starts lists the ways to start a value. An empty text stands for a number.
-func starts(f *schema.Form, cost func(*schema.Term) int) (moves []move) {
+// starts lists the ways to start a value.
+func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Term) int) (moves []move) {
 	if f.Err != nil {
 		return nil
 	}
@@ -72,8 +73,10 @@ func starts(f *schema.Form, cost func(*schema.Term) int) (moves []move) {
 			moves = append(moves, move{word, len(word)})
 		}
 	}
-	if f.Numbers != nil {
-		moves = append(moves, move{"", 1})
+	for _, number := range f.Numbers {
+		if text := number.Shortest(nil, taken); text != "" {
+			moves = append(moves, move{text, len(text)})
+		}
 	}
 	if f.Names != nil {
 		shortest := endless

@@ -11,9 +11,17 @@ import (
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
-func (s *state) Expected() (what, pointer string) {
-	limit := s.limit
-	defer func() { s.limit = limit }()
+func (s *state) Expected(refused string) (what, pointer string) {
+	before, limit := s.place, s.limit
+	defer func() {
+		s.restore(&before)
+		s.limit = limit
+	}()
+	if refused != "" {
+		if why := s.objection(refused[0]); why != "" {
+			return why, s.pointer()
+		}
+	}
 	var choices []string
 	seen := map[string]bool{}
 	for _, choice := range s.choices() {
@@ -22,6 +30,31 @@ func (s *state) Expected() (what, pointer string) {
 		}
 	}
 	return machine.OneOf(choices) + s.reason(), s.pointer()
+}
+
+// objection explains the refusals that the choices would not. It ends a number that
+// b would have ended, since the fault is then the container's.
+func (s *state) objection(b byte) string {
+	const longNumber = 100
+	_, inNumberToo := s.part.Step(b)
+	switch {
+	case s.mode == inNumber && inNumberToo && s.nText-s.start >= longNumber:
+		return "the end of the number, which has as many digits as it may"
+	case s.mode == inNumber && s.frame > 0 && !inNumberToo && s.numberEnds():
+		s.endNumber()
+	case s.mode <= afterValue && jsonvalue.IsSpace(b) && s.run > 0:
+		return fmt.Sprintf("no more whitespace, of which %d bytes in a row are the most here", s.run)
+	case s.mode == inString && s.isKey && b == '"' && s.chars.Between():
+		if key := s.keySoFar(); s.hasSeen(key) || slices.ContainsFunc(s.liveThreads(), func(t thread) bool {
+			i, known := t.object.Find(key)
+			return known && schema.HasBit(t.object.Usable, i) && !s.Ordered && s.isGiven(&t, i)
+		}) {
+			return fmt.Sprintf(`a new key, and "%s" is repeated`, key)
+		} else if slices.ContainsFunc(s.liveCursors(), func(c cursor) bool { return c.names == nil }) {
+			return fmt.Sprintf(`another key, since the schema does not allow "%s" here`, key)
+		}
+	}
+	return ""
 }
 
 // pointer names the value that is next or under way, or else its container.

@@ -3,6 +3,7 @@ package jsonmachine
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"unicode"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
@@ -12,7 +13,8 @@ import (
 )
 
 // A finisher takes one step towards the nearest end of the text. It proposes moves
-// by their cost, and leaves it to the state to refuse those that will not do.
+// by their cost, and leaves it to the state to refuse those that will not do. Its
+// caller goes back afterwards, so it may drop the alternatives that it does not want.
 type finisher struct {
 	*state
 	w     *machine.Writer
@@ -32,19 +34,17 @@ func (s *state) Finish(w *machine.Writer) bool {
 	case beforeKey:
 		return w.Try(`"`)
 	case objectStart:
-		return w.TryAny(`}"`)
+		return w.Try("}") || (!f.isStuck() || f.guess()) && w.Try(`"`)
 	case arrayStart:
-		return w.Try("]") || f.startValue()
+		return w.Try("]") || (!f.isStuck() || f.guess()) && f.startValue()
 	case beforeValue:
 		return f.startValue()
 	case inNumber:
 		if !s.numberEnds() {
-			return w.Digit(s.numberEnds)
+			return f.finishNumber()
 		}
 	}
-	// Where a check refuses the end, more members may satisfy it, but need not.
-	const mostGuesses = 24
-	return w.TryAny("}]") || (!f.isStuck() || f.guess(mostGuesses)) && w.Try(",")
+	return w.TryAny("}]") || (!f.isStuck() || f.guess()) && w.Try(",")
 }
 
 // isStuck reports whether only a check keeps the container from ending.
@@ -58,7 +58,9 @@ func (f finisher) isStuck() bool {
 	})
 }
 
-func (f finisher) guess(most int) bool {
+// guess allows a few more members, which may satisfy a check but need not.
+func (f finisher) guess() bool {
+	const most = 24
 	f.w.Guesses++
 	return f.w.Guesses <= most
 }
@@ -66,12 +68,16 @@ func (f finisher) guess(most int) bool {
 // best takes the cheapest move that the state allows.
 func (f finisher) best(moves []move) bool {
 	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(a.cost, b.cost) })
-	return slices.ContainsFunc(moves, func(m move) bool {
-		if m.text == "" {
-			return f.w.Digit(f.numberEnds)
-		}
-		return f.w.Try(m.text)
-	})
+	if f.varies() && len(moves) > 1 {
+		i := f.w.Random.IntN(len(moves))
+		moves[0], moves[i] = moves[i], moves[0]
+	}
+	return slices.ContainsFunc(moves, func(m move) bool { return f.w.Try(m.text) })
+}
+
+// varies decides whether to leave the cheapest way at this choice.
+func (f finisher) varies() bool {
+	return f.w.Random != nil && f.top().watched && f.w.Random.IntN(2) == 0
 }
 
 func (f finisher) cost(t *schema.Term) int {
@@ -92,19 +98,75 @@ func (f finisher) after(t *thread) int {
 	return objectCost(t.object, f.count+1, func(key int32) bool { return !f.isGiven(t, key) }, f.cost)
 }
 
+// startValue keeps only the thread that is cheapest to finish. With the others alive,
+// the value could end for one of them, and bring the end no nearer.
 func (f finisher) startValue() bool {
+	if f.mode == arrayStart && !f.nextItem() {
+		return false
+	}
+	var chosen thread
 	var moves []move
-	before := f.place
-	if f.mode == beforeValue || f.nextItem() {
-		for _, t := range f.liveThreads() {
-			after := f.after(&t)
-			for _, m := range starts(t.item.Form(), f.cost) {
-				moves = append(moves, move{m.text, add(m.cost, after)})
+	least := endless + 1
+	for _, t := range f.liveThreads() {
+		if t.wish().unique {
+			f.w.Work += int(f.count)
+		}
+		t.item = cmp.Or(f.hint(&t), t.item)
+		mine, after := starts(t.item.Form(), f.takenNumbers(t.wish().unique), f.cost), f.after(&t)
+		for _, m := range mine {
+			if add(m.cost, after) < least {
+				chosen, moves, least = t, mine, add(m.cost, after)
 			}
 		}
 	}
-	f.restore(&before)
+	if moves == nil {
+		return false
+	}
+	lo := f.nThreads
+	chosen.leader = 0
+	push(&f.threads, &f.nThreads, chosen)
+	f.adoptThreads(lo)
+	if numbers := chosen.item.Form().Numbers; numbers != nil && f.varies() {
+		if digits := strconv.Itoa(1 + f.w.Random.IntN(99)); numbers[0].Starts([]byte(digits[:1]), nil) && f.w.Try(digits) {
+			return true
+		}
+	}
 	return f.best(moves)
+}
+
+// hint returns a part of a thread's item that a check is known to look for, or nil.
+func (f finisher) hint(t *thread) *schema.Term {
+	var item *schema.Term
+	var hints []*schema.Term
+	if t.array != nil {
+		item, hints = t.array.Hints()
+	} else if t.object != nil {
+		item, hints = t.object.Hints()
+	}
+	if len(hints) == 0 || item != t.item {
+		return nil
+	}
+	return hints[int(f.count)%len(hints)]
+}
+
+func (f finisher) finishNumber() bool {
+	var moves []move
+	for _, c := range f.liveCursors() {
+		rest := c.number.Shortest(f.scalarText(), f.takenNumbers(c.wary))
+		moves = append(moves, move{rest, add(len(rest), f.afterValue(&c))})
+	}
+	return f.best(moves)
+}
+
+// afterValue is [finisher.after] for the cheapest of the threads that a cursor serves.
+func (f finisher) afterValue(c *cursor) int {
+	least := endless
+	for _, t := range f.liveThreads() {
+		if t.leader == c.owner {
+			least = min(least, f.after(&t))
+		}
+	}
+	return least
 }
 
 // partsOfCharacters are the bytes that can follow in an escape or a UTF-8 sequence.
@@ -129,25 +191,24 @@ func (f finisher) finishString() bool {
 }
 
 func (f finisher) appendValueMoves(moves []move, c *cursor) []move {
-	after := 0
-	if f.live.hi-f.live.lo > 1 {
-		after = endless
-		for _, t := range f.liveThreads() {
-			if t.leader == c.owner {
-				after = min(after, f.after(&t))
-			}
-		}
-	}
+	after := f.afterValue(c)
 	if c.names == nil {
 		return f.appendTextMoves(moves, c, after)
 	}
-	best := move{cost: endless + 1}
+	// Among a few names it is worth asking which has the fewest tokens.
+	const few = 32
+	best, least := "", endless
 	for i := c.lo; i < c.hi; i++ {
-		if rest := c.names.Spelled[i][f.nText-f.start:]; add(len(rest), after) < best.cost && f.hasName(c, span{i, i + 1}) {
-			best = move{rest, add(len(rest), after)}
+		rest := c.names.Spelled[i][f.nText-f.start:]
+		size := len(rest)
+		if n := c.hi - c.lo; 1 < n && n <= few {
+			size += 1000 * f.w.Tokens(rest[:len(rest)-1])
+		}
+		if (size < least || f.varies()) && f.hasName(c, span{i, i + 1}) {
+			best, least = rest, size
 		}
 	}
-	return append(moves, best)
+	return append(moves, move{best, add(len(best), after)})
 }
 
 // appendKeyMoves prefers a required key, which has to be paid for anyway.
@@ -190,16 +251,17 @@ func (f finisher) appendTextMoves(moves []move, c *cursor, after int) []move {
 	if left.Ends() {
 		moves = append(moves, move{`"`, after})
 	}
-	// Letters and digits are spelt in the fewest tokens.
-	for rank, span := range [...]regex.Range{{Lo: 'a', Hi: 'z'}, {Lo: '0', Hi: '9'}, {Lo: ' ', Hi: '~'}, {Hi: unicode.MaxRune}} {
+	// Letters and digits are spelt in the fewest tokens, so they come first in a tie.
+	for _, span := range [...]regex.Range{{Lo: 'a', Hi: 'z'}, {Lo: '0', Hi: '9'}, {Lo: ' ', Hi: '~'}, {Hi: unicode.MaxRune}} {
 		left.Edges(span, func(chars regex.Range, next schema.Text) bool {
 			// A string that must be new may need any character, but seldom a late one.
 			last := chars.Lo
 			if c.wary {
 				last = min(chars.Hi, chars.Lo+rune(f.count))
+				f.w.Work += int(last - chars.Lo)
 			}
 			for r := chars.Lo; r <= last; r++ {
-				moves = append(moves, move{string(jsonvalue.AppendChar(nil, r)), add(after, 1+textCost(next)+rank/3)})
+				moves = append(moves, move{string(jsonvalue.AppendChar(nil, r)), add(after, 1+textCost(next))})
 			}
 			return true
 		})

@@ -58,6 +58,8 @@ type frame struct {
 	start   int32 // where in the text it starts
 	seen    int32 // the root of its keys or items so far
 
+	bits int32 // where its threads' bits start
+
 	// What the place was when the container began.
 	parent, count int32
 	live, key     span
@@ -158,11 +160,30 @@ func (s *state) restore(p *place) {
 
 func (s *state) Step(b byte) bool {
 	before := s.place
-	if s.step(b) {
-		return true
+	if !s.step(b) {
+		s.restore(&before)
+		return false
 	}
-	s.restore(&before)
-	return false
+	if len(s.marks) == 0 {
+		s.reclaim()
+	}
+	return true
+}
+
+// reclaim frees all that only going back would need. Without it, a text that nobody
+// can go back in would take tens of bytes for each of its own.
+func (s *state) reclaim() {
+	if s.nFrames > s.frame+1 {
+		closed := &s.frames[s.frame+1]
+		if s.nFrames, s.nBits = s.frame+1, closed.bits; !s.top().watched {
+			s.nSeen = closed.seen
+		}
+	}
+	if lo := s.top().live.hi; s.live.lo > lo {
+		s.live = span{lo, lo + int32(copy(s.threads[lo:], s.liveThreads()))}
+	}
+	s.scalar = span{0, int32(copy(s.cursors, s.liveCursors()))}
+	s.nThreads, s.nLog = s.live.hi, 0
 }
 
 func (s *state) Complete() bool {

@@ -175,7 +175,7 @@ func (s *state) keepThreads(keep func(*thread) bool) bool {
 func (s *state) beginContainer(b byte) bool {
 	outer := s.top()
 	f := frame{
-		kind: jsonvalue.Array, watched: outer.watched, depth: outer.depth + 1, start: s.nText - 1, seen: s.nSeen,
+		kind: jsonvalue.Array, watched: outer.watched, depth: outer.depth + 1, start: s.nText - 1, seen: s.nSeen, bits: s.nBits,
 		parent: s.frame, count: s.count, live: s.live, key: s.key,
 	}
 	if s.mode = arrayStart; b == '{' {

@@ -37,6 +37,7 @@ type parser struct {
 	at     int
 	open   []Value // the items so far of the containers that are still open
 	slab   []Value // room for the items of closed ones
+	lossy  bool    // since the last value began or ended
 	err    *SyntaxError
 }
 
@@ -75,11 +76,13 @@ func IsSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' || b == '\
 
 func (p *parser) value(v *Value, depth int) bool {
 	b := p.skipSpace()
-	v.Offset = int32(p.at)
+	v.Offset, v.Lossy, p.lossy = int32(p.at), p.lossy, false
 	switch {
 	case b == '"':
 		v.Kind = String
-		return p.string(&v.Text)
+		ok := p.string(&v.Text)
+		v.Lossy, p.lossy = v.Lossy || p.lossy, false
+		return ok
 	case b == '{':
 		v.Kind = Object
 		return p.container(v, '}', depth)

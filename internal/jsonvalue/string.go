@@ -80,6 +80,7 @@ func (p *parser) string(text *string) bool {
 			if !ok {
 				return false
 			}
+			p.lossy = p.lossy || utf16.IsSurrogate(r)
 			decoded = utf8.AppendRune(append(decoded, source[start:at]...), r)
 			start = p.at
 		case source[at] < ' ':

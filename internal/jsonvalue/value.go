@@ -33,6 +33,7 @@ type Value struct {
 	Items  []Value // an array's items or an object's members, in order
 	Offset int32   // where the value starts in the source
 	Kind   Kind
+	Lossy  bool // Key or Text has U+FFFD in the place of half a surrogate pair
 }
 
 // Get returns an object's member, or nil.

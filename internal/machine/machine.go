@@ -55,8 +55,8 @@ type State interface {
 	Finish(w *Writer) bool
 
 	// Expected describes what may come next, and gives the JSON Pointer of the
-	// place if the text is JSON.
-	Expected() (what, pointer string)
+	// place if the text is JSON. If a text was refused here, it says why where it can.
+	Expected(refused string) (what, pointer string)
 }
 
 // Feed steps through text and returns how many of its bytes were taken.

@@ -1,17 +1,22 @@
 package machine
 
+import "math/rand/v2"
+
 // A Writer adds to a state's text and keeps what it has added. Machines write
 // their completions with it, so a completion is only ever what Step has taken.
 type Writer struct {
 	State
-	Text    []byte
-	Room    int // the writer gives up once Text is longer
+	Text   []byte
+	Tokens func(text string) int // how many it takes to spell a text
+	Random *rand.Rand            // if not nil, choices that a check may refuse are varied with it
+
 	Guesses int // how often a machine has gone on without knowing that it helps
+	Work    int // what a machine has spent beyond the bytes written
 }
 
-// Try adds text if all of it is taken.
+// Try adds text if there is some, and all of it is taken.
 func (w *Writer) Try(text string) bool {
-	if !Takes(w.State, text) {
+	if text == "" || !Takes(w.State, text) {
 		return false
 	}
 	Feed(w.State, text)
@@ -28,22 +33,6 @@ func (w *Writer) TryAny(bytes string) bool {
 		}
 	}
 	return false
-}
-
-// IsFull reports whether the text has outgrown its room.
-func (w *Writer) IsFull() bool { return len(w.Text) > w.Room }
-
-// Digit adds a character to a number: one that lets it end if there is one.
-func (w *Writer) Digit(ends func() bool) bool {
-	const chars = "0123456789.e-"
-	for i := range len(chars) {
-		mark := w.Mark()
-		ok := w.Step(chars[i]) && ends()
-		if w.Rewind(mark); ok {
-			return w.TryAny(chars[i : i+1])
-		}
-	}
-	return w.TryAny("1234567890.-e")
 }
 
 // Forced returns the bytes that every complete text must go on with, up to limit.

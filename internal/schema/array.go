@@ -15,6 +15,7 @@ type Array struct {
 	slots    []slot // one for each item of the prefix, and the last for the rest
 	min, max int
 	counts   *contains
+	hints    []*Term
 	shape    shape
 }
 
@@ -32,6 +33,7 @@ type Move struct {
 func (s *Schema) array(sh shape) *Array {
 	a := &Array{Checks: Checks{sh.checks}, shape: sh}
 	var prefix int
+	var deferred []*node
 	a.min, a.max, prefix = arrayBounds(sh.arrays)
 	for _, r := range sh.arrays {
 		a.Unique = a.Unique || r.unique
@@ -41,6 +43,7 @@ func (s *Schema) array(sh shape) *Array {
 			a.counts = c
 		default:
 			a.list = &check{s.newNode(arrayShape(arrayRule{max: Unbounded, contains: c})), a.list}
+			deferred = append(deferred, c.node)
 		}
 	}
 	s.spend(prefix)
@@ -50,10 +53,31 @@ func (s *Schema) array(sh shape) *Array {
 			a.max = i
 		}
 	}
+	if len(a.slots) > 0 {
+		a.hints = s.hints(a.slot(prefix).other, deferred)
+	}
 	if !a.viable(0, 0) || a.Unique && a.min > 1 && len(a.slots) == 1 && !s.hasValues(s.term(appendItem(nil, sh.arrays, 0)...), a.min) {
 		return nil
 	}
 	return a
+}
+
+// hints narrows a term, which may be nil, by each of some nodes.
+func (s *Schema) hints(t *Term, nodes []*node) (hints []*Term) {
+	for i := 0; t != nil && i < len(nodes); i++ {
+		if hint := s.usable(append(slices.Clip(t.nodes), nodes[i])...); hint != nil {
+			hints = append(hints, hint)
+		}
+	}
+	return hints
+}
+
+// Hints returns the term of a late item, and parts of it that the checks look for.
+func (a *Array) Hints() (item *Term, hints []*Term) {
+	if a.hints == nil {
+		return nil, nil
+	}
+	return a.slot(Unbounded).other, a.hints
 }
 
 func (s *Schema) slot(rules []*arrayRule, c *contains, i int) slot {

@@ -27,6 +27,7 @@ type node struct {
 // logic holds the keywords that apply other nodes to the same value.
 type logic struct {
 	all                   []*node // allOf and references
+	allFirst              bool    // they are written before the properties, and so declare theirs first
 	any, one              []*node
 	not                   *node
 	conditions            []condition // if, and dependencies

@@ -26,6 +26,7 @@ type Object struct {
 
 	schema   *Schema
 	shape    shape
+	hints    []*Term
 	patterns []*regex.State // of all rules, in order; nil if empty
 	other    *Term          // the value of other keys, if it is the same for all
 	mu       sync.RWMutex
@@ -62,6 +63,7 @@ func (s *Schema) object(sh shape) *Object {
 			o.Usable[i/64] |= 1 << (i % 64)
 		}
 	}
+	var wanted []*node
 	for _, r := range sh.objects {
 		for _, key := range r.required {
 			i, _ := o.findText(key)
@@ -73,10 +75,11 @@ func (s *Schema) object(sh shape) *Object {
 			}
 		}
 		if r.witness != nil {
-			o.list = &check{s.newNode(aside(*r)), o.list}
+			o.list, wanted = &check{s.newNode(aside(*r)), o.list}, append(wanted, r.witness.value)
 		}
 	}
 	s.findOthers(o, keyRules)
+	o.hints = s.hints(o.other, wanted)
 	if o.Min > o.Max || o.NumRequired > o.Max || int(o.NumOthers)+len(o.Declared) < lo {
 		return nil
 	}
@@ -159,6 +162,9 @@ func (o *Object) OtherValue(spelled []byte) (*Term, error) {
 	}
 	return o.buildRegion(string(r))
 }
+
+// Hints returns the term of other keys' values, and parts of it that the checks look for.
+func (o *Object) Hints() (value *Term, hints []*Term) { return o.other, o.hints }
 
 // Uniform returns the term of all other keys' values, or nil if it depends on the key.
 func (o *Object) Uniform() *Term { return o.other }

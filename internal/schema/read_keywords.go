@@ -12,6 +12,7 @@ import (
 var (
 	errLaterDraft    = errors.New("ignored, because the schema's draft does not have this keyword")
 	errBesideRef     = errors.New("ignored, because it stands beside $ref in a draft before 2019-09")
+	errNullableAlone = errors.New(`ignored, because it only adds null to a "type" beside it`)
 	errUnknownFormat = errors.New("unknown format, so it is only an annotation")
 )
 
@@ -128,6 +129,10 @@ func (k *keywords) readGeneral(m *jsonvalue.Value) bool {
 		if nullable := k.source.Get("nullable"); nullable != nil && nullable.IsTrue() {
 			k.types |= typeOf(jsonvalue.Null)
 		}
+	case "nullable":
+		if m.IsTrue() && k.source.Get("type") == nil {
+			k.warn(k.scope, m, errNullableAlone)
+		}
 	case "enum":
 		k.enums[0], k.hasEnum[0] = k.constant(k.want(m, jsonvalue.Array).Items), true
 	case "const":
@@ -186,6 +191,9 @@ func (k *keywords) readObject(m *jsonvalue.Value) bool {
 	switch m.Key {
 	case "properties":
 		rule := k.objectRule()
+		if k.applied != nil && k.applied.all != nil {
+			k.applied.allFirst = true
+		}
 		rule.declares, rule.properties = true, make([]property, len(k.want(m, jsonvalue.Object).Items))
 		for i := range m.Items {
 			rule.properties[i] = property{m.Items[i].Key, k.schema(&m.Items[i])}

@@ -19,13 +19,23 @@ const maxWidth = 1000
 func (k *keywords) refuse(at *jsonvalue.Value, err error) { k.fail(k.scope, at, k.keyword, err) }
 
 func (k *keywords) want(v *jsonvalue.Value, kind jsonvalue.Kind) *jsonvalue.Value {
-	if v.Kind != kind {
+	if k.whole(v); v.Kind != kind {
 		k.refuse(v, fmt.Errorf("found %s, expected %s", article(v.Kind), article(kind)))
 	}
 	return v
 }
 
-func (k *keywords) schema(v *jsonvalue.Value) *node { return k.subschema(v, k.keyword, k.context) }
+// whole refuses a key or a string that no valid UTF-8 can equal.
+func (k *keywords) whole(v *jsonvalue.Value) *jsonvalue.Value {
+	if v.Lossy {
+		k.refuse(v, fmt.Errorf("%w: half a surrogate pair", errors.ErrUnsupported))
+	}
+	return v
+}
+
+func (k *keywords) schema(v *jsonvalue.Value) *node {
+	return k.subschema(k.whole(v), k.keyword, k.context)
+}
 
 func (k *keywords) schemas(list *jsonvalue.Value) []*node {
 	nodes := make([]*node, len(k.want(list, jsonvalue.Array).Items))
@@ -103,7 +113,7 @@ func (k *keywords) constant(values []jsonvalue.Value) []shape {
 	var numbers []decimal.Decimal
 	var texts []string
 	for i := range values {
-		switch v := &values[i]; v.Kind {
+		switch v := k.whole(&values[i]); v.Kind {
 		case jsonvalue.Number:
 			numbers = append(numbers, k.number(v))
 		case jsonvalue.String:

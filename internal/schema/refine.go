@@ -53,12 +53,17 @@ func (r refiner) meetOwn(shapes []shape, n *node) []shape {
 
 func (r refiner) apply(shapes []shape, n *node, applied map[*node]bool) []shape {
 	r.spend(1)
-	shapes = r.meetOwn(shapes, n)
+	if !n.allFirst {
+		shapes = r.meetOwn(shapes, n)
+	}
 	if applied == nil && len(n.all) > 1 {
 		applied = map[*node]bool{}
 	}
 	for _, part := range n.all {
 		shapes = r.conjoin(shapes, part, applied)
+	}
+	if n.allFirst {
+		shapes = r.meetOwn(shapes, n)
 	}
 	if n.any != nil {
 		shapes = r.branch(shapes, logic{any: n.any}, r.anyOf)

@@ -14,8 +14,12 @@ func (s *state) Finish(w *machine.Writer) bool {
 	case inKey:
 		return w.Try(s.cheapestKey(s.node))
 	case inNumber:
-		if ends := func() bool { return s.number.ends(s.param().Numbers) }; !ends() {
-			return w.Digit(ends)
+		switch allowed := s.param().Numbers; {
+		case s.number.ends(allowed):
+		case allowed == nil:
+			return w.Try("0")
+		default:
+			return w.Try(allowed.Shortest(s.number.text[:s.number.length], nil))
 		}
 	}
 	return w.Try("}") || w.Try(s.cheapestKey(0))

@@ -143,7 +143,7 @@ func (s *state) Clone() machine.State {
 	return &c
 }
 
-func (s *state) Expected() (what, pointer string) {
+func (s *state) Expected(string) (what, pointer string) {
 	switch s.phase {
 	case inHead:
 		return machine.OneOf(s.m.heads.rests(s.node, func(int32) bool { return true })), ""

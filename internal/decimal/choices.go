@@ -1,0 +1,89 @@
+package decimal
+
+import "strings"
+
+// This file says more of a number's continuations than whether there is one.
+
+// Shortest returns the fewest characters that make a member of a text that
+// [Spelling.Starts] allows. It begins no exponent that it can do without.
+func (sp *Spelling) Shortest(text []byte, taken Taken) (rest string) {
+	grown := append([]byte(nil), text...)
+	fits := func(text []byte, room int) bool {
+		return sp.starts(split(text), room, taken) || len(text) == 0 && sp.starts(numeral{negative: true}, room-1, taken)
+	}
+	for room := 0; room <= min(sp.roomAfter(len(text)), 2*sp.run+len("-.")); room++ {
+		if !fits(grown, room) {
+			continue
+		}
+		for last := split(grown).last; room > 0; room-- {
+			for _, b := range []byte("0123456789.-e") {
+				if part, ok := last.Step(b); ok && fits(append(grown, b), room-1) {
+					grown, last = append(grown, b), part
+					break
+				}
+			}
+		}
+		return string(grown[len(text):])
+	}
+	for _, usual := range sp.usual {
+		if rest, ok := strings.CutPrefix(usual, string(text)); ok && !isTaken(taken, Parse(usual), usual[0] == '-') {
+			return rest
+		}
+	}
+	return ""
+}
+
+// Members yields the keys of the members that can be written without an exponent.
+func (sp *Spelling) Members(yield func(key []byte) bool) {
+	for i := range sp.set.sides {
+		for lo := (bound{open: i == 1}); ; {
+			d, ok := sp.set.first(i, lo, -sp.run, nil)
+			if !ok {
+				break
+			}
+			lo, d.negative = bound{d, true}, i == 1
+			if !yield(d.AppendKey(nil)) {
+				return
+			}
+		}
+	}
+}
+
+// Digits says how many more digits of any value a text that ends in a digit or a
+// point can surely take. If exact, it can take no more than that of any value.
+func (sp *Spelling) Digits(text []byte) (count int, exact bool) {
+	n, s := split(text), sp.set
+	if n.last == Zero {
+		return 0, true
+	}
+	if n.last >= E || sp.usual != nil {
+		return 0, false
+	}
+	var buffer, scratch [64]byte
+	lo := n.mantissa(buffer[:])
+	hi := ceiling(lo, -len(n.fraction), true, scratch[:])
+	spans := s.sides[side(n.negative)]
+	// covers reports whether one span holds all the numbers that start with text.
+	covers := func(shift int) bool {
+		in := from(spans, lo.shift(shift))
+		return len(in) > 0 && !in[0].lo.above(lo.shift(shift)) && compare(in[0].hi.Decimal, hi.shift(shift)) >= 0
+	}
+	if n.hasPoint {
+		if s.step.isZero() && s.notSteps == nil && covers(0) {
+			return sp.run - len(n.fraction), true
+		}
+		return 0, false
+	}
+	// With more digits than this the number is past the end of the set.
+	last := spans[len(spans)-1].hi
+	most := min(last.exp, sp.run) - len(n.whole)
+	if last.below(lo.shift(most)) {
+		most--
+	}
+	for count = most; count > 0 && count >= most-1; count-- {
+		if covers(count) {
+			return max(count-sp.stride, 0), count == most && sp.stride == 0
+		}
+	}
+	return 0, most <= 0
+}
