@@ -138,6 +138,14 @@ func TestTangledLogicIsStillEnforced(t *testing.T) {
 	assert.Equal(t, grammar.Invalid, g.Status(`{"k0":1,"k29":1,"v0":1}`))
 }
 
+func TestUniqueItemsOfTheirOwnKind(t *testing.T) {
+	const pairs = `,"uniqueItems":true,"minItems":2,"items":{"$ref":"#"}}`
+	checkStatuses(t, map[string]statusCase{
+		"two to start from": {`{"type":["array","boolean"]` + pairs, texts(`[true,[true,false]]`), nil, texts(`[true]`)},
+		"only one":          {`{"type":["array","null"]` + pairs, texts(`null`), nil, texts(`[`)},
+	})
+}
+
 func TestDeclaredOrder(t *testing.T) {
 	checkStatuses(t, map[string]statusCase{
 		"open": {`{"properties":{"z":true,"m":true,"a":true},"required":["m"]}`,

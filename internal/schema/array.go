@@ -158,8 +158,16 @@ const mostCounted = 10_000
 // hasValues reports whether a term may have n distinct values. Containers are not
 // counted, so with one the answer is yes.
 func (s *Schema) hasValues(t *Term, n int) bool {
-	if slices.ContainsFunc(s.shapes(t), func(sh shape) bool { return sh.isContainer() && s.holds(sh) }) {
-		return true
+	shapes := s.shapes(t)
+	for i := range shapes {
+		// An array that needs distinct items cannot be the first of its own.
+		if sh := &shapes[i]; sh.isContainer() && !slices.Contains(s.counting, sh) {
+			s.counting = append(s.counting, sh)
+			holds := s.holds(*sh)
+			if s.counting = s.counting[:len(s.counting)-1]; holds {
+				return true
+			}
+		}
 	}
 	f, keys := s.scalars(t), map[string]bool{}
 	needsMore := func(key []byte) bool {

@@ -26,6 +26,8 @@ type search struct {
 	nesting int
 	empty   []*Term // found so in this round
 	wrong   bool
+
+	counting []*shape // that hasValues is looking into
 }
 
 func (s *Schema) inhabited(t *Term) bool {

@@ -127,7 +127,7 @@ func (s *Schema) build(f func()) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.pass++
-	s.work, s.depth, s.nesting = 0, 0, 0
+	s.work, s.depth, s.nesting, s.counting = 0, 0, 0, nil
 	return catch(f)
 }
 
