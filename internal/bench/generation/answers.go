@@ -12,6 +12,11 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 )
 
+const (
+	specTokens  = 96 // the default limit
+	proseTokens = 48 // few enough that the answers end together, and the batch stays full
+)
+
 // specWorkload asks the questions as the example does.
 func specWorkload(tokenizer decode.Tokenizer, registry *engines.Registry) (workload, error) {
 	g, err := registry.Grammar(grammar.Strict())
@@ -22,7 +27,7 @@ func specWorkload(tokenizer decode.Tokenizer, registry *engines.Registry) (workl
 	for _, question := range questions {
 		chats = append(chats, fewShot(registry, question))
 	}
-	return newWorkload(tokenizer, g, chats)
+	return newWorkload(tokenizer, g, specTokens, chats)
 }
 
 // reportSpecs lets the four ways take turns, as [race] does.
@@ -31,7 +36,7 @@ func reportSpecs(ctx context.Context, w workload, dir string, p *peer, dtype str
 	withoutGrammar := func(ctx context.Context, model decode.Model) ([][]int, error) {
 		return w.unconstrained(ctx, model, singly.answers)
 	}
-	for range *rounds {
+	for range *laps {
 		if err := w.timeSinglyAndBatched(ctx, dir, &singly, &batched); err != nil {
 			return err
 		}
@@ -56,7 +61,7 @@ func reportSpecs(ctx context.Context, w workload, dir string, p *peer, dtype str
 // reportProse measures batches where the grammar forces next to nothing. Most of
 // a spec's tokens already share their passes, which leaves a batch less to gain.
 func reportProse(ctx context.Context, tokenizer decode.Tokenizer, dir string) error {
-	g, err := grammar.JSONSchema([]byte(`{"type": "string", "minLength": 150, "maxLength": 200}`), grammar.Compact())
+	g, err := grammar.JSONSchema([]byte(`{"type": "string", "minLength": 150}`), grammar.Compact())
 	if err != nil {
 		return err
 	}
@@ -64,17 +69,17 @@ func reportProse(ctx context.Context, tokenizer decode.Tokenizer, dir string) er
 	for _, question := range questions {
 		chats = append(chats, []decode.Message{{Role: decode.User, Content: question}})
 	}
-	w, err := newWorkload(tokenizer, g, chats)
+	w, err := newWorkload(tokenizer, g, proseTokens, chats)
 	if err != nil {
 		return err
 	}
 	var singly, batched lap
-	for range *rounds {
+	for range *laps {
 		if err := w.timeSinglyAndBatched(ctx, dir, &singly, &batched); err != nil {
 			return err
 		}
 	}
-	w.printHeading("JSON strings of 150 to 200 characters")
+	w.printHeading(fmt.Sprintf("JSON strings of at least 150 characters and at most %d tokens", proseTokens))
 	printBatchGain(singly, batched)
 	return nil
 }
@@ -88,7 +93,7 @@ func (w workload) timeSinglyAndBatched(ctx context.Context, dir string, singly, 
 
 func (w workload) printHeading(answers string) {
 	n, cached := len(w.prompts), len(slices.Concat(w.prefixes...))
-	fmt.Printf("\n%d %s, greedy\n", n, answers)
+	fmt.Printf("\n%d %s, greedy, best of %d\n", n, answers, *laps)
 	fmt.Printf("On average %d tokens of a prompt are cached, and reading the other %d is timed\n",
 		cached/n, (len(slices.Concat(w.prompts...))-cached)/n)
 	fmt.Printf("  %-34s %8s %8s %8s   %s\n", "", "s each", "tokens", "tokens/s", "same as one at a time")

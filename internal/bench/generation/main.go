@@ -25,6 +25,7 @@ var (
 	modelName = flag.String("model", "HuggingFaceTB/SmolLM2-135M-Instruct", "a model's folder or hub name")
 	python    = flag.String("python", "python3", "an interpreter that has transformers")
 	rounds    = flag.Int("rounds", 3, "how often to repeat each measurement; the best counts")
+	laps      = flag.Int("laps", 2, "the same for the measurements that load the model afresh")
 )
 
 // Each question starts with another word, so none finds its start in the cache.
@@ -48,8 +49,8 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	if *rounds < 1 {
-		return fmt.Errorf("-rounds must be at least 1, not %d", *rounds)
+	if *rounds < 1 || *laps < 1 {
+		return fmt.Errorf("-rounds and -laps must be at least 1, not %d and %d", *rounds, *laps)
 	}
 	dir, err := hub.Fetch(ctx, *modelName, hub.Progress(os.Stderr))
 	if err != nil {

@@ -20,13 +20,14 @@ type workload struct {
 	grammar    *grammar.Grammar
 	constraint *constraint.Constraint
 	vocabulary *constraint.Vocabulary
+	limit      int // in tokens, for each answer
 	prompts    [][]int
 	prefixes   [][]int // what each prompt has before its question
 }
 
 // newWorkload takes conversations that end in their question.
-func newWorkload(tokenizer decode.Tokenizer, g *grammar.Grammar, chats [][]decode.Message) (w workload, err error) {
-	w.grammar, w.vocabulary = g, tokenizer.Vocabulary()
+func newWorkload(tokenizer decode.Tokenizer, g *grammar.Grammar, limit int, chats [][]decode.Message) (w workload, err error) {
+	w.grammar, w.vocabulary, w.limit = g, tokenizer.Vocabulary(), limit
 	if w.constraint, err = constraint.New(g, w.vocabulary); err != nil {
 		return w, err
 	}
@@ -96,9 +97,13 @@ func (w workload) time(ctx context.Context, dir string, answer way, best *lap) e
 	return err
 }
 
+func (w workload) options() []decode.Option {
+	return []decode.Option{decode.MaxTokens(w.limit), decode.FinishWithinLimit()}
+}
+
 func (w workload) singly(ctx context.Context, model decode.Model) (answers [][]int, err error) {
 	for _, prompt := range w.prompts {
-		result, err := decode.Generate(ctx, model, decode.Tokens(prompt...), w.grammar, decode.FinishWithinLimit())
+		result, err := decode.Generate(ctx, model, decode.Tokens(prompt...), w.grammar, w.options()...)
 		if err != nil {
 			return nil, err
 		}
@@ -110,9 +115,7 @@ func (w workload) singly(ctx context.Context, model decode.Model) (answers [][]i
 func (w workload) batched(ctx context.Context, model decode.Model) ([][]int, error) {
 	requests, answers := make([]decode.Request, len(w.prompts)), make([][]int, len(w.prompts))
 	for i, prompt := range w.prompts {
-		requests[i] = decode.Request{
-			Prompt: decode.Tokens(prompt...), Grammar: w.grammar, Options: []decode.Option{decode.FinishWithinLimit()},
-		}
+		requests[i] = decode.Request{Prompt: decode.Tokens(prompt...), Grammar: w.grammar, Options: w.options()}
 	}
 	for i, outcome := range decode.Batch(ctx, model, requests) {
 		if outcome.Err != nil {
@@ -137,7 +140,7 @@ func (w workload) unconstrained(ctx context.Context, model decode.Model, specs [
 
 func (w workload) byPeer(p *peer, dtype string) (l lap, err error) {
 	for i, prompt := range w.prompts {
-		g, err := p.follow(w.constraint.Start(), w.vocabulary.NewMask(), request{dtype, prompt, len(w.prefixes[i]), maxSpecTokens})
+		g, err := p.follow(w.constraint.Start(), w.vocabulary.NewMask(), request{dtype, prompt, len(w.prefixes[i]), w.limit})
 		if err != nil {
 			return l, err
 		}
@@ -145,6 +148,3 @@ func (w workload) byPeer(p *peer, dtype string) (l lap, err error) {
 	}
 	return l, nil
 }
-
-// maxSpecTokens is the default limit of package decode.
-const maxSpecTokens = 96
