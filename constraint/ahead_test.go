@@ -49,6 +49,7 @@ func TestCompletionIsShortest(t *testing.T) {
 		{`{"type":"integer","multipleOf":64,"minimum":200}`, ``, `256`},
 		{`{"enum":[123456789,5000]}`, ``, `5000`},
 		{`{"type":"string","pattern":"€$"}`, ``, `"€"`},
+		{`{"type":"object","properties":{"a":{"$ref":"#"}},"minProperties":2}`, `{"":0`, `,"b":0}`},
 		{`{"minProperties":2}`, `{`, `"":0,"a":0}`},
 		{`{"oneOf":[{"required":["aaaaaaaa"]},{"required":["b"]}]}`, `{"x":1`, `,"b":0}`},
 	} {

@@ -234,6 +234,13 @@ func (f finisher) appendKeyMoves(moves []move, c *cursor) []move {
 		optional = append(optional, i)
 	}
 	if c.names == nil {
+		// A key that ends here has its own value, which may be far dearer than most.
+		key := f.keySoFar()
+		if _, isKnown := o.Find(key); !isKnown && c.text.Skip(f.run).Ends() {
+			if value, _ := o.OtherValue(key); value != nil {
+				moves = append(moves, move{`"`, add(after, add(len(`,"":`), f.cost(value)))})
+			}
+		}
 		moves = f.appendTextMoves(moves, c, add(after, otherCost(o, f.cost)))
 	}
 	for _, i := range optional {
@@ -242,26 +249,27 @@ func (f finisher) appendKeyMoves(moves []move, c *cursor) []move {
 	return moves
 }
 
-// appendTextMoves proposes the quote, and characters that lead towards a match.
+// appendTextMoves proposes a value's quote, and characters that lead towards a match.
 func (f finisher) appendTextMoves(moves []move, c *cursor, after int) []move {
 	if !f.chars.Between() {
 		return moves
 	}
 	left := c.text.Skip(f.run)
-	if left.Ends() {
+	if left.Ends() && !f.isKey {
 		moves = append(moves, move{`"`, after})
 	}
+	mustBeNew := f.isKey || f.hasUniqueItems()
 	// Letters and digits are spelt in the fewest tokens, so they come first in a tie.
 	for _, span := range [...]regex.Range{{Lo: 'a', Hi: 'z'}, {Lo: '0', Hi: '9'}, {Lo: ' ', Hi: '~'}, {Hi: unicode.MaxRune}} {
 		left.Edges(span, func(chars regex.Range, next schema.Text) bool {
-			// A string that must be new may need any character, but seldom a late one.
-			last := chars.Lo
-			if c.wary {
-				last = min(chars.Hi, chars.Lo+rune(f.count))
-				f.w.Work += int(last - chars.Lo)
+			cost, r := add(after, 1+textCost(next)), chars.Lo
+			// A character along a string that is taken costs at least one more after it.
+			for ; mustBeNew && r <= chars.Hi && f.isOnTakenPath(f.keyOwner(c), jsonvalue.AppendChar(f.keySoFar(), r)); r++ {
+				moves = append(moves, move{string(jsonvalue.AppendChar(nil, r)), cost + 1})
+				f.w.Work++
 			}
-			for r := chars.Lo; r <= last; r++ {
-				moves = append(moves, move{string(jsonvalue.AppendChar(nil, r)), add(after, 1+textCost(next))})
+			if r <= chars.Hi {
+				moves = append(moves, move{string(jsonvalue.AppendChar(nil, r)), cost})
 			}
 			return true
 		})
