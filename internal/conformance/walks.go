@@ -73,11 +73,12 @@ func (s *survey) check(cases []corpus.Case, whole bool) *report {
 		title: "Random walks",
 		input: fmt.Sprintf("%s, %d walks, seed %d", corpus.Digest(cases), s.walks, s.seed),
 		// Any change to a mask sends walks elsewhere, so how many complete has a floor and no record.
-		// Whether a slow walk gets as far as a limit depends on the machine.
+		// Whether a slow walk gets as far as a limit or a dead end depends on the machine. So dead
+		// ends have their fixed target, and the record is of the flagged schemas, which hold them all.
 		columns: []column{
 			{"walks", either}, {"tokens", either}, {"completed", either}, {"too slow", either}, {"undecided", either},
 			{"invalid", lower}, {"limit errors", either},
-			{"schemas", either}, {"not judged", either}, {"dead end", lower}, {"flagged", lower},
+			{"schemas", either}, {"not judged", either}, {"dead end", either}, {"flagged", lower},
 		},
 	}
 	results := mapCases(cases, s.walkCase)
