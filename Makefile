@@ -35,8 +35,9 @@ lint: setup
 	go run $(STATICCHECK) ./...
 	@echo go vet and staticcheck with -tags native
 	@$(NATIVE) go vet -tags native ./... && go run $(STATICCHECK) -tags native ./...
-	@$(call PYTHON,lint) cd scripts && export RUFF_NO_CACHE=true && \
-		"$$python" -m ruff check && "$$python" -m ruff format --check && "$$python" -m mypy
+	@$(call PYTHON,lint) export RUFF_NO_CACHE=true && config=scripts/pyproject.toml && \
+		"$$python" -m ruff check --config $$config && "$$python" -m ruff format --check --config $$config $$(find . -name '*.py') && \
+		for source in scripts $$(find decode -name '*.py'); do "$$python" -m mypy --config-file $$config $$source || exit; done
 
 bench: build
 	@$(NATIVE) $(call PYTHON,peer) go run -tags native ./internal/bench/generation -python "$$python"

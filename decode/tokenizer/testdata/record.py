@@ -107,10 +107,7 @@ def sentencepiece(strip: bool, stages: Json) -> Json:
 
 def write_json(path: Path, value: Json) -> None:
     """Writes an object with one line for each key."""
-    lines = [
-        f"{json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}"
-        for k, v in value.items()
-    ]
+    lines = [f"{json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in value.items()]
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
@@ -146,9 +143,7 @@ def cases(name: str, tokenizer: Any) -> list[Json]:
         found.append({"model": name, "text": text, "ids": ids})
     for turns in CONVERSATIONS:
         messages = [{"role": role, "content": text} for role, text in turns]
-        ids = tokenizer.apply_chat_template(
-            messages, add_generation_prompt=True, return_dict=False
-        )
+        ids = tokenizer.apply_chat_template(messages, add_generation_prompt=True, return_dict=False)
         found.append({"model": name, "messages": messages, "ids": ids})
     return found
 
@@ -176,9 +171,7 @@ def main() -> None:
         # In transformers 5, AutoTokenizer swaps the file's pre-tokenizer for GPT-2's.
         "smollm2": PreTrainedTokenizerFast.from_pretrained(SMOL),
         "llama3": llama3(),
-        "metaspace": tiny(
-            "metaspace", sentencepiece(True, metaspace), METASPACE_TEMPLATE
-        ),
+        "metaspace": tiny("metaspace", sentencepiece(True, metaspace), METASPACE_TEMPLATE),
         "prepend": tiny("prepend", sentencepiece(False, prepend), PREPEND_TEMPLATE),
     }
     with (HERE / "ids.jsonl").open("w", encoding="utf-8") as out:

@@ -23,18 +23,9 @@ IDIOMS = [
     "{% set x %}\n a\n{% endset %}[{{ x }}]",
     "{% macro f(n) %}{{ n }}{{ f(n - 1) if n }}{% endmacro %}{{ f(3) }}",
     "{% for i in range(5, 0, -2) %}{{ i }}{% endfor %}{{ range(3) | length }}",
-    (
-        "{% set s = namespace(n=0) %}{% for m in messages %}{% set s.n = s.n + 1 %}"
-        "{% endfor %}{{ s.n }}"
-    ),
-    (
-        "{% for m in messages[::-1] %}{{ loop.index0 }}{{ m['role'] | upper }}"
-        "{{ ',' if not loop.last }}{% endfor %}"
-    ),
-    (
-        "{% for m in messages %}{{ (m.role == 'user') != (loop.index0 % 2 == 0) }}"
-        "{% endfor %}"
-    ),
+    "{% set s = namespace(n=0) %}{% for m in messages %}{% set s.n = s.n + 1 %}{% endfor %}{{ s.n }}",
+    "{% for m in messages[::-1] %}{{ loop.index0 }}{{ m['role'] | upper }}{{ ',' if not loop.last }}{% endfor %}",
+    "{% for m in messages %}{{ (m.role == 'user') != (loop.index0 % 2 == 0) }}{% endfor %}",
     "{{ messages | selectattr('role', 'equalto', 'user') | list | length }}",
     "{{ messages[0].content | trim + '|' + messages[0].content.strip() }}",
     "{{ messages[0].content | tojson }}{{ messages[1].content | tojson }}",
