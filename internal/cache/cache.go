@@ -14,7 +14,7 @@ const DefaultLimit = 64 << 20
 
 var (
 	limit, used atomic.Int64
-	maps        []interface{ clear() } // appended to during initialisation only
+	maps        []*sync.Map // appended to during initialisation only
 )
 
 func init() { limit.Store(DefaultLimit) }
@@ -34,52 +34,35 @@ func Charge(bytes int) {
 	if used.Add(int64(bytes)) > limit.Load() {
 		used.Store(0)
 		for _, m := range maps {
-			m.clear()
+			m.Clear()
 		}
 	}
 }
 
-// A Map is a cache that is safe for concurrent use.
-type Map[K comparable, V any] struct {
-	mu      sync.RWMutex
-	entries map[K]V
-}
+// A Map is a cache that is safe for concurrent use. A hit takes no lock, so
+// goroutines that read the same entries do not slow each other.
+type Map[K comparable, V any] struct{ entries sync.Map }
 
 // New returns an empty cache. Call it only to initialise a package's variable.
 func New[K comparable, V any]() *Map[K, V] {
-	m := &Map[K, V]{entries: map[K]V{}}
-	maps = append(maps, m)
+	m := new(Map[K, V])
+	maps = append(maps, &m.entries)
 	return m
 }
 
 // Get returns the value that is cached for key.
 func (m *Map[K, V]) Get(key K) (V, bool) {
-	m.mu.RLock()
-	value, ok := m.entries[key]
-	m.mu.RUnlock()
+	entry, _ := m.entries.Load(key)
+	value, ok := entry.(V)
 	return value, ok
 }
 
 // Put caches a value of about size bytes.
 func (m *Map[K, V]) Put(key K, value V, size int) {
-	const overhead = 96
-	m.mu.Lock()
-	m.entries[key] = value
-	m.mu.Unlock()
+	const overhead = 160
+	m.entries.Store(key, value)
 	Charge(size + overhead)
 }
 
 // Delete drops the value for key.
-func (m *Map[K, V]) Delete(key K) {
-	m.mu.Lock()
-	delete(m.entries, key)
-	m.mu.Unlock()
-}
-
-func (m *Map[K, V]) clear() {
-	m.mu.Lock()
-	if len(m.entries) > 0 {
-		m.entries = map[K]V{}
-	}
-	m.mu.Unlock()
-}
+func (m *Map[K, V]) Delete(key K) { m.entries.Delete(key) }
