@@ -7,7 +7,6 @@ import (
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/specmachine"
 )
 
 const (
@@ -89,7 +88,7 @@ func newOptions(g *grammar.Grammar, opts []Option) (options, error) {
 	}
 	if o.maxTokens == 0 {
 		o.maxTokens = defaultTokens
-		if _, isSpec := (*machine.Grammar)(g).Machine().(*specmachine.Machine); isSpec {
+		if (*machine.Grammar)(g).Source().Language == machine.Spec {
 			o.maxTokens = defaultSpecTokens
 		}
 	}

@@ -34,7 +34,7 @@ func compileSchema(source string, o options) (*Grammar, error) {
 	} else if err != nil {
 		return nil, &SchemaError{Err: err}
 	}
-	return newGrammar(jsonmachine.New(compiled, o.machine), source), nil
+	return newGrammar(jsonmachine.New(compiled, o.machine), machine.Source{Language: machine.JSONSchema, Text: source}), nil
 }
 
 func (g *Grammar) compiledSchema() *schema.Schema {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/flangeway/flangeway/internal/decimal"
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/specmachine"
 )
 
@@ -45,7 +46,7 @@ func Spec(c Catalog, opts ...Option) (*Grammar, error) {
 			ops = append(ops, specmachine.Op{Sim: sim.Name, Name: op.Name, Params: params})
 		}
 	}
-	return newGrammar(specmachine.New(ops), ""), nil
+	return newGrammar(specmachine.New(ops), machine.Source{Language: machine.Spec}), nil
 }
 
 // spellings returns the ways to write a number in the parameter's range. Rounding

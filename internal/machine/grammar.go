@@ -4,12 +4,31 @@ package machine
 // other, and since a conversion drops methods, only this module sees inside.
 type Grammar struct {
 	machine Machine
-	schema  string
+	source  Source
 }
 
-// NewGrammar wraps a machine and the JSON Schema it came from, if any.
-func NewGrammar(m Machine, schema string) *Grammar {
-	return &Grammar{machine: m, schema: schema}
+// A Source is what a grammar was made from. A spec's has no text, and that of a
+// grammar composed in Go is zero.
+type Source struct {
+	Language Language
+	Text     string
+}
+
+// A Language is a way to write a grammar, named as in a message.
+type Language string
+
+// The languages.
+const (
+	Spec       Language = "spec"
+	JSONSchema Language = "JSON Schema"
+	Regexp     Language = "regular expression"
+	GBNF       Language = "GBNF"
+	Lark       Language = "Lark"
+)
+
+// NewGrammar wraps a machine and its source.
+func NewGrammar(m Machine, source Source) *Grammar {
+	return &Grammar{machine: m, source: source}
 }
 
 // Machine returns the grammar's machine, or nil for a nil or zero Grammar.
@@ -20,10 +39,10 @@ func (g *Grammar) Machine() Machine {
 	return g.machine
 }
 
-// Source returns the JSON Schema that the grammar came from, or "".
-func (g *Grammar) Source() string {
+// Source returns what the grammar was made from.
+func (g *Grammar) Source() Source {
 	if g == nil {
-		return ""
+		return Source{}
 	}
-	return g.schema
+	return g.source
 }

@@ -13,7 +13,7 @@ type alphabet struct {
 	starts  []rune  // of the runs of code points that have one class
 	classes []int32 // of each run
 	samples []rune  // one member of each class
-	words   bool    // the pattern looks at word boundaries
+	looks   bool    // the pattern looks at the boundaries of words or lines
 }
 
 func newAlphabet(p *Pattern) alphabet {
@@ -64,8 +64,8 @@ func (a *alphabet) gather(p *Pattern, sets []charSet) []charSet {
 		switch {
 		case n.kind == isChar:
 			sets = append(sets, n.chars)
-		case (n.kind == isBoundary || n.kind == isInside) && !a.words:
-			sets, a.words = append(sets, wordChars), true
+		case isLineStart <= n.kind && n.kind <= isInside && !a.looks:
+			sets, a.looks = append(sets, wordChars, newline), true
 		}
 		for _, part := range n.parts {
 			visit(part)

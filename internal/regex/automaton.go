@@ -113,8 +113,10 @@ func (a *automaton) successors(s *State) []*State {
 		s.derived = make([]*State, len(a.samples))
 		for class, char := range a.samples {
 			before := afterOther
-			if a.words && wordChars.has(char) {
+			if a.looks && wordChars.has(char) {
 				before = afterWord
+			} else if a.looks && char == '\n' {
+				before = afterNewline
 			}
 			if s.derived[class] = dead; !surrogates.has(char) {
 				s.derived[class] = a.state(reading{&a.builder, s.before, char}.derive(s.expr), before)

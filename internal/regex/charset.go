@@ -77,6 +77,12 @@ func (s charSet) covers(t charSet) bool {
 // fold adds the other cases of every letter.
 func (s charSet) fold() charSet {
 	folded := slices.Clone(s)
+	if len(s) == 1 && s[0].Lo == s[0].Hi {
+		for other := unicode.SimpleFold(s[0].Lo); other != s[0].Lo; other = unicode.SimpleFold(other) {
+			folded = append(folded, Range{other, other})
+		}
+		return normalize(folded)
+	}
 	for _, cased := range unicode.CaseRanges {
 		for _, r := range s {
 			for c := max(r.Lo, rune(cased.Lo)); c <= min(r.Hi, rune(cased.Hi)); c++ {

@@ -19,6 +19,7 @@ type context byte
 const (
 	afterOther context = iota
 	afterWord
+	afterNewline
 	afterNothing
 )
 
@@ -160,6 +161,10 @@ func (r reading) skip(n *node, owed int32) *expr {
 		return truth(r.before == afterNothing)
 	case isEnd:
 		return truth(r.char == endOfText)
+	case isLineStart:
+		return truth(r.before == afterNothing || r.before == afterNewline)
+	case isLineEnd:
+		return truth(r.char == endOfText || r.char == '\n')
 	case isBoundary, isInside:
 		return truth((r.before == afterWord) != wordChars.has(r.char) == (n.kind == isBoundary))
 	case isAhead:

@@ -19,11 +19,12 @@ const Unbounded = math.MaxInt32
 
 // A Pattern is a set of strings. It is immutable.
 type Pattern struct {
-	key  string // equal keys mean equal sets, which then share an automaton
-	name string // for error messages
-	op   patternOp
-	root *node      // of a whole
-	args []*Pattern // of the others
+	key   string // equal keys mean equal sets, which then share an automaton
+	name  string // for error messages
+	op    patternOp
+	root  *node      // of a whole
+	args  []*Pattern // of the others
+	plain bool
 }
 
 type patternOp byte
@@ -48,23 +49,23 @@ func combine(op patternOp, args []*Pattern) *Pattern {
 	if len(args) == 1 && op != except {
 		return args[0]
 	}
+	return &Pattern{key: keyOf(strconv.Itoa(int(op)), args), op: op, args: args}
+}
+
+func keyOf(op string, args []*Pattern) string {
 	var key strings.Builder
-	key.WriteByte('0' + byte(op))
+	key.WriteString(op)
 	for _, arg := range args {
 		key.WriteString(strconv.Itoa(len(arg.key)) + ":" + arg.key)
 	}
-	return &Pattern{key: key.String(), op: op, args: args}
+	return key.String()
 }
 
 // Literals returns the set of exactly these strings.
 func Literals(texts []string) *Pattern {
 	choices := make([]*node, len(texts))
 	for i, text := range texts {
-		var chars []*node
-		for _, r := range text {
-			chars = append(chars, oneOf(charSet{{r, r}}))
-		}
-		choices[i] = sequence(chars...)
+		choices[i] = literal(text)
 	}
 	return &Pattern{key: fmt.Sprintf("L%q", texts), name: "a listed string", root: choice(choices...)}
 }
@@ -117,6 +118,8 @@ const (
 	isRepeat
 	isStart
 	isEnd
+	isLineStart
+	isLineEnd
 	isBoundary // \b
 	isInside   // \B
 	isAhead    // (?=

@@ -49,7 +49,7 @@ func worth(char rune) int {
 // [a-z]{1,64} does, and as every pattern does that is not anchored.
 func (s *State) writtenRun() *Run {
 	a := s.a
-	if a.words {
+	if a.looks {
 		return nil
 	}
 	a.mu.Lock()

@@ -1,0 +1,106 @@
+package regex
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// This file builds patterns from parts. Only plain patterns can be parts: those
+// without assertions, and that are not made with [And], [Or] or [Not].
+
+// Anything is every string.
+var Anything = &Pattern{key: "*", name: "any text", root: anyText, plain: true}
+
+// IsPlain reports whether p can be a part of a [Sequence], a [Choice] or a [Repeat].
+func (p *Pattern) IsPlain() bool { return p.plain }
+
+// Size measures how much was written to make p.
+func (p *Pattern) Size() int { return len(p.key) }
+
+// Class returns the single characters that are in some ranges, or in none of them.
+func Class(ranges []Range, negated bool) *Pattern {
+	chars := normalize(slices.Clone(ranges))
+	name := "[" + chars.String() + "]"
+	if negated {
+		chars, name = chars.negate(), "[^"+name[1:]
+	}
+	if chars.covers(allChars) {
+		name = "any character"
+	}
+	return &Pattern{key: "C" + name, name: name, root: oneOf(chars), plain: true}
+}
+
+// Literal returns the set of one string.
+func Literal(text string) *Pattern {
+	return &Pattern{key: "T" + text, name: strconv.Quote(text), root: literal(text), plain: true}
+}
+
+func literal(text string) *node {
+	var chars []*node
+	for _, r := range text {
+		chars = append(chars, oneOf(charSet{{r, r}}))
+	}
+	return sequence(chars...)
+}
+
+// Sequence returns the strings that are made of one of each part, in order.
+func Sequence(parts ...*Pattern) *Pattern { return join("Q", " ", sequence, parts) }
+
+// Choice is [Or] for plain patterns, and is plain itself.
+func Choice(parts ...*Pattern) *Pattern { return join("A", " | ", choice, parts) }
+
+func join(op, separator string, build func(...*node) *node, parts []*Pattern) *Pattern {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	roots, names := make([]*node, len(parts)), make([]string, len(parts))
+	for i, part := range parts {
+		roots[i], names[i] = part.root, part.name
+	}
+	return &Pattern{key: keyOf(op, parts), name: "(" + strings.Join(names, separator) + ")", root: build(roots...), plain: true}
+}
+
+// Repeat returns the strings that are made of lo to hi of a part's.
+func Repeat(part *Pattern, lo, hi int) *Pattern {
+	counts := fmt.Sprintf("{%d,%d}", lo, hi)
+	switch {
+	case hi == Unbounded && lo <= 1:
+		counts = "*+"[lo : lo+1]
+	case hi == Unbounded:
+		counts = fmt.Sprintf("{%d,}", lo)
+	}
+	return &Pattern{key: "R" + counts + part.key, name: part.name + counts, root: repeat(part.root, int32(lo), int32(hi)), plain: true}
+}
+
+// Shortest returns the strings of a plain pattern that do not start with another of them.
+func Shortest(p *Pattern) *Pattern {
+	return And(p, Not(Sequence(p, Class(nil, true), Anything))).Named(p.name)
+}
+
+// String writes the inside of a class.
+func (s charSet) String() string {
+	var text []byte
+	add := func(r rune) {
+		switch {
+		case strings.ContainsRune(`\]^-`, r):
+			text = append(text, '\\', byte(r))
+		case strconv.IsPrint(r):
+			text = append(text, string(r)...)
+		case strings.ContainsRune("\t\n\r", r):
+			text = append(text, strconv.QuoteRune(r)[1:3]...)
+		default:
+			text = fmt.Appendf(text, `\x{%X}`, r)
+		}
+	}
+	for _, r := range s {
+		if add(r.Lo); r.Hi > r.Lo+1 {
+			text = append(text, '-')
+		}
+		if r.Hi > r.Lo {
+			add(r.Hi)
+		}
+	}
+	return string(text)
+}
