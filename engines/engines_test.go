@@ -141,6 +141,32 @@ func TestExamplesForEndsWithTheClosestOp(t *testing.T) {
 	}
 }
 
+func TestExamplesForEndsWithThoseThatGiveTheSameNumbers(t *testing.T) {
+	example := func(question, args string) engines.Example {
+		return engines.Example{Question: question, Spec: `{"sim":"s","op":"o",` + args + `}`}
+	}
+	sim := simThatReturns(nil, nil, grammar.Param{Name: "grams", Required: true}, grammar.Param{Name: "minutes", Default: new(30.0)})
+	sim.Examples = []engines.Example{
+		example("Bake 1,500 g", `"grams":1500`),
+		example("Bake 200 g for 10 min", `"grams":200,"minutes":10`),
+		example("Bake 2 kg", `"grams":2000`),
+		example("Roast 3e2 g", `"grams":300`),
+		example("For 45 min, roast 900 g", `"minutes":45,"grams":900`),
+		example("Roast 0.4 kg", `"grams":400`),
+	}
+	r, err := engines.New(sim)
+	require.NoError(t, err)
+
+	for question, last := range map[string]int{
+		"Bake 70g":                  3,
+		"Bake 2,250.5 g in oven B2": 3,
+		"Bake 70 g for 5 min":       4,
+		"Bake 7 kg":                 5,
+	} {
+		assert.Equal(t, append(sim.Examples[:3:3], sim.Examples[last]), r.ExamplesFor(question), question)
+	}
+}
+
 func TestExamplesForWithoutExamples(t *testing.T) {
 	r, err := engines.New(simThatReturns(nil, nil))
 	require.NoError(t, err)

@@ -31,20 +31,27 @@ func (r *Registry) Instructions() string {
 func (r *Registry) Examples() []Example {
 	var examples []Example
 	for _, t := range r.topics {
-		examples = append(examples, t.examples[0])
+		examples = append(examples, t.forms[0].examples[0])
 	}
 	return examples
 }
 
-// ExamplesFor returns the [Registry.Examples], followed by the other examples of the
-// op or meta sim whose description and examples have most in common with the question.
+// ExamplesFor returns the [Registry.Examples], followed by more examples of the op or meta
+// sim that has most in common with the question: one for each set of parameters that its
+// examples give, and last all those whose numbers and units are most like the question's.
 //
 // A small model copies the examples that it saw last, and confuses the ops if it is
-// shown several of each. Since there is only one list for each op, a model with a
-// cache computes each of them once.
+// shown several of each. Since there are only a few lists for each op, which differ
+// in their ends, a model with a cache computes each example once.
 func (r *Registry) ExamplesFor(question string) []Example {
 	if len(r.topics) == 0 {
 		return nil
 	}
-	return append(r.Examples(), closest(r.topics, question).examples[1:]...)
+	asked := terms(question)
+	t := closestTopic(r.topics, asked)
+	examples := r.Examples()
+	for _, f := range t.forms[1:] {
+		examples = append(examples, f.examples[0])
+	}
+	return append(examples, t.closestForm(asked).examples[1:]...)
 }

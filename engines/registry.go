@@ -78,10 +78,12 @@ func New(sims ...Sim) (*Registry, error) {
 			if err == nil {
 				err = g.Check(e.Spec)
 			}
+			if err == nil {
+				err = r.topicOf(spec, op).add(e)
+			}
 			if err != nil {
 				return nil, fmt.Errorf("engines: example %q: %w", e.Question, err)
 			}
-			r.topicOf(spec, op).add(e)
 		}
 	}
 	return r, nil

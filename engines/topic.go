@@ -1,23 +1,35 @@
 package engines
 
 import (
-	"regexp"
+	"encoding/json"
+	"maps"
+	"math"
 	"slices"
-	"strings"
 )
 
-// A topic is an op or a meta sim that has examples, with the terms that its
-// description and their questions use.
+// A topic is an op or a meta sim that has examples.
 type topic struct {
-	sim, op  string
-	examples []Example
-	uses     map[string]float64 // by term
+	sim, op string
+	uses    usage // by its description and its questions
+	forms   []form
 }
+
+// A form is those examples of a topic that are answered alike: their specs give the same
+// parameters, and either all copy their numbers from the question or all convert one.
+type form struct {
+	params   []string // sorted
+	converts bool
+	examples []Example
+	uses     usage
+}
+
+// A usage counts how often each term is used.
+type usage map[term]float64
 
 const (
 	descriptionUses = 2   // a description's words were chosen; many of a question's are incidental
 	metaHeadStart   = 0.5 // a question that resembles nothing is for no engine
-	stemLength      = 6   // "evaporate" and "evaporation" are one term
+	abstention      = 0.5 // the share that goes to no candidate, so that a term seen once counts for less
 )
 
 // topicOf finds or adds the topic of a spec, whose op is nil for a meta sim.
@@ -26,7 +38,7 @@ func (r *Registry) topicOf(spec Spec, op *Op) *topic {
 	if i >= 0 {
 		return &r.topics[i]
 	}
-	t := topic{sim: spec.Sim, op: spec.Op, uses: map[string]float64{}}
+	t := topic{sim: spec.Sim, op: spec.Op, uses: usage{}}
 	if op != nil {
 		for _, word := range words(op.Description) {
 			t.uses[word] = descriptionUses
@@ -36,63 +48,76 @@ func (r *Registry) topicOf(spec Spec, op *Op) *topic {
 	return &r.topics[len(r.topics)-1]
 }
 
-func (t *topic) add(e Example) {
-	t.examples = append(t.examples, e)
+func (t *topic) add(e Example) error {
+	f, err := t.formOf(e)
+	if err != nil {
+		return err
+	}
+	f.examples = append(f.examples, e)
 	for _, term := range terms(e.Question) {
 		t.uses[term]++
+		f.uses[term]++
 	}
+	return nil
 }
 
-// closest lets each term of the question vote for the topics in proportion to their
-// uses of it. One use more goes to no topic, so a term seen only once has half a vote.
-func closest(topics []topic, question string) topic {
-	votes := make([]float64, len(topics))
+// formOf finds or adds the form of an example.
+func (t *topic) formOf(e Example) (*form, error) {
+	var written map[string]any // unlike a Spec, without defaults
+	if err := json.Unmarshal([]byte(e.Spec), &written); err != nil {
+		return nil, err
+	}
+	delete(written, "sim")
+	delete(written, "op")
+	f := form{params: slices.Sorted(maps.Keys(written)), uses: usage{}}
+	given := quantities(e.Question)
+	for _, number := range written {
+		f.converts = f.converts || !slices.ContainsFunc(given, func(q quantity) bool { return q.number == number })
+	}
+	i := slices.IndexFunc(t.forms, func(g form) bool { return g.converts == f.converts && slices.Equal(g.params, f.params) })
+	if i < 0 {
+		i, t.forms = len(t.forms), append(t.forms, f)
+	}
+	return &t.forms[i], nil
+}
+
+// closestTopic goes mostly by what a question is about: its words.
+func closestTopic(topics []topic, question []term) topic {
+	uses := make([]usage, len(topics))
+	for i, t := range topics {
+		uses[i] = t.uses
+	}
+	votes := vote(question, uses, map[termKind]float64{wordTerm: 1, unitTerm: 1, countTerm: 1})
 	for i, t := range topics {
 		if t.op == "" {
-			votes[i] = metaHeadStart
-		}
-	}
-	for _, term := range terms(question) {
-		total := 1.0
-		for _, t := range topics {
-			total += t.uses[term]
-		}
-		for i, t := range topics {
-			votes[i] += t.uses[term] / total
+			votes[i] += metaHeadStart
 		}
 	}
 	return topics[slices.Index(votes, slices.Max(votes))]
 }
 
-var (
-	wordPattern     = regexp.MustCompile(`\pL+`)
-	quantityPattern = regexp.MustCompile(`\d(?:[\d.,]|e-?\d)*[ -]?(\pL*)`)
-)
-
-// terms returns a question's words, and what says most about the op that it needs:
-// the units of its numbers, or that it has no number. None is repeated.
-func terms(question string) []string {
-	found := words(question)
-	quantities := quantityPattern.FindAllStringSubmatch(question, -1)
-	if len(quantities) == 0 {
-		found = append(found, "no number")
+// closestForm goes mostly by what a question gives: its numbers.
+func (t topic) closestForm(question []term) form {
+	uses := make([]usage, len(t.forms))
+	for i, f := range t.forms {
+		uses[i] = f.uses
 	}
-	for _, q := range quantities {
-		found = append(found, "unit "+stem(q[1]))
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	votes := vote(question, uses, map[termKind]float64{wordTerm: 1, unitTerm: 2, countTerm: 4})
+	return t.forms[slices.Index(votes, slices.Max(votes))]
 }
 
-func words(text string) []string {
-	found := wordPattern.FindAllString(text, -1)
-	for i, word := range found {
-		found[i] = stem(word)
+// vote shares the weight of each term among the candidates, in proportion to the root of
+// their uses of it: a candidate must not win the common words by having many examples.
+func vote(question []term, candidates []usage, weights map[termKind]float64) []float64 {
+	votes := make([]float64, len(candidates))
+	for _, term := range question {
+		total := abstention
+		for _, uses := range candidates {
+			total += math.Sqrt(uses[term])
+		}
+		for i, uses := range candidates {
+			votes[i] += weights[term.kind] * math.Sqrt(uses[term]) / total
+		}
 	}
-	return found
-}
-
-func stem(word string) string {
-	letters := []rune(strings.TrimSuffix(strings.ToLower(word), "s"))
-	return string(letters[:min(len(letters), stemLength)])
+	return votes
 }
