@@ -1,0 +1,44 @@
+package tool
+
+// An Option changes which texts a [Set] allows. With none, the tool choice is auto:
+// the model either answers in words or writes one call in plain JSON,
+//
+//	{"name": "get_weather", "arguments": {"city": "Oslo"}}
+//
+// The first character that is not whitespace decides which. After { or [ only a valid
+// call can follow, and after any other the text is free.
+type Option func(*options)
+
+type options struct {
+	required, parallel, tagged bool
+	named                      *string
+}
+
+func newOptions(opts []Option) (o options) {
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&o)
+		}
+	}
+	return o
+}
+
+// Required makes the model call a tool, and write nothing else.
+func Required() Option { return func(o *options) { o.required = true } }
+
+// Named is [Required] for one tool of the set. The model is not shown the others.
+func Named(name string) Option { return func(o *options) { o.required, o.named = true, &name } }
+
+// Parallel allows several calls in one text. In plain JSON they are an array, even
+// if there is only one.
+func Parallel() Option { return func(o *options) { o.parallel = true } }
+
+// Tagged puts each call between tags, as Qwen and Hermes models write it:
+//
+//	<tool_call>
+//	{"name": "get_weather", "arguments": {"city": "Oslo"}}
+//	</tool_call>
+//
+// Unless a call is required, the text is free up to the first <tool_call>, and need
+// not have one. A tag may be one special token, or spelled with ordinary ones.
+func Tagged() Option { return func(o *options) { o.tagged = true } }
