@@ -33,19 +33,19 @@ func (m *Matcher) Forced() []byte {
 // as the vocabulary can. The matcher stays as it is.
 func (m *Matcher) Completion(limit int) ([]int, error) {
 	const attempts = 12
-	text, err := m.finish(limit, nil)
+	w, err := m.finish(limit, nil)
 	for seed := uint64(1); err == errRefused && seed < attempts; seed++ {
 		if varied, failure := m.finish(limit, rand.New(rand.NewPCG(seed, 0))); failure == nil {
-			text, err = varied, nil
+			w, err = varied, nil
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	tokens, ok := m.spell(text)
+	tokens, ok := m.spellAll(w)
 	switch {
 	case !ok:
-		return nil, fmt.Errorf("%w: the vocabulary cannot spell %q", ErrNoCompletion, text)
+		return nil, fmt.Errorf("%w: the vocabulary cannot spell %q", ErrNoCompletion, w.Text)
 	case len(tokens) > limit:
 		return nil, fmt.Errorf("%w in %d tokens: the shortest found takes %d", ErrNoRoom, limit, len(tokens))
 	}
@@ -58,24 +58,37 @@ func (m *Matcher) spell(text []byte) ([]int, bool) {
 	return m.vocabulary.lexicon.Spell(text, m.vocabulary.isEnd)
 }
 
+// spellAll spells what was written, around the tokens that the grammar names.
+func (m *Matcher) spellAll(w *machine.Writer) (tokens []int, ok bool) {
+	from := 0
+	for _, named := range w.Named {
+		before, ok := m.spell(w.Text[from:named.Offset])
+		if !ok {
+			return nil, false
+		}
+		tokens, from = append(append(tokens, before...), named.Token), named.Offset
+	}
+	rest, ok := m.spell(w.Text[from:])
+	return append(tokens, rest...), ok
+}
+
 // finish makes one attempt at writing a completion.
-func (m *Matcher) finish(limit int, random *rand.Rand) ([]byte, error) {
-	const bytesPerToken, mostWork = 32, 100_000 // no completion averages longer tokens
+func (m *Matcher) finish(limit int, random *rand.Rand) (*machine.Writer, error) {
+	const bytesPerToken, mostTokens = 32, 1 << 20 // no completion averages longer tokens
 	defer m.state.Limit()
 	defer m.state.Rewind(m.state.Mark())
-	w := &machine.Writer{State: m.state, Random: random, Tokens: func(text string) int {
+	w := &machine.Writer{State: m.state, Room: (min(limit, mostTokens) + 1) * bytesPerToken, Random: random}
+	w.Tokens = func(text string) int {
 		tokens, _ := m.spell([]byte(text))
 		return len(tokens)
-	}}
-	for !w.Complete() {
-		switch {
-		case len(w.Text)/bytesPerToken > limit:
-			return nil, fmt.Errorf("%w in %d tokens", ErrNoRoom, limit)
-		case w.Work > mostWork:
-			return nil, fmt.Errorf("%w: it needs too many distinct values", ErrNoCompletion)
-		case !m.state.Finish(w):
-			return nil, errRefused
-		}
 	}
-	return w.Text, nil
+	switch {
+	case w.WriteOut():
+		return w, nil
+	case w.IsFull():
+		return nil, fmt.Errorf("%w in %d tokens", ErrNoRoom, limit)
+	case w.IsWeary():
+		return nil, fmt.Errorf("%w: it needs too many distinct values", ErrNoCompletion)
+	}
+	return nil, errRefused
 }

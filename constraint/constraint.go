@@ -9,6 +9,7 @@ package constraint
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
@@ -35,7 +36,8 @@ type Constraint struct {
 // An Option changes how a [Constraint] works. There is none yet.
 type Option interface{ apply(*Constraint) }
 
-// New joins a grammar and a vocabulary. It is cheap: the work is in those two.
+// New joins a grammar and a vocabulary. It is cheap: the work is in those two. It
+// fails if the grammar names a token that the vocabulary does not have.
 func New(g *grammar.Grammar, v *Vocabulary, opts ...Option) (*Constraint, error) {
 	c := &Constraint{machine: (*machine.Grammar)(g).Machine(), vocabulary: v}
 	if c.machine == nil {
@@ -43,6 +45,12 @@ func New(g *grammar.Grammar, v *Vocabulary, opts ...Option) (*Constraint, error)
 	}
 	if v == nil || v.lexicon == nil {
 		return nil, errors.New("constraint: the vocabulary is nil or zero")
+	}
+	if binder, ok := c.machine.(machine.Binder); ok {
+		var err error
+		if c.machine, err = binder.Bind(v); err != nil {
+			return nil, fmt.Errorf("constraint: %w", err)
+		}
 	}
 	for _, opt := range opts {
 		if opt != nil {

@@ -21,12 +21,13 @@ type Matcher struct {
 }
 
 // Fill overwrites all of mask with the tokens that are allowed next. Those are
-// the ordinary tokens whose bytes keep the text a prefix or complete, and the end
-// tokens if it is complete now.
+// the ordinary tokens whose bytes keep the text a prefix or complete, the end
+// tokens if it is complete now, and any tokens that the grammar names at this point.
 //
 // The error is [ErrShortMask] if mask is shorter than [Vocabulary.NewMask]'s. If
 // the text is not complete and no token is allowed, it is [ErrDeadEnd], or wraps
-// [grammar.ErrLimit] if a limit is the cause.
+// [grammar.ErrLimit] if a limit is the cause. It wraps that too if the grammar is too
+// ambiguous to work out the mask.
 func (m *Matcher) Fill(mask Mask) error {
 	v := m.vocabulary
 	words := v.maskWords()
@@ -37,11 +38,13 @@ func (m *Matcher) Fill(mask Mask) error {
 		clear(mask)
 	} else {
 		clear(mask[words:])
-		v.lexicon.Fill(m.state, mask[:words])
+		if err := v.lexicon.Fill(m.state, mask[:words]); err != nil {
+			return fmt.Errorf("constraint: %w", err)
+		}
 	}
 	complete, limit := m.Complete(), m.state.Limit()
 	for _, token := range v.ends {
-		mask.set(token, complete)
+		mask.set(token, complete || machine.Names(m.state, token))
 	}
 	switch {
 	case complete || !mask.isEmpty():
@@ -56,12 +59,25 @@ func (m *Matcher) Fill(mask Mask) error {
 // the error is [ErrRefused], or wraps [grammar.ErrLimit] if a limit is the cause.
 // Only more end tokens can follow an end token.
 func (m *Matcher) Accept(token int) error {
-	v := m.vocabulary
-	piece := v.Piece(token)
+	v, mark := m.vocabulary, m.state.Mark()
 	switch {
 	case v.isEnd(token) && m.Complete():
-		m.state.Mark()
 		m.ends++
+	case m.ends > 0 || !v.has(token) || !machine.StepToken(m.state, token, v.Piece(token)):
+		m.state.Rewind(mark)
+		return m.refusal(token)
+	}
+	m.tokens++
+	return nil
+}
+
+// refusal says why a token is not allowed.
+func (m *Matcher) refusal(token int) error {
+	v := m.vocabulary
+	piece := v.Piece(token)
+	switch limit := m.state.Limit(); {
+	case limit != nil:
+		return fmt.Errorf("constraint: token %d: %w", token, limit)
 	case v.isEnd(token):
 		return fmt.Errorf("%w: %d is an end token, expected %s", ErrRefused, token, m.expected(nil))
 	case !v.has(token):
@@ -70,18 +86,10 @@ func (m *Matcher) Accept(token int) error {
 		return fmt.Errorf("%w: %d is a special token", ErrRefused, token)
 	case m.ends > 0:
 		return fmt.Errorf("%w: %d %q follows an end token", ErrRefused, token, piece)
-	default:
-		mark := m.state.Mark()
-		if n := machine.Feed(m.state, piece); n < len(piece) {
-			defer m.state.Rewind(mark)
-			if limit := m.state.Limit(); limit != nil {
-				return fmt.Errorf("constraint: token %d: %w", token, limit)
-			}
-			return fmt.Errorf("%w: %d %q at its byte %d, expected %s", ErrRefused, token, piece, n, m.expected(piece[n:]))
-		}
 	}
-	m.tokens++
-	return nil
+	defer m.state.Rewind(m.state.Mark())
+	n := machine.Feed(m.state, piece)
+	return fmt.Errorf("%w: %d %q at its byte %d, expected %s", ErrRefused, token, piece, n, m.expected(piece[n:]))
 }
 
 func (m *Matcher) expected(refused []byte) string {

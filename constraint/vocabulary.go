@@ -17,15 +17,16 @@ const maxTokens = 1 << 24
 // prepares tables for all grammars, so make it once for a model and share it. It
 // is safe for concurrent use.
 type Vocabulary struct {
-	pieces  [][]byte
-	ends    []int // sorted
-	names   map[string]int
-	lexicon *lexicon.Lexicon
+	pieces    [][]byte
+	ends      []int // sorted
+	names     map[string]int
+	spellings map[int]string // the least name of each token that has any
+	lexicon   *lexicon.Lexicon
 }
 
 // NewVocabulary makes a vocabulary in which token i stands for pieces[i], and
-// the tokens eos end a text. An empty piece is a special token. Neither special
-// nor end tokens are ever allowed as text. The pieces are copied.
+// the tokens eos end a text. An empty piece is a special token. Special and end
+// tokens are never allowed as text, only where a grammar names them. The pieces are copied.
 func NewVocabulary(pieces [][]byte, eos ...int) (*Vocabulary, error) {
 	if len(pieces) == 0 {
 		return nil, errors.New("constraint: the vocabulary has no tokens")
@@ -65,7 +66,10 @@ func (v *Vocabulary) WithSpecialTokens(names map[string]int) (*Vocabulary, error
 		}
 	}
 	w := *v
-	w.names = maps.Clone(names)
+	w.names, w.spellings = maps.Clone(names), make(map[int]string, len(names))
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(names))) {
+		w.spellings[names[name]] = name
+	}
 	return &w, nil
 }
 
@@ -86,6 +90,9 @@ func (v *Vocabulary) Special(name string) (token int, ok bool) {
 	token, ok = v.names[name]
 	return token, ok
 }
+
+// Spelling returns the name of a special token, or "" if it has none.
+func (v *Vocabulary) Spelling(token int) string { return v.spellings[token] }
 
 // EndTokens returns the tokens that end a text, in ascending order.
 func (v *Vocabulary) EndTokens() []int { return slices.Clone(v.ends) }

@@ -28,6 +28,24 @@ func (g *generation) force() {
 	}
 }
 
+// forceSpecial appends a special token if the mask has no other token.
+func (g *generation) forceSpecial() bool {
+	only, before := -1, g.count()
+	for token := range g.mask.All {
+		if only >= 0 || len(g.vocabulary.Piece(token)) > 0 {
+			return false
+		}
+		only = token
+	}
+	if before == g.limit || g.banned[before] != nil || g.isEnd(only) || g.push(only) != nil {
+		return false
+	}
+	if g.lookAhead() != nil {
+		g.truncate(before)
+	}
+	return g.count() > before
+}
+
 // tokenise returns the tokens of what follows the text. It returns none if the
 // tokenizer would not cut at the end of the text; the model then takes a step.
 func (g *generation) tokenise(next []byte) []int {

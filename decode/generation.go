@@ -18,6 +18,7 @@ type generation struct {
 	ctx        context.Context // the request's own; may be nil
 	tokenizer  Tokenizer
 	vocabulary *constraint.Vocabulary
+	ends       []int // the vocabulary's end tokens
 	matcher    *constraint.Matcher
 	mask       constraint.Mask
 	sampler    sampler
@@ -27,6 +28,7 @@ type generation struct {
 	limit      int
 	mayDeadEnd bool
 	text       []byte
+	starts     []int // where in the text each generated token starts
 	choices    []choice
 	exit       exit
 	retreats
@@ -77,6 +79,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 		}
 		g.limit = min(g.limit, size-g.prompt)
 	}
+	g.ends = g.vocabulary.EndTokens()
 	g.matcher, g.mask, g.sampler = c.Start(), g.vocabulary.NewMask(), newSampler(g.options)
 	g.mayDeadEnd = !g.finish && r.Grammar.MayDeadEnd()
 	if err := g.lookAhead(); err != nil {
@@ -103,17 +106,27 @@ func (g *generation) stopIfCancelled(ctx context.Context) bool {
 }
 
 func (g *generation) push(token int) error {
+	ends := g.isEnd(token)
 	if err := g.matcher.Accept(token); err != nil {
 		return err
 	}
-	g.sequence, g.text = append(g.sequence, token), append(g.text, g.vocabulary.Piece(token)...)
+	g.sequence, g.starts = append(g.sequence, token), append(g.starts, len(g.text))
+	if g.text = append(g.text, g.vocabulary.Piece(token)...); !ends {
+		g.text = append(g.text, g.vocabulary.Spelling(token)...)
+	}
 	return nil
+}
+
+// isEnd reports whether a token would end the text here. Elsewhere an end token is one
+// that the grammar names, and stands in the text like any special token.
+func (g *generation) isEnd(token int) bool {
+	return slices.Contains(g.ends, token) && g.matcher.Complete()
 }
 
 // truncate keeps the first n generated tokens.
 func (g *generation) truncate(n int) {
-	for _, token := range g.tokens()[n:] {
-		g.text = g.text[:len(g.text)-len(g.vocabulary.Piece(token))]
+	if n < g.count() {
+		g.text, g.starts = g.text[:g.starts[n]], g.starts[:n]
 	}
 	_ = g.matcher.Rollback(g.count() - n) // it has accepted exactly these
 	g.sequence = g.sequence[:g.prompt+n]
@@ -132,11 +145,11 @@ func (g *generation) advance() {
 		case g.matcher.Done():
 			g.ended = true
 		case g.count() < g.limit, g.matcher.Complete() && !g.wantsMore:
-			err := g.matcher.Fill(g.mask)
-			if err == nil {
+			if err := g.matcher.Fill(g.mask); err != nil {
+				g.retreat(err)
+			} else if g.unforced || !g.forceSpecial() {
 				return
 			}
-			g.retreat(err)
 		case g.finish && g.exit.known:
 			g.takeExit()
 		default:
@@ -181,7 +194,7 @@ func (g *generation) choose(logits []float32) {
 	ranked = slices.DeleteFunc(ranked, func(token int) bool { return slices.Contains(banned, token) })
 	if g.count() == g.limit {
 		// An end token adds nothing to the text, so it needs no room.
-		g.ended = len(ranked) > 0 && len(g.vocabulary.Piece(ranked[d.draw(ranked)])) == 0
+		g.ended = len(ranked) > 0 && g.isEnd(ranked[d.draw(ranked)])
 		g.wantsMore = !g.ended
 		return
 	}
@@ -215,7 +228,7 @@ func (g *generation) result() (Result, error) {
 	}
 	if g.cutShort {
 		r.Stop = StopCutShort
-	} else if !g.matcher.Done() || g.count() > 0 && len(g.vocabulary.Piece(g.sequence[len(g.sequence)-1])) == 0 {
+	} else if !g.matcher.Done() || g.count() > 0 && g.starts[g.count()-1] == len(g.text) && g.isEnd(g.tokens()[g.count()-1]) {
 		r.Stop = StopEndToken
 	}
 	for _, c := range g.choices {

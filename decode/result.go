@@ -7,7 +7,7 @@ import (
 
 // A Result is a finished generation.
 type Result struct {
-	Text   string // complete under the grammar
+	Text   string // complete under the grammar; a special token that it names stands as its spelling
 	Tokens []int  // as generated, with the end token if the model wrote one within the limit
 	Stop   Stop
 

@@ -3,18 +3,19 @@ package grammar
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/schema"
 )
 
 // ErrLimit is wrapped by the error for a grammar or a text that passes one of
 // the limits which keep time and memory bounded. The message names the limit.
 var ErrLimit = machine.ErrLimit
 
-// ErrUnsatisfiable is wrapped by the error for a schema that nothing can match.
-var ErrUnsatisfiable = schema.ErrEmpty
+// ErrUnsatisfiable is wrapped by the error for a grammar that nothing can match, and
+// for a rule that can never end.
+var ErrUnsatisfiable = machine.ErrEmpty
 
 // A SchemaError is something wrong at one place of a JSON Schema. For a valid
 // schema that cannot be enforced, it wraps [errors.ErrUnsupported] or [ErrLimit].
@@ -34,6 +35,33 @@ func (e *SchemaError) Error() string {
 
 // Unwrap returns e.Err.
 func (e *SchemaError) Unwrap() error { return e.Err }
+
+// A SyntaxError is something wrong at one place of a regular expression, or of a grammar
+// in GBNF or Lark. For what is well formed but not supported, it wraps [errors.ErrUnsupported].
+type SyntaxError struct {
+	Line, Column int    // from 1; a column counts characters
+	Text         string // of the line
+	Err          error
+}
+
+// Error gives the place and the cause, and then the line with a caret under the place.
+func (e *SyntaxError) Error() string {
+	const reach = 60 // characters shown on each side
+	line := []rune(strings.ReplaceAll(e.Text, "\t", " "))
+	at := max(0, min(e.Column-1, len(line)))
+	before, after := string(line[:at]), string(line[at:])
+	if at > reach {
+		before = "…" + string(line[at-reach:at])
+	}
+	if len(line)-at > reach {
+		after = string(line[at:at+reach]) + "…"
+	}
+	return fmt.Sprintf("grammar: line %d, column %d: %v\n\t%s%s\n\t%*s^",
+		e.Line, e.Column, e.Err, before, after, utf8.RuneCountInString(before), "")
+}
+
+// Unwrap returns e.Err.
+func (e *SyntaxError) Unwrap() error { return e.Err }
 
 // A TextError says why a text is not complete.
 type TextError struct {

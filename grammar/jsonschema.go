@@ -3,7 +3,9 @@ package grammar
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/flangeway/flangeway/internal/cfmachine"
 	"github.com/flangeway/flangeway/internal/jsonmachine"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
@@ -37,19 +39,26 @@ func compileSchema(source string, o options) (*Grammar, error) {
 	return newGrammar(jsonmachine.New(compiled, o.machine), machine.Source{Language: machine.JSONSchema, Text: source}), nil
 }
 
-func (g *Grammar) compiledSchema() *schema.Schema {
-	if m, ok := (*machine.Grammar)(g).Machine().(*jsonmachine.Machine); ok {
-		return m.Schema
+// schemas returns the grammar's schema, or those among its parts.
+func (g *Grammar) schemas() (schemas []*schema.Schema) {
+	machines := []machine.Machine{(*machine.Grammar)(g).Machine()}
+	if cf, ok := machines[0].(*cfmachine.Machine); ok {
+		machines = cf.Guests()
 	}
-	return nil
+	for _, m := range machines {
+		if json, ok := m.(*jsonmachine.Machine); ok {
+			schemas = append(schemas, json.Schema)
+		}
+	}
+	return schemas
 }
 
-// Warnings lists what looks like a constraint in the grammar's schema but, by the
+// Warnings lists what looks like a constraint in the grammar's schemas but, by the
 // standard, is none: an unknown format, a keyword of a later draft, a keyword
 // beside $ref in an early draft.
 func (g *Grammar) Warnings() []*SchemaError {
 	var warnings []*SchemaError
-	if s := g.compiledSchema(); s != nil {
+	for _, s := range g.schemas() {
 		for _, w := range s.Warnings() {
 			warnings = append(warnings, (*SchemaError)(w))
 		}
@@ -63,6 +72,5 @@ func (g *Grammar) Warnings() []*SchemaError {
 //
 // The first call builds all of a schema, which is otherwise built as texts reach it.
 func (g *Grammar) MayDeadEnd() bool {
-	s := g.compiledSchema()
-	return s != nil && s.MayDeadEnd()
+	return slices.ContainsFunc(g.schemas(), (*schema.Schema).MayDeadEnd)
 }

@@ -28,6 +28,10 @@ type Model struct {
 	// Pieces are the tokens of the vocabulary beyond the single bytes.
 	Pieces []string
 
+	// Specials are the spellings of special tokens, which follow the Pieces. Where a script
+	// has one of them, the model wants that token most.
+	Specials []string
+
 	// Context is the context length, or 0 for no limit.
 	Context int
 
@@ -85,6 +89,11 @@ func (m *Model) score(sequence []int) []float32 {
 		for _, token := range t.starts(next) {
 			logits[token] = wanted + float32(len(t.vocabulary.Piece(token)))
 		}
+		for _, spelling := range m.Specials {
+			if token, _ := t.vocabulary.Special(spelling); strings.HasPrefix(next, spelling) {
+				logits[token] = wanted + float32(t.longest+len(spelling))
+			}
+		}
 	}
 	if m.Edit != nil {
 		return m.Edit(written, logits)
@@ -99,6 +108,6 @@ func (m *Model) ContextLength() int { return m.Context }
 func (m *Model) Tokenizer() decode.Tokenizer { return m.load() }
 
 func (m *Model) load() *tokenizer {
-	m.once.Do(func() { m.tokenizer = newTokenizer(m.Pieces) })
+	m.once.Do(func() { m.tokenizer = newTokenizer(m.Pieces, m.Specials) })
 	return m.tokenizer
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // The tokens 0 to 255 of a [Model] are the single bytes. These two follow, and
-// then the model's Pieces.
+// then the model's Pieces and Specials.
 const (
 	// End is the end token.
 	End = 256
@@ -23,7 +23,7 @@ type tokenizer struct {
 	longest    int
 }
 
-func newTokenizer(extra []string) *tokenizer {
+func newTokenizer(extra, specials []string) *tokenizer {
 	pieces := make([][]byte, Start+1)
 	for b := range 256 {
 		pieces[b] = []byte{byte(b)}
@@ -36,8 +36,14 @@ func newTokenizer(extra []string) *tokenizer {
 		t.ids[string(piece)] = id
 		t.longest = max(t.longest, len(piece))
 	}
+	names := map[string]int{}
+	for _, spelling := range specials {
+		names[spelling], pieces = len(pieces), append(pieces, nil)
+	}
 	// The only failure left is over 16 million pieces, and decode reports a nil vocabulary.
-	t.vocabulary, _ = constraint.NewVocabulary(pieces, End)
+	if v, err := constraint.NewVocabulary(pieces, End); err == nil {
+		t.vocabulary, _ = v.WithSpecialTokens(names)
+	}
 	return t
 }
 
@@ -75,7 +81,7 @@ func (t *tokenizer) starts(text string) []int {
 func (t *tokenizer) text(tokens []int) string {
 	var text []byte
 	for _, token := range tokens {
-		text = append(text, t.vocabulary.Piece(token)...)
+		text = append(append(text, t.vocabulary.Piece(token)...), t.vocabulary.Spelling(token)...)
 	}
 	return string(text)
 }

@@ -42,6 +42,13 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 	}
 }
 
+// Nesting implements [lexicon.Nested].
+func (s *state) Nesting() (lexicon.Nesting, bool) {
+	n := lexicon.Nesting{Depth: s.top().depth, InString: s.mode == inString}
+	n.Escaped = n.InString && s.chars.AfterBackslash()
+	return n, s.mode != inWord || s.frame != 0
+}
+
 func (f filler) outside(o *lexicon.Outside) {
 	if o == nil {
 		return

@@ -43,6 +43,9 @@ func (c CharReader) Between() bool { return c.stage == between }
 // InUTF8 reports whether only a continuation byte can follow.
 func (c CharReader) InUTF8() bool { return c.stage == inUTF8 }
 
+// AfterBackslash reports whether the last byte began an escape.
+func (c CharReader) AfterBackslash() bool { return c.stage == afterBackslash || c.stage == beforeLowU }
+
 // Step reads a byte, and returns the character that it ends.
 func (c CharReader) Step(b byte) (CharReader, rune) {
 	if c.stage == between && plainByte[b] {

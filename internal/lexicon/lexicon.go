@@ -25,6 +25,8 @@ type Lexicon struct {
 	Odd     *Trie    // but for the few that Outside is not made for
 	Inside  *Inside
 	Quoted  *Trie // the tokens that hold a quote
+
+	enders []int32 // the tokens that may be overruns
 }
 
 // New indexes pieces by token id, leaving out the empty ones.
@@ -44,6 +46,9 @@ func New(pieces [][]byte) *Lexicon {
 		if bytes.IndexByte(e.Key, '"') >= 0 {
 			quoted = append(quoted, e)
 		}
+		if mayOverrun(e.Key) {
+			l.enders = append(l.enders, e.Token)
+		}
 		switch {
 		case isBlank(e.Key):
 			spaces = append(spaces, measured{e.Token, int32(len(e.Key))})
@@ -61,12 +66,12 @@ func New(pieces [][]byte) *Lexicon {
 
 // A Filler is a state that has a faster way to find its tokens than the walk.
 type Filler interface {
-	// Fill adds to tokens, which is empty, all that the state would take.
+	// Fill adds to tokens all that the state would take.
 	Fill(l *Lexicon, tokens *Tokens)
 }
 
-// Fill overwrites mask with the tokens that s would take.
-func (l *Lexicon) Fill(s machine.State, mask []uint32) {
+// Fill overwrites mask with the tokens that s would take. The error is a passed limit.
+func (l *Lexicon) Fill(s machine.State, mask []uint32) error {
 	tokens := scratch.Get().(*Tokens)
 	tokens.words = len(mask)
 	if f, ok := s.(Filler); ok {
@@ -81,6 +86,23 @@ func (l *Lexicon) Fill(s machine.State, mask []uint32) {
 			mask[token/32] |= 1 << (token % 32)
 		}
 	}
+	err := tokens.Err
 	tokens.reset()
 	scratch.Put(tokens)
+	return err
+}
+
+// A Branch is a node of the trie of all tokens, with the length of its key.
+type Branch struct {
+	Node  Node
+	Depth int32
+}
+
+// WalkFrom appends the tokens on a branch that s would take.
+func (l *Lexicon) WalkFrom(b Branch, s machine.State, found []int32) []int32 {
+	defer s.Rewind(s.Mark())
+	if key := l.Pieces[l.All.Below(b.Node)[0]][:b.Depth]; machine.Feed(s, key) < len(key) {
+		return found
+	}
+	return l.All.Walk(b.Node, s, append(found, l.All.Tokens(b.Node)...))
 }

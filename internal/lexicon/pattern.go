@@ -68,7 +68,7 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 // string. That is rare enough not to be cached.
 func (in *Inside) AddRest(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
 	w := in.walkPattern(text, reader)
-	defer w.release()
+	defer w.Release()
 	to.List = w.appendTo(to.List)
 }
 
@@ -82,10 +82,10 @@ func (in *Inside) fit(text schema.Text) *fit {
 		f = &fit{in.Plain.UpTo(text.Max), int32(run.Distance)}
 	} else {
 		w := in.walkPattern(text, jsonvalue.CharReader{})
-		defer w.release()
-		f = &fit{w.set().shared(), w.slack}
+		defer w.Release()
+		f = &fit{w.Set(), w.slack}
 	}
-	fits.Put(key, f, 4*len(f.list))
+	fits.Put(key, f, f.OwnSize())
 	return f
 }
 

@@ -15,6 +15,7 @@ import (
 type Tokens struct {
 	List     []int32
 	Doubtful []int32 // to be judged one by one, whatever the rest says of them
+	Err      error   // the limit that kept a filler from finding them all
 	bases    []base
 	words    int // of the mask
 }
@@ -26,7 +27,7 @@ var scratch = sync.Pool{New: func() any { return new(Tokens) }}
 
 func (t *Tokens) reset() {
 	clear(t.bases)
-	t.List, t.Doubtful, t.bases = t.List[:0], t.Doubtful[:0], t.bases[:0]
+	t.List, t.Doubtful, t.bases, t.Err = t.List[:0], t.Doubtful[:0], t.bases[:0], nil
 }
 
 // Add adds a set.
@@ -140,6 +141,9 @@ func (s Set) shared() Set {
 
 // Size returns the bytes that the set holds.
 func (s Set) Size() int { return 4 * (len(s.list) + len(s.mask)) }
+
+// OwnSize is [Set.Size] without the mask, which a [Picker] leaves to the cache of masks.
+func (s Set) OwnSize() int { return 4 * len(s.list) }
 
 type measured struct{ token, length int32 }
 

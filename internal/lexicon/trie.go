@@ -95,6 +95,9 @@ func (t *Trie) Children(n Node) (first Node, labels []byte) {
 	return node.child, t.labels[node.child:node.childEnd]
 }
 
+// IsLeaf reports whether n has no children.
+func (t *Trie) IsLeaf(n Node) bool { return t.nodes[n].child == t.nodes[n].childEnd }
+
 // Tokens returns the tokens whose key ends at n.
 func (t *Trie) Tokens(n Node) []int32 {
 	node := &t.nodes[n]

@@ -23,6 +23,9 @@ func (s *ByteSet) Add(b byte) { s[b/64] |= 1 << (b % 64) }
 // Has reports whether b is in the set.
 func (s *ByteSet) Has(b byte) bool { return s[b/64]&(1<<(b%64)) != 0 }
 
+// IsEmpty reports whether the set has no byte.
+func (s *ByteSet) IsEmpty() bool { return s[0]|s[1]|s[2]|s[3] == 0 }
+
 // Union adds all of t to the set.
 func (s *ByteSet) Union(t *ByteSet) {
 	s[0] |= t[0]

@@ -10,6 +10,9 @@ import "errors"
 // ErrLimit is wrapped by every error that reports a passed limit.
 var ErrLimit = errors.New("limit passed")
 
+// ErrEmpty is wrapped by the error for a grammar that nothing can match.
+var ErrEmpty = errors.New("nothing can match")
+
 // A Machine is a compiled grammar. It is safe for concurrent use.
 type Machine interface {
 	// Start returns the state of the empty text.
@@ -50,7 +53,7 @@ type State interface {
 	// of Limit, or nil if every refusal was the grammar's own.
 	Limit() error
 
-	// Finish adds at least one byte through w, whose state this is, on a shortest
+	// Finish adds at least one byte or token through w, whose state this is, on a shortest
 	// way to a complete text or one near it. It reports false if it finds no way on.
 	Finish(w *Writer) bool
 

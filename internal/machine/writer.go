@@ -7,11 +7,54 @@ import "math/rand/v2"
 type Writer struct {
 	State
 	Text   []byte
+	Named  []NamedToken          // those among the text that the grammar asks for by name
+	Room   int                   // the most bytes that are worth writing
 	Tokens func(text string) int // how many it takes to spell a text
 	Random *rand.Rand            // if not nil, choices that a check may refuse are varied with it
 
 	Guesses int // how often a machine has gone on without knowing that it helps
 	Work    int // what a machine has spent beyond the bytes written
+}
+
+// A NamedToken stands before some offset of a [Writer]'s text.
+type NamedToken struct{ Token, Offset int }
+
+// mostWork bounds [Writer.Work].
+const mostWork = 100_000
+
+// WriteOut completes the text. It reports false if the writer is full or weary first,
+// or if the machine finds no way on.
+func (w *Writer) WriteOut() bool {
+	for !w.Complete() {
+		if w.IsFull() || w.IsWeary() || !w.Finish(w) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsFull reports whether more was written than there is room for.
+func (w *Writer) IsFull() bool { return len(w.Text)+len(w.Named) > w.Room }
+
+// IsWeary reports whether a machine has spent more work than it may.
+func (w *Writer) IsWeary() bool { return w.Work > mostWork }
+
+// TryToken adds a token if the state names it.
+func (w *Writer) TryToken(token int) bool {
+	ok := StepToken(w.State, token, nil)
+	if ok {
+		w.Named = append(w.Named, NamedToken{token, len(w.Text)})
+	}
+	return ok
+}
+
+// TryByte adds a byte if it is taken.
+func (w *Writer) TryByte(b byte) bool {
+	ok := w.Step(b)
+	if ok {
+		w.Text = append(w.Text, b)
+	}
+	return ok
 }
 
 // Try adds text if there is some, and all of it is taken.
@@ -27,8 +70,7 @@ func (w *Writer) Try(text string) bool {
 // TryAny adds the first of some bytes that is taken.
 func (w *Writer) TryAny(bytes string) bool {
 	for i := range len(bytes) {
-		if w.Step(bytes[i]) {
-			w.Text = append(w.Text, bytes[i])
+		if w.TryByte(bytes[i]) {
 			return true
 		}
 	}
@@ -38,7 +80,7 @@ func (w *Writer) TryAny(bytes string) bool {
 // Forced returns the bytes that every complete text must go on with, up to limit.
 func Forced(s State, limit int) (forced []byte) {
 	defer s.Rewind(s.Mark())
-	for len(forced) < limit && !s.Complete() {
+	for len(forced) < limit && !s.Complete() && !namesTokens(s) {
 		only, count := byte(0), 0
 		for b := range s.Next().All {
 			mark := s.Mark()

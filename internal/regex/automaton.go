@@ -43,6 +43,7 @@ type State struct {
 	next     []atomic.Pointer[State] // by class: nil until known, then dead or a state with a distance
 	distance int32                   // the length of the shortest string that leads to a match
 	run      atomic.Pointer[Run]
+	first    atomic.Pointer[machine.ByteSet]
 
 	stateKey
 	derived []*State // by class, like next, but before anyone has asked if they are dead

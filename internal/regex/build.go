@@ -16,8 +16,24 @@ var Anything = &Pattern{key: "*", name: "any text", root: anyText, plain: true}
 // IsPlain reports whether p can be a part of a [Sequence], a [Choice] or a [Repeat].
 func (p *Pattern) IsPlain() bool { return p.plain }
 
-// Size measures how much was written to make p.
-func (p *Pattern) Size() int { return len(p.key) }
+// Size counts the characters, classes and operators of a plain pattern. It is 0 for others.
+func (p *Pattern) Size() int {
+	if !p.plain {
+		return 0
+	}
+	return p.root.size()
+}
+
+func (n *node) size() int {
+	total := 1
+	for _, part := range n.parts {
+		total += part.size()
+	}
+	return total
+}
+
+// Key is the same for patterns that were written alike.
+func (p *Pattern) Key() string { return p.key }
 
 // Class returns the single characters that are in some ranges, or in none of them.
 func Class(ranges []Range, negated bool) *Pattern {

@@ -22,7 +22,6 @@
 package schema
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 
@@ -62,7 +61,7 @@ const (
 )
 
 // ErrEmpty is wrapped by the error for a schema that nothing can match.
-var ErrEmpty = errors.New("nothing can match")
+var ErrEmpty = machine.ErrEmpty
 
 // Compile reads and checks a schema. Its errors are of type [*Error].
 func Compile(source string, options Options) (*Schema, error) {

@@ -1,0 +1,146 @@
+package grammar
+
+import (
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/rules"
+)
+
+// A Part is a piece of a grammar that is composed in Go. Every [*Grammar] is one, and
+// [Literal], [Sequence], [Choice], [Repeat], [Special] and [Until] make others. A
+// mistake in a part is reported by [Compose].
+type Part interface {
+	part() (rules.Expr, error)
+}
+
+// Compose returns the grammar of some parts, one after the other.
+func Compose(parts ...Part) (*Grammar, error) {
+	root, err := group("Compose", parts, func(all []rules.Expr) rules.Expr { return rules.Sequence(all) }).part()
+	if err != nil {
+		return nil, fmt.Errorf("grammar: %w", err)
+	}
+	return compileRules(root, machine.Source{})
+}
+
+// Reasoning returns the grammar of free text up to a marker such as "</think>", and then
+// an answer. It is [Until] with a budget: after that many tokens of free text, only the
+// marker may follow. A budget of 0 sets no bound.
+//
+// Tokens are counted by package constraint. A text on its own has none, so
+// [Grammar.Status] allows free text of any length.
+func Reasoning(marker string, budget int, answer Part) (*Grammar, error) {
+	if budget < 0 {
+		return nil, fmt.Errorf("grammar: Reasoning: the budget is %d, and must not be negative", budget)
+	}
+	thought, err := until("Reasoning", marker, budget).part()
+	if err != nil {
+		return nil, fmt.Errorf("grammar: %w", err)
+	}
+	after, err := exprOf(answer)
+	if err != nil {
+		return nil, fmt.Errorf("grammar: Reasoning: the answer: %w", err)
+	}
+	return compileRules(rules.Sequence{thought, after}, machine.Source{})
+}
+
+// Literal is exactly one text.
+func Literal(text string) Part {
+	if !utf8.ValidString(text) {
+		return mistake("Literal: %q is not valid UTF-8", text)
+	}
+	return piece{expr: rules.Literal(text)}
+}
+
+// Sequence is its parts one after the other, with nothing between them.
+func Sequence(parts ...Part) Part {
+	return group("Sequence", parts, func(all []rules.Expr) rules.Expr { return rules.Sequence(all) })
+}
+
+// Choice is any one of its parts, of which there must be some.
+func Choice(parts ...Part) Part {
+	if len(parts) == 0 {
+		return mistake("Choice: it has no parts, so %w it", ErrUnsatisfiable)
+	}
+	return group("Choice", parts, func(all []rules.Expr) rules.Expr { return rules.Choice(all) })
+}
+
+// Unbounded lets a [Repeat] go on without end.
+const Unbounded = -1
+
+// Repeat is a part from least to most times. Most may be [Unbounded].
+func Repeat(part Part, least, most int) Part {
+	switch {
+	case least < 0 || most < least && most != Unbounded:
+		return mistake("Repeat: no count lies from %d to %d", least, most)
+	case max(least, most) >= rules.Unbounded:
+		return mistake("Repeat: %w: a count must be below %d", ErrLimit, rules.Unbounded)
+	case most == Unbounded:
+		most = rules.Unbounded
+	}
+	return group("Repeat", []Part{part}, func(all []rules.Expr) rules.Expr { return rules.Repeat{Part: all[0], Min: least, Max: most} })
+}
+
+// Special is the one token that has a spelling, such as "<|im_end|>". Other tokens that
+// spell the same do not match it, and constraint.New fails if the vocabulary has no such
+// token. In a text, the token stands as its spelling.
+func Special(spelling string) Part {
+	if spelling == "" || !utf8.ValidString(spelling) {
+		return mistake("Special: %q is empty or not valid UTF-8", spelling)
+	}
+	return piece{expr: rules.Token{Names: []string{spelling}}}
+}
+
+// Until is free text up to the first marker, and that marker. The marker may arrive as
+// one special token or as ordinary ones.
+func Until(marker string) Part { return until("Until", marker, 0) }
+
+func until(function, marker string, budget int) piece {
+	const longest = 1024
+	switch {
+	case marker == "" || !utf8.ValidString(marker):
+		return mistake("%s: the marker %q is empty or not valid UTF-8", function, marker)
+	case len(marker) > longest:
+		return mistake("%s: %w: the marker is longer than %d bytes", function, ErrLimit, longest)
+	}
+	return piece{expr: rules.Until(marker, budget)}
+}
+
+// A piece is a part that is not a Grammar.
+type piece struct {
+	expr rules.Expr
+	err  error
+}
+
+func (p piece) part() (rules.Expr, error) { return p.expr, p.err }
+
+func (g *Grammar) part() (rules.Expr, error) {
+	if (*machine.Grammar)(g).Machine() == nil {
+		return nil, errors.New("the grammar is nil or zero")
+	}
+	return embed(g), nil
+}
+
+func exprOf(p Part) (rules.Expr, error) {
+	if p == nil {
+		return nil, errors.New("it is nil")
+	}
+	return p.part()
+}
+
+func mistake(format string, args ...any) piece { return piece{err: fmt.Errorf(format, args...)} }
+
+// group joins parts in a rule of their own, so that the result is compiled once however
+// often it is used, and however deep it lies.
+func group(function string, parts []Part, join func([]rules.Expr) rules.Expr) piece {
+	all := make([]rules.Expr, len(parts))
+	for i, p := range parts {
+		var err error
+		if all[i], err = exprOf(p); err != nil {
+			return mistake("%s, part %d: %w", function, i+1, err)
+		}
+	}
+	return piece{expr: &rules.Rule{Body: join(all)}}
+}

@@ -1,0 +1,54 @@
+package cfmachine
+
+import (
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+func (s *state) Expected(refused string) (what, pointer string) {
+	var choices []string
+	seen := map[string]bool{"": true}
+	add := func(choice string) {
+		if !seen[choice] {
+			choices, seen[choice] = append(choices, choice), true
+		}
+	}
+	for _, v := range s.live() {
+		what, pointer = v.Expected(refused)
+		add(what)
+	}
+	// Code is written from the end of a rule, so this is nearly the order of the source.
+	for _, th := range slices.Backward(s.set.threads) {
+		add(s.machine.describe(th))
+	}
+	if s.set.complete {
+		add("the end of the text")
+	}
+	return machine.OneOf(choices), pointer
+}
+
+func (p *program) describe(th thread) string {
+	const longestLiteral = 32
+	switch in := p.code[th.at]; {
+	case in.op == opToken:
+		return p.tokens[in.arg].name
+	case in.op == opGuest:
+		what, _ := p.guests[in.arg].Start().Expected("")
+		return what
+	case in.op == opByte:
+		var text []byte
+		for ; in.op == opByte && (len(text) < longestLiteral || !utf8.RuneStart(byte(in.arg))); in = p.code[in.next] {
+			text = append(text, byte(in.arg))
+		}
+		return strconv.Quote(string(text))
+	case th.char != 0:
+		return "the rest of the character"
+	case th.in == p.patterns[in.arg].start || p.patterns[in.arg].budget > 0:
+		return p.patterns[in.arg].name
+	default:
+		return th.in.Describe() + " for " + p.patterns[in.arg].name
+	}
+}

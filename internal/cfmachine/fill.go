@@ -1,0 +1,207 @@
+package cfmachine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/lexicon"
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// Fill implements [lexicon.Filler]. The set's tokens are found once and kept. Guests
+// find their own, and only the tokens that cross into or out of one are tried.
+func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+	if !s.set.first.IsEmpty() {
+		own, err := s.machine.tokensOf(s.set, l)
+		if err != nil {
+			tokens.Err = err
+			return
+		}
+		tokens.Add(own.sure)
+		for _, n := range own.crossings {
+			tokens.List = l.WalkFrom(n, s, tokens.List)
+		}
+	}
+	for i := s.lo; i < s.hi; i++ {
+		s.fillGuest(s.visits[i], l, tokens)
+	}
+	for i := range s.set.doors {
+		d := &s.set.doors[i]
+		after, err := s.machine.table.pass(s.set, d)
+		if err != nil {
+			tokens.Err = err
+			return
+		}
+		s.fillGuest(visit{d.guest.Start(), after}, l, tokens)
+	}
+	if s.set.namesTokens {
+		for _, th := range s.set.threads {
+			if in := s.machine.code[th.at]; in.op == opToken && s.machine.tokens[in.arg].mask != nil {
+				tokens.AddMask(s.machine.tokens[in.arg].mask)
+			}
+		}
+		tokens.Doubtful = slices.DeleteFunc(tokens.Doubtful, func(token int32) bool { return s.Names(int(token)) })
+	}
+}
+
+// fillGuest finds the tokens whose first byte a guest reads.
+func (s *state) fillGuest(v visit, l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+	if json, ok := v.State.(lexicon.Nested); ok {
+		if nesting, ok := json.Nesting(); ok {
+			json.Fill(l, tokens)
+			if s.refuse(v.Limit()); !v.after.isEnd() {
+				tokens.List = s.machine.overruns(l, nesting, v.after).Walk(lexicon.Root, s, tokens.List)
+			}
+			return
+		}
+	}
+	for b := range v.Next().All {
+		if n, ok := l.All.Child(lexicon.Root, b); ok && machine.Takes(v.State, []byte{b}) {
+			tokens.List = l.WalkFrom(lexicon.Branch{Node: n, Depth: 1}, s, tokens.List)
+		}
+	}
+}
+
+type overrunsKey struct {
+	lexicon *lexicon.Lexicon
+	nesting lexicon.Nesting
+	after   uint64
+}
+
+var overrunTries = cache.New[overrunsKey, *lexicon.Trie]()
+
+// overruns returns the tokens that might end a JSON text, and go on as a set allows.
+func (m *Machine) overruns(l *lexicon.Lexicon, nesting lexicon.Nesting, after *set) *lexicon.Trie {
+	key := overrunsKey{l, nesting, after.id}
+	trie, ok := overrunTries.Get(key)
+	if !ok {
+		var entries []lexicon.Entry
+		for _, o := range l.Overruns(nesting) {
+			if piece := l.Pieces[o.Token]; m.mayTake(after, piece[o.End:]) {
+				entries = append(entries, lexicon.Entry{Key: piece, Token: o.Token})
+			}
+		}
+		trie = lexicon.NewTrie(entries)
+		overrunTries.Put(key, trie, 200+100*len(entries))
+	}
+	return trie
+}
+
+// mayTake is false only if a set surely refuses a text.
+func (m *Machine) mayTake(s *set, text []byte) bool {
+	for _, b := range text {
+		if s.opensDoor(b) {
+			return true
+		}
+		if !s.first.Has(b) {
+			return false
+		}
+		if s, _, _ = m.table.step(s, b); s == nil {
+			return true
+		}
+	}
+	return true
+}
+
+func (s *set) opensDoor(b byte) bool {
+	for i := range s.doors {
+		if s.doors[i].guest.first().Has(b) {
+			return true
+		}
+	}
+	return false
+}
+
+// setTokens are the tokens whose first byte a set's own threads read.
+type setTokens struct {
+	sure      lexicon.Set
+	crossings []lexicon.Branch // where a guest may start to read them
+}
+
+type tokensKey struct {
+	lexicon *lexicon.Lexicon
+	set     uint64
+}
+
+var tokensOfSets = cache.New[tokensKey, *setTokens]()
+
+// workPerMask is far above what a grammar needs that reads a text in few ways.
+const workPerMask = 100 * workPerByte
+
+var errAmbiguousMask = fmt.Errorf("%w: the grammar reads the next tokens in too many ways", machine.ErrLimit)
+
+func (m *Machine) tokensOf(s *set, l *lexicon.Lexicon) (*setTokens, error) {
+	key := tokensKey{l, s.id}
+	if found, ok := tokensOfSets.Get(key); ok {
+		return found, nil
+	}
+	w := walker{Machine: m, Picker: l.Inside.NewPicker(), budget: workPerMask + 256*workPerInstruction*len(m.code)}
+	defer w.Release()
+	if w.walk(lexicon.Root, 0, s); w.err != nil {
+		return nil, w.err
+	}
+	found := &setTokens{w.Set(), w.crossings}
+	tokensOfSets.Put(key, found, found.sure.OwnSize()+8*len(found.crossings))
+	return found, nil
+}
+
+// A walker runs a set down the trie of all tokens. Where one of its patterns can read
+// any run of some characters, it takes the subtrees that have no others at once.
+type walker struct {
+	*Machine
+	*lexicon.Picker
+	crossings []lexicon.Branch
+	budget    int
+	err       error
+}
+
+func (w *walker) walk(n lexicon.Node, depth int32, s *set) {
+	const worthFinding = 32 // tokens
+	cover := s.cover.Load()
+	if cover == nil && len(w.Below(n)) >= worthFinding {
+		cover = w.coverOf(s)
+	}
+	first, labels := w.Children(n)
+	for i, b := range labels {
+		child := first + lexicon.Node(i)
+		switch {
+		case cover != nil && w.Covers(cover, child):
+			w.PickBelow(child)
+		case depth > 0 && len(s.doors) > 0 && s.opensDoor(b):
+			w.crossings = append(w.crossings, lexicon.Branch{Node: child, Depth: depth + 1})
+		case s.first.Has(b):
+			if w.Pick(child); !w.IsLeaf(child) {
+				if next := w.next(s, b); next != nil {
+					w.walk(child, depth+1, next)
+				}
+			}
+		}
+	}
+}
+
+func (w *walker) next(s *set, b byte) *set {
+	if next := s.successor(b).Load(); next != nil || w.err != nil {
+		return next
+	}
+	next, work, err := w.table.step(s, b)
+	if w.budget -= work; w.budget < 0 {
+		err = errAmbiguousMask
+	}
+	w.err = err
+	return next
+}
+
+// coverOf finds the widest run of a set's patterns.
+func (p *program) coverOf(s *set) *lexicon.Cover {
+	best := new(lexicon.Cover)
+	for _, th := range s.threads {
+		if th.in != nil && th.char == 0 && p.patterns[p.code[th.at].arg].long {
+			if cover := lexicon.CoverOf(th.in.Run()); cover.Worth() > best.Worth() {
+				*best = cover
+			}
+		}
+	}
+	s.cover.Store(best)
+	return best
+}

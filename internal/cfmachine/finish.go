@@ -1,0 +1,200 @@
+package cfmachine
+
+import (
+	"slices"
+	"unicode"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
+)
+
+// A route is a way to the end of the text: the rest of a terminal under way, and then
+// the rests of the rules that it stands in.
+type route struct {
+	length int32
+	text   []byte // what a guest has left to read
+	thread thread // or else the first terminal
+	rests  []pc
+}
+
+// Finish implements [machine.State].
+func (s *state) Finish(w *machine.Writer) bool {
+	best := s.machine.shortestRoute(s.set)
+	for _, v := range s.live() {
+		text, ok := finishGuest(v.State, w)
+		if !ok || len(text) == 0 {
+			continue
+		}
+		if length := sum(int32(min(len(text), vast)), s.machine.shortestRoute(v.after).length); length < best.length {
+			best = route{length: length, text: text}
+		}
+	}
+	if best.length == endless {
+		return false
+	}
+	if best.text != nil {
+		return w.Try(string(best.text))
+	}
+	written := len(w.Text) + len(w.Named)
+	finisher{s.machine, w}.follow(best)
+	return len(w.Text)+len(w.Named) > written
+}
+
+// finishGuest returns what completes a guest's text, or the start of it if that is
+// more than w has room for.
+func finishGuest(s machine.State, w *machine.Writer) ([]byte, bool) {
+	defer s.Rewind(s.Mark())
+	own := *w
+	own.State, own.Text, own.Named = s, nil, nil
+	ok := own.WriteOut()
+	w.Work, w.Guesses = own.Work, own.Guesses
+	return own.Text, ok || own.IsFull()
+}
+
+// shortest returns the length of a guest's shortest text.
+func (g *guest) shortest() int32 {
+	const long = 1 << 16
+	text, ok := finishGuest(g.Start(), &machine.Writer{Room: long, Tokens: func(text string) int { return len(text) }})
+	if !ok {
+		return long
+	}
+	return int32(len(text))
+}
+
+// shortestRoute is Dijkstra's algorithm over the returns that lie ahead of a set.
+func (m *Machine) shortestRoute(s *set) route {
+	if s.complete {
+		return route{}
+	}
+	type leg struct {
+		position       // from here to the end of its rule
+		from     int32 // the leg before, or the thread as its complement
+	}
+	ways, done := m.ways(), map[position]bool{}
+	var legs []leg
+	var open queue
+	add := func(length int32, l leg) {
+		open.push(sum(length, ways.lengths[l.at]), int32(len(legs)))
+		legs = append(legs, l)
+	}
+	for i, th := range s.threads {
+		if th.in == nil {
+			add(0, leg{position{th.at, th.call}, ^int32(i)})
+		} else {
+			add(int32(max(min(th.in.Distance(), vast), 1)), leg{position{m.code[th.at].next, th.call}, ^int32(i)})
+		}
+	}
+	for len(open) > 0 {
+		length, i := open.pop()
+		if legs[i].at == acceptPC {
+			r := route{length: length}
+			for ; i >= 0; i = legs[i].from {
+				r.rests = append(r.rests, legs[i].at)
+			}
+			slices.Reverse(r.rests)
+			r.thread = s.threads[^i]
+			return r
+		}
+		rule := m.ruleAt(legs[i].at)
+		if end := (position{rule, legs[i].call}); !done[end] {
+			done[end] = true
+			for e := range m.exitsOf(rule, end.call) {
+				add(length, leg{e, i})
+			}
+		}
+	}
+	return route{length: endless}
+}
+
+// ruleAt returns the rule that an instruction belongs to.
+func (p *program) ruleAt(at pc) int32 {
+	after, _ := slices.BinarySearchFunc(p.rules, at+1, func(r rule, at pc) int { return int(r.end - at) })
+	return int32(after - 1)
+}
+
+// A finisher writes a route, for as long as there is room.
+type finisher struct {
+	*Machine
+	w *machine.Writer
+}
+
+func (f finisher) follow(r route) {
+	if r.thread.in != nil && !f.endPattern(r.thread.char, r.thread.in) {
+		return
+	}
+	ways, stack := f.ways(), r.rests
+	slices.Reverse(stack)
+	for ok := true; ok && len(stack) > 0 && !f.w.IsFull(); {
+		top := &stack[len(stack)-1]
+		at, in := *top, f.code[*top]
+		if ways.lengths[at] == 0 {
+			stack = stack[:len(stack)-1]
+			continue
+		}
+		switch *top = in.next; in.op {
+		case opSplit:
+			*top = ways.turns[at]
+		case opCall:
+			stack = append(stack, f.rules[in.arg].start)
+		case opByte:
+			ok = f.w.TryByte(byte(in.arg))
+		case opPattern:
+			ok = f.endPattern(0, f.patterns[in.arg].start)
+		case opToken:
+			ok = f.w.TryToken(f.tokens[in.arg].sample)
+		case opGuest:
+			text, _ := finishGuest(f.guests[in.arg].Start(), f.w)
+			ok = f.w.Try(string(text))
+		}
+	}
+}
+
+func (f finisher) endPattern(char partial, s *regex.State) bool {
+	for char != 0 {
+		best, rest, next := byte(0), char, (*regex.State)(nil)
+		for b := byte(0x80); b < 0xC0; b++ {
+			if c, after := char.step(s, b); after != nil && (next == nil || c.distance(after) < rest.distance(next)) {
+				best, rest, next = b, c, after
+			}
+		}
+		if char, s = rest, next; s == nil || !f.w.TryByte(best) {
+			return false
+		}
+	}
+	for !s.Matches() {
+		r, next := closer(s)
+		if s = next; s == nil || f.w.IsFull() || !f.w.Try(string(r)) {
+			return false
+		}
+	}
+	return true
+}
+
+// distance returns the fewest characters after this one that lead to a match.
+func (c partial) distance(s *regex.State) int {
+	if c.size() == 0 {
+		return s.Distance()
+	}
+	chars, _ := c.span()
+	least := regex.Unbounded
+	for _, next := range s.Edges(chars) {
+		least = min(least, next.Distance())
+	}
+	return least
+}
+
+// plainFirst has all characters, those that suit a text best first.
+var plainFirst = []regex.Range{{Lo: ' ', Hi: ' '}, {Lo: 'a', Hi: 'z'}, {Lo: '0', Hi: '~'}, {Lo: '\n', Hi: '\n'}, {Lo: ' ', Hi: '/'},
+	{Lo: 0xA1, Hi: unicode.MaxRune}, {Lo: 0, Hi: 0xA0}}
+
+// closer returns a character that brings a pattern closer to a match.
+func closer(s *regex.State) (rune, *regex.State) {
+	for _, span := range plainFirst {
+		for chars, next := range s.Edges(span) {
+			if next.Distance() < s.Distance() {
+				return chars.Lo, next
+			}
+		}
+	}
+	return 0, nil
+}

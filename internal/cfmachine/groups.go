@@ -1,0 +1,97 @@
+package cfmachine
+
+import "slices"
+
+// findGroups works out what each rule starts with, and sorts the rules into groups.
+//
+// The rules of a group start with each other, as left-recursive ones do, so they are
+// always entered together and share one call. How they return to each other is the same
+// every time and is kept in the rules, which leaves calls free of cycles. A group starts
+// only with later ones.
+func (p *program) findGroups() {
+	seen := make([]bool, len(p.code))
+	for id := range p.rules {
+		p.findStart(&p.rules[id], seen)
+	}
+	p.findCycles()
+	for id := range p.rules {
+		r := &p.rules[id]
+		r.calls = slices.DeleteFunc(r.calls, func(at pc) bool {
+			callee := &p.rules[p.code[at].arg]
+			if callee.group == r.group {
+				callee.loops = append(callee.loops, p.code[at].next)
+			}
+			return callee.group == r.group
+		})
+	}
+}
+
+func (p *program) findStart(r *rule, seen []bool) {
+	for open := []pc{r.start}; len(open) > 0; {
+		at := open[len(open)-1]
+		if open = open[:len(open)-1]; seen[at] {
+			continue
+		}
+		seen[at] = true
+		in := p.code[at]
+		switch {
+		case in.op == opSplit:
+			open = append(open, in.arg)
+		case in.op == opCall:
+			r.calls = append(r.calls, at)
+		case in.op >= opByte:
+			r.terminals = append(r.terminals, at)
+		}
+		if p.mayPass(in) {
+			open = append(open, in.next)
+		}
+	}
+}
+
+// mayPass reports whether a thread can go on to the next instruction without reading.
+func (p *program) mayPass(in instruction) bool {
+	return in.op == opSplit || in.op == opCall && p.rules[in.arg].nullable || in.op == opPattern && p.patterns[in.arg].start.Matches()
+}
+
+// findCycles is Tarjan's algorithm, with a stack of its own since rules may chain far.
+func (p *program) findCycles() {
+	const settled = endless
+	type visit struct{ rule, order, call int32 }
+	low := make([]int32, len(p.rules)) // the earliest unsettled rule in reach, counting from 1
+	var path []visit
+	var unsettled []int32
+	enter := func(id int32) {
+		unsettled = append(unsettled, id)
+		low[id] = int32(len(unsettled))
+		path = append(path, visit{rule: id, order: low[id]})
+	}
+	for root := range p.rules {
+		if low[root] == 0 {
+			enter(int32(root))
+		}
+		for len(path) > 0 {
+			v := &path[len(path)-1]
+			if calls := p.rules[v.rule].calls; int(v.call) < len(calls) {
+				if callee := p.code[calls[v.call]].arg; low[callee] == 0 {
+					enter(callee)
+				} else {
+					low[v.rule], v.call = min(low[v.rule], low[callee]), v.call+1
+				}
+				continue
+			}
+			if path = path[:len(path)-1]; low[v.rule] == v.order {
+				group := slices.Clone(unsettled[v.order-1:])
+				p.groups, unsettled = append(p.groups, group), unsettled[:v.order-1]
+				for _, id := range group {
+					low[id] = settled
+				}
+			}
+		}
+	}
+	slices.Reverse(p.groups)
+	for group, members := range p.groups {
+		for _, id := range members {
+			p.rules[id].group = int32(group)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package cfmachine
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// A guest is a machine of another kind that serves as a terminal.
+type guest struct {
+	machine.Machine
+	first func() *machine.ByteSet // at least the bytes that its texts start with
+}
+
+func newGuest(m machine.Machine) *guest {
+	return &guest{m, sync.OnceValue(func() *machine.ByteSet { return new(m.Start().Next()) })}
+}
+
+// A visit is a guest that is reading the text. Whenever it has read a complete one,
+// the threads after it join the set.
+type visit struct {
+	machine.State
+	after *set
+}
+
+const maxVisits = 1024
+
+var errVisits = fmt.Errorf("%w: more than %d schemas would read the text at once", machine.ErrLimit, maxVisits)
+
+func (s *state) live() []visit { return s.visits[s.lo:s.hi] }
+
+// stepGuests is the rest of Step where guests take part. It is given the set that
+// the threads lead to. All that can fail comes before any guest under way moves.
+func (s *state) stepGuests(b byte, next *set) bool {
+	t, visits := &s.machine.table, s.visits[:s.hi]
+	for i := range s.set.doors {
+		d := &s.set.doors[i]
+		if !d.guest.first().Has(b) {
+			continue
+		}
+		if guest := d.guest.Start(); guest.Step(b) {
+			after, err := t.pass(s.set, d)
+			if err != nil {
+				return s.refuse(err)
+			}
+			visits = append(visits, visit{guest, after})
+		}
+	}
+	if len(visits)-int(s.lo) > maxVisits {
+		return s.refuse(errVisits)
+	}
+	for _, v := range s.live() {
+		if v.Step(b) {
+			visits = append(visits, v)
+		} else {
+			s.refuse(v.Limit())
+		}
+	}
+	if next == nothing && len(visits) == int(s.hi) {
+		return false
+	}
+	going := slices.DeleteFunc(visits[s.hi:], func(v visit) bool {
+		if !v.Complete() {
+			return false
+		}
+		next = t.union(next, v.after)
+		return v.Done()
+	})
+	s.set, s.visits = next, visits
+	switch {
+	case slices.Equal(going, s.live()):
+	case len(s.marks) == 0:
+		s.lo, s.hi = 0, int32(copy(visits, going))
+	default:
+		s.lo, s.hi = s.hi, s.hi+int32(len(going))
+	}
+	return true
+}

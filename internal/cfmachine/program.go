@@ -1,0 +1,232 @@
+package cfmachine
+
+import (
+	"fmt"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/rules"
+)
+
+// A program is a grammar's rules as instructions. A rule is an automaton without
+// jumps: each instruction names the one that follows it.
+type program struct {
+	code     []instruction
+	rules    []rule // the first is the root
+	patterns []pattern
+	guests   []*guest
+	tokens   []*tokenClass
+	groups   [][]int32 // see findGroups
+
+	namesTokens bool
+	vocabulary  machine.Vocabulary // nil for a program that only judges text
+}
+
+// A pc is the index of an instruction.
+type pc = int32
+
+type instruction struct {
+	op   op
+	next pc
+	arg  int32
+}
+
+type op uint8
+
+// The terminals come last, from opByte on.
+const (
+	opFail    op = iota
+	opAccept     // the text is complete
+	opSplit      // go on both at next and at arg
+	opCall       // rule arg
+	opReturn     // from rule arg
+	opByte       // read the byte arg
+	opPattern    // read a match of pattern arg
+	opGuest      // read a text of guest arg
+	opToken      // read a token of class arg
+)
+
+// Every program starts with these two instructions.
+const (
+	failPC pc = iota
+	acceptPC
+)
+
+type rule struct {
+	source     *rules.Rule
+	start, end pc // its code lies from its return, end, up to the next rule's
+	nullable   bool
+
+	// What can come first in it, without reading anything.
+	terminals []pc
+	calls     []pc // of rules in later groups
+
+	group int32
+	loops []pc // where it returns to in its own group, when called before anything was read
+}
+
+type pattern struct {
+	start  *regex.State
+	name   string
+	budget int32
+	long   bool // it may match more than one character
+}
+
+// maxCode bounds a program, and with it the counts of repeats that are not folded.
+const maxCode = 1 << 22
+
+var errTooLarge = fmt.Errorf("%w: the grammar takes more than %d instructions", machine.ErrLimit, maxCode)
+
+func newProgram(root *rules.Rule, v machine.Vocabulary) (*program, error) {
+	c := compiler{
+		program: &program{code: []instruction{{op: opFail}, {op: opAccept}}, vocabulary: v},
+		ruleIDs: map[*rules.Rule]int32{}, patternIDs: map[patternKey]int32{}, guestIDs: map[machine.Machine]int32{},
+		tokenIDs: map[string]int32{}, folder: folder{sizes: map[*rules.Rule]int{}},
+	}
+	c.ruleID(root)
+	for id := 0; id < len(c.rules) && c.err == nil; id++ {
+		end := c.add(opReturn, failPC, int32(id))
+		start := c.emit(c.rules[id].source.Body, end)
+		c.rules[id].start, c.rules[id].end = start, end
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	if err := c.prune(); err != nil {
+		return nil, err
+	}
+	c.findGroups()
+	return c.program, nil
+}
+
+// A compiler keeps its first error, and emits nothing after it.
+type compiler struct {
+	*program
+	folder
+	ruleIDs    map[*rules.Rule]int32
+	patternIDs map[patternKey]int32
+	guestIDs   map[machine.Machine]int32
+	tokenIDs   map[string]int32
+	err        error
+}
+
+type patternKey struct {
+	pattern string
+	budget  int
+}
+
+func (c *compiler) fail(err error) pc {
+	if c.err == nil {
+		c.err = err
+	}
+	return failPC
+}
+
+func (c *compiler) add(op op, next pc, arg int32) pc {
+	if len(c.code) == maxCode {
+		return c.fail(errTooLarge)
+	}
+	c.code = append(c.code, instruction{op, next, arg})
+	return pc(len(c.code) - 1)
+}
+
+func (c *compiler) ruleID(r *rules.Rule) int32 {
+	id, ok := c.ruleIDs[r]
+	if !ok {
+		id = int32(len(c.rules))
+		c.ruleIDs[r], c.rules = id, append(c.rules, rule{source: r})
+	}
+	return id
+}
+
+// emit writes the code for e and then next, and returns where it starts.
+func (c *compiler) emit(e rules.Expr, next pc) pc {
+	if c.err != nil {
+		return failPC
+	}
+	switch e := e.(type) {
+	case *rules.Rule:
+		if c.size(e, 0) <= inlinedSize {
+			return c.emit(e.Body, next)
+		}
+		return c.add(opCall, next, c.ruleID(e))
+	case rules.Literal:
+		for i := len(e) - 1; i >= 0; i-- {
+			next = c.add(opByte, next, int32(e[i]))
+		}
+		return next
+	case rules.Sequence:
+		for i := len(e) - 1; i >= 0; i-- {
+			next = c.emit(e[i], next)
+		}
+		return next
+	case rules.Choice:
+		start := failPC
+		for i := len(e) - 1; i >= 0; i-- {
+			start = c.either(c.emit(e[i], next), start)
+		}
+		return start
+	case rules.Repeat:
+		return c.emitRepeat(e, next)
+	case rules.Pattern:
+		return c.emitPattern(e, next)
+	case rules.Guest:
+		id, ok := c.guestIDs[e.Machine]
+		if !ok {
+			id = int32(len(c.guests))
+			c.guestIDs[e.Machine], c.guests = id, append(c.guests, newGuest(e.Machine))
+		}
+		return c.add(opGuest, next, id)
+	case rules.Token:
+		return c.emitToken(e, next)
+	}
+	return failPC
+}
+
+func (c *compiler) either(a, b pc) pc {
+	if b == failPC {
+		return a
+	}
+	return c.add(opSplit, a, b)
+}
+
+func (c *compiler) emitRepeat(e rules.Repeat, next pc) pc {
+	if e.Max > 1 && c.size(e, 0) <= foldedSize {
+		return c.emitPattern(rules.Pattern{Pattern: fold(e)}, next)
+	}
+	part, start := e.Part, next
+	if e.Min > 1 || 1 < e.Max && e.Max < rules.Unbounded {
+		part = &rules.Rule{Body: part} // so that nested counts add up and do not multiply
+	}
+	owed := e.Min
+	if e.Max == rules.Unbounded {
+		start = c.add(opSplit, next, failPC)
+		round := c.emit(part, start)
+		if c.code[start].arg = round; owed > 0 {
+			start, owed = round, owed-1
+		}
+	} else {
+		for i := e.Min; i < e.Max && c.err == nil; i++ {
+			start = c.either(c.emit(part, start), next)
+		}
+	}
+	for ; owed > 0 && c.err == nil; owed-- {
+		start = c.emit(part, start)
+	}
+	return start
+}
+
+func (c *compiler) emitPattern(e rules.Pattern, next pc) pc {
+	key := patternKey{e.Key(), e.Budget}
+	id, ok := c.patternIDs[key]
+	if !ok {
+		start, err := e.Start()
+		if start == nil {
+			return c.fail(err)
+		}
+		id = int32(len(c.patterns))
+		c.patternIDs[key] = id
+		c.patterns = append(c.patterns, pattern{start, e.String(), int32(min(e.Budget, rules.Unbounded)), e.Size() != 1})
+	}
+	return c.add(opPattern, next, id)
+}

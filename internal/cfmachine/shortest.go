@@ -1,0 +1,129 @@
+package cfmachine
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/rules"
+)
+
+// ways has the shortest way from each instruction to the end of its rule.
+type ways struct {
+	lengths []int32 // in characters, roughly
+	turns   []pc    // where that way goes on after a split
+}
+
+// A length is endless if there is no way, and stops growing at vast.
+const (
+	endless = math.MaxInt32
+	vast    = endless / 2
+)
+
+func sum(a, b int32) int32 {
+	if a == endless || b == endless {
+		return endless
+	}
+	return min(a+b, vast)
+}
+
+// shortestWays is Knuth's extension of Dijkstra's algorithm to grammars. It works back
+// from the returns, and settles an instruction once those that it needs are settled.
+func (p *program) shortestWays(guestLength func(*guest) int32) *ways {
+	// Instruction i needs at most two others, and so has two links in lists of users.
+	firstUser, links := make([]int32, len(p.code)), make([]int32, 2*len(p.code))
+	use := func(needed pc, link int32) { links[link], firstUser[needed] = firstUser[needed], link }
+	w := &ways{make([]int32, len(p.code)), make([]pc, len(p.code))}
+	var open queue
+	for i, in := range p.code {
+		switch w.lengths[i] = endless; in.op {
+		case opFail:
+			continue
+		case opAccept, opReturn:
+			open.push(0, pc(i))
+			continue
+		case opSplit:
+			use(in.arg, int32(2*i+1))
+		case opCall:
+			use(p.rules[in.arg].start, int32(2*i+1))
+		}
+		use(in.next, int32(2*i))
+	}
+	for len(open) > 0 {
+		length, at := open.pop()
+		if w.lengths[at] != endless {
+			continue
+		}
+		if in := p.code[at]; in.op == opSplit && w.lengths[in.next] == length {
+			w.turns[at] = in.next
+		} else {
+			w.turns[at] = in.arg
+		}
+		w.lengths[at] = length
+		for link := firstUser[at]; link != 0; link = links[link] {
+			user, total := link/2, length
+			if in := p.code[user]; in.op != opSplit {
+				total = sum(p.length(in, w, guestLength), w.lengths[in.next])
+			}
+			if total != endless {
+				open.push(total, user)
+			}
+		}
+	}
+	return w
+}
+
+// length returns that of the shortest text which one instruction reads.
+func (p *program) length(in instruction, w *ways, guestLength func(*guest) int32) int32 {
+	switch in.op {
+	case opCall:
+		return w.lengths[p.rules[in.arg].start]
+	case opPattern:
+		return int32(min(p.patterns[in.arg].start.Distance(), vast))
+	case opGuest:
+		return guestLength(p.guests[in.arg])
+	}
+	return 1
+}
+
+// prune turns what cannot reach its rule's end into failures, so that every thread can
+// be finished. It also finds the rules that match the empty text.
+func (p *program) prune() error {
+	lengths := p.shortestWays(func(*guest) int32 { return 1 }).lengths
+	for id := range p.rules {
+		r := &p.rules[id]
+		if r.nullable = lengths[r.start] == 0; lengths[r.start] == endless && r.source.Name != "" {
+			return p.blame(id, lengths)
+		}
+	}
+	if lengths[p.rules[0].start] == endless {
+		return machine.ErrEmpty
+	}
+	for i, length := range lengths {
+		if length == endless {
+			p.code[i].op = opFail
+		}
+	}
+	return nil
+}
+
+// blame names the rule that is the reason why one can never end.
+func (p *program) blame(id int, lengths []int32) error {
+	culprit := p.rules[id].source
+	for seen := map[int]bool{}; !seen[id]; {
+		seen[id] = true
+		for _, in := range p.code[p.rules[id].end+1:] {
+			if in.op == opReturn {
+				break
+			}
+			if in.op == opCall && lengths[p.rules[in.arg].start] == endless {
+				id = int(in.arg)
+				break
+			}
+		}
+		if source := p.rules[id].source; source.Name != "" {
+			culprit = source
+		}
+	}
+	return &rules.Error{Offset: culprit.Offset, Err: fmt.Errorf("the rule %s can never end, so %w it", culprit.Name, machine.ErrEmpty)}
+}

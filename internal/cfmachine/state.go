@@ -1,0 +1,105 @@
+package cfmachine
+
+import (
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// A place is all that a state needs to go back, apart from its guests' own marks.
+type place struct {
+	set    *set
+	lo, hi int32 // the visits under way, which are the last in their arena
+	spent  int32 // the tokens in a row that began where a pattern has a budget
+}
+
+type state struct {
+	place
+	machine    *Machine
+	marks      []place
+	visits     []visit
+	guestMarks []int // for each mark, one for each of its visits
+	limit      error
+}
+
+func (s *state) Step(b byte) bool {
+	next := nothing
+	if s.set.first.Has(b) {
+		var err error
+		if next, _, err = s.machine.table.step(s.set, b); err != nil {
+			return s.refuse(err)
+		}
+	}
+	if s.lo < s.hi || len(s.set.doors) > 0 {
+		return s.stepGuests(b, next)
+	}
+	if next == nothing {
+		return false
+	}
+	s.set = next
+	return true
+}
+
+func (s *state) Next() machine.ByteSet {
+	next := s.set.first
+	for i := range s.set.doors {
+		next.Union(s.set.doors[i].guest.first())
+	}
+	for _, v := range s.live() {
+		own := v.Next()
+		next.Union(&own)
+	}
+	return next
+}
+
+func (s *state) Complete() bool { return s.set.complete }
+func (s *state) Done() bool     { return s.set.complete && s.set.isEnd() && s.lo == s.hi }
+
+func (s *state) Mark() int {
+	s.marks = append(s.marks, s.place)
+	for _, v := range s.live() {
+		s.guestMarks = append(s.guestMarks, v.Mark())
+	}
+	return len(s.marks) - 1
+}
+
+func (s *state) Rewind(mark int) {
+	count := len(s.guestMarks)
+	for _, p := range s.marks[mark:] {
+		count -= int(p.hi - p.lo)
+	}
+	s.place, s.marks = s.marks[mark], s.marks[:mark]
+	for i, v := range s.live() {
+		v.Rewind(s.guestMarks[count+i])
+	}
+	s.guestMarks = s.guestMarks[:count]
+}
+
+func (s *state) Clone() machine.State {
+	c := &state{
+		place: s.place, machine: s.machine,
+		marks: slices.Clone(s.marks), visits: slices.Clone(s.visits[:s.hi]), guestMarks: slices.Clone(s.guestMarks),
+	}
+	clones := map[machine.State]machine.State{}
+	for i, v := range c.visits {
+		if clones[v.State] == nil {
+			clones[v.State] = v.Clone()
+		}
+		c.visits[i].State = clones[v.State]
+	}
+	return c
+}
+
+func (s *state) Limit() error {
+	err := s.limit
+	s.limit = nil
+	return err
+}
+
+// refuse notes the limit, if any, that is behind a refusal.
+func (s *state) refuse(limit error) bool {
+	if limit != nil {
+		s.limit = limit
+	}
+	return false
+}

@@ -1,0 +1,181 @@
+package cfmachine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/rules"
+)
+
+// This file has what depends on where tokens begin and end: terminals that are tokens,
+// and patterns with a budget of them.
+
+// A tokenClass is a set of tokens as a terminal. Without a vocabulary it is empty.
+type tokenClass struct {
+	name   string
+	mask   []uint32
+	sample int // one of them
+}
+
+func (c *tokenClass) has(token int) bool {
+	return uint(token/32) < uint(len(c.mask)) && c.mask[token/32]&(1<<(token%32)) != 0
+}
+
+func (c *compiler) emitToken(e rules.Token, next pc) pc {
+	c.namesTokens = true
+	name, start := describeToken(e), failPC
+	if c.vocabulary == nil {
+		if e.Except {
+			return c.emitPattern(rules.Pattern{Pattern: regex.Repeat(regex.Class(nil, true), 1, regex.Unbounded)}, next)
+		}
+		for _, spelling := range e.Names {
+			if !e.Optional {
+				start = c.either(c.emit(rules.Literal(spelling), next), start)
+			}
+		}
+		if len(e.IDs) == 0 {
+			return start
+		}
+	}
+	id, ok := c.tokenIDs[name]
+	if !ok {
+		class, err := newTokenClass(name, e, c.vocabulary)
+		if class == nil {
+			return c.fail(err)
+		}
+		id = int32(len(c.tokens))
+		c.tokenIDs[name], c.tokens = id, append(c.tokens, class)
+	}
+	return c.either(c.add(opToken, next, id), start)
+}
+
+func describeToken(e rules.Token) string {
+	names := slices.Clone(e.Names)
+	for _, r := range e.IDs {
+		if r.Lo == r.Hi {
+			names = append(names, fmt.Sprint(r.Lo))
+		} else {
+			names = append(names, fmt.Sprint(r.Lo, " to ", r.Hi))
+		}
+	}
+	switch list := strings.Join(names, ", "); {
+	case e.Except && list == "":
+		return "any token"
+	case e.Except:
+		return "any token but " + list
+	case e.Optional:
+		return "the special token " + list
+	default:
+		return "the token " + list
+	}
+}
+
+// newTokenClass returns nil and no error for a class that the vocabulary leaves empty.
+func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClass, error) {
+	class := &tokenClass{name: name}
+	if v == nil {
+		return class, nil
+	}
+	ranges := slices.Clone(e.IDs)
+	for _, spelling := range e.Names {
+		token, ok := v.Special(spelling)
+		for id := 0; !ok && !e.Optional && id < v.Len(); id++ {
+			token, ok = id, string(v.Piece(id)) == spelling
+		}
+		if ok {
+			ranges = append(ranges, rules.IDRange{Lo: token, Hi: token})
+		} else if !e.Optional {
+			return nil, fmt.Errorf("the grammar names the token %s, which the vocabulary does not have", spelling)
+		}
+	}
+	class.mask = make([]uint32, (v.Len()+31)/32)
+	for _, r := range ranges {
+		if r.Lo < 0 || r.Hi >= v.Len() {
+			return nil, fmt.Errorf("the grammar names token %d, and the vocabulary has %d tokens", r.Hi, v.Len())
+		}
+		for token := r.Lo; token <= r.Hi; token++ {
+			class.mask[token/32] |= 1 << (token % 32)
+		}
+	}
+	for token := 0; e.Except && token < v.Len(); token++ {
+		if class.has(token) || len(v.Piece(token)) > 0 {
+			class.mask[token/32] ^= 1 << (token % 32)
+		}
+	}
+	for ; class.sample < v.Len(); class.sample++ {
+		if class.has(class.sample) {
+			return class, nil
+		}
+	}
+	return nil, nil
+}
+
+// NamesTokens implements [machine.TokenState].
+func (s *state) NamesTokens() bool { return s.set.namesTokens }
+
+// Names implements [machine.TokenState].
+func (s *state) Names(token int) bool {
+	return s.set.namesTokens && slices.ContainsFunc(s.set.threads, func(th thread) bool { return s.machine.waitsFor(th, token) })
+}
+
+func (p *program) waitsFor(th thread, token int) bool {
+	in := p.code[th.at]
+	return in.op == opToken && p.tokens[in.arg].has(token)
+}
+
+// StepToken implements [machine.TokenState].
+func (s *state) StepToken(token int, piece []byte) bool {
+	t, budgeted := &s.machine.table, s.set.budget > 0
+	if s.Names(token) {
+		next, err := t.stepToken(s.set, token)
+		if err != nil {
+			return s.refuse(err)
+		}
+		if len(piece) > 0 && machine.Takes(s, piece) {
+			machine.Feed(s, piece)
+			next = t.union(next, s.set)
+		} else {
+			s.lo = s.hi
+		}
+		s.set = next
+	} else if len(piece) == 0 || machine.Feed(s, piece) < len(piece) {
+		return false
+	}
+	if s.spent++; !budgeted || s.set.budget == 0 {
+		s.spent = 0
+	} else if s.spent >= s.set.budget {
+		s.set = t.exhaust(s.set, s.spent)
+	}
+	return true
+}
+
+func (t *table) stepToken(s *set, token int) (*set, error) {
+	t.begin(s)
+	defer t.mu.Unlock()
+	for _, th := range s.threads {
+		if t.waitsFor(th, token) {
+			t.kernel = append(t.kernel, thread{at: t.code[th.at].next, call: th.call})
+		}
+	}
+	return t.close()
+}
+
+// exhaust ends the patterns whose budget is spent. The threads that follow them are in
+// the set already, except that a pattern must first end a character under way.
+func (t *table) exhaust(s *set, spent int32) *set {
+	t.begin(s)
+	defer t.mu.Unlock()
+	for _, th := range s.threads {
+		if th.in != nil {
+			budget := t.patterns[t.code[th.at].arg].budget
+			th.last = th.last || 0 < budget && budget <= spent
+		}
+		if !th.last || th.char != 0 {
+			t.kernel = append(t.kernel, th)
+		}
+	}
+	return t.internSet(t.kernel, s.complete)
+}
