@@ -1,15 +1,18 @@
 # make bench-masks times the library's masks beside its peers'. internal/maskbench has the method.
 #
+#   PARTS=list    some of schemas,grammars,compositions,growth
 #   DATA=folder   holds MaskBench's archive, or a clone of its repository
 #   ENGINES=list  some of flangeway,llguidance,xgrammar,glrmask-masks,glrmask-compile
-#   MATCH=regexp  only the schemas whose names match
+#   MATCH=regexp  only the schemas and grammars whose names match
 #   SCHEMAS=n     only n schemas
 #   SAMPLE=n      how many of them the slow peers replay
+#   STARTS=n      how many processes a median is taken over
 #   SEED=n        of the samples and the order
 #   LIMIT=5s      a peer's time limit for one schema
 #   SLOWEST=n     list the first engine's n slowest schemas and steps
 #   SVG=file      where to draw the curves
 
+PARTS ?= schemas,grammars,compositions,growth
 DATA ?= ../shared/data
 
 # Only the standard run redraws the documentation's chart.
@@ -19,5 +22,6 @@ SVG ?= $(if $(ENGINES)$(value MATCH)$(SCHEMAS)$(SAMPLE)$(SEED)$(LIMIT),,docs/mas
 
 bench-masks: go
 	@$(call PYTHON,masks) CGO_ENABLED=0 go run ./internal/maskbench -python "$$python" \
-		-data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
-		$(SCHEMAS:%=-schemas %) $(SAMPLE:%=-sample %) $(SEED:%=-seed %) $(LIMIT:%=-limit %) $(SLOWEST:%=-slowest %)
+		-parts $(PARTS) -data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
+		$(SCHEMAS:%=-schemas %) $(SAMPLE:%=-sample %) $(SEED:%=-seed %) $(LIMIT:%=-limit %) \
+		$(STARTS:%=-starts %) $(SLOWEST:%=-slowest %)

@@ -6,6 +6,7 @@ objects that are open unless the schema closes them.
 
 import functools
 import importlib
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,7 +35,43 @@ Start = Callable[[], Matcher]
 Compile = Callable[[str], Start]
 
 
-def prepare_llguidance(llg: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
+def refuse_lark(_: str) -> Start:
+    raise ValueError("only llguidance is measured on grammars")
+
+
+class Compilers(NamedTuple):
+    """What a peer reads."""
+
+    schema: Compile
+    lark: Compile = refuse_lark
+
+
+def gbnf_to_lark(source: str) -> str:
+    """Convert by llguidance's own script, which makes terminals of all the rules that it can."""
+    return str(importlib.import_module("llguidance.gbnf_to_lark").gbnf_to_lark(source))
+
+
+def tools_to_lark(source: str) -> str:
+    """Write free text and tagged calls as llguidance advises: a lazy lexeme, literals and %json."""
+    calls = (
+        json.dumps(json.dumps(tool["name"]) + ', "arguments": ') + " %json " + json.dumps(tool["parameters"])
+        for tool in json.loads(source)
+    )
+    return TAGGED_CALLS + "\n    | ".join(calls)
+
+
+TAGGED_CALLS = r"""
+start: TEXT | opening call ("\n<tool_call>" call)*
+opening[lazy]: TEXT "<tool_call>"
+TEXT: /(.|\n)*/
+call: "\n{\"name\": " tool "}\n</tool_call>"
+tool: """
+
+# By the syntaxes of internal/languages.
+TO_LARK: dict[str, Callable[[str], str]] = {"lark": str, "gbnf": gbnf_to_lark, "tools": tools_to_lark}
+
+
+def prepare_llguidance(llg: Any, vocabulary: Vocabulary, mask: Any) -> Compilers:
     """Fill through a raw pointer, and keep one matcher for a schema, since it holds the warm lexer."""
     tokenizer = llg.LLTokenizer(
         vocabulary.tokenizer_json.read_text(encoding="utf-8"),
@@ -43,8 +80,7 @@ def prepare_llguidance(llg: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
     )
     address, size = mask.ctypes.data, mask.nbytes
 
-    def compile_schema(schema: str) -> Start:
-        grammar = '{"grammars": [{"json_schema": ' + schema + "}]}"  # spares parsing the schema twice
+    def compile_grammar(grammar: str) -> Start:
         matcher = llg.LLMatcher(tokenizer, grammar, log_level=0)
         if matcher.is_error():
             raise ValueError(matcher.get_error())
@@ -58,10 +94,13 @@ def prepare_llguidance(llg: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
 
         return start
 
-    return compile_schema
+    def compile_schema(schema: str) -> Start:
+        return compile_grammar('{"grammars": [{"json_schema": ' + schema + "}]}")  # spares parsing the schema twice
+
+    return Compilers(compile_schema, compile_grammar)
 
 
-def prepare_xgrammar(xgr: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
+def prepare_xgrammar(xgr: Any, vocabulary: Vocabulary, mask: Any) -> Compilers:
     """Compile dynamically, and keep the cache that shares rules between schemas."""
     info = xgr.TokenizerInfo(vocabulary.pieces, stop_token_ids=[vocabulary.end])
     compiler = xgr.GrammarCompiler(info, max_threads=1, enable_dynamic_compilation=True)
@@ -77,10 +116,10 @@ def prepare_xgrammar(xgr: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
 
         return start
 
-    return compile_schema
+    return Compilers(compile_schema)
 
 
-def prepare_glrmask(strategy: str, glr: Any, vocabulary: Vocabulary, mask: Any) -> Compile:
+def prepare_glrmask(strategy: str, glr: Any, vocabulary: Vocabulary, mask: Any) -> Compilers:
     """Build ahead the tables of the vocabulary that a schema would otherwise pay for."""
     vocab = glr.Vocab.from_id_to_bytes({token: piece for token, piece in enumerate(vocabulary.pieces) if piece})
     if strategy == "FAST_MASKS":
@@ -98,11 +137,11 @@ def prepare_glrmask(strategy: str, glr: Any, vocabulary: Vocabulary, mask: Any) 
 
         return start
 
-    return compile_schema
+    return Compilers(compile_schema)
 
 
 # By name: the module, which only that engine's process imports, and its preparation.
-ENGINES: dict[str, tuple[str, Callable[[Any, Vocabulary, Any], Compile]]] = {
+ENGINES: dict[str, tuple[str, Callable[[Any, Vocabulary, Any], Compilers]]] = {
     "llguidance": ("llguidance", prepare_llguidance),
     "xgrammar": ("xgrammar", prepare_xgrammar),
     "glrmask-masks": ("glrmask", functools.partial(prepare_glrmask, "FAST_MASKS")),

@@ -1,4 +1,4 @@
-"""Replay schemas and their instances through a peer, for internal/maskbench.
+"""Replay schemas or grammars and their instances through a peer, for internal/maskbench.
 
     peer_masks.py TOKENIZER_JSON ENGINE SECONDS
 
@@ -20,7 +20,7 @@ from pathlib import Path
 from time import perf_counter_ns as now
 from typing import BinaryIO
 
-from mask_engines import ENGINES, Compile, Start, Vocabulary
+from mask_engines import ENGINES, TO_LARK, Compile, Start, Vocabulary
 
 NOT_COMPILED = -1
 
@@ -114,17 +114,19 @@ def main() -> None:
     mask = importlib.import_module("numpy").zeros((len(vocabulary.pieces) + 31) // 32, "int32")
 
     before, begin = resident_bytes(), now()
-    compile_schema = prepare(module, vocabulary, mask)
+    compile_schema, compile_lark = prepare(module, vocabulary, mask)
     matcher = compile_schema('{"type": "string"}')()
     matcher.fill()
     write(results, [now() - begin, resident_bytes() - before, clock_cost(), call_cost(matcher.complete)])
 
     gc.disable()  # Python's collector is no part of a peer
     for _ in range(read_number()):
-        schema = read_text().decode()
+        syntax, schema = read_text().decode(), read_text().decode()
+        if syntax:
+            schema = TO_LARK[syntax](schema)
         instances = [read_list() for _ in range(read_number())]
         signal.setitimer(signal.ITIMER_REAL, float(seconds))
-        outcome = replay_schema(compile_schema, schema, instances, memoryview(mask))
+        outcome = replay_schema(compile_lark if syntax else compile_schema, schema, instances, memoryview(mask))
         signal.setitimer(signal.ITIMER_REAL, 0)
         write(results, outcome)
 

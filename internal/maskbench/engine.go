@@ -24,9 +24,11 @@ const (
 	baseline = "llguidance"
 )
 
+var library = engine{ours, "Flangeway", "#d55e00", false}
+
 // The colours stay apart under the common kinds of colour blindness.
 var allEngines = []engine{
-	{ours, "Flangeway", "#d55e00", false},
+	library,
 	{baseline, "llguidance", "#0072b2", false},
 	{"xgrammar", "XGrammar, dynamic", "#777777", true},
 	{"glrmask-masks", "GLRMask, fast masks", "#009e73", true},

@@ -1,5 +1,10 @@
-// Maskbench replays MaskBench, with Llama 3's vocabulary, through this library and
-// its peers, and prints their times as Markdown. `make bench-masks` runs it whole.
+// Maskbench replays texts, with Llama 3's vocabulary, through this library and its
+// peers, and prints their times as Markdown. `make bench-masks` runs all its parts:
+//
+//   - schemas: MaskBench, through all engines.
+//   - grammars: those of package languages, beside llguidance.
+//   - compositions: schemas inside a larger grammar, beside the same schemas alone.
+//   - growth: the start of a long text, beside its end.
 //
 // # Tuning
 //
@@ -7,9 +12,18 @@
 //
 //	go run ./internal/maskbench -schemas 2000 -slowest 20 -cpuprofile cpu.prof
 //	go run ./internal/maskbench -match '^Github_hard---o1234$' -slowest 20
+//	go run ./internal/maskbench -parts grammars -match '^(sql|c)$' -slowest 20 -cpuprofile cpu.prof
+//	go run ./internal/maskbench -parts growth -match right -slowest 20 -cpuprofile cpu.prof
+//	go run ./internal/maskbench -parts compositions -slowest 20 -cpuprofile cpu.prof
 //
-// The instances are tokenised once and kept in the user's cache. That takes
-// Python, so begin with `make bench-masks ENGINES=flangeway`.
+// Profile one part at a time. One replay of a grammar is too short for that, so the
+// profile is of a further process, which compiles and replays the chosen grammars
+// over and over for some seconds. What grammars share is cold only the first time.
+// Of the compositions, it replays the tool call.
+//
+// The texts are tokenised once and kept in the user's cache. That takes Python, so
+// begin with `make bench-masks ENGINES=flangeway SCHEMAS=5`, and run it again after
+// a change to package languages.
 //
 // # Method
 //
@@ -27,6 +41,30 @@
 // The fast engines replay the whole corpus. Then all engines replay a sample, the
 // fast ones again from cold. A peer that crashes or passes the time limit loses
 // that schema, and a new process takes up the rest.
+//
+// # Grammars
+//
+// Each grammar has its own processes, so that it gains nothing from another. A first
+// mask is then one noisy sample, so the engines take turns at starting several, and
+// the median is shown. The first process of each replays the texts, once, and must
+// accept them all.
+//
+// Both engines read the same Lark. llguidance reads GBNF through its own converter,
+// and tools as Lark with %json, in the one layout that the texts have. Neither
+// translation is on its clock, while reading the list of tools is on the library's.
+//
+// # Compositions
+//
+// The valid instances of a sample of MaskBench are replayed alone, after a reasoning
+// block, and as the arguments in a tagged tool call, whose closing brace and tag
+// follow. An instance has the same tokens in all three, and only their steps count,
+// for the schemas that pass in all three. Figures are medians over several processes.
+//
+// # Growth
+//
+// One text is replayed for each grammar, and its tenth thousand of steps is compared
+// with its first. The first also pays for cold caches, which could hide growth, so
+// the second is shown too. Figures are medians over several processes.
 package main
 
 import (
@@ -34,29 +72,34 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math/rand/v2"
 	"os"
-	"regexp"
-	"slices"
+	"strings"
 	"time"
-
-	"github.com/flangeway/flangeway/internal/corpus"
 )
 
 var (
 	data       = flag.String("data", "../shared/data", "the `folder` with MaskBench")
+	partNames  = flag.String("parts", "schemas", "a `list` of schemas, grammars, compositions and growth")
 	names      = flag.String("engines", ours, "a `list` of flangeway, llguidance, xgrammar, glrmask-masks and glrmask-compile, or all")
-	match      = flag.String("match", "", "replay only the schemas whose names match this `regexp`")
+	match      = flag.String("match", "", "replay only the schemas or grammars whose names match this `regexp`")
 	schemas    = flag.Int("schemas", 0, "replay only this many schemas")
 	sample     = flag.Int("sample", 200, "how many schemas the slow engines replay")
+	starts     = flag.Int("starts", 3, "how many processes a median is taken over")
 	seed       = flag.Uint64("seed", 1, "the seed of the samples and the order")
 	limit      = flag.Duration("limit", 5*time.Second, "a peer's time limit for one schema")
 	slowest    = flag.Int("slowest", 0, "list this many of the first engine's slowest schemas and steps")
-	cpuProfile = flag.String("cpuprofile", "", "write a profile of the library's first replay to this `file`")
+	cpuProfile = flag.String("cpuprofile", "", "write a profile of the library's replay to this `file`")
 	svg        = flag.String("svg", "", "draw the last table's latency curves in this `file`")
 	python     = flag.String("python", "", "the `interpreter` that has scripts/requirements/masks.txt")
 	child      = flag.Bool("child", false, "be the process that replays through the library")
 )
+
+var parts = map[string]func([]engine) error{
+	"schemas":      benchSchemas,
+	"grammars":     benchGrammars,
+	"compositions": benchCompositions,
+	"growth":       benchGrowth,
+}
 
 func main() {
 	log.SetFlags(0)
@@ -76,41 +119,21 @@ func benchmark() error {
 	if err != nil {
 		return err
 	}
-	pattern, err := regexp.Compile(*match)
-	if err != nil {
-		return err
+	var chosen []func([]engine) error
+	for name := range strings.SplitSeq(*partNames, ",") {
+		if parts[name] == nil {
+			return fmt.Errorf("there is no part %q", name)
+		}
+		chosen = append(chosen, parts[name])
 	}
-	w, err := loadWorkload(*data)
-	if err != nil {
-		return err
+	if *starts < 1 {
+		return errors.New("-starts must be at least 1")
 	}
-	size := len(w.cases)
-	w.cases = slices.DeleteFunc(w.cases, func(c corpus.Case) bool { return !pattern.MatchString(c.Name) })
-	if len(w.cases) == 0 {
-		return errors.New("there is no schema to replay")
-	}
-	w.cases = corpus.Sample(w.cases, *schemas, *seed)
-	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(w.cases), func(i, j int) { w.cases[i], w.cases[j] = w.cases[j], w.cases[i] })
-
-	fmt.Printf("%s; one thread; seed %d; a peer has %v for a schema.\n", describeMachine(), *seed, *limit)
-	var last *round
-	fast := slices.DeleteFunc(slices.Clone(engines), func(e engine) bool { return e.slow })
-	if len(fast) > 0 {
-		if last, err = play(w, fast, *cpuProfile); err != nil {
+	fmt.Printf("%s; one thread; seed %d.\n", describeMachine(), *seed)
+	for _, part := range chosen {
+		if err := part(engines); err != nil {
 			return err
 		}
-		last.print(os.Stdout, size)
-		last.runs[0].printSlowest(os.Stdout, w, *slowest)
 	}
-	if len(fast) < len(engines) {
-		w.cases = corpus.Sample(w.cases, *sample, *seed)
-		if last, err = play(w, engines, ""); err != nil {
-			return err
-		}
-		last.print(os.Stdout, size)
-	}
-	if *svg == "" {
-		return nil
-	}
-	return os.WriteFile(*svg, last.draw(), 0o644)
+	return nil
 }

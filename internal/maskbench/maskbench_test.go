@@ -29,11 +29,16 @@ func smallWorkload(t *testing.T) *workload {
 		{Name: "accepts", Schema: array, Instances: []corpus.Instance{{Text: "[]"}, {Text: "1", Valid: true}}},
 	}}
 	for _, text := range []string{"1", "[10]", "[1, 2]", "[", "[]"} {
-		for _, b := range []byte(text) {
-			w.tokens[text] = append(w.tokens[text], int64(b))
-		}
+		w.tokens[text] = byteTokens(text)
 	}
 	return w
+}
+
+func byteTokens(text string) (tokens []int64) {
+	for _, b := range []byte(text) {
+		tokens = append(tokens, int64(b))
+	}
+	return tokens
 }
 
 func TestReplay(t *testing.T) {

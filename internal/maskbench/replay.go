@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/flangeway/flangeway/constraint"
-	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/languages"
 )
 
 // A replayer takes a job through the library's public API. It holds one schema at
@@ -21,8 +21,8 @@ type replayer struct {
 	vocabulary *constraint.Vocabulary
 	mask       constraint.Mask
 
-	schema        []byte
-	tokens, steps []int64
+	syntax, schema []byte
+	tokens, steps  []int64
 }
 
 var epoch = time.Now()
@@ -64,7 +64,7 @@ func (r *replayer) prepare() (err error) {
 		return err
 	}
 	r.mask = r.vocabulary.NewMask()
-	if _, err := r.firstMask([]byte(`{"type": "string"}`)); err != nil {
+	if _, err := r.firstMask(languages.Schema, []byte(`{"type": "string"}`)); err != nil {
 		return err
 	}
 	elapsed := now() - start
@@ -90,8 +90,8 @@ func clockCost() int64 {
 	return int64(times.quantile(0.5))
 }
 
-func (r *replayer) firstMask(schema []byte) (*constraint.Constraint, error) {
-	g, err := grammar.JSONSchema(schema)
+func (r *replayer) firstMask(syntax languages.Syntax, schema []byte) (*constraint.Constraint, error) {
+	g, err := syntax.Compile(schema)
 	if err != nil {
 		return nil, err
 	}
@@ -103,9 +103,10 @@ func (r *replayer) firstMask(schema []byte) (*constraint.Constraint, error) {
 }
 
 func (r *replayer) replaySchema() {
-	r.schema = r.in.text(r.schema)
+	r.syntax, r.schema = r.in.text(r.syntax), r.in.text(r.schema)
+	syntax := languages.Syntax(r.syntax)
 	start := now()
-	c, err := r.firstMask(r.schema)
+	c, err := r.firstMask(syntax, r.schema)
 	elapsed := now() - start
 	if err != nil {
 		elapsed = notCompiled

@@ -36,6 +36,10 @@ type outcome struct {
 
 type verdict int
 
+func (v verdict) String() string {
+	return [...]string{"passes", "does not compile", "refuses a valid text", "accepts an invalid text", "is lost"}[v]
+}
+
 const (
 	passed verdict = iota
 	uncompiled
@@ -45,6 +49,9 @@ const (
 	verdicts
 )
 
+// manySchemas can take long enough that a word of progress is welcome.
+const manySchemas = 200
+
 func play(w *workload, engines []engine, profile string) (*round, error) {
 	dir, err := os.MkdirTemp("", "maskbench")
 	if err != nil {
@@ -53,7 +60,9 @@ func play(w *workload, engines []engine, profile string) (*round, error) {
 	defer os.RemoveAll(dir)
 	var all round
 	for _, e := range engines {
-		log.Printf("%s replays %d schemas", e.name, len(w.cases))
+		if len(w.cases) >= manySchemas {
+			log.Printf("%s replays %d schemas", e.name, len(w.cases))
+		}
 		r := &run{engine: e}
 		for len(r.outcomes) < len(w.cases) {
 			if err := r.resume(w, dir, profile); err != nil {
@@ -118,6 +127,7 @@ func (w *workload) writeJob(job io.Writer, cases []corpus.Case) error {
 	}
 	out.numbers(int64(len(cases)))
 	for _, c := range cases {
+		out.text([]byte(w.syntaxes[c.Name]))
 		out.text([]byte(c.Schema))
 		out.numbers(int64(len(c.Instances)))
 		for _, instance := range c.Instances {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/flangeway/flangeway/internal/corpus"
 )
 
 // A finding is a time that a list of the slowest may show.
@@ -31,14 +33,33 @@ func (r *run) printSlowest(out io.Writer, w *workload, n int) {
 
 		worst := slices.Max(own)
 		test := slices.IndexFunc(o.steps, func(times []int64) bool { return slices.Contains(times, worst) })
-		step, tokens := slices.Index(o.steps[test], worst), w.tokens[c.Instances[test].Text]
-		steps = append(steps, finding{worst, fmt.Sprintf("%s, test %d, step %d: %#q then %#q",
-			c.Name, test, step, w.spell(tokens[max(0, step-10):step]), w.spell(tokens[step:step+1]))})
+		steps = append(steps, finding{worst, w.describeStep(c, test, slices.Index(o.steps[test], worst))})
 	}
 	printTop(out, "first masks", firstMasks, n)
 	printTop(out, "schemas, by all their steps", totals, n)
 	printTop(out, "steps, one for each schema", steps, n)
 	printShares(out, all)
+}
+
+// printSlowestSteps lists where the time of one case went.
+func (o outcome) printSlowestSteps(out io.Writer, w *workload, c corpus.Case, n int) {
+	if n <= 0 {
+		return
+	}
+	var steps []finding
+	for test, times := range o.steps {
+		for step, time := range times {
+			steps = append(steps, finding{time, w.describeStep(c, test, step)})
+		}
+	}
+	printTop(out, "steps of "+c.Name, steps, n)
+	printShares(out, slices.Concat(o.steps...))
+}
+
+func (w *workload) describeStep(c corpus.Case, test, step int) string {
+	tokens := w.tokens[c.Instances[test].Text]
+	return fmt.Sprintf("%s, test %d, step %d: %#q then %#q",
+		c.Name, test, step, w.spell(tokens[max(0, step-10):step]), w.spell(tokens[step:step+1]))
 }
 
 func printTop(out io.Writer, title string, findings []finding, n int) {

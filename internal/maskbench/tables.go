@@ -38,26 +38,25 @@ func printTimes(w io.Writer, timings []timing) {
 	for e, t := range timings {
 		times = append(times, cells(t.title, t.figures()...))
 		if base >= 0 && e != base {
-			figures := timings[base].figures()
-			for i, own := range t.figures() {
-				figures[i] /= own
-			}
-			ratios = append(ratios, cells(t.title, figures...))
+			ratios = append(ratios, cells(t.title, divide(timings[base].figures(), t.figures())...))
 		}
 	}
 	printTable(w, times)
 	printTable(w, ratios)
 }
 
+func (r *run) verdicts() (counts [verdicts]int) {
+	for _, o := range r.outcomes {
+		counts[o.verdict]++
+	}
+	return counts
+}
+
 func (r *round) printVerdicts(w io.Writer) {
 	rows := [][]string{{"Schemas", "Pass", "Not compiled", "Refuse a valid instance", "Accept an invalid one", "Time limit or crash"}}
 	for _, run := range r.runs {
-		var counts [verdicts]int
-		for _, o := range run.outcomes {
-			counts[o.verdict]++
-		}
 		row := []string{run.title}
-		for _, count := range counts {
+		for _, count := range run.verdicts() {
 			row = append(row, fmt.Sprint(count))
 		}
 		rows = append(rows, row)

@@ -8,6 +8,26 @@ import (
 // A distribution holds sorted times, in nanoseconds.
 type distribution []int64
 
+func newDistribution(times ...[]int64) distribution {
+	d := slices.Concat(times...)
+	slices.Sort(d)
+	return d
+}
+
+// medians returns the median of each column.
+func medians(rows [][]float64) []float64 {
+	middle := make([]float64, len(rows[0]))
+	for i := range middle {
+		var column []float64
+		for _, row := range rows {
+			column = append(column, row[i])
+		}
+		slices.Sort(column)
+		middle[i] = column[len(column)/2]
+	}
+	return middle
+}
+
 func sum(times []int64) (total int64) {
 	for _, t := range times {
 		total += t
@@ -23,6 +43,20 @@ func (d distribution) quantile(q float64) float64 {
 		return math.NaN()
 	}
 	return float64(d[max(int(math.Ceil(q*float64(len(d))))-1, 0)])
+}
+
+// stepFigures returns the mean, p50 and p99 in µs.
+func (d distribution) stepFigures() []float64 {
+	return []float64{d.mean() / 1e3, d.quantile(0.5) / 1e3, d.quantile(0.99) / 1e3}
+}
+
+// divide returns the ratio of each figure to its like.
+func divide(figures, by []float64) []float64 {
+	ratios := make([]float64, len(figures))
+	for i := range ratios {
+		ratios[i] = figures[i] / by[i]
+	}
+	return ratios
 }
 
 // A timing is an engine's times over the schemas that all engines of its round pass.
