@@ -40,25 +40,6 @@ func checkStatuses(t *testing.T, cases map[string]statusCase, opts ...grammar.Op
 	}
 }
 
-// The cases were written after public bug reports, and are model-labelled.
-func TestFieldCases(t *testing.T) {
-	cases := readLines[struct {
-		ID             string
-		Grammar        json.RawMessage
-		Accept, Reject []string
-	}](t, "testdata/field-cases.jsonl")
-	require.NotEmpty(t, cases)
-	for _, c := range cases {
-		g := compile(t, string(c.Grammar))
-		for _, text := range c.Accept {
-			assert.NoError(t, g.Check(text), c.ID)
-		}
-		for _, text := range c.Reject {
-			assert.False(t, g.IsComplete(text), "%s: %s", c.ID, text)
-		}
-	}
-}
-
 func TestSpelling(t *testing.T) {
 	var deep any = 1
 	for range 60 {

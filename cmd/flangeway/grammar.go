@@ -11,8 +11,9 @@ import (
 
 // A format is a grammar, with what a model must read to write well under it.
 type format struct {
-	grammar  *grammar.Grammar
-	warnings []error
+	grammar   *grammar.Grammar
+	warnings  []error
+	plainText bool // its texts need not be JSON
 
 	schema       []byte // nil if it has none
 	instructions string // what the schema leaves unsaid
@@ -24,30 +25,50 @@ type example struct{ asked, answer string }
 
 // grammarFlags choose a grammar.
 type grammarFlags struct {
-	paths []string // by the index of grammarKinds
+	values []string // by the index of grammarKinds
 }
 
-// grammarKinds has a flag for each kind of file that holds a grammar.
-var grammarKinds = []struct {
+// A grammarKind is a flag that gives a grammar.
+type grammarKind struct {
 	flag, usage string
-	compile     func(file, []grammar.Option) (*format, error)
-}{
-	{"schema", "follow the JSON Schema in `FILE`", compileSchema},
-	{"spec", "write a valid spec of the catalog in `FILE`", compileCatalog},
+	inline      bool // the flag's value is the grammar itself, and not a file's name
+	compile     compileFunc
+}
+
+type compileFunc func(file, []grammar.Option) (*format, error)
+
+var grammarKinds = []grammarKind{
+	{"schema", "follow the JSON Schema in `FILE`", false, compileSchema},
+	{"spec", "write a valid spec of the catalog in `FILE`", false, compileCatalog},
+	{"regex", "match the regular expression `PATTERN` from end to end", true, textKind("regular expression", grammar.Regexp)},
+	{"gbnf", "follow the GBNF grammar in `FILE`", false, textKind("GBNF grammar", grammar.GBNF)},
+	{"lark", "follow the Lark grammar in `FILE`", false, textKind("Lark grammar", grammar.Lark)},
+}
+
+// source returns the grammar that the flag's value gives.
+func (k grammarKind) source(c *console, value string) (file, error) {
+	if k.inline {
+		return file{"--" + k.flag, value}, nil
+	}
+	source, err := c.read(value)
+	if err != nil && json.Valid([]byte(value)) {
+		err = usagef("--%s takes a file's name, or - for standard input, and not the JSON itself", k.flag)
+	}
+	return source, err
 }
 
 func (f *grammarFlags) register(flags *pflag.FlagSet) {
-	f.paths = make([]string, len(grammarKinds))
+	f.values = make([]string, len(grammarKinds))
 	for i, kind := range grammarKinds {
-		flags.StringVar(&f.paths[i], kind.flag, "", kind.usage)
+		flags.StringVar(&f.values[i], kind.flag, "", kind.usage)
 	}
 }
 
 // compile reads the grammar and prints its warnings. It returns nil if no flag names one.
 func (f *grammarFlags) compile(c *console, opts []grammar.Option) (*format, error) {
 	chosen := -1
-	for i, path := range f.paths {
-		if path == "" {
+	for i, value := range f.values {
+		if value == "" {
 			continue
 		}
 		if chosen >= 0 {
@@ -58,10 +79,8 @@ func (f *grammarFlags) compile(c *console, opts []grammar.Option) (*format, erro
 	if chosen < 0 {
 		return nil, nil
 	}
-	source, err := c.read(f.paths[chosen])
-	if err != nil && json.Valid([]byte(f.paths[chosen])) {
-		return nil, usagef("--%s takes a file's name, or - for standard input, and not the JSON itself", grammarKinds[chosen].flag)
-	} else if err != nil {
+	source, err := grammarKinds[chosen].source(c, f.values[chosen])
+	if err != nil {
 		return nil, err
 	}
 	compiled, err := grammarKinds[chosen].compile(source, opts)
@@ -77,9 +96,9 @@ func (f *grammarFlags) compile(c *console, opts []grammar.Option) (*format, erro
 func errNoGrammar() error {
 	var choices []string
 	for _, kind := range grammarKinds {
-		choices = append(choices, "--"+kind.flag+" FILE")
+		choices = append(choices, "--"+kind.flag)
 	}
-	return usagef("give a grammar: %s", strings.Join(choices, " or "))
+	return usagef("give a grammar, with one of %s", strings.Join(choices, ", "))
 }
 
 // styleFlags narrow a schema to the texts that a model writes best. They are apart

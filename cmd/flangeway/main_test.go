@@ -122,7 +122,7 @@ func TestWrongUsageIsFoundBeforeTheModelLoads(t *testing.T) {
 		"":                                "name a command",
 		"rnu":                             `unknown command "rnu"`,
 		"run --shema x":                   "unknown flag: --shema\nSee 'flangeway run --help'.",
-		"run hi":                          "give a grammar: --schema FILE or --spec FILE",
+		"run hi":                          "give a grammar, with one of --schema, --spec, --regex, --gbnf, --lark",
 		run + "--spec catalog.json hi":    "--schema or --spec, not both",
 		run:                               "the prompt is empty",
 		run + "who is Maria":              "put it in quotes",

@@ -27,7 +27,7 @@ type promptFlags struct {
 func (f *promptFlags) register(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.system, "system", "s", "", "put the system message `TEXT` before the prompt")
 	flags.BoolVar(&f.noChat, "no-chat", false, "do not use the model's chat template")
-	flags.BoolVar(&f.hideGrammar, "hide-grammar", false, "do not show the model the schema or the catalog")
+	flags.BoolVar(&f.hideGrammar, "hide-grammar", false, "do not show the model the grammar")
 }
 
 // layout returns the function that makes a question into a prompt for the model.

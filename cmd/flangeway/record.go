@@ -11,7 +11,7 @@ import (
 type record struct {
 	Line     int             `json:"line"`
 	ID       json.RawMessage `json:"id,omitzero"`
-	Output   json.RawMessage `json:"output,omitzero"`
+	Output   any             `json:"output,omitzero"` // JSON as it is, or else a string
 	Tokens   int             `json:"tokens,omitzero"`
 	CutShort bool            `json:"cut_short,omitzero"`
 	Error    string          `json:"error,omitzero"`
@@ -21,10 +21,11 @@ func newRecord(j job, o decode.Outcome) *record {
 	if o.Err != nil {
 		return &record{Line: j.line, ID: j.id, Error: explain(o.Err)}
 	}
-	return &record{
-		Line: j.line, ID: j.id,
-		Output: json.RawMessage(o.Text), Tokens: len(o.Tokens), CutShort: o.Stop == decode.StopCutShort,
+	r := &record{Line: j.line, ID: j.id, Output: json.RawMessage(o.Text), Tokens: len(o.Tokens), CutShort: o.Stop == decode.StopCutShort}
+	if j.format.plainText {
+		r.Output = o.Text
 	}
+	return r
 }
 
 // A recordWriter takes records in any order, and writes each as soon as those before

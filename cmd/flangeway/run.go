@@ -28,6 +28,8 @@ const runExamples = `  flangeway run --schema person.json "Maria Silva is 34 and
   flangeway run --schema invoice.json "Extract the invoice in this mail:" - < mail.txt
   flangeway run --schema person.json --temperature 0.8 --seed 7 "Invent a pirate."
   flangeway run --spec catalog.json "How fast does a satellite go at 420 km?"
+  flangeway run --regex '[0-9]{4}-[0-9]{2}-[0-9]{2}' "When did Apollo 11 land?"
+  flangeway run --gbnf chess.gbnf "Play a short game of chess."
   flangeway run --schema person.json --batch prompts.jsonl > people.jsonl`
 
 // A runner is the command run, with its flags.
@@ -48,7 +50,7 @@ func (a *app) runCommand() *cobra.Command {
 		Short:   "Generate a text that follows a grammar",
 		Long:    runHelp,
 		Example: runExamples,
-		PreRunE: refuseEmpty("schema", "spec", "model", "batch"),
+		PreRunE: refuseEmpty("schema", "spec", "regex", "gbnf", "lark", "model", "batch"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()

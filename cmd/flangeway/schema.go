@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
@@ -157,21 +156,6 @@ func (s *schemaFiles) locate(e *grammar.SchemaError) error {
 	if e.Pointer != "" {
 		cause = fmt.Errorf("%s: %w", e.Pointer, cause)
 	}
-	line, _ := jsonvalue.Position(d.text, int(follow(d.root, e.Pointer).Offset))
+	line, _ := jsonvalue.Position(d.text, int(d.root.Follow(e.Pointer).Offset))
 	return inputError{place(d.name, line), cause}
-}
-
-// follow returns the value at a JSON Pointer, or the last one on the way to it.
-func follow(v *jsonvalue.Value, pointer string) *jsonvalue.Value {
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		i, err := strconv.Atoi(token)
-		if v.Kind == jsonvalue.Object || err != nil {
-			i = slices.IndexFunc(v.Items, func(m jsonvalue.Value) bool { return jsonvalue.PointerToken(m.Key) == token })
-		}
-		if i < 0 || i >= len(v.Items) {
-			break
-		}
-		v = &v.Items[i]
-	}
-	return v
 }

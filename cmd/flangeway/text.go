@@ -1,0 +1,25 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/flangeway/flangeway/grammar"
+)
+
+// textKind returns the way to compile a notation whose texts need not be JSON. The
+// model is shown the source, under a description of what it is.
+func textKind(description string, compile func(string, ...grammar.Option) (*grammar.Grammar, error)) compileFunc {
+	return func(source file, opts []grammar.Option) (*format, error) {
+		g, err := compile(source.text, opts...)
+		if e, ok := errors.AsType[*grammar.SyntaxError](err); ok {
+			_, unplaced, _ := strings.Cut(explain(e), ": ") // the cause, and the line with its caret
+			return nil, inputError{fmt.Sprintf("%s:%d:%d", source.name, e.Line, e.Column), errors.New(unplaced)}
+		} else if err != nil {
+			return nil, inputError{source.name, err}
+		}
+		instructions := "Answer with a text that matches this " + description + ":\n" + strings.TrimRight(source.text, "\n")
+		return &format{grammar: g, plainText: true, instructions: instructions}, nil
+	}
+}

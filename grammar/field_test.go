@@ -1,0 +1,44 @@
+package grammar_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/grammar"
+)
+
+// The cases were written after public bug reports, and are model-labelled.
+func TestFieldCases(t *testing.T) {
+	cases := readLines[struct {
+		ID, Kind       string
+		Grammar        json.RawMessage
+		Accept, Reject []string
+	}](t, "testdata/field-cases.jsonl")
+	require.NotEmpty(t, cases)
+	for _, c := range cases {
+		t.Run(c.ID, func(t *testing.T) {
+			g, err := compileFieldCase(t, c.Kind, c.Grammar)
+			require.NoError(t, err)
+			for _, text := range c.Accept {
+				assert.NoError(t, g.Check(text), text)
+			}
+			for _, text := range c.Reject {
+				assert.False(t, g.IsComplete(text), text)
+			}
+		})
+	}
+}
+
+func compileFieldCase(t *testing.T, kind string, value json.RawMessage) (*grammar.Grammar, error) {
+	if kind == "jsonschema" {
+		return grammar.JSONSchema(value)
+	}
+	var source string
+	require.NoError(t, json.Unmarshal(value, &source))
+	read := map[string]notation{"regex": grammar.Regexp, "gbnf": grammar.GBNF}[kind]
+	require.NotNil(t, read, kind)
+	return read(source)
+}

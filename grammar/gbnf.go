@@ -1,0 +1,19 @@
+package grammar
+
+import (
+	"github.com/flangeway/flangeway/internal/gbnf"
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// GBNF returns the grammar of the texts that match the rule "root", in the notation of
+// llama.cpp. Left recursion, empty alternatives and ambiguity all work.
+//
+// The error for a fault at some place of the source is a [*SyntaxError].
+func GBNF(source string, opts ...Option) (*Grammar, error) {
+	origin := machine.Source{Language: machine.GBNF, Text: source}
+	root, err := gbnf.Parse(source)
+	if err != nil {
+		return nil, locate(origin, err)
+	}
+	return compileRules(root, origin)
+}

@@ -1,0 +1,141 @@
+// Package gbnf reads the grammar notation of llama.cpp.
+package gbnf
+
+import (
+	"strings"
+
+	"github.com/flangeway/flangeway/internal/notation"
+	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/rules"
+)
+
+// Parse returns a grammar's rule "root". An error is a [*rules.Error].
+func Parse(source string) (*rules.Rule, error) {
+	s := notation.NewScanner(source)
+	p := parser{s, notation.NewNames(s)}
+	for p.skipLines(); !p.AtEnd(); p.skipLines() {
+		p.definition()
+	}
+	root := p.names.Root("root")
+	if err := p.Err(); err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+type parser struct {
+	*notation.Scanner
+	names *notation.Names
+}
+
+const anItem = "a name, a string, a class, a token or '('"
+
+func (p parser) definition() {
+	start := p.Offset()
+	name := p.While(notation.NameChars)
+	if name == "" {
+		p.Expected("a rule's name")
+	}
+	p.skip()
+	p.Need("::=")
+	p.SetBody(p.names.Define(name, start), p.choice())
+	if p.Sees("::=") {
+		p.Expected("each rule on a line of its own")
+	} else if !p.AtLineEnd() {
+		p.Expected(anItem)
+	}
+}
+
+func (p parser) choice() rules.Expr {
+	var choice rules.Choice
+	for more := true; more; more = p.takeBar() {
+		p.skipToAlternative()
+		choice = append(choice, p.sequence())
+	}
+	return notation.Unwrap(choice)
+}
+
+// takeBar reads a bar, which may open a later line.
+func (p parser) takeBar() bool {
+	start := p.Offset()
+	if p.skipLines(); p.Take("|") {
+		return true
+	}
+	p.Seek(start)
+	return false
+}
+
+// skipToAlternative crosses lines, unless the next one starts a rule and so leaves this
+// alternative empty.
+func (p parser) skipToAlternative() {
+	p.skip()
+	start := p.Offset()
+	if p.skipLines(); p.seesDefinition() {
+		p.Seek(start)
+	}
+}
+
+func (p parser) seesDefinition() bool {
+	rest := strings.TrimLeft(p.Rest(), notation.NameChars)
+	return strings.HasPrefix(strings.TrimLeft(rest, " \t"), "::=")
+}
+
+func (p parser) sequence() rules.Expr {
+	var sequence rules.Sequence
+	for item := p.item(); item != nil; item = p.item() {
+		for more := true; more; {
+			p.skip()
+			item, more = p.Repetition(item, p.skip)
+		}
+		sequence = append(sequence, item)
+	}
+	return notation.Unwrap(sequence)
+}
+
+// item returns nil if none starts here.
+func (p parser) item() rules.Expr {
+	start := p.Offset()
+	switch {
+	case p.Sees(`"`):
+		return p.literal()
+	case p.Sees("["):
+		return p.class()
+	case p.Take("."):
+		return rules.Pattern{Pattern: regex.Class(nil, true)}
+	case p.Sees("("):
+		return p.Group(")", p.choice)
+	case p.SeesAny("<!"):
+		return p.token()
+	case p.SeesAny(notation.NameChars):
+		return p.names.Use(p.While(notation.NameChars), start)
+	}
+	return nil
+}
+
+func (p parser) token() rules.Expr {
+	negated := p.Take("!")
+	start := p.Offset()
+	token := p.Token()
+	if token.Except {
+		p.Failf(start+len("<["), "found Lark's way to exclude tokens, expected ids, as in !<[7]>")
+	}
+	token.Except = negated
+	return token
+}
+
+// skip passes over space and comments. Only in a group does that include line ends.
+func (p parser) skip() {
+	if p.InGroup() {
+		p.skipLines()
+	} else {
+		p.skipAll(" \t")
+	}
+}
+
+func (p parser) skipLines() { p.skipAll(" \t\r\n") }
+
+func (p parser) skipAll(space string) {
+	for p.While(space); p.Take("#"); p.While(space) {
+		p.Until("\r\n")
+	}
+}

@@ -1,0 +1,22 @@
+package jsonvalue
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Follow returns the value at a JSON Pointer, or the last one on the way to it.
+func (v *Value) Follow(pointer string) *Value {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		i, err := strconv.Atoi(token)
+		if v.Kind == Object || err != nil {
+			i = slices.IndexFunc(v.Items, func(m Value) bool { return PointerToken(m.Key) == token })
+		}
+		if i < 0 || i >= len(v.Items) {
+			break
+		}
+		v = &v.Items[i]
+	}
+	return v
+}

@@ -1,0 +1,71 @@
+package lark
+
+import (
+	"regexp/syntax"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/internal/regex"
+)
+
+// stringOrRange reads "text", "text"i or "a".."z".
+func (p *parser) stringOrRange() piece {
+	start := p.Offset()
+	text := p.quoted()
+	end := p.Offset()
+	if p.seesName() && p.name("a flag") == "i" {
+		return leafOf(&syntax.Regexp{Op: syntax.OpLiteral, Flags: syntax.FoldCase, Rune: []rune(text)})
+	}
+	p.Seek(end)
+	if p.skip(); !p.Take("..") {
+		p.Seek(end)
+		return literal(text)
+	}
+	p.skip()
+	lo, hi := []rune(text), []rune(p.quoted())
+	if len(lo) != 1 || len(hi) != 1 || lo[0] > hi[0] {
+		p.Failf(start, "found %s, expected a range from one character up to another", p.Since(start))
+		return literal("")
+	}
+	return class([]regex.Range{{Lo: lo[0], Hi: hi[0]}})
+}
+
+func (p *parser) quoted() string {
+	start := p.Offset()
+	var text strings.Builder
+	for p.Need(`"`); !p.Take(`"`); {
+		if p.AtLineEnd() {
+			p.Failf(start, `this string is never closed, expected '"'`)
+			break
+		}
+		text.WriteRune(p.char())
+	}
+	return text.String()
+}
+
+// char reads a character of a string. As in Python, a backslash that starts no escape
+// stands for itself.
+func (p *parser) char() rune {
+	start := p.Offset()
+	if !p.Take(`\`) || p.SeesAny(`\"`) {
+		return p.Next()
+	}
+	if p.SeesAny("tnfr") {
+		return rune("\t\n\f\r"[strings.IndexRune("tnfr", p.Next())])
+	}
+	r, ok := p.CodePoint()
+	if !ok {
+		return '\\'
+	}
+	if utf16.IsSurrogate(r) && p.Take(`\`) { // a string that was written as JSON
+		low, _ := p.CodePoint()
+		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+			r = pair
+		}
+	}
+	if !utf8.ValidRune(r) {
+		p.Failf(start, "found %s, expected a Unicode character", p.Since(start))
+	}
+	return r
+}
