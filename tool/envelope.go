@@ -61,7 +61,7 @@ func (o options) plainReply(call rules.Expr) rules.Expr {
 }
 
 func (o options) taggedReply(call rules.Expr) rules.Expr {
-	var afterTag rules.Expr = rules.Sequence{space, call, space, rules.Marker(closeTag)}
+	var afterTag rules.Expr = &rules.Rule{Body: rules.Sequence{space, call, space, rules.Marker(closeTag)}}
 	if o.parallel {
 		// Whitespace may end the text, or a model that closes with a line break would
 		// have to make one call more than it meant to.

@@ -1,0 +1,61 @@
+package decode
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/flangeway/flangeway/tool"
+)
+
+// CallTools offers the model a set of tools, and returns its calls or its answer in
+// words. Running them is up to the caller. With an error the reply is zero, except that
+// one which [FinishWithinLimit] has shortened comes with [ErrCutShort]: its calls are
+// valid, but may not be what the model meant.
+//
+// The set's instructions end the system message that a [Chat] starts with, or else open
+// the chat as the user's words. A [Text] stands between them and a cue to answer.
+// [Tokens] reach the model unchanged.
+//
+// For a prompt that is wholly your own, call [Generate] with the set's grammar and
+// parse the result.
+func CallTools(ctx context.Context, model Model, prompt Prompt, tools *tool.Set, opts ...Option) (tool.Reply, error) {
+	if tools.Grammar() == nil {
+		return tool.Reply{}, errors.New("decode: the set of tools is not from tool.NewSet")
+	}
+	result, err := Generate(ctx, model, prompt.withTools(tools.Instructions()), tools.Grammar(), opts...)
+	if err != nil {
+		return tool.Reply{}, err
+	}
+	reply, err := tools.Parse(result.Text)
+	if err != nil {
+		return tool.Reply{}, fmt.Errorf("decode: %w", err)
+	}
+	if result.Stop == StopCutShort {
+		return reply, ErrCutShort
+	}
+	return reply, nil
+}
+
+// withTools puts the instructions early in a chat, where they come before any earlier
+// calls and stay a cached prefix as it grows. It adds no system message, for the
+// reasons that [Prompt.WithSchema] has.
+func (p Prompt) withTools(instructions string) Prompt {
+	switch {
+	case p.form == asText && p.text != "":
+		return Text(instructions + "\n\n" + p.text + "\n\nAnswer:\n")
+	case p.form == asChat && len(p.messages) > 0:
+		messages := slices.Clone(p.messages)
+		switch first := &messages[0]; first.Role {
+		case System:
+			first.Content += "\n\n" + instructions
+		case User:
+			first.Content = instructions + "\n\n" + first.Content
+		default:
+			messages = slices.Insert(messages, 0, Message{Role: User, Content: instructions})
+		}
+		return Chat(messages...)
+	}
+	return p // an empty prompt stays empty, to be refused
+}
