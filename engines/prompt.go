@@ -41,8 +41,8 @@ func (r *Registry) Examples() []Example {
 // examples give, and last all those whose numbers and units are most like the question's.
 //
 // A small model copies the examples that it saw last, and confuses the ops if it is
-// shown several of each. Since there are only a few lists for each op, which differ
-// in their ends, a model with a cache computes each example once.
+// shown several of each. Since there are only a few lists for each op, a model with
+// a cache computes each of them once.
 func (r *Registry) ExamplesFor(question string) []Example {
 	if len(r.topics) == 0 {
 		return nil

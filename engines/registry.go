@@ -22,7 +22,8 @@ type Sim struct {
 	Description string // what a meta sim means, for the model
 
 	// Examples show the model how to use the sim. The first for each op is in every
-	// prompt, and the others where the question resembles them.
+	// prompt, and the others where the question resembles them. Give a few for each
+	// set of parameters that questions will name.
 	Examples []Example
 }
 
