@@ -58,7 +58,9 @@
 // The valid instances of a sample of MaskBench are replayed alone, after a reasoning
 // block, and as the arguments in a tagged tool call, whose closing brace and tag
 // follow. An instance has the same tokens in all three, and only their steps count,
-// for the schemas that pass in all three. Figures are medians over several processes.
+// for the schemas that pass in all three. Alone, the first step repeats the first
+// mask; in a composition it is new, which counts against the composition. Figures
+// are medians over several processes.
 //
 // # Growth
 //

@@ -50,7 +50,7 @@ const (
 )
 
 // manySchemas can take long enough that a word of progress is welcome.
-const manySchemas = 200
+const manySchemas = 1000
 
 func play(w *workload, engines []engine, profile string) (*round, error) {
 	dir, err := os.MkdirTemp("", "maskbench")
@@ -60,7 +60,7 @@ func play(w *workload, engines []engine, profile string) (*round, error) {
 	defer os.RemoveAll(dir)
 	var all round
 	for _, e := range engines {
-		if len(w.cases) >= manySchemas {
+		if e.slow || len(w.cases) >= manySchemas {
 			log.Printf("%s replays %d schemas", e.name, len(w.cases))
 		}
 		r := &run{engine: e}
