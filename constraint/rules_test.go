@@ -1,0 +1,139 @@
+package constraint_test
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/fixture"
+)
+
+func regexpGrammar(t testing.TB, pattern string) *grammar.Grammar {
+	g, err := grammar.Regexp(pattern)
+	require.NoError(t, err)
+	return g
+}
+
+func composed(t testing.TB, parts ...grammar.Part) *grammar.Grammar {
+	g, err := grammar.Compose(parts...)
+	require.NoError(t, err)
+	return g
+}
+
+// randomPart is made of what the awkward vocabulary's tokens are made of, so that many
+// of them cross from one part into the next.
+func randomPart(t testing.TB, r fixture.Random, depth int) grammar.Part {
+	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
+	switch r.IntN(5 + 4*min(depth, 1)) {
+	case 0:
+		return grammar.Literal(pick(",", "}", "]", `{"a":`, "[", `"`, " ", "é", ""))
+	case 1:
+		return regexpGrammar(t, pick(`[a-c]+`, `[^"]{0,9}`, `\d*`, `[ ,:]{1,3}`, `.*`, `\pL{2}`, `[^é]+é`))
+	case 2:
+		return grammar.Until(pick(",", `":`, "aa", "é"))
+	case 3, 4:
+		if g, err := grammar.JSONSchema([]byte(pick(r.Schema(1), `{}`, `{"type":"number"}`, `{"type":"object"}`, `{"type":"string"}`))); err == nil {
+			return g
+		}
+		return grammar.Literal("1")
+	case 5:
+		return grammar.Choice(randomPart(t, r, depth-1), randomPart(t, r, depth-1))
+	case 6:
+		return grammar.Repeat(randomPart(t, r, depth-1), r.IntN(2), []int{2, grammar.Unbounded}[r.IntN(2)])
+	}
+	return grammar.Sequence(randomPart(t, r, depth-1), randomPart(t, r, depth-1))
+}
+
+func checkRandomComposition(t *testing.T, v *constraint.Vocabulary, seed uint64) {
+	r := fixture.NewRandom(seed)
+	checkWalk(t, composed(t, randomPart(t, r, 2), randomPart(t, r, 1)), v, r, 10)
+}
+
+func TestComposedMasksEqualTheOracle(t *testing.T) {
+	v := awkwardVocabulary(t)
+	for seed := range uint64(120) {
+		checkRandomComposition(t, v, seed)
+	}
+}
+
+func FuzzComposedMasksEqualTheOracle(f *testing.F) {
+	v := awkwardVocabulary(f)
+	f.Add(uint64(1) << 40)
+	f.Fuzz(func(t *testing.T, seed uint64) { checkRandomComposition(t, v, seed) })
+}
+
+// checkText compares the masks with the oracle at the ends of a text's pieces, which "|" parts.
+func checkText(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, pieces string) {
+	m, text, mask := start(t, g, v), "", v.NewMask()
+	for piece := range strings.SplitSeq(pieces, "|") {
+		for _, b := range []byte(piece) {
+			require.NoError(t, m.Accept(byteToken(v, b)))
+		}
+		text += piece
+		require.NoError(t, m.Fill(mask))
+		require.True(t, slices.Equal(fixture.NaiveMask(g, v, text), slices.Collect(mask.All)), "after %q", text)
+	}
+}
+
+func byteToken(v *constraint.Vocabulary, b byte) (token int) {
+	for string(v.Piece(token)) != string([]byte{b}) {
+		token++
+	}
+	return token
+}
+
+func TestComposedMasksEqualTheOracleWithLlama3(t *testing.T) {
+	v, err := fixture.Llama3()
+	require.NoError(t, err)
+	object := schemaGrammar(t, `{"properties":{"a":{"type":"string"}},"type":"object"}`)
+	checkText(t, regexpGrammar(t, `[\pL_]\w{0,7}( [^\n!]+)?!`), v, "|\xc3|\xa9x|abcde| |a\xe2\x80|\x94!")
+	checkText(t, composed(t, grammar.Until("</think>"), object, grammar.Until("}")), v, `|a</|think|>|{"a": "x|\|n"|}`)
+	checkText(t, composed(t, grammar.Literal(`{"arguments":`), object, grammar.Literal("}\n")), v, `{"arguments|":{"b":[|1|],"a":"`)
+}
+
+func TestOneComposedGrammarServesManyGoroutines(t *testing.T) {
+	v := awkwardVocabulary(t)
+	g := composed(t, grammar.Repeat(grammar.Sequence(regexpGrammar(t, `[^"]{0,5}`), schemaGrammar(t, `{}`)), 1, grammar.Unbounded))
+	var group sync.WaitGroup
+	for seed := range uint64(8) {
+		group.Go(func() { checkWalk(t, g, v, fixture.NewRandom(seed%4), 6) })
+	}
+	group.Wait()
+}
+
+func TestCloneAndRollbackReachIntoASchema(t *testing.T) {
+	v := awkwardVocabulary(t)
+	g := composed(t, grammar.Repeat(grammar.Sequence(schemaGrammar(t, `{"type":"array","uniqueItems":true}`), grammar.Literal(";")), 1, 2))
+	const text = `[1,2];[3,`
+	m, mask := start(t, g, v), v.NewMask()
+	for _, b := range []byte(text) {
+		require.NoError(t, m.Accept(int(b)))
+	}
+	clone := m.Clone()
+	require.NoError(t, m.Rollback(len(text)))
+	for n := len(text); n > 0; n-- {
+		require.NoError(t, clone.Fill(mask))
+		assert.Equal(t, fixture.NaiveMask(g, v, text[:n]), slices.Collect(mask.All), text[:n])
+		require.NoError(t, clone.Rollback(1))
+	}
+}
+
+func TestAMaskTooAmbiguousToWorkOutIsAnError(t *testing.T) {
+	v, err := fixture.Llama3()
+	require.NoError(t, err)
+	g, err := grammar.GBNF(`root ::= root root root | [a-z] root [a-m] | . | ""`)
+	require.NoError(t, err)
+	m, mask := start(t, g, v), v.NewMask()
+	for err == nil {
+		if err = m.Fill(mask); err == nil {
+			err = m.Accept(byteToken(v, 'a'))
+		}
+	}
+	assert.ErrorIs(t, err, grammar.ErrLimit)
+}
