@@ -12,6 +12,7 @@ import (
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/fixture"
+	"github.com/flangeway/flangeway/internal/languages"
 )
 
 func regexpGrammar(t testing.TB, pattern string) *grammar.Grammar {
@@ -68,10 +69,10 @@ func FuzzComposedMasksEqualTheOracle(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64) { checkRandomComposition(t, v, seed) })
 }
 
-// checkText compares the masks with the oracle at the ends of a text's pieces, which "|" parts.
-func checkText(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, pieces string) {
+// checkText compares the masks with the oracle at the ends of a text's pieces.
+func checkText(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, pieces ...string) {
 	m, text, mask := start(t, g, v), "", v.NewMask()
-	for piece := range strings.SplitSeq(pieces, "|") {
+	for _, piece := range pieces {
 		for _, b := range []byte(piece) {
 			require.NoError(t, m.Accept(byteToken(v, b)))
 		}
@@ -92,9 +93,10 @@ func TestComposedMasksEqualTheOracleWithLlama3(t *testing.T) {
 	v, err := fixture.Llama3()
 	require.NoError(t, err)
 	object := schemaGrammar(t, `{"properties":{"a":{"type":"string"}},"type":"object"}`)
-	checkText(t, regexpGrammar(t, `[\pL_]\w{0,7}( [^\n!]+)?!`), v, "|\xc3|\xa9x|abcde| |a\xe2\x80|\x94!")
-	checkText(t, composed(t, grammar.Until("</think>"), object, grammar.Until("}")), v, `|a</|think|>|{"a": "x|\|n"|}`)
-	checkText(t, composed(t, grammar.Literal(`{"arguments":`), object, grammar.Literal("}\n")), v, `{"arguments|":{"b":[|1|],"a":"`)
+	cut := func(text string) []string { return strings.Split(text, "|") }
+	checkText(t, regexpGrammar(t, `[\pL_]\w{0,7}( [^\n!]+)?!`), v, cut("|\xc3|\xa9x|abcde| |a\xe2\x80|\x94!")...)
+	checkText(t, composed(t, grammar.Until("</think>"), object, grammar.Until("}")), v, cut(`|a</|think|>|{"a": "x|\|n"|}`)...)
+	checkText(t, composed(t, grammar.Literal(`{"arguments":`), object, grammar.Literal("}\n")), v, cut(`{"arguments|":{"b":[|1|],"a":"`)...)
 }
 
 func TestOneComposedGrammarServesManyGoroutines(t *testing.T) {
@@ -136,4 +138,40 @@ func TestAMaskTooAmbiguousToWorkOutIsAnError(t *testing.T) {
 		}
 	}
 	assert.ErrorIs(t, err, grammar.ErrLimit)
+}
+
+func TestMasksEqualTheOracleInLanguages(t *testing.T) {
+	v := awkwardVocabulary(t)
+	for _, l := range languages.All() {
+		t.Run(l.Name, func(t *testing.T) {
+			g, err := l.Grammar()
+			require.NoError(t, err)
+			r := fixture.NewRandom(1)
+			checkWalk(t, g, v, r, 20)
+
+			var pieces []string
+			for text := l.Texts[1][:min(len(l.Texts[1]), 150)]; text != ""; {
+				n := min(1+r.IntN(12), len(text))
+				pieces, text = append(pieces, text[:n]), text[n:]
+			}
+			checkText(t, g, v, pieces...)
+		})
+	}
+}
+
+func TestMasksEqualTheOracleInLanguagesWithLlama3(t *testing.T) {
+	v, err := fixture.Llama3()
+	require.NoError(t, err)
+	texts := map[string][]string{
+		"sql":   {"SELECT a", " FROM t WHERE (b = 'it'"},
+		"c":     {"int f() { /* a *", `/ g(x[1], "\`, `n"`},
+		"tools": {"So <tool", "_call>\n{\"name\": \""},
+	}
+	for _, l := range languages.All() {
+		if pieces, ok := texts[l.Name]; ok {
+			g, err := l.Grammar()
+			require.NoError(t, err)
+			checkText(t, g, v, pieces...)
+		}
+	}
 }
