@@ -56,3 +56,39 @@ func ExampleJSONSchema() {
 	// complete
 	// grammar: found "0" at byte 9 (/id), expected an integer that is at most 99, ',' or '}'
 }
+
+func ExampleRegexp() {
+	g, err := grammar.Regexp(`\d{4}-\d{2}`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.Status("2026-"), g.Status("2026-12"), g.Status("2026-123"))
+	// Output: prefix complete invalid
+}
+
+func ExampleCompose() {
+	score, err := grammar.JSONSchema([]byte(`{"type": "integer", "minimum": 1, "maximum": 5}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	line := grammar.Sequence(grammar.Until(": "), score, grammar.Literal("\n"))
+	g, err := grammar.Compose(grammar.Repeat(line, 1, grammar.Unbounded))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.Status("Plot: 4\nActing: 5\n"), g.Status("Plot: 7"))
+	// Output: complete invalid
+}
+
+func ExampleReasoning() {
+	answer, err := grammar.For[bool]()
+	if err != nil {
+		log.Fatal(err)
+	}
+	g, err := grammar.Reasoning("</think>", 200, answer)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.Status("91 is 7 times 13."), g.Status("91 is 7 times 13.</think>false"))
+	// Output: prefix complete
+}
