@@ -78,6 +78,9 @@ func (m *Machine) overruns(l *lexicon.Lexicon, nesting lexicon.Nesting, after *s
 	if !ok {
 		var entries []lexicon.Entry
 		for _, o := range l.Overruns(nesting) {
+			if !after.first.Has(o.Next) && !after.opensDoor(o.Next) {
+				continue
+			}
 			if piece := l.Pieces[o.Token]; m.mayTake(after, piece[o.End:]) {
 				entries = append(entries, lexicon.Entry{Key: piece, Token: o.Token})
 			}

@@ -11,11 +11,19 @@ import (
 // A guest is a machine of another kind that serves as a terminal.
 type guest struct {
 	machine.Machine
-	first func() *machine.ByteSet // at least the bytes that its texts start with
+	first func() *machine.ByteSet // the bytes that its texts start with
 }
 
 func newGuest(m machine.Machine) *guest {
-	return &guest{m, sync.OnceValue(func() *machine.ByteSet { return new(m.Start().Next()) })}
+	return &guest{m, sync.OnceValue(func() *machine.ByteSet {
+		first, s := new(machine.ByteSet), m.Start()
+		for b := range s.Next().All {
+			if machine.Takes(s, []byte{b}) || s.Limit() != nil {
+				first.Add(b)
+			}
+		}
+		return first
+	})}
 }
 
 // A visit is a guest that is reading the text. Whenever it has read a complete one,

@@ -2,6 +2,7 @@ package cfmachine
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -91,6 +92,9 @@ func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClas
 			return nil, fmt.Errorf("the grammar names the token %s, which the vocabulary does not have", spelling)
 		}
 	}
+	if len(ranges) == 0 && !e.Except {
+		return nil, nil
+	}
 	class.mask = make([]uint32, (v.Len()+31)/32)
 	for _, r := range ranges {
 		if r.Lo < 0 || r.Hi >= v.Len() {
@@ -105,8 +109,9 @@ func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClas
 			class.mask[token/32] ^= 1 << (token % 32)
 		}
 	}
-	for ; class.sample < v.Len(); class.sample++ {
-		if class.has(class.sample) {
+	for i, word := range class.mask {
+		if word != 0 {
+			class.sample = 32*i + bits.TrailingZeros32(word)
 			return class, nil
 		}
 	}

@@ -26,7 +26,10 @@ type Nested interface {
 }
 
 // An Overrun is a token with an offset, short of its end, at which a JSON text might end.
-type Overrun struct{ Token, End int32 }
+type Overrun struct {
+	Token, End int32
+	Next       byte // the one at End
+}
 
 type overrunsKey struct {
 	lexicon *Lexicon
@@ -43,9 +46,9 @@ func (l *Lexicon) Overruns(n Nesting) []Overrun {
 	if !ok {
 		for _, token := range l.enders {
 			piece := l.Pieces[token]
-			n.ends(piece[:len(piece)-1], func(end int) { found = append(found, Overrun{token, int32(end)}) })
+			n.ends(piece[:len(piece)-1], func(end int) { found = append(found, Overrun{token, int32(end), piece[end]}) })
 		}
-		overruns.Put(key, found, 8*len(found))
+		overruns.Put(key, found, 12*len(found))
 	}
 	return found
 }
