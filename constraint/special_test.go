@@ -104,6 +104,12 @@ func TestTokenReferencesReachOrdinaryTokens(t *testing.T) {
 	assert.True(t, s.after(g, "<think>", "</think>", "b", "a").Done())
 }
 
+func TestANamedOrdinaryTokenIsNotAlsoText(t *testing.T) {
+	s := newSpeller(t, []string{"a", "7", "</think>"})
+	g := composed(t, regexpGrammar(t, `.*`), grammar.Special("</think>"), grammar.Literal("7"))
+	assert.Equal(t, []string{"7"}, s.allowed(g, "a", "</think>"))
+}
+
 func TestReasoning(t *testing.T) {
 	ordinary := []string{"so", "</", "think", ">", ">7", "7", "\xc3", "\xa9", "\xa9so", "\xa9</"}
 	free := []string{"so", "</", "think", ">", ">7", "7", "\xc3"}
@@ -114,15 +120,29 @@ func TestReasoning(t *testing.T) {
 	}
 	t.Run("a marker of several tokens", func(t *testing.T) {
 		s := newSpeller(t, ordinary, "<pad>")
-		assert.Equal(t, free, s.allowed(reasoning(0), "so", "</", "think"))
-		assert.Equal(t, []string{"7"}, s.allowed(reasoning(0), "so", "</", "think", ">"))
-		assert.True(t, s.after(reasoning(0), "</", "</", "think", ">7").Complete())
+		assert.Equal(t, free, s.allowed(reasoning(grammar.Unbounded), "so", "</", "think"))
+		assert.Equal(t, []string{"7"}, s.allowed(reasoning(grammar.Unbounded), "so", "</", "think", ">"))
+		assert.True(t, s.after(reasoning(grammar.Unbounded), "</", "</", "think", ">7").Complete())
 	})
 	t.Run("a marker that is a special token", func(t *testing.T) {
 		s := newSpeller(t, ordinary, "</think>")
-		assert.Equal(t, append(free, "</think>"), s.allowed(reasoning(0), "so"))
-		assert.Equal(t, []string{"7"}, s.allowed(reasoning(0), "so", "</think>"))
-		assert.Equal(t, []string{"</", "</think>"}, s.allowed(reasoning(1), "so"))
+		assert.Equal(t, append(free, "</think>"), s.allowed(reasoning(grammar.Unbounded), "so"))
+		assert.Equal(t, []string{"7"}, s.allowed(reasoning(grammar.Unbounded), "so", "</think>"))
+		assert.Equal(t, []string{"</think>"}, s.allowed(reasoning(1), "so"), "a spent budget leaves only the token")
+		assert.Equal(t, []string{"think", "</think>"}, s.allowed(reasoning(1), "</"))
+	})
+	t.Run("an opening tag that is a special token", func(t *testing.T) {
+		s := newSpeller(t, ordinary, "<think>", "</think>")
+		assert.Equal(t, append(free, "<think>", "</think>"), s.allowed(reasoning(2)))
+		assert.Equal(t, append(free, "</think>"), s.allowed(reasoning(2), "<think>", "so"))
+		assert.Equal(t, []string{"</", "</think>"}, s.allowed(reasoning(0), "<think>"))
+	})
+	t.Run("each block has its own budget", func(t *testing.T) {
+		s := newSpeller(t, ordinary)
+		g, err := grammar.Reasoning(">", 5, reasoning(2))
+		require.NoError(t, err)
+		assert.Equal(t, free, s.allowed(g, "so", "so", "so", ">", "so"))
+		assert.Equal(t, []string{"</"}, s.allowed(g, "so", "so", "so", ">", "so", "so"))
 	})
 	t.Run("a budget", func(t *testing.T) {
 		s, g := newSpeller(t, ordinary), reasoning(2)

@@ -33,7 +33,7 @@ func TestEveryKindOfGrammarFinishesWithinTheLimit(t *testing.T) {
 		"regexp":    {built(grammar.Regexp(`[é(]+-\d{3}`)), "é", 5},
 		"GBNF":      {built(grammar.GBNF(`root ::= "(" root ")" | "leaf"`)), "(", 4},
 		"Lark":      {built(grammar.Lark("start: start \"+\" WORD | \"[\" start \"]\" | WORD\nWORD: /[a-z]{2}/\n%ignore \" \"")), "[", 2},
-		"reasoning": {built(grammar.Reasoning("</think>", 0, object)), "é", 8},
+		"reasoning": {built(grammar.Reasoning("</think>", grammar.Unbounded, object)), "é", 8},
 		"special":   {built(grammar.Compose(grammar.Repeat(object, 1, grammar.Unbounded), grammar.Special("</think>"))), "[", 8},
 	} {
 		for limit := 1; limit < 24; limit++ {
@@ -62,7 +62,7 @@ func TestASpecialTokenStandsInTheTextAsItsSpelling(t *testing.T) {
 	const text = "hm</think>yes<|bye|>"
 	model := decodetest.Say(text)
 	model.Specials = []string{"</think>", "<|bye|>"}
-	g := built(grammar.Reasoning("</think>", 0, grammar.Sequence(grammar.Literal("yes"), grammar.Special("<|bye|>"))))
+	g := built(grammar.Reasoning("</think>", grammar.Unbounded, grammar.Sequence(grammar.Literal("yes"), grammar.Special("<|bye|>"))))
 	var streamed strings.Builder
 	var result *decode.Result
 	for chunk, err := range decode.Stream(t.Context(), model, decode.Text("?"), g) {

@@ -14,17 +14,13 @@ import (
 // one which [FinishWithinLimit] has shortened comes with [ErrCutShort]: its calls are
 // valid, but may not be what the model meant.
 //
-// The set's instructions end the system message that a [Chat] starts with, or else open
-// the chat as the user's words. A [Text] stands between them and a cue to answer.
-// [Tokens] reach the model unchanged.
-//
-// For a prompt that is wholly your own, call [Generate] with the set's grammar and
-// parse the result.
+// It is [Generate] with [Prompt.WithTools] and the set's grammar, and then
+// [tool.Set.Parse]. Call those yourself to stream, or to see the [Result].
 func CallTools(ctx context.Context, model Model, prompt Prompt, tools *tool.Set, opts ...Option) (tool.Reply, error) {
 	if tools.Grammar() == nil {
 		return tool.Reply{}, errors.New("decode: the set of tools is not from tool.NewSet")
 	}
-	result, err := Generate(ctx, model, prompt.withTools(tools.Instructions()), tools.Grammar(), opts...)
+	result, err := Generate(ctx, model, prompt.WithTools(tools), tools.Grammar(), opts...)
 	if err != nil {
 		return tool.Reply{}, err
 	}
@@ -38,11 +34,14 @@ func CallTools(ctx context.Context, model Model, prompt Prompt, tools *tool.Set,
 	return reply, nil
 }
 
-// withTools puts the instructions early in a chat, where they come before any earlier
-// calls and stay a cached prefix as it grows. It adds no system message, for the
-// reasons that [Prompt.WithSchema] has.
-func (p Prompt) withTools(instructions string) Prompt {
+// WithTools returns the prompt with a set's instructions. They end the system message that
+// a [Chat] starts with, or else open the chat as the user's words, so they come before any
+// earlier calls and stay a cached prefix as it grows. A [Text] stands between them and a
+// cue to answer. [Tokens] stay as they are.
+func (p Prompt) WithTools(tools *tool.Set) Prompt {
+	instructions := tools.Instructions()
 	switch {
+	case instructions == "":
 	case p.form == asText && p.text != "":
 		return Text(instructions + "\n\n" + p.text + "\n\nAnswer:\n")
 	case p.form == asChat && len(p.messages) > 0:

@@ -14,7 +14,6 @@ import (
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
-	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/tool"
 )
 
@@ -147,15 +146,11 @@ func TestCallToolsWithATagInAString(t *testing.T) {
 
 func TestToolCallsAfterReasoning(t *testing.T) {
 	for text, form := range map[string]tool.Option{osloCall: nil, taggedOslo: tool.Tagged()} {
-		set := toolSet(t, tool.Required(), form)
-		g, err := grammar.Reasoning("</think>", 512, set.Grammar())
-		require.NoError(t, err)
+		set := toolSet(t, tool.Required(), form, tool.Reasoning("</think>", 512))
 		eachCaller(t, "I need {the weather}.</think>\n\n"+text, func(t *testing.T, model decode.Model) {
-			result, err := decode.Generate(t.Context(), model, question, g)
+			got, err := decode.CallTools(t.Context(), model, question, set)
 			require.NoError(t, err)
-			_, answer, _ := strings.Cut(result.Text, "</think>")
-			got, err := set.Parse(answer)
-			require.NoError(t, err)
+			assert.Equal(t, "I need {the weather}.", got.Reasoning)
 			assert.Equal(t, []tool.Call{oslo}, got.Calls)
 		})
 	}

@@ -27,23 +27,23 @@ func Compose(parts ...Part) (*Grammar, error) {
 
 // Reasoning returns the grammar of free text up to a marker such as "</think>", and then
 // an answer. It is [Until] with a budget: after that many tokens of free text, only the
-// marker may follow. A budget of 0 sets no bound.
+// marker may follow. The budget may be [Unbounded]. If the marker is a closing tag, the
+// text may start with the opening one, even where that is a special token.
 //
 // Tokens are counted by package constraint. A text on its own has none, so
-// [Grammar.Status] allows free text of any length.
+// [Grammar.Status] allows free text of any length under any budget but 0.
 func Reasoning(marker string, budget int, answer Part) (*Grammar, error) {
-	if budget < 0 {
-		return nil, fmt.Errorf("grammar: Reasoning: the budget is %d, and must not be negative", budget)
+	if budget < Unbounded {
+		return nil, fmt.Errorf("grammar: Reasoning: the budget is %d, and must be Unbounded or not negative", budget)
 	}
-	thought, err := until("Reasoning", marker, budget).part()
-	if err != nil {
-		return nil, fmt.Errorf("grammar: %w", err)
+	if err := rules.CheckMarker(marker); err != nil {
+		return nil, fmt.Errorf("grammar: Reasoning: %w", err)
 	}
 	after, err := exprOf(answer)
 	if err != nil {
 		return nil, fmt.Errorf("grammar: Reasoning: the answer: %w", err)
 	}
-	return compileRules(rules.Sequence{thought, after}, machine.Source{})
+	return compileRules(rules.Sequence{rules.Thought(marker, budget), after}, machine.Source{})
 }
 
 // Literal is exactly one text.
@@ -67,7 +67,7 @@ func Choice(parts ...Part) Part {
 	return group("Choice", parts, func(all []rules.Expr) rules.Expr { return rules.Choice(all) })
 }
 
-// Unbounded lets a [Repeat] go on without end.
+// Unbounded lets a [Repeat], or the free text of [Reasoning], go on without end.
 const Unbounded = -1
 
 // Repeat is a part from least to most times. Most may be [Unbounded].
@@ -90,22 +90,16 @@ func Special(spelling string) Part {
 	if spelling == "" || !utf8.ValidString(spelling) {
 		return mistake("Special: %q is empty or not valid UTF-8", spelling)
 	}
-	return piece{expr: rules.Token{Names: []string{spelling}}}
+	return piece{expr: rules.Token{Names: []string{spelling}, Exclusive: true}}
 }
 
 // Until is free text up to the first marker, and that marker. The marker may arrive as
 // one special token or as ordinary ones.
-func Until(marker string) Part { return until("Until", marker, 0) }
-
-func until(function, marker string, budget int) piece {
-	const longest = 1024
-	switch {
-	case marker == "" || !utf8.ValidString(marker):
-		return mistake("%s: the marker %q is empty or not valid UTF-8", function, marker)
-	case len(marker) > longest:
-		return mistake("%s: %w: the marker is longer than %d bytes", function, ErrLimit, longest)
+func Until(marker string) Part {
+	if err := rules.CheckMarker(marker); err != nil {
+		return mistake("Until: %w", err)
 	}
-	return piece{expr: rules.Until(marker, budget)}
+	return piece{expr: rules.Until(marker)}
 }
 
 // A piece is a part that is not a Grammar.

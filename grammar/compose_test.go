@@ -61,15 +61,15 @@ func TestComposeNamesTheWrongPart(t *testing.T) {
 		_, err := grammar.Compose(a, part)
 		assert.EqualError(t, err, "grammar: Compose, part 2: "+want)
 	}
-	_, err := grammar.Reasoning("</think>", -1, a)
-	assert.ErrorContains(t, err, "the budget is -1")
-	_, err = grammar.Reasoning("</think>", 0, nil)
+	_, err := grammar.Reasoning("</think>", -2, a)
+	assert.ErrorContains(t, err, "the budget is -2")
+	_, err = grammar.Reasoning("</think>", grammar.Unbounded, nil)
 	assert.EqualError(t, err, "grammar: Reasoning: the answer: it is nil")
 }
 
 func TestASchemaKeepsItsVoiceInAComposition(t *testing.T) {
 	schema := built(grammar.JSONSchema([]byte(`{"properties":{"n":{"type":"integer","format":"odd"}}}`)))
-	g := built(grammar.Reasoning("</think>", 0, schema))
+	g := built(grammar.Reasoning("</think>", grammar.Unbounded, schema))
 	var text *grammar.TextError
 	require.ErrorAs(t, g.Check(`hm</think>{"n":"`), &text)
 	assert.Equal(t, "/n", text.Pointer)
@@ -109,4 +109,10 @@ func TestTooMuchAmbiguityIsAnError(t *testing.T) {
 
 	_, err := grammar.Compose(grammar.Repeat(g, 0, 1<<30))
 	assert.ErrorIs(t, err, grammar.ErrLimit)
+}
+
+func TestTheLongestMarkerWorks(t *testing.T) {
+	marker := strings.Repeat("a", 256)
+	g := built(grammar.Compose(grammar.Until(marker)))
+	assert.NoError(t, g.Check("ab"+marker))
 }

@@ -12,6 +12,12 @@ type Option func(*options)
 type options struct {
 	required, parallel, tagged bool
 	named                      *string
+	thought                    *thought
+}
+
+type thought struct {
+	marker string
+	budget int
 }
 
 func newOptions(opts []Option) (o options) {
@@ -32,6 +38,13 @@ func Named(name string) Option { return func(o *options) { o.required, o.named =
 // Parallel allows several calls in one text. In plain JSON they are an array, even
 // if there is only one.
 func Parallel() Option { return func(o *options) { o.parallel = true } }
+
+// Reasoning lets the model think before it replies, as [grammar.Reasoning] does: the text
+// is free up to the marker, such as "</think>", for at most budget tokens. A model that
+// thinks needs this, or its thoughts are taken for its reply.
+func Reasoning(marker string, budget int) Option {
+	return func(o *options) { o.thought = &thought{marker, budget} }
+}
 
 // Tagged puts each call between tags, as Qwen and Hermes models write it:
 //

@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/flangeway/flangeway/internal/rules"
 )
 
 // A Reply is what a model wrote, taken apart.
 type Reply struct {
-	Text  string // the answer in words, or what came before the calls; trimmed of whitespace
-	Calls []Call // in the order written; none if the model only answered
-	Raw   string // the whole text, for the assistant's turn if the chat goes on
+	Text      string // the answer in words, or what came before the calls; trimmed of whitespace
+	Reasoning string // the thoughts before that, under [Reasoning]; without tags, and trimmed
+	Calls     []Call // in the order written; none if the model only answered
+	Raw       string // the whole text, for the assistant's turn if the chat goes on
 }
 
 // A Call asks for a tool to be run.
@@ -29,14 +32,19 @@ func (c Call) Unmarshal(v any) error {
 }
 
 // Parse takes apart a text that is complete under [Set.Grammar], in which a special
-// token stands as its spelling. For any other text the error wraps that of
-// [grammar.Grammar.Check], so a call that Parse returns is valid wherever it came from.
+// token stands as its spelling. Whitespace may follow it. For any other text the error
+// wraps that of [grammar.Grammar.Check], so a call that Parse returns is valid wherever it came from.
 func (s *Set) Parse(text string) (Reply, error) {
 	if s.Grammar() == nil {
 		return Reply{}, errors.New("tool: the set is not from NewSet")
 	}
-	if err := s.grammar.Check(text); err != nil {
+	reply := Reply{Raw: text}
+	if err := s.grammar.Check(text); err != nil && !s.grammar.IsComplete(strings.TrimRight(text, spaceChars)) {
 		return Reply{}, fmt.Errorf("tool: %w", err)
+	}
+	if t := s.options.thought; t != nil {
+		reply.Reasoning, text, _ = strings.Cut(text, t.marker)
+		reply.Reasoning = strings.Trim(strings.TrimPrefix(reply.Reasoning, rules.Opener(t.marker)), spaceChars)
 	}
 	split := splitPlain
 	if s.options.tagged {
@@ -46,7 +54,8 @@ func (s *Set) Parse(text string) (Reply, error) {
 	if err != nil {
 		return Reply{}, fmt.Errorf("tool: %w", err)
 	}
-	return Reply{Text: strings.Trim(words, spaceChars), Calls: calls, Raw: text}, nil
+	reply.Text, reply.Calls = strings.Trim(words, spaceChars), calls
+	return reply, nil
 }
 
 func splitPlain(text string) (words string, calls []Call, err error) {

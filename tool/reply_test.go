@@ -55,14 +55,39 @@ func TestParseWords(t *testing.T) {
 	}
 }
 
-func TestParseArgumentsThatAreNoObject(t *testing.T) {
-	set, err := tool.NewSet([]tool.Tool{tool.New("any", "", []byte(`{}`))})
+func TestArgumentsAreAnObject(t *testing.T) {
+	set, err := tool.NewSet([]tool.Tool{tool.New("f", "", []byte(`{"properties": {"a": {"$ref": "#"}}}`))})
 	require.NoError(t, err)
-	for _, arguments := range []string{`12`, `null`, `"}"`, `[1e999]`} {
-		reply, err := set.Parse(`{"name":"any","arguments":` + arguments + `}`)
-		require.NoError(t, err)
-		assert.Equal(t, arguments, string(reply.Calls[0].Arguments))
+	for arguments, want := range map[string]bool{`{}`: true, `{"a": 12}`: true, `12`: false, `null`: false, `[]`: false} {
+		assert.Equal(t, want, set.Grammar().IsComplete(`{"name":"f","arguments":`+arguments+`}`), arguments)
 	}
+	_, err = tool.NewSet([]tool.Tool{tool.For[string]("f", "")})
+	assert.EqualError(t, err, `tool: "f": arguments are a JSON object, and its schema allows none`)
+}
+
+func TestParseAllowsWhitespaceAtTheEnd(t *testing.T) {
+	eachMode(t, func(t *testing.T, m mode) {
+		reply, err := newSet(t, m.options()...).Parse(m.write(addNote) + "\r\n")
+		require.NoError(t, err)
+		assert.Len(t, reply.Calls, 1)
+	})
+}
+
+func TestAThoughtIsNeitherWordsNorACall(t *testing.T) {
+	eachMode(t, func(t *testing.T, m mode) {
+		set := newSet(t, append(m.options(), tool.Reasoning("</think>", grammar.Unbounded))...)
+		thought := m.write(ping) + "? No."
+		reply, err := set.Parse("<think>\n" + thought + "\n</think>\n\n" + m.write(addNote))
+		require.NoError(t, err)
+		assert.Equal(t, thought, reply.Reasoning)
+		assert.Empty(t, reply.Text)
+		assert.Equal(t, []tool.Call{{Name: "add_note", Arguments: []byte(`{"text": "hi"}`)}}, reply.Calls)
+
+		_, err = set.Parse("<think>Hm.</think>" + m.write(`{"name": "nope", "arguments": {}}`))
+		assert.Error(t, err)
+	})
+	_, err := tool.NewSet(tools, tool.Reasoning("", 1))
+	assert.ErrorContains(t, err, `the marker "" is empty`)
 }
 
 func TestParseRefusesWhatTheGrammarDoes(t *testing.T) {

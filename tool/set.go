@@ -39,7 +39,13 @@ func NewSet(tools []Tool, opts ...Option) (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tool: %w", err)
 	}
-	return &Set{o, slices.Clone(tools), (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{}))}, nil
+	g := (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{}))
+	if o.thought != nil {
+		if g, err = grammar.Reasoning(o.thought.marker, o.thought.budget, g); err != nil {
+			return nil, fmt.Errorf("tool: %w", err)
+		}
+	}
+	return &Set{o, slices.Clone(tools), g}, nil
 }
 
 func checkAll(tools []Tool) error {
@@ -63,8 +69,7 @@ func checkAll(tools []Tool) error {
 }
 
 // Grammar returns the grammar of the texts that the set allows. Like any other, it can
-// be a part of a larger one, such as the answer of [grammar.Reasoning]. It is nil for
-// a nil or zero Set.
+// be a part of a larger one. It is nil for a nil or zero Set.
 func (s *Set) Grammar() *grammar.Grammar {
 	if s == nil {
 		return nil

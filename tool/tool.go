@@ -10,6 +10,7 @@
 package tool
 
 import (
+	"cmp"
 	"errors"
 	"unicode/utf8"
 
@@ -31,8 +32,8 @@ type Tool struct {
 
 const noArguments = `{"type":"object","properties":{},"additionalProperties":false}`
 
-// New returns a tool whose arguments are valid under a JSON Schema, which is read as
-// by [grammar.JSONSchema]. With an empty schema the arguments are always {}.
+// New returns a tool whose arguments are an object valid under a JSON Schema, which is
+// read as by [grammar.JSONSchema]. With an empty schema the arguments are always {}.
 func New(name, description string, schema []byte, opts ...grammar.Option) Tool {
 	if len(schema) == 0 {
 		schema = []byte(noArguments)
@@ -47,10 +48,15 @@ func For[T any](name, description string, opts ...grammar.Option) Tool {
 
 // taking returns t with the outcome of compiling its schema.
 func (t Tool) taking(arguments *grammar.Grammar, err error) Tool {
-	if t.err = err; err == nil {
-		g := (*machine.Grammar)(arguments)
-		t.schema, t.arguments = g.Source().Text, g.Machine().(*jsonmachine.Machine).Bare()
+	if t.err = err; err != nil {
+		return t
 	}
+	g := (*machine.Grammar)(arguments)
+	m := g.Machine().(*jsonmachine.Machine)
+	if ok, err := m.Schema.NarrowToObjects(); !ok {
+		t.err = cmp.Or(err, errors.New("arguments are a JSON object, and its schema allows none"))
+	}
+	t.schema, t.arguments = g.Source().Text, m.Bare()
 	return t
 }
 

@@ -20,8 +20,8 @@ import (
 var walkSchemas = map[string]string{
 	"add":      addSchema,
 	"add_note": `{"type": "object", "properties": {"text": {"type": "string", "minLength": 2}}, "required": ["text"], "additionalProperties": false}`,
-	`a"b`:      `{"oneOf": [{"type": "number", "minimum": 5}, {"type": "integer"}, {"type": "string", "pattern": "^<[a-z_/]+>$"}]}`,
-	"tree":     `{"type": "array", "items": {"$ref": "#"}, "maxItems": 2}`,
+	`a"b`:      `{"required": ["v"], "properties": {"v": {"oneOf": [{"type": "number", "minimum": 5}, {"type": "integer"}, {"type": "string", "pattern": "^<[a-z_/]+>$"}]}}}`,
+	"tree":     `{"type": "object", "additionalProperties": {"type": "array", "items": {"$ref": "#"}, "maxItems": 2}}`,
 }
 
 // spanning are tokens that cross from one part of a call into the next.

@@ -81,7 +81,7 @@ func newProgram(root *rules.Rule, v machine.Vocabulary) (*program, error) {
 	c := compiler{
 		program: &program{code: []instruction{{op: opFail}, {op: opAccept}}, vocabulary: v},
 		ruleIDs: map[*rules.Rule]int32{}, patternIDs: map[patternKey]int32{}, guestIDs: map[machine.Machine]int32{},
-		tokenIDs: map[string]int32{}, folder: folder{sizes: map[*rules.Rule]int{}},
+		tokenIDs: map[tokenKey]int32{}, folder: folder{sizes: map[*rules.Rule]int{}},
 	}
 	c.ruleID(root)
 	for id := 0; id < len(c.rules) && c.err == nil; id++ {
@@ -106,7 +106,7 @@ type compiler struct {
 	ruleIDs    map[*rules.Rule]int32
 	patternIDs map[patternKey]int32
 	guestIDs   map[machine.Machine]int32
-	tokenIDs   map[string]int32
+	tokenIDs   map[tokenKey]int32
 	err        error
 }
 

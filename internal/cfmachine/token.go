@@ -16,9 +16,15 @@ import (
 
 // A tokenClass is a set of tokens as a terminal. Without a vocabulary it is empty.
 type tokenClass struct {
-	name   string
-	mask   []uint32
-	sample int // one of them
+	name      string
+	exclusive bool // see [rules.Token]
+	mask      []uint32
+	sample    int // one of them
+}
+
+type tokenKey struct {
+	name      string
+	exclusive bool
 }
 
 func (c *tokenClass) has(token int) bool {
@@ -41,14 +47,15 @@ func (c *compiler) emitToken(e rules.Token, next pc) pc {
 			return start
 		}
 	}
-	id, ok := c.tokenIDs[name]
+	key := tokenKey{name, e.Exclusive}
+	id, ok := c.tokenIDs[key]
 	if !ok {
 		class, err := newTokenClass(name, e, c.vocabulary)
 		if class == nil {
 			return c.fail(err)
 		}
 		id = int32(len(c.tokens))
-		c.tokenIDs[name], c.tokens = id, append(c.tokens, class)
+		c.tokenIDs[key], c.tokens = id, append(c.tokens, class)
 	}
 	return c.either(c.add(opToken, next, id), start)
 }
@@ -76,7 +83,7 @@ func describeToken(e rules.Token) string {
 
 // newTokenClass returns nil and no error for a class that the vocabulary leaves empty.
 func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClass, error) {
-	class := &tokenClass{name: name}
+	class := &tokenClass{name: name, exclusive: e.Exclusive}
 	if v == nil {
 		return class, nil
 	}
@@ -133,13 +140,13 @@ func (p *program) waitsFor(th thread, token int) bool {
 
 // StepToken implements [machine.TokenState].
 func (s *state) StepToken(token int, piece []byte) bool {
-	t, budgeted := &s.machine.table, s.set.budget > 0
+	t, charged := &s.machine.table, s.machine.charges(s.set, piece)
 	if s.Names(token) {
-		next, err := t.stepToken(s.set, token)
+		next, exclusive, err := t.stepToken(s.set, token)
 		if err != nil {
 			return s.refuse(err)
 		}
-		if len(piece) > 0 && machine.Takes(s, piece) {
+		if len(piece) > 0 && !exclusive && machine.Takes(s, piece) {
 			machine.Feed(s, piece)
 			next = t.union(next, s.set)
 		} else {
@@ -149,7 +156,7 @@ func (s *state) StepToken(token int, piece []byte) bool {
 	} else if len(piece) == 0 || machine.Feed(s, piece) < len(piece) {
 		return false
 	}
-	if s.spent++; !budgeted || s.set.budget == 0 {
+	if s.spent++; !charged || s.set.budget == 0 {
 		s.spent = 0
 	} else if s.spent >= s.set.budget {
 		s.set = t.exhaust(s.set, s.spent)
@@ -157,30 +164,59 @@ func (s *state) StepToken(token int, piece []byte) bool {
 	return true
 }
 
-func (t *table) stepToken(s *set, token int) (*set, error) {
+// charges reports whether a pattern with a budget, under way in s, reads all of a piece.
+func (p *program) charges(s *set, piece []byte) bool {
+	return s.budget > 0 && len(piece) > 0 && slices.ContainsFunc(s.threads, func(th thread) bool {
+		if th.in == nil || p.patterns[p.code[th.at].arg].budget == 0 {
+			return false
+		}
+		for i := 0; i < len(piece) && th.in != nil; i++ {
+			th.char, th.in = th.char.step(th.in, piece[i])
+		}
+		return th.in != nil
+	})
+}
+
+func (t *table) stepToken(s *set, token int) (next *set, exclusive bool, err error) {
 	t.begin(s)
 	defer t.mu.Unlock()
 	for _, th := range s.threads {
 		if t.waitsFor(th, token) {
 			t.kernel = append(t.kernel, thread{at: t.code[th.at].next, call: th.call})
+			exclusive = exclusive || t.tokens[t.code[th.at].arg].exclusive
 		}
 	}
-	return t.close()
+	next, err = t.close()
+	return next, exclusive, err
 }
 
 // exhaust ends the patterns whose budget is spent. The threads that follow them are in
 // the set already, except that a pattern must first end a character under way.
+//
+// A model that is cut off has no wish to write the marker, and might spell it in any
+// way. So where the marker is a special token, it must write that.
 func (t *table) exhaust(s *set, spent int32) *set {
 	t.begin(s)
 	defer t.mu.Unlock()
+	var spelled []pc
 	for _, th := range s.threads {
-		if th.in != nil {
-			budget := t.patterns[t.code[th.at].arg].budget
-			th.last = th.last || 0 < budget && budget <= spent
+		if in := t.code[th.at]; th.in != nil {
+			if budget := t.patterns[in.arg].budget; 0 < budget && budget <= spent {
+				th.last, spelled = true, append(spelled, t.spelledMarker(in.next))
+			}
 		}
 		if !th.last || th.char != 0 {
 			t.kernel = append(t.kernel, th)
 		}
 	}
+	t.kernel = slices.DeleteFunc(t.kernel, func(th thread) bool { return slices.Contains(spelled, th.at) })
 	return t.internSet(t.kernel, s.complete)
+}
+
+// spelledMarker returns where a [rules.Marker] starts to be spelled, if it is also a token.
+func (p *program) spelledMarker(marker pc) pc {
+	if either := p.code[marker]; either.op == opSplit && p.code[either.arg].op == opToken {
+		return either.next
+	}
+	return failPC
 }

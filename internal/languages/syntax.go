@@ -41,7 +41,7 @@ func (s Syntax) Compile(source []byte) (*grammar.Grammar, error) {
 		if err != nil {
 			return nil, err
 		}
-		return grammar.Reasoning(EndOfReasoning, 0, answer)
+		return grammar.Reasoning(EndOfReasoning, grammar.Unbounded, answer)
 	}
 	return nil, fmt.Errorf("there is no syntax %q", s)
 }

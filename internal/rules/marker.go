@@ -1,9 +1,12 @@
 package rules
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
@@ -18,14 +21,51 @@ func Without(marker string) Expr {
 	return Pattern{Pattern: regex.Not(holding(marker)).Named("free text")}
 }
 
-// Until is free text and then the first [Marker] in it. A budget other than 0 is the
-// most tokens that the free text may take.
-func Until(marker string, budget int) Expr {
+// Until is free text and then the first [Marker] in it.
+func Until(marker string) Expr { return until(marker, 0) }
+
+// Thought is [Until] with at most budget tokens of free text, unless that is negative.
+// If the marker is a closing tag, the opening one may come first.
+func Thought(marker string, budget int) Expr {
+	thought := Marker(marker)
+	if budget != 0 {
+		thought = until(marker, max(budget, 0))
+	}
+	if opener := Opener(marker); opener != "" {
+		return Sequence{Repeat{Part: Marker(opener), Max: 1}, thought}
+	}
+	return thought
+}
+
+// Opener returns the tag that a marker closes, or "" if it is no closing tag.
+func Opener(marker string) string {
+	if len(marker) > 3 && marker[1] == '/' && (marker[0] == '<' || marker[0] == '[') {
+		return marker[:1] + marker[2:]
+	}
+	return ""
+}
+
+// CheckMarker says what is wrong with a text as a marker.
+func CheckMarker(marker string) error {
+	const longest = 256
+	switch {
+	case marker == "" || !utf8.ValidString(marker):
+		return fmt.Errorf("the marker %q is empty or not valid UTF-8", marker)
+	case len(marker) > longest:
+		return fmt.Errorf("%w: the marker is longer than %d bytes", machine.ErrLimit, longest)
+	}
+	return nil
+}
+
+func until(marker string, budget int) Expr {
 	// A marker such as ``` overlaps itself, so a text that ends in its start would
 	// make it appear too early.
 	barred := []*regex.Pattern{holding(marker)}
+	var starts []string
 	for n := 1; n < len(marker); n++ {
-		if utf8.RuneStart(marker[n]) && strings.HasPrefix(marker, marker[n:]) {
+		known := slices.ContainsFunc(starts, func(start string) bool { return strings.HasSuffix(marker[:n], start) })
+		if !known && utf8.RuneStart(marker[n]) && strings.HasPrefix(marker, marker[n:]) {
+			starts = append(starts, marker[:n])
 			barred = append(barred, regex.Sequence(regex.Anything, regex.Literal(marker[:n])))
 		}
 	}

@@ -54,10 +54,11 @@ type Guest struct{ Machine machine.Machine }
 // Where there is no vocabulary, a name stands for its spelling, Except for any text
 // that is not empty, and no text matches an id.
 type Token struct {
-	Names    []string // the spellings of special tokens, or of single ordinary ones
-	IDs      []IDRange
-	Except   bool // it is any ordinary token but those
-	Optional bool // a name that is no special token matches nothing, and is no error
+	Names     []string // the spellings of special tokens, or of single ordinary ones
+	IDs       []IDRange
+	Except    bool // it is any ordinary token but those
+	Exclusive bool // an ordinary token that it matches is not read as bytes as well
+	Optional  bool // a name that is no special token matches nothing, and is no error
 }
 
 // An IDRange is the tokens from Lo to Hi, both included.

@@ -23,6 +23,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
@@ -83,6 +84,14 @@ func Compile(source string, options Options) (*Schema, error) {
 		return nil, s.blame(root)
 	}
 	return s, nil
+}
+
+// NarrowToObjects leaves a schema only its objects, and reports whether it has any.
+// It must come before any other use of s.
+func (s *Schema) NarrowToObjects() (ok bool, err error) {
+	s.Root = s.term(append(slices.Clip(s.Root.nodes), s.typeNode(typeOf(jsonvalue.Object)))...)
+	form := s.Root.Form()
+	return form.Err == nil && !form.isEmpty(), form.Err
 }
 
 // Warnings lists the keywords that look like constraints but have no effect.
