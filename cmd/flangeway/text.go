@@ -20,6 +20,10 @@ func textKind(description string, compile func(string, ...grammar.Option) (*gram
 			return nil, inputError{source.name, err}
 		}
 		instructions := "Answer with a text that matches this " + description + ":\n" + strings.TrimRight(source.text, "\n")
-		return &format{grammar: g, plainText: true, instructions: instructions}, nil
+		f := &format{grammar: g, plainText: true, instructions: instructions}
+		for _, warning := range g.Warnings() {
+			f.warnings = append(f.warnings, inputError{source.name, fmt.Errorf("in %%json, %s: %w", warning.Pointer, warning.Err)})
+		}
+		return f, nil
 	}
 }

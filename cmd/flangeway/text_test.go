@@ -38,6 +38,15 @@ func TestStyleFlagsReachASchemaInLark(t *testing.T) {
 	assert.Regexp(t, `^={"name":"`, s.run("run --lark - -n 60 --compact Who?").stdout)
 }
 
+func TestWarningsOfSchemasInLark(t *testing.T) {
+	s := newShell(t, decodetest.Say(`"a"[]`), nil)
+	s.stdin = `start: %json {"type": "string", "format": "foo"} %json {"items": {"format": "bar"}}`
+	e := s.run("run --lark - Well?")
+	assert.Equal(t, exitOK, e.status)
+	assert.Regexp(t, `warning: <stdin>: in %json, /format: .*unknown format`, e.stderr)
+	assert.Regexp(t, `warning: <stdin>: in %json, /items/format: .*unknown format`, e.stderr)
+}
+
 func TestBatchQuotesPlainText(t *testing.T) {
 	model := &decodetest.Model{Script: echo}
 	e := newBatchShell(t, model, `"<b>"`, `{"prompt": "x", "schema": {"const": 12}}`).run(`run --batch in.jsonl --compact --regex "[^"]*"`)
