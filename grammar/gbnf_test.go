@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"github.com/flangeway/flangeway/grammar"
 )
 
@@ -84,6 +87,21 @@ func TestGBNFFaults(t *testing.T) {
 		"\nroot ::= \"a\"\n‸root ::= \"b\"":  `"root" is defined twice, first on line 2`,
 		"root ::= \"a\" x\n‸x ::= \"b\" x\n": "the rule x can never end",
 	})
+}
+
+func TestGBNFPointsToWhatMayLackItsEnd(t *testing.T) {
+	const hint = " that starts on line 2 spans lines"
+	notation(grammar.GBNF).checkFaults(t, nil, map[string]string{
+		"root ::= a b\na ::= \"x\nb ::= \"y\" c\nc ::= \"z\"\nd ::= \"w‸\"": "the string" + hint,
+		"root ::= a ‸b\na ::= \"x\nb ::= \"y":                               "the string" + hint,
+		"root ::= a b\na ::= \"x\nb ::= [\\‸d]":                             "the string" + hint,
+		"root ::= a ‸b\na ::= [x\nb ::= [y]":                                "the class" + hint,
+	})
+	for _, source := range []string{`root ::= "a\n" ;`, "root ::= \"a\nb ::= c", "root ::= ;\na ::= \"\n\""} {
+		_, err := grammar.GBNF(source)
+		require.Error(t, err)
+		assert.NotContains(t, err.Error(), "spans lines")
+	}
 }
 
 func TestGBNFLimits(t *testing.T) {

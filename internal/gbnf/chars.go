@@ -1,6 +1,8 @@
 package gbnf
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -9,16 +11,16 @@ import (
 )
 
 // literal reads a string, which may span lines.
-func (p parser) literal() rules.Expr {
-	start := p.Offset()
+func (p *parser) literal() rules.Expr {
+	start := opening{"string", p.Offset()}
 	var text strings.Builder
 	for p.Next(); !p.Take(`"`); {
 		if p.AtEnd() {
-			p.Failf(start, `this string is never closed, expected '"'`)
+			p.Failf(start.offset, `this string is never closed, expected '"'`)
 			break
 		}
 		at := p.Offset()
-		r := p.char()
+		r := p.char(start)
 		if !utf8.ValidRune(r) {
 			p.Failf(at, "found %s, expected a Unicode character", p.Since(at))
 		}
@@ -29,8 +31,8 @@ func (p parser) literal() rules.Expr {
 
 // class follows llama.cpp in its corners: a backward range holds no character, and
 // brackets with nothing in them stand for the empty text.
-func (p parser) class() rules.Expr {
-	start := p.Offset()
+func (p *parser) class() rules.Expr {
+	start := opening{"class", p.Offset()}
 	p.Next()
 	negated := p.Take("^")
 	if p.Take("]") {
@@ -39,13 +41,13 @@ func (p parser) class() rules.Expr {
 	var ranges []regex.Range
 	for !p.Take("]") {
 		if p.AtEnd() {
-			p.Failf(start, "this class is never closed, expected ']'")
+			p.Failf(start.offset, "this class is never closed, expected ']'")
 			break
 		}
-		lo := p.char()
+		lo := p.char(start)
 		hi := lo
 		if !p.Sees("-]") && p.Take("-") {
-			hi = p.char()
+			hi = p.char(start)
 		}
 		if hi = min(hi, utf8.MaxRune); lo <= hi {
 			ranges = append(ranges, regex.Range{Lo: lo, Hi: hi})
@@ -57,7 +59,11 @@ func (p parser) class() rules.Expr {
 // punctuation is what stands for itself after a backslash.
 const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
 
-func (p parser) char() rune {
+// char reads a character of a string or a class.
+func (p *parser) char(in opening) rune {
+	if p.spill == nil && p.Sees("\n") {
+		p.spill = new(in)
+	}
 	if !p.Take(`\`) || p.SeesAny(punctuation) {
 		return p.Next()
 	}
@@ -69,4 +75,21 @@ func (p parser) char() rune {
 	}
 	p.Expected("t, n, r, x, u, U or punctuation after the backslash")
 	return 0
+}
+
+// An opening is the start of a string or a class.
+type opening struct {
+	what   string
+	offset int
+}
+
+// withHint points from an error to the first string or class that spans lines. One that
+// lacks its end swallows the rules after it, so the fault shows somewhere else.
+func (p *parser) withHint(err error) error {
+	e, ok := errors.AsType[*rules.Error](err)
+	if !ok || p.spill == nil || p.spill.offset == e.Offset {
+		return err
+	}
+	return &rules.Error{Offset: e.Offset, Err: fmt.Errorf(
+		"%w (the %s that starts on line %d spans lines, and may lack its end)", e.Err, p.spill.what, p.Line(p.spill.offset))}
 }

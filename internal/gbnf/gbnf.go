@@ -12,13 +12,13 @@ import (
 // Parse returns a grammar's rule "root". An error is a [*rules.Error].
 func Parse(source string) (*rules.Rule, error) {
 	s := notation.NewScanner(source)
-	p := parser{s, notation.NewNames(s)}
+	p := &parser{Scanner: s, names: notation.NewNames(s)}
 	for p.skipLines(); !p.AtEnd(); p.skipLines() {
 		p.definition()
 	}
 	root := p.names.Root("root")
 	if err := p.Err(); err != nil {
-		return nil, err
+		return nil, p.withHint(err)
 	}
 	return root, nil
 }
@@ -26,11 +26,12 @@ func Parse(source string) (*rules.Rule, error) {
 type parser struct {
 	*notation.Scanner
 	names *notation.Names
+	spill *opening // of the first string or class that spans lines
 }
 
 const anItem = "a name, a string, a class, a token or '('"
 
-func (p parser) definition() {
+func (p *parser) definition() {
 	start := p.Offset()
 	name := p.While(notation.NameChars)
 	if name == "" {
@@ -46,7 +47,7 @@ func (p parser) definition() {
 	}
 }
 
-func (p parser) choice() rules.Expr {
+func (p *parser) choice() rules.Expr {
 	var choice rules.Choice
 	for more := true; more; more = p.takeBar() {
 		p.skipToAlternative()
@@ -56,7 +57,7 @@ func (p parser) choice() rules.Expr {
 }
 
 // takeBar reads a bar, which may open a later line.
-func (p parser) takeBar() bool {
+func (p *parser) takeBar() bool {
 	start := p.Offset()
 	if p.skipLines(); p.Take("|") {
 		return true
@@ -67,7 +68,7 @@ func (p parser) takeBar() bool {
 
 // skipToAlternative crosses lines, unless the next one starts a rule and so leaves this
 // alternative empty.
-func (p parser) skipToAlternative() {
+func (p *parser) skipToAlternative() {
 	p.skip()
 	start := p.Offset()
 	if p.skipLines(); p.seesDefinition() {
@@ -75,12 +76,12 @@ func (p parser) skipToAlternative() {
 	}
 }
 
-func (p parser) seesDefinition() bool {
+func (p *parser) seesDefinition() bool {
 	rest := strings.TrimLeft(p.Rest(), notation.NameChars)
 	return strings.HasPrefix(strings.TrimLeft(rest, " \t"), "::=")
 }
 
-func (p parser) sequence() rules.Expr {
+func (p *parser) sequence() rules.Expr {
 	var sequence rules.Sequence
 	for item := p.item(); item != nil; item = p.item() {
 		for more := true; more; {
@@ -93,7 +94,7 @@ func (p parser) sequence() rules.Expr {
 }
 
 // item returns nil if none starts here.
-func (p parser) item() rules.Expr {
+func (p *parser) item() rules.Expr {
 	start := p.Offset()
 	switch {
 	case p.Sees(`"`):
@@ -112,7 +113,7 @@ func (p parser) item() rules.Expr {
 	return nil
 }
 
-func (p parser) token() rules.Expr {
+func (p *parser) token() rules.Expr {
 	negated := p.Take("!")
 	start := p.Offset()
 	token := p.Token()
@@ -124,7 +125,7 @@ func (p parser) token() rules.Expr {
 }
 
 // skip passes over space and comments. Only in a group does that include line ends.
-func (p parser) skip() {
+func (p *parser) skip() {
 	if p.InGroup() {
 		p.skipLines()
 	} else {
@@ -132,9 +133,9 @@ func (p parser) skip() {
 	}
 }
 
-func (p parser) skipLines() { p.skipAll(" \t\r\n") }
+func (p *parser) skipLines() { p.skipAll(" \t\r\n") }
 
-func (p parser) skipAll(space string) {
+func (p *parser) skipAll(space string) {
 	for p.While(space); p.Take("#"); p.While(space) {
 		p.Until("\r\n")
 	}

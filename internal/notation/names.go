@@ -30,8 +30,7 @@ func (n *Names) Use(name string, offset int) *rules.Rule { return &n.entry(name,
 func (n *Names) Define(name string, offset int) *rules.Rule {
 	e := n.entry(name, offset)
 	if e.defined {
-		line := 1 + strings.Count(n.scanner.source[:e.Offset], "\n")
-		n.scanner.Failf(offset, "%q is defined twice, first on line %d", name, line)
+		n.scanner.Failf(offset, "%q is defined twice, first on line %d", name, n.scanner.Line(e.Offset))
 	}
 	e.Offset, e.defined = offset, true
 	return &e.Rule

@@ -60,6 +60,9 @@ func (s *Scanner) Expected(what string) {
 // Offset returns how many bytes have been read.
 func (s *Scanner) Offset() int { return s.at }
 
+// Line returns the line of an offset, from 1.
+func (s *Scanner) Line(offset int) int { return 1 + strings.Count(s.source[:offset], "\n") }
+
 // Seek moves to an offset, unless the scanner has failed.
 func (s *Scanner) Seek(offset int) {
 	if s.err == nil {
