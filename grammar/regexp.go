@@ -22,7 +22,11 @@ func Regexp(pattern string, opts ...Option) (*Grammar, error) {
 	if e, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, locate(source, regexpError(pattern, e))
 	}
-	return compileRules(rules.Pattern{Pattern: regex.FromSyntax(re, "/"+pattern+"/")}, source)
+	g, err := compileRules(rules.Pattern{Pattern: regex.FromSyntax(re, "/"+pattern+"/")}, source)
+	if errors.Is(err, ErrUnsatisfiable) {
+		return nil, fmt.Errorf("grammar: %w the pattern from end to end", ErrUnsatisfiable)
+	}
+	return g, err
 }
 
 // regexpError finds the place of an error, of which package syntax gives only the text.

@@ -1,6 +1,7 @@
 package cfmachine
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -93,11 +94,11 @@ func (p *program) prune() error {
 	for id := range p.rules {
 		r := &p.rules[id]
 		if r.nullable = lengths[r.start] == 0; lengths[r.start] == endless && r.source.Name != "" {
-			return p.blame(id, lengths)
+			return p.blame(r.source, lengths)
 		}
 	}
-	if lengths[p.rules[0].start] == endless {
-		return machine.ErrEmpty
+	if root := p.rules[0]; lengths[root.start] == endless {
+		return p.blame(root.source, lengths)
 	}
 	for i, length := range lengths {
 		if length == endless {
@@ -107,23 +108,66 @@ func (p *program) prune() error {
 	return nil
 }
 
-// blame names the rule that is the reason why one can never end.
-func (p *program) blame(id int, lengths []int32) error {
-	culprit := p.rules[id].source
-	for seen := map[int]bool{}; !seen[id]; {
-		seen[id] = true
-		for _, in := range p.code[p.rules[id].end+1:] {
-			if in.op == opReturn {
-				break
-			}
-			if in.op == opCall && lengths[p.rules[in.arg].start] == endless {
-				id = int(in.arg)
-				break
-			}
-		}
-		if source := p.rules[id].source; source.Name != "" {
-			culprit = source
+// blame names the rule that is the reason why nothing matches another. It goes by the
+// source, because small rules leave no trace in the code.
+func (p *program) blame(rule *rules.Rule, lengths []int32) error {
+	known := barren{}
+	for _, r := range p.rules {
+		known[r.source] = lengths[r.start] == endless
+	}
+	var culprit *rules.Rule
+	for seen := map[*rules.Rule]bool{}; rule != nil && !seen[rule]; rule, _ = known.cause(rule.Body) {
+		if seen[rule] = true; rule.Name != "" {
+			culprit = rule
 		}
 	}
+	switch {
+	case culprit == nil:
+		return fmt.Errorf("%w the grammar", machine.ErrEmpty)
+	case rule == nil:
+		return &rules.Error{Offset: culprit.Offset, Err: fmt.Errorf("%w the rule %s", machine.ErrEmpty, culprit.Name)}
+	}
 	return &rules.Error{Offset: culprit.Offset, Err: fmt.Errorf("the rule %s can never end, so %w it", culprit.Name, machine.ErrEmpty)}
+}
+
+// barren tells of each rule that has code whether nothing matches it. The other rules
+// were inlined or folded, and so are small and not recursive.
+type barren map[*rules.Rule]bool
+
+// cause reports whether nothing matches e, and which of the rules that it uses is a
+// reason for that, if any is.
+func (b barren) cause(e rules.Expr) (rule *rules.Rule, empty bool) {
+	switch e := e.(type) {
+	case *rules.Rule:
+		empty, known := b[e]
+		if !known {
+			_, empty = b.cause(e.Body)
+		}
+		if empty {
+			return e, true
+		}
+	case rules.Sequence:
+		for _, part := range e {
+			if rule, empty := b.cause(part); empty {
+				return rule, true
+			}
+		}
+	case rules.Choice:
+		for _, part := range e {
+			reason, empty := b.cause(part)
+			if !empty {
+				return nil, false
+			}
+			rule = cmp.Or(rule, reason)
+		}
+		return rule, true
+	case rules.Repeat:
+		if e.Min > 0 {
+			return b.cause(e.Part)
+		}
+	case rules.Pattern:
+		start, err := e.Start()
+		return nil, start == nil && err == nil
+	}
+	return nil, false
 }
