@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/jsonmachine"
@@ -21,7 +22,7 @@ import (
 func Lark(source string, opts ...Option) (*Grammar, error) {
 	origin, o := machine.Source{Language: machine.Lark, Text: source}, newOptions(opts)
 	root, err := lark.Parse(source, func(schema string) (rules.Expr, error) {
-		g, err := compileSchema(schema, o)
+		g, err := compileGuided(schema, o)
 		if err != nil {
 			return nil, &rules.Error{Offset: offsetInSchema(schema, err), Err: innerError{err}}
 		}
@@ -32,6 +33,35 @@ func Lark(source string, opts ...Option) (*Grammar, error) {
 		return nil, locate(origin, err)
 	}
 	return compileRules(root, origin)
+}
+
+// compileGuided compiles a schema under the settings in its "x-guidance", which is
+// llguidance's keyword. They can narrow the options, and never widen them.
+func compileGuided(schema string, o options) (*Grammar, error) {
+	const keyword = "x-guidance"
+	root, err := jsonvalue.Parse(schema)
+	if err != nil || root.Get(keyword) == nil {
+		return compileSchema(schema, o)
+	}
+	settings := root.Get(keyword)
+	if settings.Kind != jsonvalue.Object {
+		return nil, &SchemaError{Pointer: "/" + keyword, Keyword: keyword, Err: errors.New("expected an object")}
+	}
+	for _, setting := range settings.Items {
+		fault := &SchemaError{Pointer: "/" + keyword + "/" + jsonvalue.PointerToken(setting.Key), Keyword: keyword}
+		switch {
+		case setting.Key != "whitespace_flexible":
+			fault.Err = fmt.Errorf("%w: the setting %q", errors.ErrUnsupported, setting.Key)
+		case setting.Kind != jsonvalue.Bool:
+			fault.Err = errors.New("expected true or false")
+		case !setting.IsTrue():
+			o.machine.Compact = true
+		}
+		if fault.Err != nil {
+			return nil, fault
+		}
+	}
+	return compileSchema(schema, o)
 }
 
 // offsetInSchema returns the start of the value that an error is about, or else 0.

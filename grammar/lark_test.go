@@ -40,6 +40,7 @@ var larkMeanings = map[string]meaning{
 	"recursion":           {"start: start \"+\" start | \"1\" |", texts("1+1+", ""), texts("11")},
 	"lines":               {"\uFEFF// top\r\nstart: \"a\" # c\r\n\r\n  // or\r\n  | \"b\" \\\r\n (\"c\"\n \"//#\")", texts("a", "bc//#"), texts("b")},
 	"string escapes":      {`start: "\"\\\n\t\f\r\xe9\u4e2d\U0001F9A9\ud83e\udda9\d"`, texts("\"\\\n\t\f\ré中🦩🦩\\d"), nil},
+	"escapes of JSON":     {`start: "a\/b\b" "\\b"`, texts("a/b\b\\b"), texts(`a\/b\b\b`)},
 	"either case":         {"start: \"sé\"i \"b\"item\nitem: \"\"", texts("SÉb", "séb"), texts("séB")},
 	"ranges":              {`start: "a".."c" "\x30" .. "9"`, texts("b7"), texts("d7")},
 	"terminals":           {"start: A\nA: [\"-\"] _D~1..2 (\".\" _D+ |)\n_D: /[0-9]/", texts("-1", "12.50"), texts("123", "1.")},
@@ -126,6 +127,24 @@ func TestLarkPassesOptionsToSchemas(t *testing.T) {
 	g, err := grammar.Lark(`start: %json {"type": "array"}`, grammar.Compact())
 	require.NoError(t, err)
 	assert.True(t, g.IsComplete("[1,2]"))
+	assert.False(t, g.IsPrefix("[1, "))
+}
+
+func TestLarkEnforcesOrRefusesGuidance(t *testing.T) {
+	const compact, flexible = `%json {"x-guidance": {"whitespace_flexible": false}}`, `%json {"x-guidance": {"whitespace_flexible": true}}`
+	read := notation(grammar.Lark)
+	read.checkMeanings(t, map[string]meaning{
+		"each schema has its own": {"start: " + compact + flexible, texts("[1,2][1, 2]"), texts("[1, 2][1,2]")},
+	})
+	read.checkFaults(t, errors.ErrUnsupported, map[string]string{
+		`start: %json {"x-guidance": {"whitespace_flexible": false, "item_separator": ‸", "}}`: `the setting "item_separator"`,
+	})
+	read.checkFaults(t, nil, map[string]string{
+		`start: %json {"x-guidance": ‸[]}`:                         "expected an object",
+		`start: %json {"x-guidance": {"whitespace_flexible": ‸0}}`: "expected true or false",
+	})
+	g, err := grammar.Lark("start: "+flexible, grammar.Compact())
+	require.NoError(t, err)
 	assert.False(t, g.IsPrefix("[1, "))
 }
 

@@ -44,15 +44,15 @@ func (p *parser) quoted() string {
 	return text.String()
 }
 
-// char reads a character of a string. As in Python, a backslash that starts no escape
-// stands for itself.
+// char reads a character of a string. The escapes are those of Lark and those of JSON,
+// which llguidance uses. As in Lark, a backslash that starts none stands for itself.
 func (p *parser) char() rune {
 	start := p.Offset()
-	if !p.Take(`\`) || p.SeesAny(`\"`) {
+	if !p.Take(`\`) || p.SeesAny(`\"/`) {
 		return p.Next()
 	}
-	if p.SeesAny("tnfr") {
-		return rune("\t\n\f\r"[strings.IndexRune("tnfr", p.Next())])
+	if p.SeesAny("btnfr") {
+		return rune("\b\t\n\f\r"[strings.IndexRune("btnfr", p.Next())])
 	}
 	r, ok := p.CodePoint()
 	if !ok {
