@@ -94,13 +94,33 @@ func TestRegexpErrorsNameThePlace(t *testing.T) {
 		`(a)b)`:      "line 1, column 5: unexpected ): `)`\n\t(a)b)\n\t    ^",
 		`(a`:         "line 1, column 3: missing closing )\n\t(a\n\t  ^",
 		"a\n[**]b**": "line 2, column 6: invalid nested repetition operator: `**`\n\t[**]b**\n\t     ^",
-		`a(?=b)`:     "line 1, column 2: invalid or unsupported Perl syntax: `(?=`\n\ta(?=b)\n\t ^",
 	} {
 		_, err := grammar.Regexp(pattern)
 		assert.EqualError(t, err, "grammar: "+want)
 	}
 	_, err := grammar.Regexp(strings.Repeat("(", 50_000) + strings.Repeat(")", 50_000))
 	assert.ErrorIs(t, err, grammar.ErrLimit)
+}
+
+func TestRegexpNamesWhatOnlyOtherDialectsHave(t *testing.T) {
+	notation(grammar.Regexp).checkFaults(t, errors.ErrUnsupported, map[string]string{
+		`a‸(?=b)`:            "a lookahead",
+		`[(?!]‸(?!b)`:        "a lookahead",
+		`‸(?<=a)b`:           "a lookbehind",
+		`(?<n>a)‸(?<!a)b>`:   "a lookbehind",
+		`(a)‸\1`:             "a backreference",
+		`(?<n>a)‸\k<n>`:      "a backreference",
+		`(?P<n>a)‸(?P=n)`:    "a backreference",
+		`‸(?>a)`:             "an atomic group",
+		`(a)?‸(?(1)b)`:       "a conditional group",
+		`a‸*+`:               "a possessive quantifier",
+		`[a‸\p{Alphabetic}]`: `the Unicode property \p{Alphabetic}`,
+	})
+	notation(grammar.Regexp).checkFaults(t, nil, map[string]string{
+		`‸(?<a b>c)`: "invalid named capture",
+		`[‸z-a]`:     "invalid character class range",
+		`‸\q`:        "invalid escape",
+	})
 }
 
 func TestRegexpSaysWhatItExpected(t *testing.T) {

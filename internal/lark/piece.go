@@ -58,11 +58,7 @@ func class(ranges []regex.Range) piece {
 func leafOf(re *syntax.Regexp) piece {
 	switch re.Op {
 	case syntax.OpCharClass:
-		var ranges []regex.Range
-		for i := 0; i < len(re.Rune); i += 2 {
-			ranges = append(ranges, regex.Range{Lo: re.Rune[i], Hi: re.Rune[i+1]})
-		}
-		return class(ranges)
+		return class(rangesOf(re))
 	case syntax.OpAnyChar:
 		return class([]regex.Range{{Lo: 0, Hi: utf8.MaxRune}})
 	case syntax.OpAnyCharNotNL:
@@ -71,6 +67,14 @@ func leafOf(re *syntax.Regexp) piece {
 	leaf := literal(string(re.Rune))
 	leaf.pattern, leaf.text = regex.FromSyntax(re, leaf.text), "" // it may ignore case
 	return leaf
+}
+
+// rangesOf takes a class.
+func rangesOf(re *syntax.Regexp) (ranges []regex.Range) {
+	for i := 0; i < len(re.Rune); i += 2 {
+		ranges = append(ranges, regex.Range{Lo: re.Rune[i], Hi: re.Rune[i+1]})
+	}
+	return ranges
 }
 
 // join starts the piece that has some parts, within the limits.

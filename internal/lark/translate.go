@@ -8,6 +8,7 @@ import (
 
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/notation"
+	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
 )
 
@@ -40,14 +41,7 @@ func (p *parser) translate(source string, offset int, verbose bool) string {
 	return string(t.out)
 }
 
-var (
-	count = regexp.MustCompile(`^\{(\d+|\d*,\d*)\}`)
-
-	refusedGroups = []struct{ opening, what string }{
-		{"?=", "a lookahead"}, {"?!", "a lookahead"}, {"?<=", "a lookbehind"}, {"?<!", "a lookbehind"},
-		{"?P=", "a backreference"}, {"?>", "an atomic group"}, {"?(", "a conditional group"},
-	}
-)
+var count = regexp.MustCompile(`^\{(\d+|\d*,\d*)\}`)
 
 func (t *translator) step() {
 	start := t.Offset()
@@ -105,12 +99,10 @@ func (t *translator) quantifier() {
 
 func (t *translator) openGroup() {
 	start := t.Offset()
-	t.Next()
-	for _, group := range refusedGroups {
-		if t.Sees(group.opening) {
-			t.refuse(start, group.what)
-		}
+	if what := regex.ForeignGroup(t.Rest()); what != "" {
+		t.refuse(start, what)
 	}
+	t.Next()
 	flags := ""
 	if t.Take("?P<") || t.Take("?<") {
 		t.While(notation.NameChars)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/notation"
+	"github.com/flangeway/flangeway/internal/regex"
 )
 
 var octal = regexp.MustCompile(`^[0-7]{3}`)
@@ -48,11 +49,7 @@ func (t *translator) char(inClass bool) {
 	case !t.Take(`\`):
 		t.write(string(t.Next()))
 	case t.SeesAny("dswDSW"):
-		if inside := shorthands()[t.Next()]; inClass {
-			t.write(inside)
-		} else {
-			t.write("[" + inside + "]")
-		}
+		t.writeClass(shorthands()[t.Next()], inClass)
 	case inClass && t.Take("b"):
 		t.write(`\x08`)
 	case t.SeesAny("AZzbB"):
@@ -71,11 +68,7 @@ func (t *translator) char(inClass bool) {
 		r, _ := t.CodePoint()
 		t.write(fmt.Sprintf(`\x{%X}`, r))
 	case t.SeesAny("pP"):
-		if t.Next(); t.Next() == '{' {
-			t.Until("}")
-			t.Need("}")
-		}
-		t.write(t.Since(start))
+		t.property(start, inClass)
 	case t.Sees("Q"): // Go's alone, and it would undo the translation of what follows
 		t.Expected("an escape after the backslash")
 	default:
@@ -85,6 +78,41 @@ func (t *translator) char(inClass bool) {
 			t.write(string(r))
 		}
 	}
+}
+
+// property translates \pL, \p{Greek} or \p{Script=Greek}, or the opposite with \P. What
+// package syntax does not know by name is spelled out.
+func (t *translator) property(start int, inClass bool) {
+	negated, name := t.Next() == 'P', ""
+	if t.Take("{") {
+		negated = negated != t.Take("^")
+		name = t.Until("}")
+		t.Need("}")
+	} else {
+		name = string(t.Next())
+	}
+	if _, err := syntax.Parse(t.Since(start), syntax.Perl); err == nil {
+		t.write(t.Since(start))
+		return
+	}
+	switch ranges, ok := regex.Property(name); {
+	case !ok:
+		t.refuse(start, fmt.Sprintf("the Unicode property %q", name))
+	case !negated:
+		t.writeClass(spell(ranges), inClass)
+	case inClass:
+		t.write(spell(regex.Outside(ranges)))
+	default:
+		t.write("[^" + spell(ranges) + "]")
+	}
+}
+
+// writeClass takes the inside of a class, and gives it brackets unless it is in another.
+func (t *translator) writeClass(inside string, inClass bool) {
+	if !inClass {
+		inside = "[" + inside + "]"
+	}
+	t.write(inside)
 }
 
 // shorthands has the insides of the classes that Python means by \d, \s, \w and their
@@ -99,9 +127,15 @@ func opposite(inside string) string {
 	if err != nil {
 		panic(err) // the classes are constants
 	}
-	var ranges strings.Builder
-	for i := 0; i < len(re.Rune); i += 2 {
-		fmt.Fprintf(&ranges, `\x{%X}-\x{%X}`, re.Rune[i], re.Rune[i+1])
+	return spell(rangesOf(re))
+}
+
+// spell returns the inside of a class. It has an empty category at each end, so that a
+// dash beside it makes no range.
+func spell(ranges []regex.Range) string {
+	var inside strings.Builder
+	for _, r := range ranges {
+		fmt.Fprintf(&inside, `\x{%X}-\x{%X}`, r.Lo, r.Hi)
 	}
-	return `\p{Co}` + ranges.String() + `\p{Co}` // private use is neither space nor word
+	return `\P{Any}` + inside.String() + `\P{Any}`
 }

@@ -115,8 +115,11 @@ func tableChars(table *unicode.RangeTable) charSet {
 	return normalize(ranges)
 }
 
-// property finds the characters of \p{name}.
-func property(name string) (charSet, bool) {
+// Outside returns the characters that are in none of some ranges.
+func Outside(ranges []Range) []Range { return normalize(slices.Clone(ranges)).negate() }
+
+// Property finds the characters of \p{name}.
+func Property(name string) ([]Range, bool) {
 	if prefix, value, ok := strings.Cut(name, "="); ok {
 		if !slices.Contains([]string{"General_Category", "gc", "Script", "sc"}, prefix) {
 			return nil, false

@@ -63,7 +63,7 @@ func (p *parser) classEscape(letter rune) (chars charSet, ok bool) {
 			p.fail("missing '{'")
 		}
 		name := p.until("}")
-		if chars, ok = property(name); !ok {
+		if chars, ok = Property(name); !ok {
 			p.refuse("the Unicode property " + strconv.Quote(name))
 		}
 	default:

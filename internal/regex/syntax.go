@@ -1,6 +1,9 @@
 package regex
 
-import "regexp/syntax"
+import (
+	"regexp/syntax"
+	"strings"
+)
 
 var (
 	newline    = charSet{{'\n', '\n'}}
@@ -67,4 +70,20 @@ var assertions = map[syntax.Op]kind{
 	syntax.OpBeginText: isStart, syntax.OpEndText: isEnd,
 	syntax.OpBeginLine: isLineStart, syntax.OpEndLine: isLineEnd,
 	syntax.OpWordBoundary: isBoundary, syntax.OpNoWordBoundary: isInside,
+}
+
+// ForeignGroup names the group that a text starts with, if other dialects have it and
+// package syntax does not. Otherwise it returns "".
+func ForeignGroup(text string) string {
+	for _, group := range foreignGroups {
+		if strings.HasPrefix(text, group.opening) {
+			return group.what
+		}
+	}
+	return ""
+}
+
+var foreignGroups = []struct{ opening, what string }{
+	{"(?=", "a lookahead"}, {"(?!", "a lookahead"}, {"(?<=", "a lookbehind"}, {"(?<!", "a lookbehind"},
+	{"(?P=", "a backreference"}, {"(?>", "an atomic group"}, {"(?(", "a conditional group"},
 }
