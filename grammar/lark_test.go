@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
 )
 
@@ -267,4 +269,21 @@ func TestLarkOpensNoCommentThatCannotEnd(t *testing.T) {
 	require.NoError(t, err)
 	assert.False(t, g.IsPrefix("a#"), "nothing allows the line feed that would end it")
 	assert.True(t, g.IsComplete("ab#"))
+}
+
+func TestLarkReadsANamedTokenOnlyAsThatToken(t *testing.T) {
+	const letter, digit, marker, end = 0, 1, 2, 3
+	v, err := constraint.NewVocabulary([][]byte{letter: []byte("a"), digit: []byte("1"), marker: []byte("</think>"), end: nil}, end)
+	require.NoError(t, err)
+	g, err := grammar.Lark(`start: /(.|\n)*/ </think> /[0-9]+/`)
+	require.NoError(t, err)
+	c, err := constraint.New(g, v)
+	require.NoError(t, err)
+
+	m := c.Start()
+	require.NoError(t, m.Accept(letter))
+	require.NoError(t, m.Accept(marker))
+	mask := v.NewMask()
+	require.NoError(t, m.Fill(mask))
+	assert.Equal(t, []int{digit}, slices.Collect(mask.All))
 }

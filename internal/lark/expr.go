@@ -74,7 +74,9 @@ func (p *parser) item() rules.Expr {
 		return p.leaf(start, p.regexp())
 	case p.Sees("<"):
 		p.onlyInRules(start, "a special token")
-		return p.spaced(p.Token())
+		token := p.Token()
+		token.Exclusive = token.Names != nil // as if it were special, whatever the vocabulary says
+		return p.spaced(token)
 	case p.Sees("%"):
 		return p.spaced(p.inlineDirective())
 	case p.Sees("&"):
