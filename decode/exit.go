@@ -29,7 +29,7 @@ type exit struct {
 func (g *generation) lookAhead() error {
 	here := exit{at: g.count(), bytes: len(g.text)}
 	switch taken := g.tokens()[g.exit.at:]; {
-	case !g.finish && !g.mayDeadEnd:
+	case !g.Finish && !g.mayDeadEnd:
 	case g.exit.known && len(taken) <= len(g.exit.tokens) && slices.Equal(taken, g.exit.tokens[:len(taken)]):
 		here.tokens, here.known = g.exit.tokens[len(taken):], true
 	default:
@@ -37,7 +37,7 @@ func (g *generation) lookAhead() error {
 		if errors.Is(err, constraint.ErrNoCompletion) {
 			return nil
 		}
-		if err != nil && g.finish {
+		if err != nil && g.Finish {
 			return err
 		}
 		here.tokens, here.known = tokens, err == nil

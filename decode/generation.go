@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/internal/request"
 )
 
 // A generation is one request on its way. Between calls of the model it is either
@@ -60,7 +61,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	if model == nil || model.Tokenizer() == nil {
 		return errors.New("decode: the model or its tokenizer is nil")
 	}
-	if g.options, err = newOptions(r.Grammar, r.Options); err != nil {
+	if g.options, err = request.NewOptions(r.Grammar, r.Options); err != nil {
 		return err
 	}
 	g.tokenizer = model.Tokenizer()
@@ -72,7 +73,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	if g.sequence, err = r.Prompt.encode(g.tokenizer); err != nil {
 		return err
 	}
-	g.prompt, g.limit = len(g.sequence), g.maxTokens
+	g.prompt, g.limit = len(g.sequence), g.MaxTokens
 	if size := model.ContextLength(); size > 0 {
 		if g.prompt >= size {
 			return fmt.Errorf("%w: its %d tokens leave no room in a context of %d", ErrPromptTooLong, g.prompt, size)
@@ -81,7 +82,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	}
 	g.ends = g.vocabulary.EndTokens()
 	g.matcher, g.mask, g.sampler = c.Start(), g.vocabulary.NewMask(), newSampler(g.options)
-	g.mayDeadEnd = !g.finish && r.Grammar.MayDeadEnd()
+	g.mayDeadEnd = !g.Finish && r.Grammar.MayDeadEnd()
 	if err := g.lookAhead(); err != nil {
 		return fmt.Errorf("decode: %w", err)
 	}
@@ -138,7 +139,7 @@ func (g *generation) truncate(n int) {
 // advance does all that needs no model.
 func (g *generation) advance() {
 	for !g.isOver() {
-		if !g.unforced {
+		if !g.Unforced {
 			g.force()
 		}
 		switch {
@@ -147,10 +148,10 @@ func (g *generation) advance() {
 		case g.count() < g.limit, g.matcher.Complete() && !g.wantsMore:
 			if err := g.matcher.Fill(g.mask); err != nil {
 				g.retreat(err)
-			} else if g.unforced || !g.forceSpecial() {
+			} else if g.Unforced || !g.forceSpecial() {
 				return
 			}
-		case g.finish && g.exit.known:
+		case g.Finish && g.exit.known:
 			g.takeExit()
 		default:
 			g.err = &UnfinishedError{Text: string(g.text), Limit: g.limit}
@@ -182,7 +183,7 @@ func (g *generation) choose(logits []float32) {
 	g.steps++
 	d := g.sampler.distribution(logits, g.mask)
 	banned := g.banned[g.count()]
-	ranked, err := g.matcher.TopK(logits, min(g.topK, g.vocabulary.Len())+len(banned)+mostRefusals)
+	ranked, err := g.matcher.TopK(logits, min(g.TopK, g.vocabulary.Len())+len(banned)+mostRefusals)
 	if err != nil {
 		if errors.Is(err, ErrDeadEnd) {
 			g.retreat(err)
@@ -224,7 +225,8 @@ func (g *generation) result() (Result, error) {
 	}
 	r := Result{
 		Text: string(g.text), Tokens: g.tokens(), Stop: StopDone,
-		PromptTokens: g.prompt, ForcedTokens: g.count() - len(g.choices), Steps: g.steps, Duration: time.Since(g.began),
+		PromptTokens: g.prompt, OutputTokens: g.count(), ForcedTokens: g.count() - len(g.choices),
+		Steps: g.steps, Duration: time.Since(g.began),
 	}
 	if g.cutShort {
 		r.Stop = StopCutShort

@@ -6,37 +6,33 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/goschema"
+	"github.com/flangeway/flangeway/internal/request"
 )
 
 // A Prompt is what the model reads before it writes. Make one with [Text],
 // [Tokens] or [Chat].
-type Prompt struct {
-	text     string
-	tokens   []int
-	messages []Message
-	form     promptForm
-	err      error
-}
+type Prompt request.Prompt[Message]
 
-type promptForm int
+type content = request.Content[Message]
 
-const (
-	asTokens promptForm = iota
-	asText
-	asChat
-)
+func newPrompt(c content) Prompt  { return Prompt(request.NewPrompt(c)) }
+func (p Prompt) content() content { return request.Prompt[Message](p).Content() }
 
 // Text is a prompt that the model continues as it stands. It never holds a
 // special token, whatever it spells; for a prompt that ends in a marker such as
 // <|spec|>, use [Tokens].
-func Text(text string) Prompt { return Prompt{form: asText, text: text} }
+func Text(text string) Prompt { return newPrompt(content{Form: request.Text, Text: text}) }
 
 // Tokens is a prompt of token ids, passed to the model as they are.
-func Tokens(ids ...int) Prompt { return Prompt{form: asTokens, tokens: slices.Clone(ids)} }
+func Tokens(ids ...int) Prompt {
+	return newPrompt(content{Form: request.Tokens, Tokens: slices.Clone(ids)})
+}
 
 // Chat is a conversation, which the model's own chat template lays out. The
 // model writes the assistant's next turn.
-func Chat(messages ...Message) Prompt { return Prompt{form: asChat, messages: slices.Clone(messages)} }
+func Chat(messages ...Message) Prompt {
+	return newPrompt(content{Form: request.Chat, Messages: slices.Clone(messages)})
+}
 
 // WithSchema returns the prompt with a request for JSON that follows a schema. A
 // grammar only holds a model to a schema; to fill it in well, the model must see it.
@@ -51,39 +47,40 @@ func (p Prompt) WithSchema(schema []byte) Prompt {
 	}
 	brief, err := goschema.Brief(string(schema))
 	if err != nil {
-		return Prompt{err: fmt.Errorf("decode: the prompt's schema: %w", err)}
+		return newPrompt(content{Err: fmt.Errorf("decode: the prompt's schema: %w", err)})
 	}
 	// The request comes before the question, where small models heed both better, and
 	// where calls share it as a cached prefix. It is no system message, since some chat
 	// templates refuse one and others would drop their default for it.
-	request := "Answer in JSON that follows this schema:\n" + brief
-	switch {
-	case p.form == asText && p.text != "":
-		return Text(request + "\n\n" + p.text + "\n\nJSON:\n")
-	case p.form == asChat && len(p.messages) > 0:
-		messages := slices.Clone(p.messages)
+	wish := "Answer in JSON that follows this schema:\n" + brief
+	switch c := p.content(); {
+	case c.Form == request.Text && c.Text != "":
+		return Text(wish + "\n\n" + c.Text + "\n\nJSON:\n")
+	case c.Form == request.Chat && len(c.Messages) > 0:
+		messages := slices.Clone(c.Messages)
 		if last := &messages[len(messages)-1]; last.Role == User {
-			last.Content = request + "\n\n" + last.Content
+			last.Content = wish + "\n\n" + last.Content
 			return Chat(messages...)
 		}
-		return Chat(append(messages, Message{Role: User, Content: request})...)
+		return Chat(append(messages, Message{Role: User, Content: wish})...)
 	}
 	return p // an empty prompt stays empty, to be refused
 }
 
 // encode returns the prompt's tokens in a slice that the caller may append to.
 func (p Prompt) encode(t Tokenizer) (tokens []int, err error) {
-	if p.err != nil {
-		return nil, p.err
+	c := p.content()
+	if c.Err != nil {
+		return nil, c.Err
 	}
-	switch p.form {
-	case asTokens:
-		tokens = p.tokens
-	case asText:
-		tokens, err = t.Encode(p.text)
-	case asChat:
-		if len(p.messages) > 0 {
-			tokens, err = t.EncodeChat(p.messages)
+	switch c.Form {
+	case request.Tokens:
+		tokens = c.Tokens
+	case request.Text:
+		tokens, err = t.Encode(c.Text)
+	case request.Chat:
+		if len(c.Messages) > 0 {
+			tokens, err = t.EncodeChat(c.Messages)
 		}
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ type Result struct {
 	Stop   Stop
 
 	PromptTokens int
+	OutputTokens int // the length of Tokens, or the count of a server, which does not name them
 	ForcedTokens int // those of Tokens that the model was not asked for
 	Steps        int // how often the model was asked
 	Duration     time.Duration

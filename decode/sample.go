@@ -13,7 +13,7 @@ type sampler struct {
 	random *rand.Rand
 }
 
-func newSampler(o options) sampler { return sampler{o, rand.New(rand.NewPCG(o.seed, 0))} }
+func newSampler(o options) sampler { return sampler{o, rand.New(rand.NewPCG(o.Seed, 0))} }
 
 // A distribution is the model's at one step, over the tokens that are allowed.
 type distribution struct {
@@ -35,8 +35,8 @@ func (s sampler) distribution(logits []float32, mask constraint.Mask) distributi
 		if token >= len(logits) {
 			break
 		}
-		if d.mass += weight(logits[token], d.best, 1); s.topP < 1 && s.temperature > 0 {
-			d.heated += weight(logits[token], d.best, s.temperature)
+		if d.mass += weight(logits[token], d.best, 1); s.TopP < 1 && s.Temperature > 0 {
+			d.heated += weight(logits[token], d.best, s.Temperature)
 		}
 	}
 	return d
@@ -63,22 +63,22 @@ func (d distribution) logProb(token int) float64 {
 
 // draw returns an index into ranked, whose tokens go from best to worst.
 func (d distribution) draw(ranked []int) int {
-	if d.topK == 1 {
+	if d.TopK == 1 {
 		return 0
 	}
 	first := d.logits[ranked[0]]
-	share := weight(first, d.best, d.temperature) // 1, unless better tokens were refused
+	share := weight(first, d.best, d.Temperature) // 1, unless better tokens were refused
 	count, total := 0, 0.0
-	for ; count < min(d.topK, len(ranked)); count++ {
-		w := weight(d.logits[ranked[count]], first, d.temperature)
-		if count > 0 && (w < d.minP || d.topP < 1 && total*share >= d.topP*d.heated) {
+	for ; count < min(d.TopK, len(ranked)); count++ {
+		w := weight(d.logits[ranked[count]], first, d.Temperature)
+		if count > 0 && (w < d.MinP || d.TopP < 1 && total*share >= d.TopP*d.heated) {
 			break
 		}
 		total += w
 	}
 	left := d.random.Float64() * total
 	for i, token := range ranked[:count] {
-		if left -= weight(d.logits[token], first, d.temperature); left < 0 {
+		if left -= weight(d.logits[token], first, d.Temperature); left < 0 {
 			return i
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flangeway/flangeway/internal/request"
 	"github.com/flangeway/flangeway/tool"
 )
 
@@ -40,12 +41,12 @@ func CallTools(ctx context.Context, model Model, prompt Prompt, tools *tool.Set,
 // cue to answer. [Tokens] stay as they are.
 func (p Prompt) WithTools(tools *tool.Set) Prompt {
 	instructions := tools.Instructions()
-	switch {
+	switch c := p.content(); {
 	case instructions == "":
-	case p.form == asText && p.text != "":
-		return Text(instructions + "\n\n" + p.text + "\n\nAnswer:\n")
-	case p.form == asChat && len(p.messages) > 0:
-		messages := slices.Clone(p.messages)
+	case c.Form == request.Text && c.Text != "":
+		return Text(instructions + "\n\n" + c.Text + "\n\nAnswer:\n")
+	case c.Form == request.Chat && len(c.Messages) > 0:
+		messages := slices.Clone(c.Messages)
 		switch first := &messages[0]; first.Role {
 		case System:
 			first.Content += "\n\n" + instructions

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/request"
 )
 
 // Into asks the model for a T. It shows the model the schema of T, as
-// [Prompt.WithSchema] does, generates under [grammar.For], and
+// [Prompt.WithSchema] does, generates under grammar.For, and
 // unmarshals the text. With an error the value is zero, except
 // that one which [FinishWithinLimit] has shortened comes with [ErrCutShort].
 //
@@ -19,7 +18,7 @@ import (
 // [Generate] with grammar.For and unmarshal the result.
 func Into[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option) (T, error) {
 	var zero, value T
-	g, err := grammarOf[T]()
+	g, err := request.GrammarOf[T]()
 	if err != nil {
 		return zero, err
 	}
@@ -34,22 +33,4 @@ func Into[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option
 		return value, ErrCutShort
 	}
 	return value, nil
-}
-
-var typeGrammars = cache.New[reflect.Type, *grammar.Grammar]()
-
-// grammarWeight is a guess at a compiled grammar's bytes for each byte of its schema.
-const grammarWeight = 64
-
-func grammarOf[T any]() (*grammar.Grammar, error) {
-	t := reflect.TypeFor[T]()
-	if g, ok := typeGrammars.Get(t); ok {
-		return g, nil
-	}
-	g, err := grammar.For[T]()
-	if err != nil {
-		return nil, err
-	}
-	typeGrammars.Put(t, g, grammarWeight*len(g.Schema()))
-	return g, nil
 }

@@ -18,6 +18,14 @@ type Op struct {
 	Params    []Param
 }
 
+// head is the op's specs up to their parameters.
+func (o Op) head() string {
+	if o.Name == "" {
+		return `{"sim":"` + o.Sim + `"`
+	}
+	return `{"sim":"` + o.Sim + `","op":"` + o.Name + `"`
+}
+
 // A Param is a parameter of an [Op].
 type Param struct {
 	Name     string
@@ -26,6 +34,7 @@ type Param struct {
 	Group    string // exactly one parameter of a group must be given
 }
 
+func (p Param) key() string    { return `,"` + p.Name + `":` }
 func (p Param) isNeeded() bool { return p.Required || p.Group != "" }
 
 // MaxNumber is the most characters that a spec's number has.
@@ -35,6 +44,7 @@ const MaxNumber = 12
 type Machine struct {
 	heads     trie // leaves index ops
 	ops       []op
+	source    []Op
 	maxNodes  int // the most that any op has
 	maxParams int
 }
@@ -53,13 +63,9 @@ type param struct {
 
 // New compiles ops, whose names must be distinct and need no escapes.
 func New(ops []Op) *Machine {
-	m := &Machine{heads: newTrie(), ops: make([]op, len(ops))}
+	m := &Machine{heads: newTrie(), ops: make([]op, len(ops)), source: ops}
 	for i, o := range ops {
-		head := `{"sim":"` + o.Sim + `"`
-		if o.Name != "" {
-			head += `,"op":"` + o.Name + `"`
-		}
-		m.heads.add(head, i)
+		m.heads.add(o.head(), i)
 		m.ops[i] = compileOp(o.Params)
 		m.maxNodes = max(m.maxNodes, len(m.ops[i].keys))
 		m.maxParams = max(m.maxParams, len(o.Params))
@@ -71,7 +77,7 @@ func compileOp(params []Param) op {
 	o := op{keys: newTrie(), shortest: shortestParams(params)}
 	groups := map[string][]int32{}
 	for i, p := range params {
-		leaf := o.keys.add(`,"`+p.Name+`":`, i)
+		leaf := o.keys.add(p.key(), i)
 		o.params = append(o.params, param{p, []int32{leaf}})
 		if p.Group != "" {
 			groups[p.Group] = append(groups[p.Group], leaf)

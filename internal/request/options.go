@@ -1,0 +1,65 @@
+package request
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+const (
+	defaultTopK       = 50
+	defaultSpecTokens = 96
+	defaultTokens     = 1024
+)
+
+// Options are what package decode's options of the same names set.
+type Options struct {
+	Temperature      float64
+	TopK             int
+	TopP, MinP       float64
+	Finish, Unforced bool
+	Seed             uint64
+	MaxTokens        int
+
+	AskedTopK bool // TopK is the caller's, and not a default
+}
+
+// NewOptions applies and checks opts, and fills in the defaults.
+func NewOptions[O ~func(*Options)](g *grammar.Grammar, opts []O) (Options, error) {
+	o := Options{Seed: rand.Uint64(), TopP: 1}
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&o)
+		}
+	}
+	switch {
+	case o.Temperature < 0 || math.IsNaN(o.Temperature) || math.IsInf(o.Temperature, 0):
+		return o, fmt.Errorf("decode: the temperature is %v, and must be finite and not negative", o.Temperature)
+	case o.TopK < 0:
+		return o, fmt.Errorf("decode: top-k is %d, and must not be negative", o.TopK)
+	case !(0 < o.TopP && o.TopP <= 1):
+		return o, fmt.Errorf("decode: top-p is %v, and must be above 0 and at most 1", o.TopP)
+	case !(0 <= o.MinP && o.MinP <= 1):
+		return o, fmt.Errorf("decode: min-p is %v, and must be from 0 to 1", o.MinP)
+	case o.MaxTokens < 0:
+		return o, fmt.Errorf("decode: the token limit is %d, and must not be negative", o.MaxTokens)
+	}
+	switch {
+	case o.Temperature == 0:
+		o.TopK = 1
+	case o.TopK == 0:
+		o.TopK = defaultTopK
+	default:
+		o.AskedTopK = true
+	}
+	if o.MaxTokens == 0 {
+		o.MaxTokens = defaultTokens
+		if (*machine.Grammar)(g).Source().Language == machine.Spec {
+			o.MaxTokens = defaultSpecTokens
+		}
+	}
+	return o, nil
+}
