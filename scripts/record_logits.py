@@ -1,15 +1,19 @@
-"""Record the logits that decode/torch is tested against. `make record` runs this."""
+"""Record the logits of a real model, which decode/torch is tested against. `make record` runs this for each."""
 
 import json
+import sys
 from typing import Any
 
 import torch
 import transformers
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
+# Each model and its revision, by the name of its recording.
+MODELS = {
+    "smollm2": ("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"),
+    "distilgpt2": ("distilbert/distilgpt2", "2290a62682d06624634c1f46a6ad5be0f47f38aa"),
+}
 
-# A whole row is 49,152 numbers. Keep the best ones, which decide the output,
+# A whole row is about 50,000 numbers. Keep the best ones, which decide the output,
 # and an even sample of the rest, which reaches every part of the output layer.
 BEST = 32
 STRIDE = 499
@@ -21,11 +25,12 @@ def prompts(tokenizer: Any) -> dict[str, list[int]]:
     texts = {
         "one token": "The",
         "sentence": "The capital of France is",
-        "chat": tokenizer.apply_chat_template(question, add_generation_prompt=True, tokenize=False),
+        "chat": tokenizer.chat_template
+        and tokenizer.apply_chat_template(question, add_generation_prompt=True, tokenize=False),
         "json and unicode": '{"name": "Žofia 🌍", "orbit_km": 420.5, "tags": ["',
         "long": "".join(f"{n} squared is {n * n}. " for n in range(1, 70)) + "70 squared is",
     }
-    return {name: tokenizer.encode(text) for name, text in texts.items()}
+    return {name: tokenizer.encode(text) for name, text in texts.items() if text}
 
 
 def record(model: Any, name: str, tokens: list[int]) -> dict[str, Any]:
@@ -38,10 +43,11 @@ def record(model: Any, name: str, tokens: list[int]) -> dict[str, Any]:
 
 def main() -> None:
     """Print a line that says how the logits were made, then a line for each case."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL, revision=REVISION)
-    model = transformers.AutoModelForCausalLM.from_pretrained(MODEL, revision=REVISION, dtype=torch.float32)
+    repository, revision = MODELS[sys.argv[1]]
+    tokenizer = transformers.AutoTokenizer.from_pretrained(repository, revision=revision)
+    model = transformers.AutoModelForCausalLM.from_pretrained(repository, revision=revision, dtype=torch.float32)
     origin = {
-        "model": f"{MODEL}@{REVISION}",
+        "model": f"{repository}@{revision}",
         "dtype": "float32",
         "transformers": transformers.__version__,
         "torch": torch.__version__,

@@ -10,27 +10,31 @@ import (
 )
 
 // A cache holds the keys and values of the tokens computed so far. Its tree
-// says which slot of the store belongs to which token of which sequences.
+// says which slot of the stores belongs to which token of which sequences.
 type cache struct {
 	config config
 	limit  int // in cells
 	tree   *celltree.Tree
+	stores []store // one for each layer, so that growing never holds the whole cache twice
+	slots  int     // every store has at least this many
+}
 
-	// store has the shape [layer, key heads then value heads, slot, head size].
-	store  libtorch.Tensor
-	memory []float32 // the store's own
+// A store has the shape [key heads then value heads, slot, head size].
+type store struct {
+	tensor libtorch.Tensor
+	memory []float32 // the tensor's own
 	slots  int
 }
 
 const (
-	slotDim  = 2
+	slotDim  = 1
 	minSlots = 1024 // enough for most prompts, and pages never written take no memory
 )
 
 func newCache(c config, bytes int) *cache {
 	const float32Bytes = 4
 	cellBytes := c.Layers * 2 * c.KVHeads * c.HeadSize * float32Bytes
-	return &cache{config: c, limit: bytes / cellBytes, tree: new(celltree.Tree)}
+	return &cache{config: c, limit: bytes / cellBytes, tree: new(celltree.Tree), stores: make([]store, c.Layers)}
 }
 
 // admit makes room for as many of the first sequences as fit together, and
@@ -55,43 +59,51 @@ func (c *cache) arrange(s *libtorch.Scope, rows []*celltree.Cell) (visible int) 
 	if s.Err() == nil {
 		c.swap(layout.Swaps)
 	} else {
-		c.tree = new(celltree.Tree) // it no longer describes the store
+		c.tree = new(celltree.Tree) // it no longer describes the stores
 	}
 	return layout.Visible
 }
 
-// grow doubles the store, so that copying costs little per token. Past the
-// limit it grows by an eighth.
+// grow doubles the stores, so that copying costs little per token. Past the
+// limit they grow by an eighth.
 func (c *cache) grow(s *libtorch.Scope, needed int) {
 	slots := min(max(2*needed, minSlots), c.limit)
 	if needed > c.limit {
 		slots = needed + needed/8
 	}
-	store := s.Empty(libtorch.Float32, c.config.Layers, 2*c.config.KVHeads, slots, c.config.HeadSize)
-	if c.slots > 0 {
-		s.Copy(s.Slice(store, slotDim, 0, c.slots), c.store)
+	for i, old := range c.stores {
+		s.Step(func() {
+			larger := s.Empty(libtorch.Float32, 2*c.config.KVHeads, slots, c.config.HeadSize)
+			if c.slots > 0 {
+				s.Copy(s.Slice(larger, slotDim, 0, c.slots), s.Slice(old.tensor, slotDim, 0, c.slots))
+			}
+			if s.Err() == nil {
+				s.Free(old.tensor)
+				c.stores[i] = store{s.Keep(larger), s.Memory(larger), slots}
+			}
+		})
 	}
 	if s.Err() == nil {
-		s.Free(c.store)
-		c.store, c.memory, c.slots = s.Keep(store), s.Memory(store), slots
+		c.slots = slots
 	}
 }
 
 func (c *cache) swap(swaps []celltree.Swap) {
 	size := c.config.HeadSize
 	spare := make([]float32, size)
-	for head := range slices.Chunk(c.memory, c.slots*size) {
-		for _, swap := range swaps {
-			front, back := part(head, swap.Front, size), part(head, swap.Back, size)
-			copy(spare, front)
-			copy(front, back)
-			copy(back, spare)
+	for _, layer := range c.stores {
+		for head := range slices.Chunk(layer.memory, layer.slots*size) {
+			for _, swap := range swaps {
+				front, back := part(head, swap.Front, size), part(head, swap.Back, size)
+				copy(spare, front)
+				copy(front, back)
+				copy(back, spare)
+			}
 		}
 	}
 }
 
 // head returns the memory of one key or value head, slot after slot.
 func (c *cache) head(layer, head int) []float32 {
-	size := c.slots * c.config.HeadSize
-	return part(c.memory, layer*2*c.config.KVHeads+head, size)
+	return part(c.stores[layer].memory, head, c.stores[layer].slots*c.config.HeadSize)
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -39,6 +40,7 @@ const tinyTokenizer = `{
 type checkpoint struct {
 	config  map[string]any
 	weights map[string]weight
+	shards  int // how many files an index lists; 0 for one file and no index
 }
 
 type weight struct {
@@ -90,27 +92,59 @@ func tiny() checkpoint {
 // write returns a new folder that holds the checkpoint.
 func (c checkpoint) write(t testing.TB) string {
 	t.Helper()
-	header := map[string]any{}
-	var data []byte
-	for _, name := range slices.Sorted(maps.Keys(c.weights)) {
-		w, start := c.weights[name], len(data)
-		data, _ = binary.Append(data, binary.LittleEndian, w.values)
-		header[name] = map[string]any{"dtype": w.dtype, "shape": w.shape, "data_offsets": []int{start, len(data)}}
+	files := map[string][]byte{"config.json": marshal(t, c.config), "tokenizer.json": []byte(tinyTokenizer)}
+	names := slices.Sorted(maps.Keys(c.weights))
+	if c.shards == 0 {
+		files["model.safetensors"] = c.encode(t, names)
+	} else {
+		index := map[string]string{}
+		for shard := range slices.Chunk(names, ceilDiv(len(names), c.shards)) {
+			file := fmt.Sprintf("model-%d.safetensors", len(files))
+			files[file] = c.encode(t, shard)
+			for _, name := range shard {
+				index[name] = file
+			}
+		}
+		files["model.safetensors.index.json"] = marshal(t, map[string]any{"weight_map": index})
 	}
-	headerJSON, err := json.Marshal(header)
-	require.NoError(t, err)
-	configJSON, err := json.Marshal(c.config)
-	require.NoError(t, err)
-
 	dir := t.TempDir()
-	for name, content := range map[string][]byte{
-		"config.json":       configJSON,
-		"tokenizer.json":    []byte(tinyTokenizer),
-		"model.safetensors": slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(headerJSON))), headerJSON, data),
-	} {
+	for name, content := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o644))
 	}
 	return dir
+}
+
+// encode returns a safetensors file with some of the weights.
+func (c checkpoint) encode(t testing.TB, names []string) []byte {
+	entries := map[string]any{}
+	var data []byte
+	for _, name := range names {
+		w, start := c.weights[name], len(data)
+		for _, v := range w.values {
+			data = appendFloat(data, w.dtype, v)
+		}
+		entries[name] = map[string]any{"dtype": w.dtype, "shape": w.shape, "data_offsets": []int{start, len(data)}}
+	}
+	header := marshal(t, entries)
+	return slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header, data)
+}
+
+// appendFloat does not round: v is zero, or a normal number that the dtype holds exactly.
+func appendFloat(data []byte, dtype string, v float32) []byte {
+	switch dtype {
+	case "BF16":
+		return binary.LittleEndian.AppendUint16(data, uint16(math.Float32bits(v)>>16))
+	case "F16":
+		bits := math.Float32bits(v * 0x1p-112) // moves the exponent to float16's bias
+		return binary.LittleEndian.AppendUint16(data, uint16(bits>>16&0x8000|bits>>13&0x7fff))
+	}
+	return binary.LittleEndian.AppendUint32(data, math.Float32bits(v))
+}
+
+func marshal(t testing.TB, v any) []byte {
+	data, err := json.Marshal(v)
+	require.NoError(t, err)
+	return data
 }
 
 // load returns a model that is closed when the test ends.

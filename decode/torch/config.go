@@ -3,49 +3,69 @@
 package torch
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"math"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
+	"strings"
 )
 
-// A config is what config.json says about a model's arithmetic.
+// A config is a model's arithmetic. It holds all that differs between families,
+// so that no other code asks which one a model belongs to.
 type config struct {
-	Vocabulary int     `json:"vocab_size"`
-	Context    int     `json:"max_position_embeddings"`
-	Layers     int     `json:"num_hidden_layers"`
-	Hidden     int     `json:"hidden_size"`
-	Inner      int     `json:"intermediate_size"`
-	Heads      int     `json:"num_attention_heads"`
-	KVHeads    int     `json:"num_key_value_heads"`
-	HeadSize   int     `json:"head_dim"`
-	Epsilon    float64 `json:"rms_norm_eps"`
-	RopeBase   float64 `json:"rope_theta"`
-	Tied       bool    `json:"tie_word_embeddings"`
+	Vocabulary, Context, Layers int
+	Hidden, Inner               int
+	Heads, KVHeads, HeadSize    int
+
+	Layout     layout
+	Biases     biases
+	Tied       bool // the embedding may stand in for the output weights
+	Activation activation
+
+	Epsilon    float64
+	LayerNorm  bool // norms subtract the mean and add a bias, unlike RMS norms
+	NormsHeads bool // each head's query and key is normalised
+
+	Rope   *rope // nil where positions have an embedding of their own
+	Window window
+
+	// The scores of attention are divided by the root of the head size, and then
+	// by the number of the layer, counted from 1.
+	ScaleByHeadSize, ScaleByLayer bool
 }
 
-// maxSize is far above any real model's, and keeps products of sizes from overflowing.
-const maxSize = 1 << 24
+// biases says which matrices have one.
+type biases struct{ QKV, AttentionOutput, FeedForward bool }
 
-// fixedFields change the arithmetic, and must be absent, null or one of the
-// values given.
-var fixedFields = []struct {
-	name      string
-	supported []any
-}{
-	{"model_type", []any{"llama"}},
-	{"architectures", []any{[]any{"LlamaForCausalLM"}, []any{"LLaMAForCausalLM"}}},
-	{"quantization_config", nil},
-	{"hidden_act", []any{"silu", "swish"}},
-	{"attention_bias", []any{false}},
-	{"mlp_bias", []any{false}},
-	{"sliding_window", nil},
-	{"rope_interleaved", []any{false}},
-	{"partial_rotary_factor", []any{1.0}},
+// A window limits how far back some layers attend.
+type window struct {
+	Size    int    // in tokens, the query's own included; 0 for no limit
+	From    int    // the first layer that has it,
+	ByLayer []bool // unless this says so for each
+}
+
+// size returns a layer's limit, or 0 if it has none.
+func (w window) size(layer int) int {
+	if w.ByLayer != nil && !w.ByLayer[layer] || w.ByLayer == nil && layer < w.From {
+		return 0
+	}
+	return w.Size
+}
+
+func (c config) attentionScale(layer int) float32 {
+	scale := 1.0
+	if c.ScaleByHeadSize {
+		scale /= math.Sqrt(float64(c.HeadSize))
+	}
+	if c.ScaleByLayer {
+		scale /= float64(layer + 1)
+	}
+	return float32(scale)
 }
 
 func readConfig(dir string) (config, error) {
@@ -61,96 +81,47 @@ func readConfig(dir string) (config, error) {
 }
 
 func parseConfig(data []byte) (config, error) {
-	if err := checkFixedFields(data); err != nil {
+	f := fields{err: new(error)}
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &f.values); err != nil {
 		return config{}, err
 	}
-	// The defaults are those of transformers, which has had two names for the
-	// rotary embedding's parameters.
-	file := struct {
-		config
-		Rope    ropeParameters `json:"rope_parameters"`
-		OldRope ropeParameters `json:"rope_scaling"`
-	}{config: config{Context: 2048, Epsilon: 1e-6, RopeBase: 10000}}
-	if err := json.Unmarshal(data, &file); err != nil {
-		return config{}, err
+	if !f.has("model_type") {
+		return config{}, errors.New("model_type is missing")
 	}
-	if err := cmp.Or(file.Rope.check("rope_parameters"), file.OldRope.check("rope_scaling")); err != nil {
-		return config{}, err
+	family, ok := families[f.text("model_type", "")]
+	if !ok {
+		return config{}, fmt.Errorf("model_type %s is not supported, only %s", f.spelling("model_type"), keys(families))
 	}
-	c := file.config
-	c.RopeBase = cmp.Or(file.OldRope.Base, file.Rope.Base, c.RopeBase)
-	c.KVHeads = cmp.Or(c.KVHeads, c.Heads)
-	c.HeadSize = cmp.Or(c.HeadSize, c.Hidden/max(c.Heads, 1))
-	return c, c.check()
-}
-
-func checkFixedFields(data []byte) error {
-	var fields map[string]any
-	if err := json.Unmarshal(data, &fields); err != nil {
-		return err
-	}
-	if fields["model_type"] == nil {
-		return errors.New("model_type is missing")
-	}
-	for _, f := range fixedFields {
-		value := fields[f.name]
-		if value != nil && !slices.ContainsFunc(f.supported, func(v any) bool { return reflect.DeepEqual(v, value) }) {
-			spelling, _ := json.Marshal(value) // it was read from JSON
-			return fmt.Errorf("%s %s is not supported", f.name, spelling)
+	for _, name := range f.texts("architectures") {
+		if !slices.Contains(family.architectures, name) {
+			f.fail("architectures", "names %q, which is not supported as model_type %s", name, f.spelling("model_type"))
 		}
 	}
-	return nil
+	refuseVariants(f)
+	c := family.read(f)
+	return c, *f.err
 }
 
-type ropeParameters struct {
-	Type    string  `json:"rope_type"`
-	OldType string  `json:"type"`
-	Base    float64 `json:"rope_theta"`
-	Factor  float64 `json:"factor"`
-	Partial float64 `json:"partial_rotary_factor"`
+// refuseVariants fails on the fields that would change the arithmetic of any
+// family. One that adds weights needs no line here, since the loader refuses
+// a weight that it has no place for.
+func refuseVariants(f fields) {
+	f.only("quantization_config")
+	f.only("compression_config") // its older name in compressed-tensors
+	f.only("quantization")       // its name in MLX
+	f.only("per_layer_config", map[string]any{})
+	f.only("pruned_heads", map[string]any{})
+	f.only("is_causal", true)
+	f.only("add_cross_attention", false)
+	f.only("attention_chunk_size")
+	f.only("dual_chunk_attention_config")
+	f.only("attn_logit_softcapping")
+	f.only("final_logit_softcapping")
 }
 
-func (r ropeParameters) check(field string) error {
-	switch kind := cmp.Or(r.Type, r.OldType); {
-	case kind != "" && kind != "default":
-		return fmt.Errorf("%s of type %q is not supported", field, kind)
-	case kind == "" && cmp.Or(r.Factor, 1) != 1:
-		return fmt.Errorf("%s with factor %g is not supported", field, r.Factor)
-	case cmp.Or(r.Partial, 1) != 1:
-		return fmt.Errorf("%s with partial_rotary_factor %g is not supported", field, r.Partial)
-	}
-	return nil
-}
-
-func (c config) check() error {
-	for _, size := range []struct {
-		name  string
-		value int
-	}{
-		{"vocab_size", c.Vocabulary},
-		{"max_position_embeddings", c.Context},
-		{"num_hidden_layers", c.Layers},
-		{"hidden_size", c.Hidden},
-		{"intermediate_size", c.Inner},
-		{"num_attention_heads", c.Heads},
-		{"num_key_value_heads", c.KVHeads},
-		{"head_dim", c.HeadSize},
-	} {
-		if size.value < 1 || size.value > maxSize {
-			return fmt.Errorf("%s must be from 1 to %d, not %d", size.name, maxSize, size.value)
-		}
-	}
-	switch {
-	case c.Heads%c.KVHeads != 0:
-		return fmt.Errorf("num_attention_heads %d is not a multiple of num_key_value_heads %d", c.Heads, c.KVHeads)
-	case c.HeadSize%2 != 0:
-		return fmt.Errorf("head_dim must be even, not %d", c.HeadSize)
-	case c.Epsilon < 0:
-		return fmt.Errorf("rms_norm_eps is negative: %g", c.Epsilon)
-	case c.RopeBase <= 0:
-		return fmt.Errorf("rope_theta must be positive, not %g", c.RopeBase)
-	}
-	return nil
+// keys lists the choices in a table, for an error.
+func keys[V any](table map[string]V) string {
+	return strings.Join(slices.Sorted(maps.Keys(table)), ", ")
 }
 
 // checkSequence returns an error that reads on from the sequence's name.

@@ -1,5 +1,5 @@
-// Package torch runs Llama-architecture language models on the CPU, through
-// libtorch. A [Model] is a [decode.Model].
+// Package torch runs language models of the families Llama, Mistral, Qwen2, Qwen3
+// and GPT-2 through libtorch. A [Model] is a [decode.Model].
 //
 // It needs the build tag "native" and the variables that `make env` prints;
 // docs/native.md has the details. Without the tag the package still compiles,

@@ -15,19 +15,23 @@ type linear []shard
 
 type shard struct {
 	weight, bias libtorch.Tensor
+	device       libtorch.Device
 	packed       bool
 }
 
 const (
 	shardUnit    = 32   // the outputs that the packed product computes at once
 	maxShardSize = 2048 // bounds the float32 copy that packing needs
+
+	// A GPU gains nothing from shards, and pays for each with a round trip.
+	maxGPUShardSize = 1 << 15
 )
 
 // shardBounds cuts outputs into nearly equal shards, the same number for each
 // thread. Shard i runs from bounds[i] to bounds[i+1].
-func shardBounds(outputs, threads int) []int {
+func shardBounds(outputs, threads, limit int) []int {
 	units := ceilDiv(outputs, shardUnit)
-	shards := min(threads*ceilDiv(outputs, threads*maxShardSize), units)
+	shards := min(threads*ceilDiv(outputs, threads*limit), units)
 	bounds := make([]int, shards+1)
 	for i := range bounds {
 		bounds[i] = min(units*i/shards*shardUnit, outputs)
@@ -52,5 +56,5 @@ func (h shard) apply(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor {
 	if h.packed {
 		return s.PackedLinear(x, h.weight, h.bias)
 	}
-	return s.Linear(x, h.weight, h.bias)
+	return s.To(s.Linear(s.To(x, h.device), h.weight, h.bias), libtorch.CPU)
 }

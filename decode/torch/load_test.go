@@ -17,46 +17,6 @@ import (
 
 const upWeight = "model.layers.1.mlp.up_proj.weight"
 
-func TestLoadRefusesBadConfigs(t *testing.T) {
-	for _, c := range []struct {
-		field string
-		value any
-		want  string
-	}{
-		{"model_type", "gpt2", `model_type "gpt2" is not supported`},
-		{"model_type", nil, "model_type is missing"},
-		{"architectures", []string{"LlamaForSequenceClassification"}, "LlamaForSequenceClassification"},
-		{"hidden_act", "gelu", `hidden_act "gelu" is not supported`},
-		{"attention_bias", true, "attention_bias true is not supported"},
-		{"mlp_bias", true, "mlp_bias true is not supported"},
-		{"sliding_window", 4096, "sliding_window 4096 is not supported"},
-		{"quantization_config", map[string]any{"bits": 4}, `quantization_config {"bits":4} is not supported`},
-		{"rope_interleaved", true, "rope_interleaved"},
-		{"partial_rotary_factor", 0.5, "partial_rotary_factor"},
-		{"rope_scaling", map[string]any{"rope_type": "llama3"}, `rope_scaling of type "llama3"`},
-		{"rope_scaling", map[string]any{"type": "linear"}, `rope_scaling of type "linear"`},
-		{"rope_scaling", map[string]any{"factor": 2}, "rope_scaling with factor 2"},
-		{"rope_parameters", map[string]any{"rope_type": "yarn"}, `rope_parameters of type "yarn"`},
-		{"rope_parameters", map[string]any{"partial_rotary_factor": 0.5}, "partial_rotary_factor 0.5"},
-		{"rope_theta", -1, "rope_theta must be positive"},
-		{"rms_norm_eps", -1, "rms_norm_eps is negative"},
-		{"hidden_size", "big", "hidden_size"},
-		{"hidden_size", 1 << 40, "hidden_size must be from 1"},
-		{"num_attention_heads", 0, "num_attention_heads must be from 1"},
-		{"num_key_value_heads", 4, "not a multiple of num_key_value_heads 4"},
-		{"head_dim", 7, "head_dim must be even"},
-		{"vocab_size", maxSize, "embed_tokens.weight has shape [101 40], and config.json calls for [16777216 40]"},
-		{"num_hidden_layers", maxSize, "model.layers.2.input_layernorm.weight is missing"},
-		{"num_hidden_layers", 1, "model.layers.1.input_layernorm.weight has no place"},
-		{"tie_word_embeddings", false, "lm_head.weight is missing"},
-	} {
-		model := tiny()
-		model.config[c.field] = c.value
-		_, err := Load(t.Context(), model.write(t))
-		assert.ErrorContains(t, err, c.want)
-	}
-}
-
 func TestLoadRefusesBadWeights(t *testing.T) {
 	for want, spoil := range map[string]func(w map[string]weight){
 		upWeight + " is missing":                func(w map[string]weight) { delete(w, upWeight) },
@@ -64,6 +24,7 @@ func TestLoadRefusesBadWeights(t *testing.T) {
 		upWeight + " has dtype I32":             func(w map[string]weight) { w[upWeight] = weight{"I32", nil, nil} },
 		upWeight + " is corrupt: it holds NaN":  func(w map[string]weight) { w[upWeight].values[9] = float32(math.NaN()) },
 		"norm.weight is corrupt: it holds +Inf": func(w map[string]weight) { w["model.norm.weight"].values[0] = float32(math.Inf(1)) },
+		"lm_head.weight has shape [40]":         func(w map[string]weight) { w["lm_head.weight"] = w["model.norm.weight"] },
 		"model.norm.bias has no place":          func(w map[string]weight) { w["model.norm.bias"] = w["model.norm.weight"] },
 	} {
 		model := tiny()
@@ -71,6 +32,13 @@ func TestLoadRefusesBadWeights(t *testing.T) {
 		_, err := Load(t.Context(), model.write(t))
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestLoadChecksAnEmbeddingThatIsNotTheOutput(t *testing.T) {
+	model := untied()
+	model.weights["model.embed_tokens.weight"].values[77] = float32(math.NaN())
+	_, err := Load(t.Context(), model.write(t))
+	assert.ErrorContains(t, err, "model.embed_tokens.weight is corrupt")
 }
 
 func TestLoadRefusesDamagedFiles(t *testing.T) {
@@ -96,6 +64,9 @@ func TestLoadRefusesBadOptions(t *testing.T) {
 		"unknown precision 7":         WithPrecision(7),
 		"from 1 to 1024, not 0":       Threads(0),
 		"from 1 to 1024, not 1000000": Threads(1_000_000),
+		`unknown device "gpu"`:        Device("gpu"),
+		`unknown device "cuda:-1"`:    Device("cuda:-1"),
+		`unknown device ""`:           Device(""),
 		"size is negative":            CacheBytes(-1),
 	} {
 		_, err := Load(t.Context(), dir, option)
@@ -147,21 +118,16 @@ func TestSeparateOutputWeights(t *testing.T) {
 	assert.InDeltaSlice(t, want, uncached(t, model.write(t), []int{1, 2, 3}), rounding)
 }
 
-func TestConfigSpellings(t *testing.T) {
-	const sizes = `"model_type": "llama", "vocab_size": 9, "num_hidden_layers": 1,
-		"hidden_size": 8, "intermediate_size": 4, "num_attention_heads": 2`
-	for rest, base := range map[string]float64{
-		`"rope_scaling": null, "head_dim": null`:                       10000,
-		`"rope_theta": 5, "num_key_value_heads": null`:                 5,
-		`"rope_parameters": {"rope_type": "default", "rope_theta": 7}`: 7,
-	} {
-		c, err := parseConfig([]byte("{" + sizes + "," + rest + "}"))
-		require.NoError(t, err)
-		assert.Equal(t, config{
-			Vocabulary: 9, Context: 2048, Layers: 1, Hidden: 8, Inner: 4,
-			Heads: 2, KVHeads: 2, HeadSize: 4, Epsilon: 1e-6, RopeBase: base,
-		}, c)
-	}
+func TestDevices(t *testing.T) {
+	dir := tiny().write(t)
+	assert.Equal(t, uncached(t, dir, []int{1, 2}), uncached(t, dir, []int{1, 2}, Device("cpu")))
+
+	// No machine has so many GPUs, and the model is not looked for.
+	_, err := Load(t.Context(), "./nowhere", Device("cuda:999"))
+	assert.Regexp(t, `device "cuda:999" is not available: .*(FLANGEWAY_CUDA=1|CUDA finds)`, err)
+
+	_, err = Load(t.Context(), dir, Device("cuda"), WithPrecision(Float16))
+	assert.ErrorContains(t, err, `precision Float16 is for the CPU, not for device "cuda"`)
 }
 
 // libtorch writes to the process's standard error, and some of it only once, so

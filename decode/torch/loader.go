@@ -14,133 +14,166 @@ import (
 	"github.com/flangeway/flangeway/internal/safetensors"
 )
 
-const maxFloat16 = 65504
-
-const (
-	embeddingName = "model.embed_tokens.weight"
-	outputName    = "lm_head.weight"
-)
-
 var kinds = map[string]libtorch.Kind{"F32": libtorch.Float32, "F16": libtorch.Float16, "BF16": libtorch.BFloat16}
-
-// choosePrecision asks libtorch whether it can pack weights on this CPU, by trying.
-func choosePrecision(team *libtorch.Team, wanted Precision) (Precision, error) {
-	err := team.Run(func(s *libtorch.Scope) { s.Pack(s.Floats([]float32{1}, 1, 1)) })
-	switch {
-	case err == nil:
-		return wanted, nil
-	case wanted == Float16:
-		return 0, fmt.Errorf("precision Float16 needs an x86-64 CPU with AVX2: %w", err)
-	}
-	return Float32, nil
-}
 
 // A loader builds a transformer from a checkpoint. Its errors are those of its scope.
 type loader struct {
 	ctx       context.Context
 	s         *libtorch.Scope
+	config    config
+	placement placement
 	unread    map[string]safetensors.Tensor
-	precision Precision
 }
 
-// A matrix is the name of a weight and the number of outputs that it must have.
+// A matrix is the name of a weight, less its ending, and the number of outputs that it must have.
 type matrix struct {
 	name    string
 	outputs int
 }
 
-func (l loader) transformer(c config) *transformer {
+func (l loader) transformer() *transformer {
+	c, base := l.config, l.base()
 	t := new(transformer)
-	t.embedding = l.s.Keep(l.read(embeddingName, c.Vocabulary, c.Hidden))
-	for i := 0; i < c.Layers && l.s.Err() == nil; i++ {
-		t.layers = append(t.layers, l.layer(c, fmt.Sprintf("model.layers.%d.", i)))
+
+	// Of two tied weights, a checkpoint may hold either.
+	name := base + c.Layout.embedding + ".weight"
+	if c.Tied && !l.has(name) && l.has(outputName) {
+		name = outputName
 	}
-	t.output = l.output(c, t.embedding)
+	t.embedding = l.table(name, c.Vocabulary)
+	if c.Rope == nil {
+		t.positions = new(l.table(base+c.Layout.positions+".weight", c.Context))
+	}
+	for i := 0; i < c.Layers && l.s.Err() == nil; i++ {
+		t.layers = append(t.layers, l.layer(i, fmt.Sprintf("%s%s.%d.", base, c.Layout.layer, i)))
+	}
+	t.output = output{norm: l.norm(base+c.Layout.finalNorm, c.Hidden), stored: t.embedding, vocabulary: c.Vocabulary}
+	if l.has(outputName) || !c.Tied {
+		t.output.stored, name = l.table(outputName, c.Vocabulary), outputName
+	}
+	t.output.matrix = l.placement.linear(l.ctx, l.s, name, t.output.stored, make([]float32, l.checked(c.Vocabulary)))
+	if c.Rope != nil {
+		t.frequencies = c.Rope.frequencies(l.checked(c.HeadSize))
+	}
 	l.refuseUnread()
 	return t
 }
 
-func (l loader) output(c config, embedding libtorch.Tensor) output {
-	o, name := output{norm: l.norm(c, "model.norm.weight"), stored: embedding, vocabulary: c.Vocabulary}, embeddingName
-	if _, separate := l.unread[outputName]; separate || !c.Tied {
-		o.stored, name = l.s.Keep(l.read(outputName, c.Vocabulary, c.Hidden)), outputName
+// checked returns a size from the config if the weights have borne it out, and
+// otherwise 0, so that a config alone cannot ask for memory.
+func (l loader) checked(size int) int {
+	if l.s.Err() != nil {
+		return 0
 	}
-	o.matrix = l.shard(name, o.stored, c.Vocabulary)
-	return o
+	return size
 }
 
-func (l loader) layer(c config, prefix string) layer {
-	named := func(name string, outputs int) matrix { return matrix{prefix + name + ".weight", outputs} }
-	queries, keys := c.Heads*c.HeadSize, c.KVHeads*c.HeadSize
-	return layer{
-		attentionNorm: l.norm(c, prefix+"input_layernorm.weight"),
-		qkv: l.linear(c.Hidden,
-			named("self_attn.q_proj", queries), named("self_attn.k_proj", keys), named("self_attn.v_proj", keys)),
-		attentionOutput: l.linear(queries, named("self_attn.o_proj", c.Hidden)),
-		feedForwardNorm: l.norm(c, prefix+"post_attention_layernorm.weight"),
-		gate:            l.linear(c.Hidden, named("mlp.gate_proj", c.Inner)),
-		up:              l.linear(c.Hidden, named("mlp.up_proj", c.Inner)),
-		down:            l.linear(c.Inner, named("mlp.down_proj", c.Hidden)),
+func (l loader) has(name string) bool {
+	_, ok := l.unread[name]
+	return ok
+}
+
+// base returns what goes before the names in this checkpoint.
+func (l loader) base() string {
+	layout := l.config.Layout
+	if l.has(layout.finalNorm + ".weight") {
+		return ""
 	}
+	return layout.base
+}
+
+func (l loader) layer(i int, prefix string) layer {
+	c, names := l.config, l.config.Layout
+	named := func(name string, outputs int) matrix { return matrix{prefix + name, outputs} }
+	queries, keys := c.Heads*c.HeadSize, c.KVHeads*c.HeadSize
+	qkv := []matrix{named(names.qkv[0], queries+2*keys)}
+	if len(names.qkv) > 1 {
+		qkv = []matrix{named(names.qkv[0], queries), named(names.qkv[1], keys), named(names.qkv[2], keys)}
+	}
+	result := layer{
+		attentionNorm:   l.norm(prefix+names.attentionNorm, c.Hidden),
+		qkv:             l.linear(c.Hidden, c.Biases.QKV, qkv...),
+		heads:           heads{scale: c.attentionScale(i), window: c.Window.size(i)},
+		attentionOutput: l.linear(queries, c.Biases.AttentionOutput, named(names.attentionOutput, c.Hidden)),
+		feedForwardNorm: l.norm(prefix+names.feedForwardNorm, c.Hidden),
+		up:              l.linear(c.Hidden, c.Biases.FeedForward, named(names.up, c.Inner)),
+		down:            l.linear(c.Inner, c.Biases.FeedForward, named(names.down, c.Hidden)),
+		activation:      c.Activation,
+	}
+	if names.gate != "" {
+		result.gate = l.linear(c.Hidden, c.Biases.FeedForward, named(names.gate, c.Inner))
+	}
+	if c.NormsHeads {
+		result.heads.queryNorm = l.norm(prefix+names.queryNorm, c.HeadSize)
+		result.heads.keyNorm = l.norm(prefix+names.keyNorm, c.HeadSize)
+	}
+	return result
 }
 
 // refuseUnread fails on a weight that the forward pass would ignore: it means
 // that the model is not the one that config.json describes.
 func (l loader) refuseUnread() {
 	for _, name := range slices.Sorted(maps.Keys(l.unread)) {
-		// Old checkpoints store the rotary frequencies, which follow from the config.
-		if !strings.HasSuffix(name, "rotary_emb.inv_freq") {
+		if !slices.ContainsFunc(l.config.Layout.buffers, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
 			l.s.Fail(fmt.Errorf("weight %s has no place in the model that config.json describes", name))
 		}
 	}
 }
 
-func (l loader) norm(c config, name string) norm {
-	weight := l.s.Float32(l.read(name, c.Hidden))
-	magnitude(l.s, name, weight)
-	return norm{l.s.Values(weight), c.Epsilon}
+func (l loader) norm(name string, size int) *norm {
+	n := &norm{weight: l.vector(name+".weight", size), epsilon: l.config.Epsilon}
+	if l.config.LayerNorm {
+		n.bias = l.vector(name+".bias", size)
+	}
+	return n
+}
+
+func (l loader) vector(name string, size int) (values []float32) {
+	l.s.Step(func() {
+		stored := l.read(name, size)
+		magnitude(l.s, name, l.s.Float32(stored))
+		values = l.s.Values(stored)
+	})
+	return values
+}
+
+// table loads a weight with a row for each token or position, and keeps it as stored.
+func (l loader) table(name string, rows int) libtorch.Tensor {
+	stored := l.s.Keep(l.read(name, rows, l.config.Hidden))
+	for start := 0; start < l.checked(rows); start += maxShardSize {
+		l.s.Step(func() {
+			magnitude(l.s, name, l.s.Float32(l.s.Slice(stored, 0, start, min(start+maxShardSize, rows))))
+		})
+	}
+	return stored
 }
 
 // linear loads matrices with the same inputs as one, whose outputs are theirs in order.
-func (l loader) linear(inputs int, matrices ...matrix) (result linear) {
+func (l loader) linear(inputs int, biased bool, matrices ...matrix) (result linear) {
 	l.s.Step(func() {
 		var names []string
 		var weights []libtorch.Tensor
-		outputs := 0
+		var bias []float32
 		for _, m := range matrices {
-			names, weights = append(names, m.name), append(weights, l.read(m.name, m.outputs, inputs))
-			outputs += m.outputs
+			name := m.name + ".weight"
+			names, weights = append(names, name), append(weights, l.matrix(name, m.outputs, inputs))
+			if biased {
+				bias = append(bias, l.vector(m.name+".bias", m.outputs)...)
+			} else {
+				bias = append(bias, make([]float32, l.checked(m.outputs))...)
+			}
 		}
-		result = l.shard(strings.Join(names, " or "), l.s.Join(weights, 0), outputs)
+		result = l.placement.linear(l.ctx, l.s, strings.Join(names, " or "), l.s.Join(weights, 0), bias)
 	})
 	return result
 }
 
-// shard cuts weight up and converts it on all threads, since packing is most of
-// the time that loading takes.
-func (l loader) shard(name string, weight libtorch.Tensor, outputs int) linear {
-	if l.s.Err() != nil {
-		return nil
+// matrix returns a weight of a layer with a row for each output, however it is stored.
+func (l loader) matrix(name string, outputs, inputs int) libtorch.Tensor {
+	if l.config.Layout.transposed {
+		return l.s.Transpose(l.read(name, inputs, outputs), 0, 1)
 	}
-	bounds := shardBounds(outputs, l.s.Threads())
-	shards := make(linear, len(bounds)-1)
-	l.s.Parallel(len(shards), func(s *libtorch.Scope, i int) libtorch.Tensor {
-		s.Fail(l.ctx.Err())
-		size := bounds[i+1] - bounds[i]
-		w := s.Float32(s.Slice(weight, 0, bounds[i], bounds[i+1]))
-		largest := magnitude(s, name, w)
-		if largest > maxFloat16 && l.precision == Float16 {
-			s.Fail(fmt.Errorf("weight %s holds %g, which is too large for precision Float16", name, largest))
-		}
-		packed := l.precision != Float32 && largest <= maxFloat16
-		if packed {
-			w = s.Pack(w)
-		}
-		// The packed product insists on a bias.
-		shards[i] = shard{weight: s.Keep(w), bias: s.Keep(s.Floats(make([]float32, size), size)), packed: packed}
-		return shards[i].weight
-	})
-	return shards
+	return l.read(name, outputs, inputs)
 }
 
 // magnitude returns the largest magnitude in a weight, and fails unless it is finite.

@@ -37,18 +37,27 @@ var _ decode.PartialModel = (*Model)(nil)
 // "org/name@revision". The caller must close it: the garbage collector does not
 // see its memory.
 func Load(ctx context.Context, name string, opts ...Option) (*Model, error) {
-	o := options{threads: min(runtime.GOMAXPROCS(0), maxThreads), cacheBytes: defaultCacheBytes, progress: io.Discard}
+	o := options{
+		device:     "cpu",
+		threads:    min(runtime.GOMAXPROCS(0), maxThreads),
+		cacheBytes: defaultCacheBytes,
+		progress:   io.Discard,
+	}
 	for _, opt := range opts {
 		opt(&o)
 	}
 	if err := o.check(); err != nil {
 		return nil, fmt.Errorf("torch: %w", err)
 	}
+	p, err := choosePlacement(o) // before gigabytes are downloaded
+	if err != nil {
+		return nil, fmt.Errorf("torch: %w", err)
+	}
 	dir, err := hub.Fetch(ctx, name, hub.Progress(o.progress))
 	if err != nil {
 		return nil, err
 	}
-	m, err := loadFolder(ctx, dir, o)
+	m, err := loadFolder(ctx, dir, p, o)
 	if err != nil {
 		return nil, fmt.Errorf("torch: loading %s: %w", name, err)
 	}
@@ -67,7 +76,7 @@ func (o options) check() error {
 	return nil
 }
 
-func loadFolder(ctx context.Context, dir string, o options) (*Model, error) {
+func loadFolder(ctx context.Context, dir string, p placement, o options) (*Model, error) {
 	cfg, err := readConfig(dir)
 	if err != nil {
 		return nil, err
@@ -76,7 +85,7 @@ func loadFolder(ctx context.Context, dir string, o options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := newRunner(ctx, dir, cfg, o)
+	r, err := newRunner(ctx, dir, cfg, p, o)
 	if err != nil {
 		return nil, errors.Join(err, tok.Close())
 	}

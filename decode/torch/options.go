@@ -13,10 +13,10 @@ var ErrClosed = errors.New("the model is closed")
 type Precision int
 
 const (
-	// Auto is Float16 where the CPU and the weights allow it, otherwise Float32.
+	// Auto is Float16 where the device and the weights allow it, otherwise Float32.
 	Auto Precision = iota
 
-	// Float32 works on every CPU, and takes up to twice the memory of Float16.
+	// Float32 works on every device, and takes up to twice the memory of Float16.
 	Float32
 
 	// Float16 is packed 16-bit weights, the fast path. It needs an x86-64 CPU
@@ -28,11 +28,18 @@ const (
 type Option func(*options)
 
 type options struct {
+	device     string
 	precision  Precision
 	threads    int
 	cacheBytes int
 	progress   io.Writer
 }
+
+// Device chooses where the weight matrices are kept and multiplied: "cpu", which
+// is the default, or a GPU such as "cuda:0". The rest of a forward pass stays on
+// the CPU. A GPU takes the weights as [Float32], needs the build that
+// docs/native.md describes, and is untested.
+func Device(name string) Option { return func(o *options) { o.device = name } }
 
 // WithPrecision chooses the precision. The default is [Auto].
 func WithPrecision(p Precision) Option { return func(o *options) { o.precision = p } }

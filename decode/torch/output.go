@@ -12,7 +12,7 @@ import (
 // An output is the last layer, which has a row of weights for each token of the
 // vocabulary. It holds them twice, since no row can be taken from a packed matrix.
 type output struct {
-	norm       norm
+	norm       *norm
 	matrix     linear
 	stored     libtorch.Tensor // as in the file; the embedding itself if they are tied
 	vocabulary int

@@ -25,19 +25,24 @@ type recording struct {
 	Logits []float32
 }
 
-func recordings(t *testing.T) (model string, cases []recording) {
-	f, err := os.Open("testdata/logits.jsonl")
+// readRecordings reads a file of testdata, whose first line is what the others share.
+func readRecordings[Origin, Case any](t *testing.T, name string) (origin Origin, cases []Case) {
+	f, err := os.Open("testdata/" + name + ".jsonl")
 	require.NoError(t, err)
 	defer f.Close()
 	lines := json.NewDecoder(f)
-	var origin struct{ Model string }
 	require.NoError(t, lines.Decode(&origin))
 	for lines.More() {
-		var r recording
+		var r Case
 		require.NoError(t, lines.Decode(&r))
 		cases = append(cases, r)
 	}
 	require.NotEmpty(t, cases)
+	return origin, cases
+}
+
+func recordings(t *testing.T, name string) (model string, cases []recording) {
+	origin, cases := readRecordings[struct{ Model string }, recording](t, name)
 	return origin.Model, cases
 }
 
@@ -57,7 +62,7 @@ func (r recording) check(t *testing.T, row []float32, tolerance float64) {
 const referenceTolerance = 0.001
 
 func TestLogitsMatchTransformers(t *testing.T) {
-	name, cases := recordings(t)
+	name, cases := recordings(t, "smollm2")
 	// Auto is Float16 wherever that can run.
 	for label, precision := range map[string]Precision{"Float32": Float32, "Auto": Auto} {
 		t.Run(label, func(t *testing.T) {
@@ -82,6 +87,23 @@ func TestLogitsMatchTransformers(t *testing.T) {
 				r.check(t, row, referenceTolerance)
 			}
 		})
+	}
+}
+
+func TestGPT2MatchesTransformers(t *testing.T) {
+	name, cases := recordings(t, "distilgpt2")
+	// Its weights are float32, which Auto rounds.
+	for precision, tolerance := range map[Precision]float64{Float32: referenceTolerance, Auto: 0.1} {
+		m := load(t, name, WithPrecision(precision))
+		assert.Equal(t, 1024, m.ContextLength())
+		for _, r := range cases {
+			r.check(t, logits(t, m, r.Tokens)[0], tolerance)
+			if r.Name == "sentence" {
+				tokens, err := m.Tokenizer().Encode("The capital of France is")
+				require.NoError(t, err)
+				assert.Equal(t, r.Tokens, tokens)
+			}
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ type runner struct {
 	cache       *cache
 }
 
-func newRunner(ctx context.Context, dir string, cfg config, o options) (*runner, error) {
+func newRunner(ctx context.Context, dir string, cfg config, p placement, o options) (*runner, error) {
 	checkpoint, err := safetensors.Open(dir)
 	if err != nil {
 		return nil, err
@@ -32,13 +32,9 @@ func newRunner(ctx context.Context, dir string, cfg config, o options) (*runner,
 	defer checkpoint.Close()
 
 	r := &runner{config: cfg, team: libtorch.NewTeam(o.threads)}
-	precision, err := choosePrecision(r.team, o.precision)
-	if err == nil {
-		err = r.team.Run(func(s *libtorch.Scope) {
-			l := loader{ctx: ctx, s: s, unread: checkpoint.Tensors, precision: precision}
-			r.transformer = l.transformer(cfg)
-		})
-	}
+	err = r.team.Run(func(s *libtorch.Scope) {
+		r.transformer = loader{ctx: ctx, s: s, config: cfg, placement: p, unread: checkpoint.Tensors}.transformer()
+	})
 	if err != nil {
 		r.close()
 		return nil, err
@@ -67,18 +63,15 @@ func (r *runner) logits(sequences, wanted [][]int, interrupted func() error) ([]
 
 // pass computes the cells in rows, and sets logits[i] if ends[i] is among them.
 func (r *runner) pass(rows, ends []*celltree.Cell, wanted [][]int, logits [][]float32, interrupted func() error) error {
-	var tokens, ending, endRows []int
+	var ending, endRows []int
 	var endWanted [][]int
-	for _, c := range rows {
-		tokens = append(tokens, c.Token)
-	}
 	for i, end := range ends {
 		if row := slices.Index(rows, end); row >= 0 {
 			ending, endRows, endWanted = append(ending, i), append(endRows, row), append(endWanted, wanted[i])
 		}
 	}
 	err := r.team.Run(func(s *libtorch.Scope) {
-		x := r.transformer.forward(s, newBatch(s, r.cache, rows), tokens, interrupted)
+		x := r.transformer.forward(s, newBatch(s, r.cache, rows, r.transformer.frequencies), interrupted)
 		if len(ending) == 0 {
 			return
 		}

@@ -168,10 +168,11 @@ func (t *Tree) place(c *Cell, slot int) {
 
 // Mask returns, for each row and each of the visible slots, what to add to the
 // attention score: 0 for the row's own cell and its ancestors, otherwise -Inf.
-func Mask(rows []*Cell, visible int) []float32 {
+// Unless window is 0, a row sees only the last so many of those cells.
+func Mask(rows []*Cell, visible, window int) []float32 {
 	mask := slices.Repeat([]float32{float32(math.Inf(-1))}, len(rows)*visible)
-	for i, c := range rows {
-		for ; c.parent != nil; c = c.parent {
+	for i, row := range rows {
+		for c := row; c.parent != nil && (window == 0 || row.Position-c.Position < window); c = c.parent {
 			mask[i*visible+c.Slot] = 0
 		}
 	}

@@ -69,18 +69,23 @@ func pass(t *testing.T, tree *Tree, rows []*Cell, store []string) {
 	for _, c := range rows {
 		store[c.Slot], c.Computed = fmt.Sprint(prefix(c)), true
 	}
-	mask := Mask(rows, layout.Visible)
-	for i, c := range rows {
-		var want, got []string
-		for n := range c.Position + 1 {
-			want = append(want, fmt.Sprint(prefix(c)[:n+1]))
-		}
-		for slot := range layout.Visible {
-			if mask[i*layout.Visible+slot] == 0 {
-				got = append(got, store[slot])
+	for _, window := range []int{0, 3} {
+		mask := Mask(rows, layout.Visible, window)
+		for i, c := range rows {
+			var want, got []string
+			for n := range c.Position + 1 {
+				want = append(want, fmt.Sprint(prefix(c)[:n+1]))
 			}
+			if window > 0 {
+				want = want[max(0, len(want)-window):]
+			}
+			for slot := range layout.Visible {
+				if mask[i*layout.Visible+slot] == 0 {
+					got = append(got, store[slot])
+				}
+			}
+			require.ElementsMatch(t, want, got)
 		}
-		require.ElementsMatch(t, want, got)
 	}
 	if len(rows) == 1 {
 		require.Equal(t, rows[0].Position+1, layout.Visible, "a single row needs no mask")

@@ -23,12 +23,9 @@ const (
 
 var kindBytes = [...]int{Int64: 8, Float16: 2, Float32: 4, BFloat16: 2}
 
-// cpu is libtch's number for the device.
-const cpu = -1
-
 // Empty returns a tensor whose elements are not set.
 func (s *Scope) Empty(kind Kind, shape ...int) Tensor {
-	return s.do(func(out *libtch.Ctensor) { libtch.AtgEmpty(out, int64s(shape), len(shape), int32(kind), cpu) })
+	return s.do(func(out *libtch.Ctensor) { libtch.AtgEmpty(out, int64s(shape), len(shape), int32(kind), int32(CPU)) })
 }
 
 // Read returns a tensor whose bytes are written in place by read.
@@ -63,8 +60,8 @@ func (s *Scope) Values(t Tensor) []float32 {
 	return slices.Clone(s.Memory(s.Contiguous(s.Float32(t))))
 }
 
-// Memory returns the elements of a contiguous float32 tensor themselves. They
-// are valid for as long as it is.
+// Memory returns the elements of a contiguous float32 tensor on the CPU
+// themselves. They are valid for as long as it is.
 func (s *Scope) Memory(t Tensor) []float32 {
 	if s.err != nil {
 		return nil

@@ -21,9 +21,6 @@ func (s *Scope) AddTo(a, b Tensor) { s.binary(libtch.AtgAdd_, a, b) }
 // Mul returns a × b, element by element.
 func (s *Scope) Mul(a, b Tensor) Tensor { return s.binary(libtch.AtgMul, a, b) }
 
-// SiLU returns t × sigmoid(t).
-func (s *Scope) SiLU(t Tensor) Tensor { return s.unary(libtch.AtgSilu, t) }
-
 // MaxAbs returns the largest magnitude in t, or NaN if t holds one.
 func (s *Scope) MaxAbs(t Tensor) Tensor { return s.unary(libtch.AtgMax, s.unary(libtch.AtgAbs, t)) }
 

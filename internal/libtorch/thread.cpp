@@ -2,6 +2,7 @@
 
 #include <ATen/Parallel.h>
 #include <c10/core/InferenceMode.h>
+#include <c10/core/impl/DeviceGuardImplInterface.h>
 #include <c10/util/Exception.h>
 
 #include <mutex>
@@ -31,3 +32,5 @@ flangeway_thread *flangeway_enter_thread(void) {
 }
 
 void flangeway_leave_thread(flangeway_thread *thread) { delete thread; }
+
+int flangeway_has_cuda(void) { return c10::impl::hasDeviceGuardImpl(c10::DeviceType::CUDA); }

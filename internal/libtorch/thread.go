@@ -27,6 +27,9 @@ func enterThread() (leave func()) {
 	return func() { C.flangeway_leave_thread(settings) }
 }
 
+// hasCUDA reports whether libtorch's CUDA library is part of the program.
+func hasCUDA() bool { return C.flangeway_has_cuda() != 0 }
+
 func yieldCore() { C.sched_yield() }
 
 // lastError takes the exception that this thread last caught, if any, less its stack trace.

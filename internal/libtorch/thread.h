@@ -10,6 +10,8 @@ typedef struct flangeway_thread flangeway_thread;
 flangeway_thread *flangeway_enter_thread(void);
 void flangeway_leave_thread(flangeway_thread *);
 
+int flangeway_has_cuda(void);
+
 #ifdef __cplusplus
 }
 #endif
