@@ -15,7 +15,7 @@ SETUP := CGO_ENABLED=0 go run ./internal/setup
 NATIVE := vars=$$($(SETUP) env) && eval "$$vars" &&
 PYTHON = python=$$($(SETUP) venv scripts/requirements/$(1).txt) &&
 
-.PHONY: run build test lint bench record fuzz env setup go
+.PHONY: run build test lint bench record fuzz env setup setup-cuda go
 
 run: build
 	@bin/generate -- "$$Q"
@@ -43,8 +43,11 @@ bench: build
 	@$(NATIVE) $(call PYTHON,peer) go run -tags native ./internal/bench/generation -python "$$python"
 
 record: go
-	@$(call PYTHON,peer) logits=$$("$$python" scripts/record_logits.py) && \
-		printf '%s\n' "$$logits" > decode/torch/testdata/logits.jsonl
+	@$(call PYTHON,peer) save() { file=decode/torch/testdata/$$1.jsonl && shift && \
+			lines=$$("$$python" "$$@") && printf '%s\n' "$$lines" > $$file; } && \
+		save smollm2 scripts/record_logits.py smollm2 && \
+		save distilgpt2 scripts/record_logits.py distilgpt2 && \
+		save families scripts/record_families.py
 
 fuzz: go
 	@for package in $$(go list ./...); do \
@@ -64,6 +67,9 @@ setup: go
 	if [ "$$(go list -f '{{.Stale}}' $$gotch)" != false ]; then \
 		echo "setup: compiling gotch (about two minutes, once)" >&2 && go build $$gotch; \
 	fi
+
+setup-cuda:
+	@FLANGEWAY_CUDA=1 $(MAKE) setup
 
 include mk/*.mk
 

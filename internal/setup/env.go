@@ -13,6 +13,10 @@ import (
 // nativeEnv installs the native libraries that the user has not supplied, and
 // returns the shell commands that point cgo at them.
 func nativeEnv(c cache) (string, error) {
+	cuda, err := wantsCUDA()
+	if err != nil {
+		return "", err
+	}
 	gotch := gotchRecipe()
 	recipes := []recipe{gotch}
 
@@ -24,12 +28,15 @@ func nativeEnv(c cache) (string, error) {
 		r := libtokenizersRecipe(c)
 		recipes, tokenizers = append(recipes, r), c.dir(r)
 	}
-	torch, err := suppliedFolder(libtorchVar, func(dir string) (string, error) { return dir, checkLibtorch(dir) })
+	torch, err := suppliedFolder(libtorchVar, func(dir string) (string, error) { return dir, checkLibtorch(dir, cuda) })
 	if err != nil {
 		return "", err
 	}
 	if torch == "" {
-		r := libtorchRecipe(c)
+		r := libtorchRecipe(c, cpuEdition)
+		if cuda {
+			r = libtorchRecipe(c, cudaEdition)
+		}
 		recipes, torch = append(recipes, r), c.dir(r)
 	}
 
@@ -42,14 +49,42 @@ func nativeEnv(c cache) (string, error) {
 		return "", fmt.Errorf("libtorch in %s: %w", torch, err)
 	}
 	command, _ := cxx.find()
-	lib := filepath.Join(torch, "lib")
-	return exports([]variable{
+	variables := []variable{
 		{"CGO_ENABLED", []string{"1"}},
 		{"CXX", []string{filepath.Join(c.dir(gotch), launcherName)}},
 		{compilerVar, command},
 		withInherited("CGO_CXXFLAGS", "-I"+filepath.Join(torch, "include"), "-I"+filepath.Join(torch, apiInclude), abi),
-		withInherited("CGO_LDFLAGS", "-L"+tokenizers, "-L"+lib, "-Wl,-rpath,"+lib, "-L"+c.dir(gotch)),
-	})
+		withInherited("CGO_LDFLAGS", linkFlags(tokenizers, filepath.Join(torch, "lib"), c.dir(gotch), cuda)...),
+	}
+	if cuda {
+		// Later runs in the same shell then give the same flags.
+		variables = append(variables, variable{cudaVar, []string{"1"}})
+	}
+	return exports(variables)
+}
+
+func wantsCUDA() (bool, error) {
+	value := os.Getenv(cudaVar)
+	if value != "" && value != "0" && value != "1" {
+		return false, fmt.Errorf("%s=%s: want 0 or 1", cudaVar, value)
+	}
+	return value == "1", nil
+}
+
+// cudaLibrary adds the GPU to libtorch by being loaded: a program calls nothing in it.
+const cudaLibrary = "libtorch_cuda.so"
+
+// linkFlags takes the folders of libtokenizers, of libtorch, and of gotch's stand-ins.
+func linkFlags(tokenizers, torch, standIns string, cuda bool) []string {
+	if !cuda {
+		return []string{"-L" + tokenizers, "-L" + torch, "-Wl,-rpath," + torch, "-L" + standIns}
+	}
+	// The stand-ins come first, because one of the real libraries that gotch names
+	// would keep a program from starting on a machine without a driver.
+	return []string{
+		"-L" + tokenizers, "-L" + standIns, "-L" + torch, "-Wl,-rpath," + torch,
+		"-Wl,--push-state,--no-as-needed," + filepath.Join(torch, cudaLibrary) + ",--pop-state",
+	}
 }
 
 // suppliedFolder returns the folder that resolve makes of the path in an

@@ -16,7 +16,7 @@ import (
 
 // bareMachine leaves the process with no tools, no settings and an empty cache.
 func bareMachine(t *testing.T) (cache string) {
-	for _, name := range []string{"CXX", "CGO_CXXFLAGS", "CGO_LDFLAGS", compilerVar, libtorchVar, libtokenizersVar} {
+	for _, name := range []string{"CXX", "CGO_CXXFLAGS", "CGO_LDFLAGS", compilerVar, cudaVar, libtorchVar, libtokenizersVar} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("PATH", t.TempDir())
@@ -99,10 +99,40 @@ func TestWheelsGiveOnlyWhatTheCPUNeeds(t *testing.T) {
 		"torch/include/ATen/":                     "",
 		"torch/include/../../outside":             "",
 	} {
-		place, ok := placeOf(member)
+		place, ok := cpuEdition.placeOf(member)
 		assert.Equal(t, want, place, member)
 		assert.Equal(t, want != "", ok, member)
 	}
+}
+
+func TestTheCUDAEditionKeepsItsLibraries(t *testing.T) {
+	for member, want := range map[string]string{
+		"torch/lib/libtorch_cpu.so":                       "lib/libtorch_cpu.so",
+		"torch/lib/libtorch_cuda.so":                      "lib/libtorch_cuda.so",
+		"nvidia/cublas/lib/libcublasLt.so.12":             "lib/libcublasLt.so.12",
+		"nvidia/cuda_nvrtc/lib/libnvrtc-builtins.so.12.1": "lib/libnvrtc-builtins.so.12.1",
+		"nvidia/cublas/include/cublas.h":                  "",
+		"torch/lib/libtorch_python.so":                    "",
+	} {
+		place, _ := cudaEdition.placeOf(member)
+		assert.Equal(t, want, place, member)
+	}
+	c := cache{t.TempDir(), io.Discard}
+	assert.NotEqual(t, c.dir(libtorchRecipe(c, cpuEdition)), c.dir(libtorchRecipe(c, cudaEdition)))
+}
+
+func TestCUDANeedsALibtorchThatHasIt(t *testing.T) {
+	bareMachine(t)
+	t.Setenv(cudaVar, "yes")
+	assert.EqualError(t, run([]string{"env"}, io.Discard, io.Discard), "FLANGEWAY_CUDA=yes: want 0 or 1")
+
+	supplied := t.TempDir()
+	require.NoError(t, writeFiles(supplied, 0o644, map[string]string{
+		apiInclude + "/torch/version.h": "#define TORCH_VERSION_MAJOR 2\n#define TORCH_VERSION_MINOR 1\n",
+	}))
+	t.Setenv(cudaVar, "1")
+	t.Setenv(libtorchVar, supplied)
+	assert.ErrorContains(t, run([]string{"env"}, io.Discard, io.Discard), "has no lib/libtorch_cuda.so")
 }
 
 func TestTokenizersPinIsTheOneInGoMod(t *testing.T) {

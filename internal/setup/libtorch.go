@@ -19,17 +19,36 @@ import (
 //go:embed pins/libtorch.txt
 var libtorchWheels string
 
+//go:embed pins/cuda.txt
+var cudaWheels string
+
+// An edition is a choice of libraries from the pinned wheels.
+type edition struct {
+	name, wheels, cost string
+	libraries          *regexp.Regexp
+}
+
+const cpuLibraries = `libtorch_cpu\.so|libc10\.so|libgomp.*|libcudart\.so\.12|libcupti\.so\.12`
+
+var (
+	cpuEdition = edition{"libtorch", libtorchWheels, "a 685 MB download", regexp.MustCompile(`^(` + cpuLibraries + `)$`)}
+
+	cudaEdition = edition{"libtorch-cuda", libtorchWheels + cudaWheels, "a 2.4 GB download", regexp.MustCompile(
+		`^(` + cpuLibraries + `|lib(torch_cuda|c10_cuda|caffe2_nvrtc)\.so|` +
+			`lib(cublas|cudnn|cufft|curand|cusparse|nccl|nvrtc|nvJitLink|nvToolsExt).*\.so[.\d]*)$`)}
+)
+
 // libtorchVersion is the release whose C++ API gotch is generated from.
 const libtorchVersion = "2.1"
 
 // apiInclude is libtorch's second folder of headers.
 const apiInclude = "include/torch/csrc/api/include"
 
-func libtorchRecipe(c cache) recipe {
+func libtorchRecipe(c cache, e edition) recipe {
 	return recipe{
-		name:  "libtorch",
-		pins:  libtorchWheels,
-		cost:  "a 685 MB download",
+		name:  e.name,
+		pins:  e.wheels,
+		cost:  e.cost,
 		needs: []tool{pip},
 		build: func(dir, work string) error {
 			if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
@@ -37,7 +56,7 @@ func libtorchRecipe(c cache) recipe {
 					runtime.GOOS, runtime.GOARCH, libtorchVar, libtorchVersion)
 			}
 			list := filepath.Join(work, "wheels.txt")
-			if err := os.WriteFile(list, []byte(libtorchWheels), 0o644); err != nil {
+			if err := os.WriteFile(list, []byte(e.wheels), 0o644); err != nil {
 				return err
 			}
 			// The wheels are only unpacked, so the user's Python does not matter.
@@ -47,35 +66,35 @@ func libtorchRecipe(c cache) recipe {
 				"--requirement", list, "--dest", work); err != nil {
 				return err
 			}
-			return unpackWheels(work, dir)
+			return e.unpackWheels(work, dir)
 		},
 	}
 }
 
-func unpackWheels(from, dir string) error {
+func (e edition) unpackWheels(from, dir string) error {
 	entries, err := os.ReadDir(from)
 	if err != nil {
 		return err
 	}
-	for _, e := range entries {
-		if filepath.Ext(e.Name()) != ".whl" {
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".whl" {
 			continue
 		}
-		if err := unpackWheel(filepath.Join(from, e.Name()), dir); err != nil {
-			return fmt.Errorf("unpacking %s: %w", e.Name(), err)
+		if err := e.unpackWheel(filepath.Join(from, entry.Name()), dir); err != nil {
+			return fmt.Errorf("unpacking %s: %w", entry.Name(), err)
 		}
 	}
 	return nil
 }
 
-func unpackWheel(wheel, dir string) error {
+func (e edition) unpackWheel(wheel, dir string) error {
 	archive, err := zip.OpenReader(wheel)
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
 	for _, member := range archive.File {
-		place, ok := placeOf(member.Name)
+		place, ok := e.placeOf(member.Name)
 		if !ok {
 			continue
 		}
@@ -90,17 +109,15 @@ func unpackWheel(wheel, dir string) error {
 	return nil
 }
 
-var cpuLibrary = regexp.MustCompile(`^(libtorch_cpu\.so|libc10\.so|libgomp.*|libcudart\.so\.12|libcupti\.so\.12)$`)
-
-// placeOf says where a wheel's member belongs in a libtorch for the CPU, if it does.
-func placeOf(member string) (place string, ok bool) {
+// placeOf says where a wheel's member belongs in this edition, if it does.
+func (e edition) placeOf(member string) (place string, ok bool) {
 	folder, file := path.Split(member)
 	switch {
 	case file == "" || !filepath.IsLocal(member) || path.Clean(member) != member:
 		return "", false
 	case strings.HasPrefix(folder, "torch/include/"):
 		return strings.TrimPrefix(member, "torch/"), true
-	case cpuLibrary.MatchString(file):
+	case e.libraries.MatchString(file):
 		return path.Join("lib", file), true
 	}
 	return "", false
@@ -121,7 +138,7 @@ func writeFrom(r io.Reader, name string) error {
 var versionMacro = regexp.MustCompile(`#define TORCH_VERSION_MAJOR (\d+)[^#]*#define TORCH_VERSION_MINOR (\d+)`)
 
 // checkLibtorch turns what would be pages of C++ errors into one line.
-func checkLibtorch(dir string) error {
+func checkLibtorch(dir string, cuda bool) error {
 	header, err := os.ReadFile(filepath.Join(dir, apiInclude, "torch", "version.h"))
 	if err != nil {
 		return fmt.Errorf("want the folder that holds libtorch's include and lib: %w", err)
@@ -132,6 +149,9 @@ func checkLibtorch(dir string) error {
 	}
 	if version := fmt.Sprintf("%s.%s", m[1], m[2]); version != libtorchVersion {
 		return fmt.Errorf("this is libtorch %s, and gotch needs %s", version, libtorchVersion)
+	}
+	if cuda && !exists(filepath.Join(dir, "lib", cudaLibrary)) {
+		return fmt.Errorf("%s is set, and this libtorch has no lib/%s", cudaVar, cudaLibrary)
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 // The environment variables with which a user overrides the defaults.
 const (
 	cacheVar         = "FLANGEWAY_CACHE"
+	cudaVar          = "FLANGEWAY_CUDA"
 	libtorchVar      = "FLANGEWAY_LIBTORCH"
 	libtokenizersVar = "FLANGEWAY_LIBTOKENIZERS"
 )
