@@ -1,0 +1,56 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/request"
+)
+
+const chatPath, textPath = "chat/completions", "completions"
+
+type prompt request.Content[decode.Message]
+
+func newPrompt(from decode.Prompt) (prompt, error) {
+	p := prompt(request.Prompt[decode.Message](from).Content())
+	isBroken := func(m decode.Message) bool { return !utf8.ValidString(m.Content) }
+	switch negative := slices.IndexFunc(p.Tokens, func(token int) bool { return token < 0 }); {
+	case p.Err != nil:
+		return p, p.Err
+	case p.Text == "" && len(p.Tokens) == 0 && len(p.Messages) == 0:
+		return p, errors.New("remote: the prompt is empty")
+	case !utf8.ValidString(p.Text) || slices.ContainsFunc(p.Messages, isBroken):
+		return p, errors.New("remote: the prompt is not UTF-8 text")
+	case negative >= 0:
+		return p, fmt.Errorf("remote: token %d of the prompt is %d", negative, p.Tokens[negative])
+	}
+	return p, nil
+}
+
+func (p prompt) isChat() bool { return p.Form == request.Chat }
+
+// request returns the path and the fields that put the prompt to a model, which is told of
+// its last mistake if it has made one. Tokens have no way to tell it.
+func (p prompt) request(m *mistake) (path string, body fields) {
+	switch p.Form {
+	case request.Chat:
+		messages := p.Messages
+		if m != nil {
+			messages = append(slices.Clip(messages),
+				decode.Message{Role: decode.Assistant, Content: m.text},
+				decode.Message{Role: decode.User, Content: "That answer is not valid: " + m.reason() + ". Write the whole answer again, without that fault."})
+		}
+		return chatPath, fields{"messages": messages}
+	case request.Text:
+		text := p.Text
+		if m != nil {
+			// The model continues the prompt's end, so that must stay as it is.
+			text = "An earlier answer was not valid: " + m.String() + ". Avoid that fault.\n\n" + text
+		}
+		return textPath, fields{"prompt": text}
+	}
+	return textPath, fields{"prompt": p.Tokens}
+}

@@ -1,0 +1,85 @@
+package remote
+
+import (
+	"slices"
+
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/portable"
+)
+
+// respell writes a JSON text's value without whitespace, and with its keys in an order that g allows.
+func respell(text string, g *grammar.Grammar) (respelled string, ok bool) {
+	v, err := jsonvalue.Parse(text)
+	if err != nil {
+		return "", false
+	}
+	a := arranger{(*machine.Grammar)(g).Machine().Start(), workPerByte*len(text) + baseWork}
+	a.value(v)
+	respelled = portable.Write(v)
+	return respelled, g.IsComplete(respelled)
+}
+
+// The bytes that an arranger may try.
+const baseWork, workPerByte = 1 << 20, 256
+
+// An arranger finds the order of keys by asking the grammar, because which of a schema's
+// orders applies may depend on the values.
+type arranger struct {
+	state machine.State
+	work  int
+}
+
+func (a *arranger) feed(text string) bool {
+	a.work -= len(text)
+	return a.work >= 0 && machine.Feed(a.state, text) == len(text)
+}
+
+// try reports whether f succeeds, and takes back what it fed.
+func (a *arranger) try(f func() bool) bool {
+	defer a.state.Rewind(a.state.Mark())
+	return f()
+}
+
+// value puts the members in v in order, and feeds it to the state.
+func (a *arranger) value(v *jsonvalue.Value) bool {
+	if text := portable.Write(v); len(v.Items) == 0 || a.try(func() bool { return a.feed(text) }) {
+		return a.feed(text)
+	}
+	before, end := "[", "]"
+	if v.Kind == jsonvalue.Object {
+		before, end = "{", "}"
+	}
+	for i := range v.Items {
+		if !a.feed(before) || v.Kind == jsonvalue.Object && !a.key(a.bringFirst(v.Items[i:])) || !a.value(&v.Items[i]) {
+			return false
+		}
+		before = ","
+	}
+	return a.feed(end)
+}
+
+func (a *arranger) key(member *jsonvalue.Value) bool {
+	return a.feed(`"` + jsonvalue.Spell(member.Key) + `":`)
+}
+
+// bringFirst moves to the front the member that must come next, and returns it. That a key
+// is allowed does not make it the one: it may skip an optional key, which then cannot follow.
+func (a *arranger) bringFirst(members []jsonvalue.Value) *jsonvalue.Value {
+	first := -1
+	for i := range members {
+		m := &members[i]
+		if !a.try(func() bool { return a.key(m) }) {
+			continue
+		}
+		if first < 0 || !a.try(func() bool { return a.key(&members[first]) && a.value(&members[first]) && a.feed(",") && a.key(m) }) {
+			first = i
+		}
+	}
+	if first > 0 {
+		slices.Reverse(members[:first])
+		slices.Reverse(members[:first+1])
+	}
+	return &members[0]
+}

@@ -1,0 +1,9 @@
+# make test-server tests decode/remote against llama.cpp's server, on loopback. It needs micromamba.
+
+.PHONY: test-server
+
+# Set-up puts the interpreter at CACHE/venv/bin/python.
+test-server: go
+	@$(call PYTHON,gguf) cache=$${python%/*/bin/python} && llama=$$(scripts/install_llama.sh "$$cache") && \
+		CGO_ENABLED=0 go test ./decode/remote -v -count 1 -timeout 5m -run '^TestLlamaServer$$' -args \
+		-llama-server "$$llama" -python "$$python" -cache "$$cache"
