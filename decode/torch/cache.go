@@ -82,6 +82,9 @@ func (c *cache) grow(s *libtorch.Scope, needed int) {
 				c.stores[i] = store{s.Keep(larger), s.Memory(larger), slots}
 			}
 		})
+		if c.slots > 0 {
+			libtorch.ReleaseMemory()
+		}
 	}
 	if s.Err() == nil {
 		c.slots = slots

@@ -24,6 +24,7 @@ func TestLoadRefusesBadWeights(t *testing.T) {
 		upWeight + " has dtype I32":             func(w map[string]weight) { w[upWeight] = weight{"I32", nil, nil} },
 		upWeight + " is corrupt: it holds NaN":  func(w map[string]weight) { w[upWeight].values[9] = float32(math.NaN()) },
 		"norm.weight is corrupt: it holds +Inf": func(w map[string]weight) { w["model.norm.weight"].values[0] = float32(math.Inf(1)) },
+		upWeight + " is corrupt":                func(w map[string]weight) { w[upWeight].values[70] = float32(math.Inf(-1)) },
 		"lm_head.weight has shape [40]":         func(w map[string]weight) { w["lm_head.weight"] = w["model.norm.weight"] },
 		"model.norm.bias has no place":          func(w map[string]weight) { w["model.norm.bias"] = w["model.norm.weight"] },
 	} {

@@ -46,6 +46,7 @@ func (l loader) transformer() *transformer {
 	}
 	for i := 0; i < c.Layers && l.s.Err() == nil; i++ {
 		t.layers = append(t.layers, l.layer(i, fmt.Sprintf("%s%s.%d.", base, c.Layout.layer, i)))
+		libtorch.ReleaseMemory()
 	}
 	t.output = output{norm: l.norm(base+c.Layout.finalNorm, c.Hidden), stored: t.embedding, vocabulary: c.Vocabulary}
 	if l.has(outputName) || !c.Tied {
@@ -56,6 +57,7 @@ func (l loader) transformer() *transformer {
 		t.frequencies = c.Rope.frequencies(l.checked(c.HeadSize))
 	}
 	l.refuseUnread()
+	libtorch.ReleaseMemory()
 	return t
 }
 

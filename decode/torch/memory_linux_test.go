@@ -5,16 +5,60 @@ package torch
 import (
 	"flag"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/decode/hub"
 	"github.com/flangeway/flangeway/internal/mallocstat"
 )
 
-var memoryModel = flag.String("memory-model", "", "a model for TestMemoryStaysFlat, in place of the tiny one")
+var memoryModel = flag.String("memory-model", "", "a real model for TestPeakMemory and TestMemoryStaysFlat")
+
+// The peak is that of the process, so this test must run alone.
+func TestPeakMemory(t *testing.T) {
+	if *memoryModel == "" {
+		t.Skip("needs -memory-model, with a large 16-bit checkpoint")
+	}
+	dir, err := hub.Fetch(t.Context(), *memoryModel)
+	require.NoError(t, err)
+	files, err := filepath.Glob(filepath.Join(dir, "*.safetensors"))
+	require.NoError(t, err)
+	var size float64
+	for _, file := range files {
+		info, err := os.Stat(file)
+		require.NoError(t, err)
+		size += float64(info.Size())
+	}
+	check := func(stage string) {
+		var usage syscall.Rusage
+		require.NoError(t, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		peak := float64(usage.Maxrss) * 1024
+		t.Logf("%s: %.0f MB, %.3f times the files' %.0f MB", stage, peak/1e6, peak/size, size/1e6)
+		assert.LessOrEqual(t, peak/size, 1.3, stage)
+	}
+
+	m := load(t, dir, WithPrecision(Float16))
+	check("loaded")
+	random := rand.New(rand.NewPCG(15, 16))
+	answer := func() {
+		sequence := randomTokens(random, 320)
+		for n := 300; n <= len(sequence); n++ {
+			logits(t, m, sequence[:n])
+		}
+	}
+	answer()
+	check("one answer")
+	for cache := m.runner.cache; cache.tree.Len() < cache.limit; {
+		answer()
+	}
+	check("a full cache")
+}
 
 func TestMemoryStaysFlat(t *testing.T) {
 	name := *memoryModel

@@ -23,6 +23,7 @@ type rope struct {
 // with rope_theta beside it.
 func readRope(f fields, context int) *rope {
 	f.only("rope_interleaved", false)
+	f.only("rope_traditional", false) // its name in MLX
 	f.only("partial_rotary_factor", 1.0)
 	field := "rope_scaling"
 	if len(f.object(field).values) == 0 {

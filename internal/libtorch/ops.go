@@ -22,7 +22,10 @@ func (s *Scope) AddTo(a, b Tensor) { s.binary(libtch.AtgAdd_, a, b) }
 func (s *Scope) Mul(a, b Tensor) Tensor { return s.binary(libtch.AtgMul, a, b) }
 
 // MaxAbs returns the largest magnitude in t, or NaN if t holds one.
-func (s *Scope) MaxAbs(t Tensor) Tensor { return s.unary(libtch.AtgMax, s.unary(libtch.AtgAbs, t)) }
+// It makes no copy of t, which may be large.
+func (s *Scope) MaxAbs(t Tensor) Tensor {
+	return s.binary(libtch.AtgMaximum, s.unary(libtch.AtgMax, t), s.unary(libtch.AtgNeg, s.unary(libtch.AtgMin, t)))
+}
 
 // MatVec multiplies a matrix by a vector (mv).
 func (s *Scope) MatVec(matrix, vector Tensor) Tensor { return s.binary(libtch.AtgMv, matrix, vector) }
