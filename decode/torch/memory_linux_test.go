@@ -95,6 +95,21 @@ func TestMemoryStaysFlat(t *testing.T) {
 	assert.Less(t, mallocstat.InUse()-start, 16<<20)
 }
 
+func TestGPT2StepsLeakNothing(t *testing.T) {
+	m := load(t, specimens(t)["gpt2"].checkpoint("F32").write(t), Threads(1))
+	const steps = 300
+	var growths []int
+	for range 5 {
+		before := mallocstat.InUse()
+		for range steps {
+			logits(t, m, []int{1, 2, 3})
+		}
+		growths = append(growths, mallocstat.InUse()-before)
+	}
+	slices.Sort(growths)
+	assert.Less(t, growths[len(growths)/2], steps*16, "the smallest allocation in each step would be twice this")
+}
+
 func TestCloseAndFailedLoadsFreeTheWeights(t *testing.T) {
 	good, bad := tiny(), tiny()
 	delete(bad.weights, "model.norm.weight")
