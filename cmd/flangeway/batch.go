@@ -29,12 +29,12 @@ func (r *runner) runBatch(ctx context.Context, defaults question) error {
 			r.notef("%v", j.err) // now, while it costs nothing to stop and mend it
 		}
 	}
-	return r.withModel(ctx, r.model, func(ctx context.Context, model decode.Model) error {
+	return r.withBackend(ctx, func(ctx context.Context, model backend) error {
 		return r.answerAll(ctx, model, source.name, jobs)
 	})
 }
 
-func (r *runner) answerAll(ctx context.Context, model decode.Model, name string, jobs []job) error {
+func (r *runner) answerAll(ctx context.Context, model backend, name string, jobs []job) error {
 	out := newRecordWriter(r.stdout, len(jobs))
 	layout := r.prompt.layout(model)
 	var requests []decode.Request
@@ -49,7 +49,7 @@ func (r *runner) answerAll(ctx context.Context, model decode.Model, name string,
 	}
 
 	bar := newProgressBar(r.stderr, len(requests))
-	for n, outcome := range decode.Batch(ctx, model, requests) {
+	for n, outcome := range model.batch(ctx, requests) {
 		if errors.Is(outcome.Err, context.Canceled) {
 			continue // others may have ended in the same step
 		}

@@ -38,7 +38,7 @@ func is[E error](err error) bool {
 	return ok
 }
 
-var packagePrefixes = regexp.MustCompile(`^((constraint|decode|grammar|hub|torch): )+`)
+var packagePrefixes = regexp.MustCompile(`^((constraint|decode|grammar|hub|remote|torch): )+`)
 
 // explain words an error for someone who knows the flags and not the packages.
 func explain(err error) string {

@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
+	"iter"
 
 	"github.com/spf13/pflag"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/tokenizer"
 	"github.com/flangeway/flangeway/decode/torch"
 )
 
@@ -18,11 +17,12 @@ const defaultModel = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 // modelFlags choose a model.
 type modelFlags struct {
-	name string
+	name, device string
 }
 
 func (f *modelFlags) register(flags *pflag.FlagSet) {
-	flags.StringVarP(&f.name, "model", "m", defaultModel, "a folder, or a hub `NAME` with an optional @revision")
+	flags.StringVarP(&f.name, "model", "m", defaultModel, "a folder, or a hub `NAME` with an optional @revision; on a server, one of its models")
+	flags.StringVar(&f.device, "device", "cpu", "run the model on `DEVICE`: cpu, or a GPU such as cuda:0")
 }
 
 type loadedModel interface {
@@ -33,21 +33,21 @@ type loadedModel interface {
 type loadFunc func(ctx context.Context, f modelFlags, progress io.Writer) (loadedModel, error)
 
 func loadTorch(ctx context.Context, f modelFlags, progress io.Writer) (loadedModel, error) {
-	return torch.Load(ctx, f.name, torch.Progress(progress))
+	return torch.Load(ctx, f.name, torch.Device(f.device), torch.Progress(progress))
 }
 
-// withModel calls use with a model, and with a context that Ctrl-C cancels.
-//
-// Signals are caught only here, where there is something to finish. Before that, as
-// in a read of standard input, and for a second Ctrl-C, they end the process at once.
-func (a *app) withModel(ctx context.Context, f modelFlags, use func(context.Context, decode.Model) error) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop)
+type localBackend struct{ model decode.Model }
 
-	model, err := a.load(ctx, f, a.stderr)
-	if err != nil {
-		return errors.Join(err, ctx.Err())
-	}
-	return errors.Join(use(ctx, model), model.Close())
+// hasChatTemplate is true of a broken template too, so that its error is seen.
+func (b localBackend) hasChatTemplate() bool {
+	_, err := b.model.Tokenizer().EncodeChat([]decode.Message{{Role: decode.User, Content: "Hello"}})
+	return !errors.Is(err, tokenizer.ErrNoChatTemplate)
+}
+
+func (b localBackend) stream(ctx context.Context, r decode.Request) iter.Seq2[decode.Chunk, error] {
+	return decode.Stream(ctx, b.model, r.Prompt, r.Grammar, r.Options...)
+}
+
+func (b localBackend) batch(ctx context.Context, requests []decode.Request) iter.Seq2[int, decode.Outcome] {
+	return decode.Batch(ctx, b.model, requests)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/decode/tokenizer"
 )
 
 // A question is what the user asks, and the form that the answer must have.
@@ -31,8 +30,8 @@ func (f *promptFlags) register(flags *pflag.FlagSet) {
 }
 
 // layout returns the function that makes a question into a prompt for the model.
-func (f *promptFlags) layout(model decode.Model) func(question) decode.Prompt {
-	chat := !f.noChat && hasChatTemplate(model)
+func (f *promptFlags) layout(model backend) func(question) decode.Prompt {
+	chat := !f.noChat && model.hasChatTemplate()
 	return func(q question) decode.Prompt {
 		shown := *q.format
 		if f.hideGrammar {
@@ -79,12 +78,6 @@ func transcript(messages []decode.Message) string {
 		return paragraphs(texts...) + "\n\n" // as before each example's answer
 	}
 	return paragraphs(texts...)
-}
-
-// hasChatTemplate is true of a broken template too, so that its error is seen.
-func hasChatTemplate(model decode.Model) bool {
-	_, err := model.Tokenizer().EncodeChat([]decode.Message{{Role: decode.User, Content: "Hello"}})
-	return !errors.Is(err, tokenizer.ErrNoChatTemplate)
 }
 
 func paragraphs(texts ...string) string {

@@ -21,7 +21,7 @@ func newRecord(j job, o decode.Outcome) *record {
 	if o.Err != nil {
 		return &record{Line: j.line, ID: j.id, Error: explain(o.Err)}
 	}
-	r := &record{Line: j.line, ID: j.id, Output: json.RawMessage(o.Text), Tokens: len(o.Tokens), CutShort: o.Stop == decode.StopCutShort}
+	r := &record{Line: j.line, ID: j.id, Output: json.RawMessage(o.Text), Tokens: o.OutputTokens, CutShort: o.Stop == decode.StopCutShort}
 	if j.format.plainText {
 		r.Output = o.Text
 	}

@@ -18,6 +18,9 @@ The prompt is the argument, or standard input if there is none. "PROMPT -" is bo
 Only the text goes to standard output. If the token limit comes near, the text is
 closed in time, so it is still valid, and standard error says that it was cut short.
 
+With --server, the model runs there. Its text is checked, and asked for again if it is
+not valid. The token limit is then a failure.
+
 With --batch, each line of FILE is a prompt as a JSON string, or an object with
 "prompt" and optionally "id", "system" and "schema". Each gets a line of JSON with
 "output" or "error", in the same order.
@@ -30,6 +33,7 @@ const runExamples = `  flangeway run --schema person.json "Maria Silva is 34 and
   flangeway run --spec catalog.json "How fast does a satellite go at 420 km?"
   flangeway run --regex '[0-9]{4}-[0-9]{2}-[0-9]{2}' "When did Apollo 11 land?"
   flangeway run --gbnf chess.gbnf "Play a short game of chess."
+  flangeway run --schema person.json --server http://localhost:8000 "Tom Reed is 61."
   flangeway run --schema person.json --batch prompts.jsonl > people.jsonl`
 
 // A runner is the command run, with its flags.
@@ -38,6 +42,7 @@ type runner struct {
 	grammar  grammarFlags
 	style    styleFlags
 	model    modelFlags
+	server   serverFlags
 	prompt   promptFlags
 	sampling samplingFlags
 	batch    string
@@ -50,7 +55,7 @@ func (a *app) runCommand() *cobra.Command {
 		Short:   "Generate a text that follows a grammar",
 		Long:    runHelp,
 		Example: runExamples,
-		PreRunE: refuseEmpty("schema", "spec", "regex", "gbnf", "lark", "model", "batch"),
+		PreRunE: refuseEmpty("schema", "spec", "regex", "gbnf", "lark", "model", "device", "server", "dialect", "batch"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
@@ -58,6 +63,7 @@ func (a *app) runCommand() *cobra.Command {
 	r.grammar.register(flags)
 	r.style.register(flags)
 	r.model.register(flags)
+	r.server.register(flags)
 	r.prompt.register(flags)
 	r.sampling.register(flags)
 	flags.StringVar(&r.batch, "batch", "", "run each line of the JSON Lines `FILE`; - is standard input")
@@ -75,6 +81,9 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if err := r.sampling.check(&r.console); err != nil {
 		return err
 	}
+	if err := r.server.check(ctx); err != nil {
+		return err
+	}
 	format, err := r.grammar.compile(&r.console, r.style.options())
 	if err != nil {
 		return err
@@ -89,9 +98,9 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if q.text, err = r.readPrompt(args); err != nil {
 		return err
 	}
-	return r.withModel(ctx, r.model, func(ctx context.Context, model decode.Model) error {
-		prompt := r.prompt.layout(model)(q)
-		result, err := printStream(r.stdout, decode.Stream(ctx, model, prompt, format.grammar, r.sampling.options(0)...))
+	return r.withBackend(ctx, func(ctx context.Context, model backend) error {
+		request := decode.Request{Prompt: r.prompt.layout(model)(q), Grammar: format.grammar, Options: r.sampling.options(0)}
+		result, err := printStream(r.stdout, model.stream(ctx, request))
 		if result.Stop == decode.StopCutShort {
 			r.notef("warning: %s", cutShort(result))
 		}
@@ -124,5 +133,5 @@ func printStream(w io.Writer, chunks iter.Seq2[decode.Chunk, error]) (result dec
 }
 
 func cutShort(r decode.Result) string {
-	return fmt.Sprintf("the text is valid, but was cut short at %d tokens; %s", len(r.Tokens), moreRoom)
+	return fmt.Sprintf("the text is valid, but was cut short at %d tokens; %s", r.OutputTokens, moreRoom)
 }

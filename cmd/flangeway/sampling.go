@@ -63,9 +63,12 @@ func (f *samplingFlags) options(n int) []decode.Option {
 	}
 	opts := []decode.Option{
 		decode.MaxTokens(f.maxTokens), decode.Temperature(f.temperature),
-		decode.TopK(f.topK), decode.TopP(f.topP), decode.MinP(f.minP), decode.Seed(seed),
+		decode.TopP(f.topP), decode.MinP(f.minP), decode.Seed(seed),
 	}
-	if !f.noFinish {
+	if f.given("top-k") { // some servers have no field for it
+		opts = append(opts, decode.TopK(f.topK))
+	}
+	if !f.noFinish && !f.given("server") {
 		opts = append(opts, decode.FinishWithinLimit())
 	}
 	return opts

@@ -12,6 +12,8 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/goschema"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/portable"
 )
 
 // localScheme marks the URIs that stand for files. It is not "file", so that no
@@ -52,7 +54,7 @@ func compileSchema(source file, opts []grammar.Option) (*format, error) {
 		return nil, inputError{source.name, err}
 	}
 
-	f := &format{grammar: g, schema: []byte(source.text)}
+	f := &format{grammar: s.bundled(g), schema: []byte(source.text)}
 	for _, warning := range g.Warnings() {
 		f.warnings = append(f.warnings, s.locate(warning))
 	}
@@ -67,6 +69,16 @@ func compileSchema(source file, opts []grammar.Option) (*format, error) {
 // the output, but is a valid one because unknown keywords mean nothing.
 func allowsEveryType(g *grammar.Grammar) bool {
 	return !slices.ContainsFunc([]string{"null", "true", "0", `"`, "[", "{"}, func(start string) bool { return !g.IsPrefix(start) })
+}
+
+// bundled returns g with all its files as its one schema, which is what a server is sent.
+func (s *schemaFiles) bundled(g *grammar.Grammar) *grammar.Grammar {
+	var documents []portable.Document
+	for _, d := range s.documents {
+		documents = append(documents, portable.Document{URI: d.uri, Root: d.root})
+	}
+	source := machine.Source{Language: machine.JSONSchema, Text: portable.Bundle(documents)}
+	return (*grammar.Grammar)(machine.NewGrammar((*machine.Grammar)(g).Machine(), source))
 }
 
 func (s *schemaFiles) add(uri string, f file) error {

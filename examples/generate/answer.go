@@ -13,12 +13,12 @@ import (
 
 // An answerer holds what all questions have in common.
 type answerer struct {
-	model    decode.Model
+	generate generator
 	registry *engines.Registry
 	grammar  *grammar.Grammar
 }
 
-func newAnswerer(model decode.Model) (*answerer, error) {
+func newAnswerer(generate generator) (*answerer, error) {
 	registry, err := engines.New(astro.Sims()...)
 	if err != nil {
 		return nil, err
@@ -27,7 +27,7 @@ func newAnswerer(model decode.Model) (*answerer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &answerer{model, registry, g}, nil
+	return &answerer{generate, registry, g}, nil
 }
 
 // prompt teaches by example. Only its end depends on the question, so the model
@@ -55,9 +55,9 @@ type answer struct {
 // ask has the model write a spec under the grammar, and runs it.
 func (a *answerer) ask(ctx context.Context, question string) answer {
 	start := time.Now()
-	spec, err := decode.Generate(ctx, a.model, a.prompt(question), a.grammar, decode.FinishWithinLimit())
+	spec, err := a.generate(ctx, a.prompt(question), a.grammar)
 
-	out := answer{Question: question, Tokens: len(spec.Tokens)}
+	out := answer{Question: question, Tokens: spec.OutputTokens}
 	if err == nil {
 		out.Spec = json.RawMessage(spec.Text)
 		out.Result, err = a.registry.Run(ctx, spec.Text)

@@ -3,6 +3,7 @@
 //
 //	generate "How fast does a satellite go at 420 km?"
 //	generate --json < questions.txt
+//	generate --server http://localhost:8000 "How old is the universe?"
 //
 // Each argument is a question. Without arguments, each line of standard input is.
 package main
@@ -12,12 +13,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
-
-	"github.com/flangeway/flangeway/decode/torch"
 )
 
 func main() {
-	name := flag.String("model", "HuggingFaceTB/SmolLM2-360M-Instruct", "a model's folder, or its hub `name` with an optional @revision")
+	var model modelFlags
+	flag.StringVar(&model.name, "model", "", "a model's folder, or its hub `name` with an optional @revision (default "+defaultModel+", or the server's)")
+	flag.StringVar(&model.device, "device", "", "run the model on this `device`: cpu, the default, or a GPU such as cuda:0")
+	flag.StringVar(&model.server, "server", "", "use the vLLM, SGLang or llama.cpp server at this `URL`, with the key in $FLANGEWAY_API_KEY")
 	asJSON := flag.Bool("json", false, "print one line of JSON for each question")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: generate [flags] [QUESTION...]\n\nWithout questions, it reads one from each line of standard input.")
@@ -25,23 +27,20 @@ func main() {
 	}
 	args := parseFlags(flag.CommandLine, os.Args[1:])
 
-	if err := run(context.Background(), *name, args, *asJSON); err != nil {
+	if err := run(context.Background(), model, args, *asJSON); err != nil {
 		fmt.Fprintln(os.Stderr, "generate:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, name string, args []string, asJSON bool) error {
-	model, err := torch.Load(ctx, name, torch.Progress(os.Stderr))
-	if err != nil {
-		return err
-	}
-	defer model.Close()
-	a, err := newAnswerer(model)
-	if err != nil {
-		return err
-	}
-	return answerAll(ctx, a, questions(args, os.Stdin), os.Stdout, asJSON)
+func run(ctx context.Context, model modelFlags, args []string, asJSON bool) error {
+	return model.with(ctx, func(generate generator) error {
+		a, err := newAnswerer(generate)
+		if err != nil {
+			return err
+		}
+		return answerAll(ctx, a, questions(args, os.Stdin), os.Stdout, asJSON)
+	})
 }
 
 // parseFlags returns the questions. Unlike flags.Parse it also finds the flags

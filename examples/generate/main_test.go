@@ -3,6 +3,9 @@ package main
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -18,10 +21,10 @@ func scripted(t *testing.T) *answerer {
 		"station": `{"sim":"satellite","op":"circular","altitude_km":420}`,
 		"joke":    `{"sim":"none"}`,
 	}
-	a, err := newAnswerer(&decodetest.Model{Context: 5000, Script: func(prompt, written string) string {
+	a, err := newAnswerer(inProcess(&decodetest.Model{Context: 5000, Script: func(prompt, written string) string {
 		question := strings.TrimSpace(prompt[strings.LastIndex(prompt, "user:")+len("user:"):])
 		return strings.TrimPrefix(specs[question], written)
-	}})
+	}}))
 	require.NoError(t, err)
 	return a
 }
@@ -56,6 +59,31 @@ func TestOneFailureDoesNotStopTheRest(t *testing.T) {
 	assert.Contains(t, lines[1]["error"], "the prompt is too long")
 	assert.NotContains(t, lines[1], "result")
 	assert.Len(t, lines[2]["result"], 3)
+}
+
+func TestAnswersFromAServer(t *testing.T) {
+	t.Setenv("FLANGEWAY_API_KEY", "sesame")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.Equal(t, "Bearer sesame", r.Header.Get("Authorization"))
+		if r.URL.Path == "/v1/models" {
+			fmt.Fprint(w, `{"data":[{"id":"big","owned_by":"vllm"}]}`)
+			return
+		}
+		fmt.Fprintf(w, `data: {"choices":[{"delta":{"content":%q},"finish_reason":"stop"}],"usage":{"completion_tokens":9}}`,
+			`{"sim":"satellite","op":"circular","altitude_km":420}`)
+	}))
+	defer server.Close()
+
+	var got answer
+	require.NoError(t, modelFlags{server: server.URL}.with(t.Context(), func(generate generator) error {
+		a, err := newAnswerer(generate)
+		require.NoError(t, err)
+		got = a.ask(t.Context(), "station")
+		return nil
+	}))
+	assert.Contains(t, got.String(), "speed 7.657 km/s")
+	assert.Equal(t, 9, got.Tokens)
+	assert.ErrorContains(t, modelFlags{server: server.URL, device: "cuda"}.with(t.Context(), nil), "not both")
 }
 
 func TestFlagsMayFollowQuestions(t *testing.T) {

@@ -15,7 +15,7 @@ func TestRealModelAnswers(t *testing.T) {
 	model, err := torch.Load(t.Context(), "HuggingFaceTB/SmolLM2-135M-Instruct")
 	require.NoError(t, err)
 	defer model.Close()
-	a, err := newAnswerer(model)
+	a, err := newAnswerer(inProcess(model))
 	require.NoError(t, err)
 
 	answer := a.ask(t.Context(), "What is the speed of a satellite 420 km up?")

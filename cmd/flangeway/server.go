@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/remote"
+)
+
+// keyVariable holds a server's key. As a flag, it would show in the list of processes.
+const keyVariable = "FLANGEWAY_API_KEY"
+
+// serverFlags choose a server to run the model.
+type serverFlags struct {
+	url, dialect string
+	attempts     int
+
+	given func(flag string) bool
+}
+
+func (f *serverFlags) register(flags *pflag.FlagSet) {
+	f.given = flags.Changed
+	flags.StringVar(&f.url, "server", "", "use the vLLM, SGLang or llama.cpp server at `URL`, with the key in $"+keyVariable)
+	flags.StringVar(&f.dialect, "dialect", "", "the server's `KIND`: vllm, sglang, llamacpp or openai (default: ask it)")
+	flags.IntVar(&f.attempts, "attempts", 3, "ask the server at most `N` times for one text")
+}
+
+// check finds what is wrong without asking the server.
+func (f *serverFlags) check(ctx context.Context) error {
+	for _, flag := range []string{"dialect", "attempts"} {
+		if f.url == "" && f.given(flag) {
+			return usagef("--%s needs --server", flag)
+		}
+	}
+	if f.url == "" {
+		return nil
+	}
+	if f.given("device") {
+		return usagef("give --server or --device, not both")
+	}
+	// With a model and a dialect, Connect makes no request.
+	if _, err := remote.Connect(ctx, f.url, f.options(remote.Model("any"), remote.Speaks(remote.OpenAI))...); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+// options appends those of the flags to some defaults.
+func (f *serverFlags) options(opts ...remote.Option) []remote.Option {
+	if f.dialect != "" {
+		opts = append(opts, remote.Speaks(remote.Dialect(f.dialect)))
+	}
+	return append(opts, remote.Key(os.Getenv(keyVariable)), remote.Attempts(f.attempts))
+}
+
+func (f *serverFlags) connect(ctx context.Context, model string) (*remote.Server, error) {
+	if !f.given("model") {
+		model = "" // the default is a model to download
+	}
+	return remote.Connect(ctx, f.url, f.options(remote.Model(model))...)
+}
+
+type remoteBackend struct {
+	server *remote.Server
+	live   bool // a person reads the text, who can see that it starts again
+}
+
+func (remoteBackend) hasChatTemplate() bool { return true }
+
+// stream yields the text whole unless it is live, because a pipe cannot take back an attempt.
+func (b remoteBackend) stream(ctx context.Context, r decode.Request) iter.Seq2[decode.Chunk, error] {
+	return func(yield func(decode.Chunk, error) bool) {
+		for chunk, err := range remote.Stream(ctx, b.server, r.Prompt, r.Grammar, r.Options...) {
+			switch {
+			case errors.Is(err, errors.ErrUnsupported):
+				err = usageError{err}
+			case err == remote.ErrRestart && b.live:
+				chunk.Text, err = " [taken back]\n", nil
+			case b.live:
+			case chunk.Result != nil:
+				chunk.Text = chunk.Result.Text
+			case err == nil, err == remote.ErrRestart:
+				continue
+			}
+			if !yield(chunk, err) {
+				return
+			}
+		}
+	}
+}
+
+func (b remoteBackend) batch(ctx context.Context, requests []decode.Request) iter.Seq2[int, decode.Outcome] {
+	return remote.Batch(ctx, b.server, requests)
+}
