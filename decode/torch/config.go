@@ -45,13 +45,17 @@ type biases struct{ QKV, AttentionOutput, FeedForward bool }
 // A window limits how far back some layers attend.
 type window struct {
 	Size    int    // in tokens, the query's own included; 0 for no limit
-	From    int    // the first layer that has it,
-	ByLayer []bool // unless this says so for each
+	From    int    // the first layer that has it
+	ByLayer []bool // which layers have it; if not nil, it overrides From
 }
 
 // size returns a layer's limit, or 0 if it has none.
 func (w window) size(layer int) int {
-	if w.ByLayer != nil && !w.ByLayer[layer] || w.ByLayer == nil && layer < w.From {
+	slides := layer >= w.From
+	if w.ByLayer != nil {
+		slides = w.ByLayer[layer]
+	}
+	if !slides {
 		return 0
 	}
 	return w.Size

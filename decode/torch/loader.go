@@ -78,7 +78,7 @@ func (l loader) has(name string) bool {
 // base returns what goes before the names in this checkpoint.
 func (l loader) base() string {
 	layout := l.config.Layout
-	if l.has(layout.finalNorm + ".weight") {
+	if l.has(layout.embedding+".weight") || l.has(layout.finalNorm+".weight") {
 		return ""
 	}
 	return layout.base

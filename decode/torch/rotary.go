@@ -31,9 +31,10 @@ func readRope(f fields, context int) *rope {
 	}
 	p := f.object(field)
 	r := &rope{Base: p.positive("rope_theta", f.positive("rope_theta", 10000))}
-	switch kind := p.text(p.either("rope_type", "type"), "default"); kind {
+	switch kind := p.text(p.either("rope_type", "type"), ""); kind {
+	case "":
+		p.only("factor", 1.0) // it would ask for scaling, without saying which
 	case "default":
-		p.only("factor", 1.0)
 	case "llama3":
 		const original = "original_max_position_embeddings"
 		r.Factor, r.Original = p.positive("factor", required), f.size(original, p.size(original, context))
