@@ -95,10 +95,14 @@ func (c *call) attempt(ctx context.Context, n int, watch watcher) (decode.Result
 // follow reads a response until it ends, or its text goes wrong.
 func (c *call) follow(response *response, r *reply, text *draft, watch watcher) error {
 	for e, err := range events(response) {
-		if err != nil && r.finish == "" {
+		switch {
+		case err != nil && r.finish != "":
+			return nil // all that can be lost after the finish is the count of tokens
+		case err != nil:
 			return err
-		} else if err != nil || string(e.data) == "[DONE]" {
-			break // all that can be lost after the finish is the count of tokens
+		case string(e.data) == "[DONE]":
+			response.drain()
+			return nil
 		}
 		part, err := r.take(e)
 		if err != nil {
@@ -106,6 +110,9 @@ func (c *call) follow(response *response, r *reply, text *draft, watch watcher) 
 		}
 		if !r.isRefusal() && !text.add(part) {
 			return c.reject(text)
+		}
+		if r.finish != "" {
+			response.patience = min(response.patience, grace)
 		}
 		wanted := true
 		if response.unwatched(func() { wanted = watch(text.valid()) }); !wanted {

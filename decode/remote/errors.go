@@ -52,25 +52,22 @@ func (e *StatusError) Is(target error) bool {
 
 // statusError reads a report of a failure. code is 0 within a stream, where the report has its own.
 func (s *Server) statusError(code int, report []byte) *StatusError {
+	var envelope struct{ Error json.RawMessage }
+	if json.Unmarshal(report, &envelope) == nil && isGiven(envelope.Error) {
+		report = envelope.Error
+	}
 	var fields struct {
-		Error   json.RawMessage
 		Message string
 		Code    any
 	}
 	message := string(report)
 	_ = json.Unmarshal(report, &message) // it is a string, an object, or no JSON at all
 	_ = json.Unmarshal(report, &fields)
-	if isGiven(fields.Error) && fields.Message == "" && len(report) <= longestReport {
-		return s.statusError(code, fields.Error)
-	}
 	if own, ok := fields.Code.(float64); ok && 400 <= own && own < 600 {
 		code = cmp.Or(code, int(own))
 	}
 	return &StatusError{cmp.Or(code, http.StatusInternalServerError), s.quotable(cmp.Or(fields.Message, message))}
 }
-
-// longestReport is how much of a failure's report is read.
-const longestReport = 64 << 10
 
 func isGiven(field json.RawMessage) bool { return len(field) > 0 && string(field) != "null" }
 

@@ -77,6 +77,16 @@ func TestBreakAfterTheFinishLosesNothing(t *testing.T) {
 	assert.Equal(t, "12", result.Text)
 }
 
+func TestAStreamThatIsLeftOpenStillEnds(t *testing.T) {
+	for _, end := range []string{finish("stop"), `data: {"choices":[{"finish_reason":"stop"}]}` + "\n\n"} {
+		f := serve(t, VLLM, hangs(deltas("12")+end))
+		f.timeout = time.Hour
+		result, err := Generate(t.Context(), f.Server, question, digits)
+		require.NoError(t, err)
+		assert.Equal(t, "12", result.Text)
+	}
+}
+
 func TestRetryAfter(t *testing.T) {
 	f := serve(t, VLLM,
 		fails(429, "", "Retry-After", "7"),

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"flag"
@@ -56,8 +57,12 @@ func startLlama(t *testing.T) (url string) {
 	require.NoError(t, free.Close())
 	url = "http://" + free.Addr().String()
 
+	// A test that times out cleans nothing up, so the server must be gone by then.
+	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute)
+	t.Cleanup(cancel)
+
 	// With more threads than idle cores, llama.cpp's spin on each other and take many times as long.
-	cmd := exec.CommandContext(t.Context(), *llamaServer, "--model", model, "--api-key", testKey, "--threads", "1",
+	cmd := exec.CommandContext(ctx, *llamaServer, "--model", model, "--api-key", testKey, "--threads", "1",
 		"--host", "127.0.0.1", "--port", strconv.Itoa(free.Addr().(*net.TCPAddr).Port), "--ctx-size", "1024", "--parallel", "1")
 	var log bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &log, &log
@@ -142,7 +147,7 @@ func TestLlamaServer(t *testing.T) {
 			{Prompt: user("How old is the universe?"), Grammar: must(registry.Grammar())},
 			{Prompt: user("When did Apollo 11 land?"), Grammar: must(grammar.Regexp(`^\d{4}-\d\d (?i:ok|fine)[^\x00-"$-\x{10FFFF}]$`))},
 			{Prompt: user("A code?"), Grammar: schema(`{"type":"string","pattern":"^(?:\\d{2}|\\w)[\\-\\.]$"}`)},
-			{Prompt: user("A list?"), Grammar: schema(`{"type":"array","maxItems":0,"items":{"$ref":"#"}}`)},
+			{Prompt: user("A list?"), Grammar: schema(`{"const":[],"$defs":{"list":{"items":{"$ref":"#"}}}}`)},
 			{Prompt: user("A size?"), Grammar: schema(`{"$ref":"#/$defs/a","$defs":{"a":{"anyOf":[{"$ref":"#/$defs/a/$defs/b"}],"$defs":{"b":{"const":"S"}}}}}`)},
 			{Prompt: decode.Text("Two sizes:"), Grammar: sizes},
 			{Prompt: decode.Tokens(100, 200), Grammar: sizes, Options: []decode.Option{decode.Temperature(1), decode.Seed(1<<64 - 1)}},

@@ -11,8 +11,14 @@ import (
 	"time"
 )
 
-// longestResponse leaves room for most of a million tokens, each in an event of its own.
-const longestResponse = 256 << 20
+const (
+	// longestResponse leaves room for most of a million tokens, each in an event of its own.
+	longestResponse = 256 << 20
+	// longestReport is how much of a failure's report is read.
+	longestReport = 64 << 10
+	// grace is how long a server may take to end a response once the model has finished.
+	grace = time.Second
+)
 
 // A response is the body of a request that has succeeded so far.
 type response struct {
@@ -20,6 +26,7 @@ type response struct {
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	watchdog *time.Timer // cancels the request when the server has been silent for too long
+	patience time.Duration
 	body     io.ReadCloser
 	size     int
 }
@@ -29,7 +36,7 @@ var errSilent = errors.New("silent")
 // send makes a request. It follows no redirect, which would take the key and the prompt
 // to a place that the caller never named.
 func (s *Server) send(ctx context.Context, method, path string, body []byte) (_ *response, err error) {
-	r := &response{server: s, body: http.NoBody}
+	r := &response{server: s, patience: s.timeout, body: http.NoBody}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	r.watchdog = time.AfterFunc(s.timeout, func() { r.cancel(errSilent) })
 	defer func() {
@@ -91,7 +98,13 @@ func (r *response) explain(err error) error {
 func (r *response) unwatched(f func()) {
 	r.watchdog.Stop()
 	f()
-	r.watchdog.Reset(r.server.timeout)
+	r.watchdog.Reset(r.patience)
+}
+
+// drain reads the rest if it comes at once, so that the connection can serve another request.
+func (r *response) drain() {
+	r.watchdog.Reset(grace / 10)
+	_, _ = io.Copy(io.Discard, r)
 }
 
 // close hangs up, which makes a server stop generating.

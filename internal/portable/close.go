@@ -14,11 +14,15 @@ import (
 // It leaves alone a schema in which several subschemas may declare the keys of one object,
 // because closing each of them would leave nothing that matches.
 func Close(root *jsonvalue.Value, isPrefix func(text string) bool) {
+	tangled := false
+	if Walk(root, func(v *jsonvalue.Value) { tangled = tangled || isTangled(v) }); tangled {
+		return
+	}
 	c := closer{root: root, seen: map[*jsonvalue.Value]bool{}}
 	c.visit(root, "")
 	const undeclared = `{"\u0000`
 	refusesKeys := func(o openObject) bool { return isPrefix(o.lead+"{") && !isPrefix(o.lead+undeclared) }
-	if c.tangled || !slices.ContainsFunc(c.open, refusesKeys) {
+	if !slices.ContainsFunc(c.open, refusesKeys) {
 		return
 	}
 	// Appending to an object moves those inside it, so they go first.
@@ -35,10 +39,9 @@ type openObject struct {
 }
 
 type closer struct {
-	root    *jsonvalue.Value
-	seen    map[*jsonvalue.Value]bool
-	open    []openObject
-	tangled bool
+	root *jsonvalue.Value
+	seen map[*jsonvalue.Value]bool
+	open []openObject
 }
 
 func has(v *jsonvalue.Value, keywords ...string) bool {
@@ -46,13 +49,10 @@ func has(v *jsonvalue.Value, keywords ...string) bool {
 }
 
 func (c *closer) visit(v *jsonvalue.Value, lead string) {
-	if v.Kind != jsonvalue.Object || c.seen[v] || c.tangled {
+	if v.Kind != jsonvalue.Object || c.seen[v] || len(c.seen) == mostVisits {
 		return
 	}
 	c.seen[v] = true
-	if c.tangled = len(lead) > longestLead || isTangled(v); c.tangled {
-		return
-	}
 	if has(v, "properties") && !has(v, "additionalProperties", "unevaluatedProperties") && declaresRequired(v) {
 		c.open = append(c.open, openObject{v, lead})
 	}
@@ -76,7 +76,8 @@ func (c *closer) visit(v *jsonvalue.Value, lead string) {
 	}
 }
 
-const longestLead = 4096
+// mostVisits bounds the recursion and the leads. What lies beyond stays open.
+const mostVisits = 2000
 
 // isTangled reports whether a subschema has logic, or a bound on its keys that would pass for closing.
 func isTangled(v *jsonvalue.Value) bool {

@@ -32,6 +32,7 @@ func TestClose(t *testing.T) {
 		`{"properties":{"a":{}},"required":["b"]}`,
 		`{"properties":{"a":{"properties":{"b":{}}}},"propertyNames":{"const":"a"}}`,
 		`{"properties":{"a":{"properties":{"b":{}},"enum":[{"b":1}]}}}`,
+		`{"$defs":{"d":{"properties":{"a":{}}}},"items":{"$ref":"#/$defs/d"},"additionalProperties":{"allOf":[{"$ref":"#/$defs/d"}]}}`,
 		`{"properties":{"a":{}},"additionalProperties":true}`,
 		`{"properties":{"a":{}},"allOf":[{"properties":{"b":{}}}]}`,
 	} {
