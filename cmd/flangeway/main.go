@@ -27,6 +27,9 @@ const (
 	exitInterrupted = 130 // what a shell reports for a process that Ctrl-C killed
 )
 
+// commands are those beside run.
+var commands []func(*app) *cobra.Command
+
 // An app is what the commands use of the world, so that tests can stand in for it.
 type app struct {
 	console
@@ -46,6 +49,9 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		RunE:             func(*cobra.Command, []string) error { return usagef("name a command, such as run") },
 	}
 	root.AddCommand(a.runCommand())
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
 	root.SetArgs(append([]string{}, args...)) // for nil, cobra reads os.Args
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
