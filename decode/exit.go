@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/internal/request"
 )
 
 // This file keeps a generation able to end.
@@ -50,10 +51,10 @@ func (g *generation) lookAhead() error {
 func (g *generation) settledText() []byte { return g.text[:g.exit.bytes] }
 
 // stepToExit takes one token of an exit that starts at the end of the text.
-func (g *generation) stepToExit() {
+func (g *generation) stepToExit(cause request.Cause) {
 	if len(g.exit.tokens) == 0 {
 		g.ended = true
-	} else if err := g.push(g.exit.tokens[0]); err != nil {
+	} else if err := g.push(g.exit.tokens[0], cause); err != nil {
 		g.fail(err)
 	} else {
 		g.exit = exit{g.count(), len(g.text), g.exit.tokens[1:], true}
@@ -61,10 +62,10 @@ func (g *generation) stepToExit() {
 }
 
 // takeExit drops what is provisional, and ends the text without the model.
-func (g *generation) takeExit() {
-	g.truncate(g.exit.at)
+func (g *generation) takeExit(cause request.Cause) {
+	g.truncate(g.exit.at, cause)
 	for g.cutShort = true; !g.isOver(); {
-		g.stepToExit()
+		g.stepToExit(cause)
 	}
 }
 
@@ -83,7 +84,7 @@ func (g *generation) retreat(cause error) {
 	provisional := slices.IndexFunc(g.choices, func(c choice) bool { return c.at >= g.exit.at })
 	if g.deadEnds++; provisional < 0 || g.deadEnds > mostDeadEnds {
 		if g.exit.known && g.count() > g.exit.at {
-			g.takeExit()
+			g.takeExit(request.DeadEnd)
 		} else {
 			g.fail(cause)
 		}
@@ -95,5 +96,5 @@ func (g *generation) retreat(cause error) {
 	}
 	maps.DeleteFunc(g.banned, func(position int, _ []int) bool { return position > at })
 	g.banned[at] = append(g.banned[at], g.tokens()[at])
-	g.truncate(at)
+	g.truncate(at, request.DeadEnd)
 }

@@ -3,6 +3,8 @@ package decode
 import (
 	"bytes"
 	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/internal/request"
 )
 
 // force appends the tokens that the grammar leaves no choice about. They reach the
@@ -18,13 +20,13 @@ func (g *generation) force() {
 	}
 	before, left := g.count(), len(forced)
 	for _, token := range g.tokenise(wholeCharacters(forced)) {
-		if g.count() == g.limit || g.allowsLongerThan(left) || g.push(token) != nil {
+		if g.count() == g.limit || g.allowsLongerThan(left) || g.push(token, request.Forced) != nil {
 			break
 		}
 		left -= len(g.vocabulary.Piece(token))
 	}
 	if g.count() > before && g.lookAhead() != nil {
-		g.truncate(before)
+		g.truncate(before, request.Limit)
 	}
 }
 
@@ -37,11 +39,11 @@ func (g *generation) forceSpecial() bool {
 		}
 		only = token
 	}
-	if before == g.limit || g.banned[before] != nil || g.isEnd(only) || g.push(only) != nil {
+	if before == g.limit || g.banned[before] != nil || g.isEnd(only) || g.push(only, request.Forced) != nil {
 		return false
 	}
 	if g.lookAhead() != nil {
-		g.truncate(before)
+		g.truncate(before, request.Limit)
 	}
 	return g.count() > before
 }

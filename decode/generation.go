@@ -73,6 +73,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	if g.sequence, err = r.Prompt.encode(g.tokenizer); err != nil {
 		return err
 	}
+	g.Observer.Begin(g.sequence, g.options)
 	g.prompt, g.limit = len(g.sequence), g.MaxTokens
 	if size := model.ContextLength(); size > 0 {
 		if g.prompt >= size {
@@ -106,11 +107,12 @@ func (g *generation) stopIfCancelled(ctx context.Context) bool {
 	return g.err != nil
 }
 
-func (g *generation) push(token int) error {
+func (g *generation) push(token int, cause request.Cause) error {
 	ends := g.isEnd(token)
 	if err := g.matcher.Accept(token); err != nil {
 		return err
 	}
+	g.Observer.Add(token, cause)
 	g.sequence, g.starts = append(g.sequence, token), append(g.starts, len(g.text))
 	if g.text = append(g.text, g.vocabulary.Piece(token)...); !ends {
 		g.text = append(g.text, g.vocabulary.Spelling(token)...)
@@ -125,8 +127,9 @@ func (g *generation) isEnd(token int) bool {
 }
 
 // truncate keeps the first n generated tokens.
-func (g *generation) truncate(n int) {
+func (g *generation) truncate(n int, cause request.Cause) {
 	if n < g.count() {
+		g.Observer.TakeBack(n, cause)
 		g.text, g.starts = g.text[:g.starts[n]], g.starts[:n]
 	}
 	_ = g.matcher.Rollback(g.count() - n) // it has accepted exactly these
@@ -152,7 +155,7 @@ func (g *generation) advance() {
 				return
 			}
 		case g.Finish && g.exit.known:
-			g.takeExit()
+			g.takeExit(request.Limit)
 		default:
 			g.err = &UnfinishedError{Text: string(g.text), Limit: g.limit}
 		}
@@ -181,6 +184,7 @@ func (g *generation) patience() int { return max(4, min(mostRefusals, 2048/(1+le
 // choose draws the next token.
 func (g *generation) choose(logits []float32) {
 	g.steps++
+	g.Observer.Score(logits, g.mask)
 	d := g.sampler.distribution(logits, g.mask)
 	banned := g.banned[g.count()]
 	ranked, err := g.matcher.TopK(logits, min(g.TopK, g.vocabulary.Len())+len(banned)+mostRefusals)
@@ -199,9 +203,10 @@ func (g *generation) choose(logits []float32) {
 		g.wantsMore = !g.ended
 		return
 	}
+	cause := request.DeadEnd // of having no token to try
 	for refusals, at := 0, g.count(); refusals < g.patience() && len(ranked) > 0; refusals++ {
 		i := d.draw(ranked)
-		if err := g.push(ranked[i]); err != nil {
+		if err := g.push(ranked[i], request.Chosen); err != nil {
 			g.fail(err)
 			return
 		}
@@ -209,11 +214,12 @@ func (g *generation) choose(logits []float32) {
 			g.choices = append(g.choices, choice{at, d.logProb(ranked[i])})
 			return
 		}
-		g.truncate(at)
+		cause = request.Limit
+		g.truncate(at, cause)
 		ranked, g.cutShort = slices.Delete(ranked, i, i+1), true
 	}
 	if g.exit.known && g.exit.at == g.count() {
-		g.stepToExit()
+		g.stepToExit(cause)
 	} else {
 		g.retreat(ErrDeadEnd)
 	}

@@ -25,11 +25,13 @@ type Options struct {
 	MaxTokens        int
 
 	AskedTopK bool // TopK is the caller's, and not a default
+
+	Observer Observer // set only within this module
 }
 
 // NewOptions applies and checks opts, and fills in the defaults.
 func NewOptions[O ~func(*Options)](g *grammar.Grammar, opts []O) (Options, error) {
-	o := Options{Seed: rand.Uint64(), TopP: 1}
+	o := Options{Seed: rand.Uint64(), TopP: 1, Observer: unobserved{}}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)

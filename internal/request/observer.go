@@ -1,0 +1,35 @@
+package request
+
+import "github.com/flangeway/flangeway/constraint"
+
+// An Observer is told how a local generation goes. It must not change or keep the
+// slices that it is given.
+type Observer interface {
+	// Begin gives the prompt's tokens, and the options with their defaults.
+	Begin(prompt []int, o Options)
+	// Score gives the model's logits for the next token, and the tokens allowed there.
+	Score(logits []float32, allowed constraint.Mask)
+	// Add says that a token was appended.
+	Add(token int, cause Cause)
+	// TakeBack says that only the first keep generated tokens stay.
+	TakeBack(keep int, cause Cause)
+}
+
+// A Cause is why a token was added or taken back.
+type Cause int
+
+// The causes.
+const (
+	Chosen  Cause = iota // it was drawn from the model's logits
+	Forced               // the grammar left one way on
+	Limit                // the text had to end within the token limit
+	DeadEnd              // the text could not be completed
+)
+
+// unobserved is the observer of a generation that nobody watches.
+type unobserved struct{}
+
+func (unobserved) Begin([]int, Options)             {}
+func (unobserved) Score([]float32, constraint.Mask) {}
+func (unobserved) Add(int, Cause)                   {}
+func (unobserved) TakeBack(int, Cause)              {}
