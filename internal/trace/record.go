@@ -1,0 +1,90 @@
+package trace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/request"
+)
+
+// Record runs a request's prompt, grammar and options, and always returns their trace.
+// The error is the generation's, or else says why some steps have no odds.
+func Record(ctx context.Context, model decode.Model, r decode.Request) (*Trace, error) {
+	rec := &recorder{}
+	if model != nil {
+		model = wholeModel{model}
+	}
+	opts := append(slices.Clip(r.Options), func(o *request.Options) { o.Observer = rec })
+	result, err := decode.Generate(ctx, model, r.Prompt, r.Grammar, opts...)
+
+	t := &Trace{Result: result, Err: err, Prompt: rec.prompt, Steps: rec.steps, options: rec.options}
+	if rec.prompt == nil {
+		return t, err
+	}
+	t.vocabulary = model.Tokenizer().Vocabulary()
+	if err != nil || rec.next != nil || rec.attempts != nil {
+		t.Last = &Step{Token: NoToken, Attempts: rec.attempts, Odds: rec.next.oddsOf(NoToken)}
+	}
+	if unscored := t.scoreSkipped(ctx, model, r.Grammar); unscored != nil && err == nil {
+		err = fmt.Errorf("scoring the tokens that the model was not asked for: %w", unscored)
+	}
+	return t, err
+}
+
+// A wholeModel hides that its model may be a [decode.PartialModel], which would leave
+// out the logits of the refused tokens.
+type wholeModel struct{ decode.Model }
+
+// A recorder is the [request.Observer] that collects steps.
+type recorder struct {
+	prompt  []int
+	options request.Options
+	steps   []Step
+
+	// What is known of the place after the steps.
+	next     *distribution
+	attempts []Attempt
+
+	// previous is the last step's distribution. Near the limit the loop tries
+	// many tokens at one place, and asks the model only once.
+	previous *distribution
+}
+
+func (r *recorder) Begin(prompt []int, o request.Options) {
+	r.prompt, r.options = slices.Clone(prompt), o
+}
+
+func (r *recorder) Score(logits []float32, allowed constraint.Mask) {
+	r.next = newDistribution(logits, allowed)
+}
+
+func (r *recorder) Add(token int, cause request.Cause) {
+	if cause == request.Chosen && len(r.attempts) > 0 {
+		cause = r.attempts[len(r.attempts)-1].Cause
+	}
+	r.steps = append(r.steps, Step{token, cause, r.attempts, r.next.oddsOf(token)})
+	r.previous, r.next, r.attempts = r.next, nil, nil
+}
+
+func (r *recorder) TakeBack(keep int, cause request.Cause) {
+	dropped := r.steps[keep:]
+	r.next, r.attempts = nil, dropped[0].Attempts
+	if len(dropped) == 1 {
+		r.next = r.previous
+	}
+	if dropped[0].Cause != request.Forced { // those were never the model's wish
+		r.attempts = append(r.attempts, Attempt{tokensOf(dropped), cause})
+	}
+	r.steps, r.previous = r.steps[:keep], nil
+}
+
+func tokensOf(steps []Step) []int {
+	tokens := make([]int, len(steps))
+	for i, s := range steps {
+		tokens[i] = s.Token
+	}
+	return tokens
+}
