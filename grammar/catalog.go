@@ -51,14 +51,14 @@ func (c Catalog) checkSims() error {
 		return errors.New("it has no sims")
 	}
 	sims := names{}
-	for _, name := range c.Meta {
+	for i, name := range c.Meta {
 		if err := sims.add(name); err != nil {
-			return fmt.Errorf("meta sim %q: %w", name, err)
+			return partError{"meta sim", name, fmt.Sprint("/meta/", i), err}
 		}
 	}
 	for _, sim := range c.Sims {
 		if err := sim.check(sims); err != nil {
-			return fmt.Errorf("sim %q: %w", sim.Name, err)
+			return partError{"sim", sim.Name, "/sims/" + jsonvalue.PointerToken(sim.Name), err}
 		}
 	}
 	return nil
@@ -74,7 +74,7 @@ func (s Sim) check(sims names) error {
 	ops := names{}
 	for _, op := range s.Ops {
 		if err := op.check(ops); err != nil {
-			return fmt.Errorf("op %q: %w", op.Name, err)
+			return partError{"op", op.Name, "/" + jsonvalue.PointerToken(op.Name), err}
 		}
 	}
 	return nil
@@ -85,9 +85,9 @@ func (o Op) check(ops names) error {
 		return err
 	}
 	params := names{}
-	for _, p := range o.Params {
+	for i, p := range o.Params {
 		if err := p.check(params); err != nil {
-			return fmt.Errorf("parameter %q: %w", p.Name, err)
+			return partError{"parameter", p.Name, fmt.Sprint("/", i), err}
 		}
 	}
 	return nil
@@ -115,6 +115,23 @@ func (p Param) check(params names) error {
 		return errors.New("it can have only one of required, default and oneOf")
 	}
 	return nil
+}
+
+// A partError is a fault within a sim, an op or a parameter.
+type partError struct {
+	kind, name string
+	pointer    string // in a catalog file, from the part around it
+	err        error
+}
+
+func (e partError) Error() string { return fmt.Sprintf("%s %q: %v", e.kind, e.name, e.err) }
+
+// pointerOf returns the JSON Pointer of the innermost part that err names.
+func pointerOf(err error) string {
+	if e, ok := err.(partError); ok {
+		return e.pointer + pointerOf(e.err)
+	}
+	return ""
 }
 
 // names is a set of the names that stand side by side in a catalog.

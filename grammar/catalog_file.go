@@ -31,8 +31,8 @@ func ParseCatalog(data []byte) (Catalog, error) {
 		return Catalog{}, fmt.Errorf("grammar: catalog: %w", err)
 	}
 	c := r.catalog(root)
-	if r.err == nil {
-		r.err = c.check()
+	if err := c.checkSims(); err != nil {
+		r.fail(root.Follow(pointerOf(err)), "%w", err)
 	}
 	if r.err != nil {
 		return Catalog{}, r.err
@@ -48,8 +48,7 @@ type catalogReader struct {
 
 func (r *catalogReader) fail(v *jsonvalue.Value, format string, args ...any) {
 	if r.err == nil {
-		line, _ := jsonvalue.Position(r.source, int(v.Offset))
-		r.err = fmt.Errorf("grammar: catalog: line %d: %s", line, fmt.Sprintf(format, args...))
+		r.err = fmt.Errorf("grammar: catalog: %w", v.ErrorAt(r.source, fmt.Errorf(format, args...)))
 	}
 }
 

@@ -15,6 +15,9 @@ func (r *runner) runBatch(ctx context.Context, defaults question) error {
 	if err != nil {
 		return err
 	}
+	if err := checkJSONLines(source); err != nil {
+		return err
+	}
 	reader := batchReader{&r.console, source.name, defaults, r.style.options(), map[string]*format{}}
 	jobs := reader.jobs(source.text)
 	if len(jobs) == 0 {

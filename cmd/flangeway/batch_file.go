@@ -8,6 +8,7 @@ import (
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/textfile"
 )
 
 // A job is a line of a batch file.
@@ -16,6 +17,17 @@ type job struct {
 	line int
 	id   json.RawMessage
 	err  error // why it cannot be run
+}
+
+// checkJSONLines refuses one JSON value that spans lines. Those of its lines that happen
+// to be JSON would otherwise be run, and the rest would fail for no clear reason.
+func checkJSONLines(f file) error {
+	v, err := jsonvalue.Parse(f.text)
+	if err != nil || !strings.Contains(strings.TrimSpace(f.text), "\n") {
+		return nil
+	}
+	line, _ := jsonvalue.Position(f.text, int(v.Offset))
+	return inputError{place(f.name, line), fmt.Errorf("the file is one JSON %v over several lines, expected JSON Lines: each prompt on a line of its own, with no brackets or commas between them", v.Kind)}
 }
 
 // A batchReader turns the lines of a batch file into jobs.
@@ -29,13 +41,10 @@ type batchReader struct {
 
 // jobs returns a job for each line that is not blank.
 func (r *batchReader) jobs(text string) (jobs []job) {
-	for i, line := range strings.Split(text, "\n") {
-		// Files that were joined with cat have byte-order marks in the middle.
-		if line = strings.TrimPrefix(line, "\uFEFF"); strings.TrimSpace(line) != "" {
-			j := job{question: r.defaults, line: i + 1}
-			j.err = r.parse(&j, line)
-			jobs = append(jobs, j)
-		}
+	for number, line := range textfile.Records(text) {
+		j := job{question: r.defaults, line: number}
+		j.err = r.parse(&j, line)
+		jobs = append(jobs, j)
 	}
 	return jobs
 }

@@ -46,7 +46,7 @@ func TestBatchKeepsTheOrderOfItsInput(t *testing.T) {
 
 func TestALineFailsAlone(t *testing.T) {
 	for line, want := range map[string]string{
-		`{"prompt": "a",}`:               "in.jsonl:2:16: ",
+		`{"prompt": "a",}`:               "in.jsonl:2:15: a trailing comma",
 		`{"prompt": "a", "prompt": "b"}`: "in.jsonl:2:",
 		`["a"]`:                          "in.jsonl:2: the line has type array",
 		`{"promt": "a"}`:                 `in.jsonl:2: unknown field "promt"`,

@@ -30,6 +30,9 @@ func jsonError(name string, line int, err error) error {
 	if e, ok := errors.AsType[*jsonvalue.SyntaxError](err); ok {
 		return inputError{fmt.Sprintf("%s:%d:%d", name, line+e.Line-1, e.Column), errors.New(e.Reason)}
 	}
+	if e, ok := errors.AsType[*jsonvalue.ValueError](err); ok {
+		return inputError{place(name, line+e.Line-1), e.Err}
+	}
 	return inputError{name, err}
 }
 

@@ -2,13 +2,15 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"strings"
+
+	"github.com/flangeway/flangeway/internal/textfile"
 )
 
-// A file is an input's text, without a byte-order mark and with "\n" for CRLF.
+// A file is an input's text in UTF-8, without a byte-order mark.
 type file struct {
 	name string // as messages give it
 	text string
@@ -16,33 +18,59 @@ type file struct {
 
 const stdinName = "<stdin>"
 
-// read reads a file, or standard input for "-".
+// read reads a file, or standard input for "-". Its lines end in "\n".
 func (c *console) read(path string) (file, error) {
+	f, err := c.readAsSaved(path)
+	return f.unix(), err
+}
+
+// readAsSaved is read for a text whose line ends may matter.
+func (c *console) readAsSaved(path string) (file, error) {
 	if path != "-" {
-		return readFile(path)
+		return openFile(path)
 	}
 	if c.stdinTaken {
-		return file{}, usagef("standard input can supply only one of the grammar and the prompts")
+		return file{}, usagef("standard input can supply only one of the inputs")
 	}
 	c.stdinTaken = true
-	data, err := io.ReadAll(c.stdin)
-	return newFile(stdinName, data, err)
+	return decodeFile(stdinName, c.stdin)
 }
 
+// readFile is read for a path that cannot mean standard input.
 func readFile(path string) (file, error) {
-	data, err := os.ReadFile(path)
-	return newFile(path, data, err)
+	f, err := openFile(path)
+	return f.unix(), err
 }
 
-func newFile(name string, data []byte, err error) (file, error) {
-	text := string(data)
+func openFile(path string) (file, error) {
+	r, err := os.Open(path)
+	if err != nil {
+		return file{}, readError(path, err)
+	}
+	defer r.Close()
+	return decodeFile(path, r)
+}
+
+func decodeFile(name string, r io.Reader) (file, error) {
+	text, err := textfile.Read(r)
+	return file{name, text}, readError(name, err)
+}
+
+func (f file) unix() file { return file{f.name, textfile.Unix(f.text)} }
+
+// checkText refuses what no grammar or tokenizer takes.
+func checkText(f file) error { return readError(f.name, textfile.Check(f.text)) }
+
+// readError places an error, which may be nil, in a file.
+func readError(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*textfile.Error](err); ok {
+		return inputError{fmt.Sprintf("%s:%d:%d", name, e.Line, e.Column), errors.New(e.Reason)}
+	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err // the place names the file already
-	} else if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-		err = errors.New("the text is UTF-16; save it as UTF-8")
 	}
-	if err != nil {
-		return file{}, inputError{name, err}
-	}
-	return file{name, strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")}, nil
+	return inputError{name, err}
 }

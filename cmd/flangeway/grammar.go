@@ -51,7 +51,10 @@ func (k grammarKind) source(c *console, value string) (file, error) {
 		return file{"--" + k.flag, value}, nil
 	}
 	source, err := c.read(value)
-	if err != nil && json.Valid([]byte(value)) {
+	switch {
+	case err == nil:
+		err = checkText(source)
+	case json.Valid([]byte(value)):
 		err = usagef("--%s takes a file's name, or - for standard input, and not the JSON itself", k.flag)
 	}
 	return source, err

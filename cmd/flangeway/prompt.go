@@ -1,10 +1,8 @@
 package main
 
 import (
-	"errors"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 
@@ -115,14 +113,4 @@ func (c *console) readPrompt(args []string) (string, error) {
 		return "", usagef("the prompt is empty")
 	}
 	return prompt, nil
-}
-
-// checkText refuses what no tokenizer takes.
-func checkText(f file) error {
-	for i, line := range strings.Split(f.text, "\n") {
-		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return inputError{place(f.name, i+1), errors.New("this is not UTF-8 text")}
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -14,6 +15,7 @@ import (
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/portable"
+	"github.com/flangeway/flangeway/internal/unwrap"
 )
 
 // localScheme marks the URIs that stand for files. It is not "file", so that no
@@ -23,8 +25,10 @@ const localScheme = "local"
 // A document is one file of a schema.
 type document struct {
 	file
-	uri  string
-	root *jsonvalue.Value
+	uri     string
+	pointer string // where the schema is in the file; empty unless it is wrapped
+	root    *jsonvalue.Value
+	schema  string // the text of root
 }
 
 // A schemaFiles is a schema's own file, and then those that it has referred to.
@@ -54,7 +58,7 @@ func compileSchema(source file, opts []grammar.Option) (*format, error) {
 		return nil, inputError{source.name, err}
 	}
 
-	f := &format{grammar: s.bundled(g), schema: []byte(source.text)}
+	f := &format{grammar: s.bundled(g), schema: []byte(s.documents[0].schema)}
 	for _, warning := range g.Warnings() {
 		f.warnings = append(f.warnings, s.locate(warning))
 	}
@@ -86,14 +90,54 @@ func (s *schemaFiles) add(uri string, f file) error {
 	if err != nil {
 		return jsonError(f.name, 1, err)
 	}
-	s.documents = append(s.documents, document{f, uri, root})
+	d := document{file: f, uri: uri, root: root, schema: f.text}
+	if !s.pointsInto(f, root) {
+		if err := d.unwrap(); err != nil {
+			return err
+		}
+	}
+	s.documents = append(s.documents, d)
 	return nil
+}
+
+// pointsInto reports whether a reference so far names a member of a file as it is
+// written, which must then stay wrapped.
+func (s *schemaFiles) pointsInto(f file, root *jsonvalue.Value) bool {
+	return slices.ContainsFunc(root.Items, func(m jsonvalue.Value) bool {
+		ref := filepath.Base(f.name) + "#/" + m.Key
+		return slices.ContainsFunc(s.documents, func(d document) bool { return strings.Contains(d.schema, ref) })
+	})
+}
+
+// unwrap narrows the document to its schema, if it is a response format or a tool.
+func (d *document) unwrap() error {
+	pointer, err := unwrap.Schema(d.root)
+	if e, ok := errors.AsType[*unwrap.Error](err); ok {
+		return d.fault(e.Pointer, e)
+	}
+	if pointer == "" {
+		return nil
+	}
+	d.pointer, d.root = pointer, d.root.Follow(pointer)
+	var schema json.RawMessage // the tree does not say where a value ends
+	err = json.NewDecoder(strings.NewReader(d.text[d.root.Offset:])).Decode(&schema)
+	d.schema = string(schema)
+	return err
+}
+
+// fault places an error at a JSON Pointer into the document's schema.
+func (d *document) fault(pointer string, err error) error {
+	if d.pointer+pointer != "" {
+		err = fmt.Errorf("%s: %w", d.pointer+pointer, err)
+	}
+	line, _ := jsonvalue.Position(d.text, int(d.root.Follow(pointer).Offset))
+	return inputError{place(d.name, line), err}
 }
 
 // load is the grammar's loader.
 func (s *schemaFiles) load(uri string) ([]byte, error) {
 	if first := s.documents[0]; uri == first.uri {
-		return []byte(first.text), nil
+		return []byte(first.schema), nil
 	}
 	relative, ok := s.relativePath(uri)
 	if !ok {
@@ -107,7 +151,10 @@ func (s *schemaFiles) load(uri string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []byte(f.text), s.add(uri, f)
+	if err := s.add(uri, f); err != nil {
+		return nil, err
+	}
+	return []byte(s.documents[len(s.documents)-1].schema), nil
 }
 
 // relativePath returns the way from the schema's folder to the file for a URI.
@@ -145,7 +192,7 @@ func (s *schemaFiles) id() *url.URL {
 func (s *schemaFiles) describeOthers() (string, error) {
 	var lines []string
 	for _, d := range s.documents[1:] {
-		brief, err := goschema.Brief(d.text)
+		brief, err := goschema.Brief(d.schema)
 		if err != nil {
 			return "", inputError{d.name, err}
 		}
@@ -164,10 +211,5 @@ func (s *schemaFiles) locate(e *grammar.SchemaError) error {
 	if i < 0 {
 		return inputError{s.documents[0].name, cause}
 	}
-	d := s.documents[i]
-	if e.Pointer != "" {
-		cause = fmt.Errorf("%s: %w", e.Pointer, cause)
-	}
-	line, _ := jsonvalue.Position(d.text, int(d.root.Follow(e.Pointer).Offset))
-	return inputError{place(d.name, line), cause}
+	return s.documents[i].fault(e.Pointer, cause)
 }

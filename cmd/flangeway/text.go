@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/textfile"
 )
 
 // textKind returns the way to compile a notation whose texts need not be JSON. The
@@ -14,8 +15,8 @@ func textKind(description string, compile func(string, ...grammar.Option) (*gram
 	return func(source file, opts []grammar.Option) (*format, error) {
 		g, err := compile(source.text, opts...)
 		if e, ok := errors.AsType[*grammar.SyntaxError](err); ok {
-			_, unplaced, _ := strings.Cut(explain(e), ": ") // the cause, and the line with its caret
-			return nil, inputError{fmt.Sprintf("%s:%d:%d", source.name, e.Line, e.Column), errors.New(unplaced)}
+			excerpt := textfile.Excerpt(e.Text, textfile.Place{Line: 1, Column: e.Column})
+			return nil, inputError{fmt.Sprintf("%s:%d:%d", source.name, e.Line, e.Column), fmt.Errorf("%w\n%s", e.Err, excerpt)}
 		} else if err != nil {
 			return nil, inputError{source.name, err}
 		}

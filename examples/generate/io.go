@@ -1,13 +1,14 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
 	"strings"
+
+	"github.com/flangeway/flangeway/internal/textfile"
 )
 
 // questions yields args, or if there are none the lines of in that are not blank.
@@ -21,16 +22,15 @@ func questions(args []string, in io.Reader) iter.Seq2[string, error] {
 		if len(args) > 0 {
 			return
 		}
-		for lines := bufio.NewReader(in); ; {
-			line, err := lines.ReadString('\n')
-			if line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")); line != "" && !yield(line, nil) {
+		for line, err := range textfile.Lines(in) {
+			if err != nil {
+				yield("", err)
 				return
 			}
-			if err != nil {
-				if err != io.EOF {
-					yield("", err)
+			for _, question := range textfile.Records(line) {
+				if !yield(strings.TrimSpace(question), nil) {
+					return
 				}
-				return
 			}
 		}
 	}

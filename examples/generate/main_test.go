@@ -61,6 +61,18 @@ func TestOneFailureDoesNotStopTheRest(t *testing.T) {
 	assert.Len(t, lines[2]["result"], 3)
 }
 
+func TestQuestionsAsPeopleSaveThem(t *testing.T) {
+	for _, saved := range []string{"\xff\xfea\x00\r\x00\n\x00\r\x00\n\x00\xe9\x00", "a\r\ré\r", "\uFEFFa\n\uFEFFé\n"} {
+		var got []string
+		for question, err := range questions(nil, strings.NewReader(saved)) {
+			require.NoError(t, err)
+			got = append(got, question)
+		}
+		assert.Equal(t, []string{"a", "é"}, got, "%q", saved)
+	}
+	assert.Contains(t, scripted(t).ask(t.Context(), "caf\xe9").Error, "column 4: this is not UTF-8")
+}
+
 func TestAnswersFromAServer(t *testing.T) {
 	t.Setenv("FLANGEWAY_API_KEY", "sesame")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

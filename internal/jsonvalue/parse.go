@@ -49,11 +49,11 @@ func (p *parser) fail(format string, args ...any) bool {
 
 func (p *parser) expected(what string) bool {
 	rest := p.source[p.at:]
-	switch {
+	switch slip := Slip(p.source, p.at); {
 	case rest == "":
 		return p.fail("the text ends where %s should be", what)
-	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
-		return p.fail("JSON has no comments")
+	case slip != "":
+		return p.fail("%s", slip)
 	case p.at == 0 && (strings.HasPrefix(rest, "\xff\xfe") || strings.HasPrefix(rest, "\xfe\xff")):
 		return p.fail("the text is UTF-16; save it as UTF-8")
 	}
@@ -121,8 +121,10 @@ func (p *parser) container(v *Value, closer byte, depth int) bool {
 		case closer:
 			more = false
 		case ',':
+			comma := p.at
 			if p.at++; p.skipSpace() == closer {
-				return p.fail("JSON allows no comma before %q", closer)
+				p.at = comma
+				return p.expected("no comma")
 			}
 		default:
 			return p.expected(fmt.Sprintf("',' or %q", closer))

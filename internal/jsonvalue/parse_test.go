@@ -18,7 +18,12 @@ func TestErrorsNameThePlace(t *testing.T) {
 	}
 	for source, want := range map[string]string{
 		"{\n  \"é\": x}":           `line 2, column 8: found 'x', expected a value`,
-		"[1,\r\n]":                 `line 2, column 1: JSON allows no comma before ']'`,
+		"[1,\r\n]":                 `line 1, column 3: a trailing comma: JSON allows no comma before ']'`,
+		"{'a': 1}":                 "line 1, column 2: JSON has no single quotes",
+		"{“a”: 1}":                 "no curly quotes",
+		"[None]":                   "true, false and null",
+		"# a\n1":                   "no comments",
+		"```json\n1":               "Markdown fence",
 		"[1 // one\n]":             "line 1, column 4: JSON has no comments",
 		`{"a":1,"\u0061":2}`:       `the key "a" is repeated`,
 		"{" + wide + `"k7":1}`:     `the key "k7" is repeated`,

@@ -88,7 +88,7 @@ func (p *parser) string(text *string) bool {
 		default:
 			r, size := utf8.DecodeRuneInString(source[at:])
 			if r == utf8.RuneError && size == 1 {
-				return p.fail("the text is not valid UTF-8")
+				return p.fail("the text is not valid UTF-8; if it is in a code page such as Windows-1252, save it as UTF-8")
 			}
 			p.at += size
 		}
@@ -106,7 +106,7 @@ func (p *parser) escape() (rune, bool) {
 	}
 	r, ok := codeUnit(p.source[p.at:])
 	if !ok {
-		return 0, p.fail("a string holds an invalid escape")
+		return 0, p.fail(`a string holds an invalid escape; a backslash itself is written \\`)
 	}
 	p.at += len(`\u0000`)
 	if low, ok := codeUnit(p.source[p.at:]); ok {

@@ -61,6 +61,23 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Reason)
 }
 
+// A ValueError is a fault in well-formed JSON, on the line where a value starts.
+type ValueError struct {
+	Line int
+	Err  error
+}
+
+// ErrorAt places err at v, which was parsed from source.
+func (v *Value) ErrorAt(source string, err error) *ValueError {
+	line, _ := Position(source, int(v.Offset))
+	return &ValueError{line, err}
+}
+
+func (e *ValueError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+
+// Unwrap returns e.Err.
+func (e *ValueError) Unwrap() error { return e.Err }
+
 // Position turns a byte offset into a line and a column in characters, both
 // counted from 1.
 func Position(source string, offset int) (line, column int) {
