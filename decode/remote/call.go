@@ -154,15 +154,5 @@ func (c *call) conclude(r *reply, text *draft) (decode.Result, error) {
 // reject returns the error for a text, and keeps it for the next attempt's prompt.
 func (c *call) reject(text *draft) error {
 	c.mistake = text.mistake()
-	shown := mistake{c.server.withoutKey(c.mistake.text), c.mistake.cause}
-	return transient(&invalidError{shown.String(), shown.cause})
+	return transient(c.server.invalid(c.mistake))
 }
-
-// An invalidError is [ErrInvalid] with its cause.
-type invalidError struct {
-	mistake string
-	cause   error
-}
-
-func (e *invalidError) Error() string   { return ErrInvalid.Error() + ": " + e.mistake }
-func (e *invalidError) Unwrap() []error { return []error{ErrInvalid, e.cause} }

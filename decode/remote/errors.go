@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/flangeway/flangeway/decode"
@@ -31,8 +32,9 @@ var errAbandoned = errors.New("abandoned")
 
 // A StatusError is a failure that the server reported, for a request or within a stream.
 type StatusError struct {
-	Code    int // an HTTP status
-	Message string
+	Code       int // an HTTP status
+	Message    string
+	RetryAfter time.Duration // the pause that the server asked for, or 0
 }
 
 func (e *StatusError) Error() string {
@@ -63,28 +65,13 @@ func (s *Server) statusError(code int, report []byte) *StatusError {
 	message := string(report)
 	_ = json.Unmarshal(report, &message) // it is a string, an object, or no JSON at all
 	_ = json.Unmarshal(report, &fields)
-	if own, ok := fields.Code.(float64); ok && 400 <= own && own < 600 {
-		code = cmp.Or(code, int(own))
+	if own, _ := strconv.Atoi(fmt.Sprint(fields.Code)); 400 <= own && own < 600 { // a gateway may quote it
+		code = cmp.Or(code, own)
 	}
-	return &StatusError{cmp.Or(code, http.StatusInternalServerError), s.quotable(cmp.Or(fields.Message, message))}
+	return &StatusError{Code: cmp.Or(code, http.StatusInternalServerError), Message: s.quotable(cmp.Or(fields.Message, message))}
 }
 
 func isGiven(field json.RawMessage) bool { return len(field) > 0 && string(field) != "null" }
-
-// withoutKey hides the key in a text from the server, also where that has escaped it.
-func (s *Server) withoutKey(text string) string {
-	key := *s.key
-	if key == "" {
-		return text
-	}
-	quoted, _ := json.Marshal(key)
-	escaped := string(quoted[1 : len(quoted)-1])
-	var pairs []string
-	for _, form := range []string{key, escaped, strings.ReplaceAll(escaped, "/", `\/`), url.QueryEscape(key), url.PathEscape(key)} {
-		pairs = append(pairs, form, "[key]")
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
-}
 
 // quotable makes a text from the server fit for an error: one short line without the key.
 func (s *Server) quotable(text string) string {
@@ -95,23 +82,6 @@ func (s *Server) quotable(text string) string {
 	}
 	return strings.ToValidUTF8(text, "")
 }
-
-// conceal returns err, or if that shows the key, only its words without it.
-func (s *Server) conceal(err error) error {
-	if hidden := s.withoutKey(err.Error()); hidden != err.Error() {
-		return &concealedError{hidden, &err}
-	}
-	return err
-}
-
-// A concealedError answers errors.Is for its cause, but does not give that away.
-type concealedError struct {
-	text  string
-	cause *error
-}
-
-func (e *concealedError) Error() string        { return e.text }
-func (e *concealedError) Is(target error) bool { return errors.Is(*e.cause, target) }
 
 // An unsupportedError is [errors.ErrUnsupported] in words of its own.
 type unsupportedError string

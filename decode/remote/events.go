@@ -5,35 +5,48 @@ import (
 	"bytes"
 	"io"
 	"iter"
+	"slices"
+	"unicode"
 )
 
 // An event is one message of a stream.
 type event struct {
-	data    []byte
-	isError bool
+	name string
+	data []byte
 }
 
-// events reads server-sent events. From a server that does not stream, the whole body is
-// one event. An event that lacks only its blank line at the end of the body counts too.
+// heartbeats name the events that a gateway sends to keep a connection open. They say nothing of the model.
+var heartbeats = []string{"ping", "keepalive", "keep-alive", "heartbeat"}
+
+// events reads server-sent events. An event that lacks only its blank line at the end of
+// the body counts too. From a server that does not stream, the whole body is one event. So
+// is the first line of a body that is something else, such as a proxy's page, for an error to quote.
 func events(body io.Reader) iter.Seq2[event, error] {
 	return func(yield func(event, error) bool) {
 		in := bufio.NewReader(body)
-		if start, _ := in.Peek(1); string(start) == "{" {
+		if skipPadding(in) == '{' {
 			data, err := io.ReadAll(in)
 			yield(event{data: data}, err)
 			return
 		}
-		var e event
-		for lines := (lineReader{in: in}); ; {
+		var e, stray event
+		for lines, isStream := (lineReader{in: in}), false; ; {
 			line, err := lines.next()
 			if err != nil && err != io.EOF {
 				yield(event{}, err)
 				return
 			}
-			e.add(line)
+			if known := e.add(line); known {
+				isStream = isStream || len(e.data) > 0
+			} else if stray.data == nil {
+				stray.data = bytes.Clone(line)
+			}
+			if err == io.EOF && !isStream {
+				e = stray
+			}
 			if len(line) == 0 || err == io.EOF {
 				e.data = bytes.TrimSpace(e.data)
-				if len(e.data) > 0 && !yield(e, nil) || err == io.EOF {
+				if len(e.data) > 0 && !slices.Contains(heartbeats, e.name) && !yield(e, nil) || err == io.EOF {
 					return
 				}
 				e = event{}
@@ -42,18 +55,33 @@ func events(body io.Reader) iter.Seq2[event, error] {
 	}
 }
 
-// add takes a line's field. Comments, which have no name, and unknown fields mean nothing.
-func (e *event) add(line []byte) {
-	name, value, _ := bytes.Cut(bytes.TrimPrefix(line, []byte("\uFEFF")), []byte(":"))
+// skipPadding passes over whitespace and a byte-order mark, and returns the character that is next.
+func skipPadding(in *bufio.Reader) rune {
+	for {
+		char, _, err := in.ReadRune()
+		if err != nil || char != '\uFEFF' && !unicode.IsSpace(char) {
+			_ = in.UnreadRune() // after an error there is none, and the next read meets that error again
+			return char
+		}
+	}
+}
+
+// add takes a line's field, and reports whether a stream may have such a line. A comment has no name.
+func (e *event) add(line []byte) bool {
+	name, value, _ := bytes.Cut(line, []byte(":"))
 	switch string(name) {
 	case "event":
-		e.isError = string(bytes.TrimSpace(value)) == "error"
+		e.name = string(bytes.TrimSpace(value))
 	case "error": // as older versions of llama.cpp report one
-		e.isError = true
+		e.name = "error"
 		fallthrough
 	case "data":
 		e.data = append(append(e.data, value...), '\n')
+	case "", "id", "retry":
+	default:
+		return false
 	}
+	return true
 }
 
 // A lineReader reads lines of any length that end in LF, CRLF or CR. It never waits for the

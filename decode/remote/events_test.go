@@ -25,6 +25,11 @@ func TestStreamsAsServersSendThem(t *testing.T) {
 		"split pair":      content(`a\ud83e`) + content(`\udda9`) + stop,
 		"reasoning":       `data: {"choices":[{"delta":{"content":null,"reasoning_content":"Hm","reasoning":"Hm","refusal":null}}],"error":null}` + "\n\n" + whole,
 		"completion":      `data: {"choices":[{"text":"a🦩","finish_reason":"stop"}]}` + "\n\n",
+		"heartbeats":      "event: ping\ndata: 12:00\n\n" + whole,
+		"eos":             deltas("a🦩") + finish("eos"),
+		"cut-off usage":   deltas("a🦩") + stop + "\n\n" + `data: {"usa`,
+		"parts":           `data: {"choices":[{"delta":{"content":[{"type":"thinking","text":"Hm"},{"type":"text","text":"a🦩"}]}}]}` + "\n\n" + stop,
+		"padded":          "\uFEFF\n  \n" + `{"choices":[{"message":{"content":"a🦩"},"finish_reason":"stop"}]}`,
 		"not streamed":    "{\n\n" + `"choices":[{"message":{"content":"a🦩"},"finish_reason":"stop"}]}`,
 	} {
 		f := serve(t, VLLM, raw(body))
@@ -47,7 +52,7 @@ func FuzzReply(f *testing.F) {
 	f.Add(strings.ReplaceAll(deltas(`{"n":`, " 200}", "\n")+finish("stop"), "\n", "\r\n"))
 	f.Add("event: error\ndata: {\"error\":{\"code\":400}}\n\n")
 	f.Fuzz(func(t *testing.T, body string) {
-		r, text := reply{server: &Server{key: new(testKey)}}, newJudge(atLeast).start()
+		r, text := reply{server: &Server{settings: settings{key: new(testKey)}}}, newJudge(atLeast).start()
 		for e := range events(iotest.OneByteReader(strings.NewReader(body))) {
 			if part, err := r.take(e); err != nil {
 				return

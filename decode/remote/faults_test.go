@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/grammar"
 )
 
 func TestTransientFaultsAreTriedAgain(t *testing.T) {
@@ -29,6 +30,7 @@ func TestTransientFaultsAreTriedAgain(t *testing.T) {
 		"500 Internal Server Error: no room": raw(deltas("12") + `data: {"error":{"message":"no room","code":"oom"}}` + "\n\n" + finish("stop")),
 		"Error: engine dead":                 raw(deltas("12") + "event: error\ndata: engine dead\n\n"),
 		"503 Service Unavailable: no slot":   raw(`error: {"code":503,"message":"no slot"}` + "\n\n"),
+		"malformed event: <p>Sign in":        raw("\n<p>Sign in\n\n<p>first\n"),
 		"is not UTF-8":                       raw(`data: {"choices":[{"text":"1\ud83e"}]}` + "\n\n" + finish("stop")),
 	} {
 		result, err := Generate(t.Context(), serve(t, VLLM, fault, says("7")).Server, question, digits)
@@ -52,6 +54,7 @@ func TestLastingFaultsAreNot(t *testing.T) {
 	}{
 		"401 Unauthorized":                  {fails(401, ""), nil},
 		"400 Bad Request: bad grammar":      {raw(`data: {"error":{"message":"bad grammar","code":400}}` + "\n\n"), nil},
+		"403 Forbidden: no budget":          {raw(`data: {"error":{"message":"no budget","code":"403"}}` + "\n\n"), nil},
 		"it asks for a pause of 1h0m0s":     {fails(429, "", "Retry-After", "3600"), nil},
 		"a redirect is not followed":        {fails(307, "", "Location", "/elsewhere"), nil},
 		"maximum context length is 8":       {fails(400, `{"object":"error","message":"This model's maximum context length is 8"}`), decode.ErrPromptTooLong},
@@ -96,6 +99,11 @@ func TestRetryAfter(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []time.Duration{7 * time.Second, 37 * time.Second}, f.pauses)
 
+	_, err = Generate(t.Context(), serve(t, VLLM, fails(429, "", "Retry-After", "3600")).Server, question, digits)
+	var status *StatusError
+	require.ErrorAs(t, err, &status)
+	assert.Equal(t, time.Hour, status.RetryAfter)
+
 	for _, value := range []string{"", "soon", "-5", "NaN", "Sun, 06 Nov 1994 08:49:37 GMT"} {
 		assert.LessOrEqual(t, retryAfter(http.Header{"Retry-After": {value}}), time.Duration(0), value)
 	}
@@ -129,6 +137,7 @@ func TestCancelling(t *testing.T) {
 	}
 	_, err = Generate(ctx, f.Server, question, digits)
 	assert.ErrorIs(t, err, context.Canceled)
+	assert.ErrorContains(t, err, "before that, the server answered 429")
 }
 
 func TestTheKeyNeverShows(t *testing.T) {
@@ -149,13 +158,34 @@ func TestTheKeyNeverShows(t *testing.T) {
 		raw(deltas(`"`+testKey) + finish("length")),
 		raw(finish(testKey)),
 		says(testKey),
+		says("Bad key "+testKey[:len(testKey)-1], "1"),
+		says(`{"` + testKey + `":1}`),
+		says(`{"` + testKey + `":"","` + testKey + `":""}`),
 		garbles,
 	} {
 		f := serve(t, VLLM, fault)
-		_, err := Generate(t.Context(), f.Server, question, schema(`{"type":"string"}`))
+		_, err := Generate(t.Context(), f.Server, question, schema(`{"type":["string","object"],"additionalProperties":{"type":"string"}}`))
 		require.ErrorContains(t, err, "[key]", i)
+		if errors.Is(err, ErrInvalid) {
+			var cause *grammar.TextError
+			require.ErrorAs(t, err, &cause, i)
+			assert.NotContains(t, fmt.Sprintf("%v %#v", cause, cause), "secret", i)
+		}
 		for ; err != nil; err = errors.Unwrap(err) {
 			assert.NotContains(t, fmt.Sprintf("%v %#v %+v", err, err, *f.Server), "secret", i)
 		}
+	}
+}
+
+func TestAPlaceholderKeyLeavesWordsAlone(t *testing.T) {
+	s := &Server{settings: settings{key: new("x")}}
+	assert.Equal(t, "maximum context, key [key].", s.withoutKey("maximum context, key x."))
+}
+
+func TestALaterStopHidesNoReason(t *testing.T) {
+	for reason, want := range map[string]error{"length": decode.ErrUnfinished, "model_length": decode.ErrUnfinished, "content_filter": ErrRefused} {
+		first := `data: {"choices":[{"finish_reason":"` + reason + `"}]}` + "\n\n"
+		_, err := Generate(t.Context(), serve(t, VLLM, raw(deltas("12")+first+finish("stop"))).Server, question, digits)
+		assert.ErrorIs(t, err, want, reason)
 	}
 }

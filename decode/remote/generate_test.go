@@ -212,3 +212,15 @@ func TestBatch(t *testing.T) {
 		break // and the others are hung up on
 	}
 }
+
+func TestDroppingWhitespaceLeavesStringsAlone(t *testing.T) {
+	f := serve(t, VLLM, says(`{"a": "\u00e9\" \\", `, `"b": 1}`))
+	chunks, _, err := transcript(t, f.Server, schema(`{"type":"object"}`, grammar.Compact()))
+	require.NoError(t, err)
+	assert.Equal(t, []string{`{"a":"\u00e9\" \\",`, `"b":1}`}, chunks)
+
+	f = serve(t, VLLM, says(`{"a b":1,"ab":2}`))
+	chunks, _, err = transcript(t, f.Server, schema(`{"properties":{"ab":{},"a b":{}},"required":["ab"]}`, grammar.DeclaredOrder()))
+	require.NoError(t, err)
+	assert.Equal(t, []string{`{"a`, `b":2,"a b":1}`}, chunks)
+}

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -35,7 +34,9 @@ type draft struct {
 	state   *grammar.State  // of that, under the loose grammar
 	padding int             // how much whitespace has followed complete JSON
 
-	shown      strings.Builder // as much of it as the exact grammar takes, less whitespace that it refuses
+	inString, inEscape bool // where the written JSON ends
+
+	shown      strings.Builder // as much of it as the exact grammar takes, less whitespace between tokens that it refuses
 	shownState *grammar.State  // nil once the two have parted
 }
 
@@ -47,7 +48,7 @@ func (j judge) start() *draft {
 func (d *draft) add(part string) bool {
 	for i, char := range part {
 		spelled := part[i : i+utf8.RuneLen(char)]
-		isSpace := d.isJSON && jsonvalue.IsSpace(part[i])
+		isSpace := d.isJSON && !d.inString && jsonvalue.IsSpace(part[i])
 		if isSpace && d.state.Status() == grammar.Complete {
 			d.padding++
 			continue
@@ -63,6 +64,8 @@ func (d *draft) add(part string) bool {
 		}
 		d.written.WriteString(spelled)
 		d.show(spelled, isSpace)
+		d.inString = d.inString != (char == '"' && !d.inEscape)
+		d.inEscape = char == '\\' && !d.inEscape
 	}
 	return true
 }
@@ -91,34 +94,10 @@ func (d *draft) final() (text string, ok bool) {
 	switch text = d.written.String(); {
 	case d.state.Status() != grammar.Complete:
 		return "", false
-	case d.exact == d.loose || d.exact.IsComplete(text):
+	case d.exact == d.loose:
 		return text, true
+	case d.shownState != nil && d.shownState.Status() == grammar.Complete:
+		return d.valid(), true
 	}
 	return respell(text, d.exact)
-}
-
-// A mistake is a text that is not valid, and why.
-type mistake struct {
-	text  string
-	cause error
-}
-
-func (d *draft) mistake() *mistake {
-	text := d.written.String()
-	if err := d.loose.Check(text); err != nil {
-		return &mistake{text, err}
-	}
-	return &mistake{text, d.exact.Check(text)}
-}
-
-func (m *mistake) reason() string { return strings.TrimPrefix(m.cause.Error(), "grammar: ") }
-
-// String gives the reason, and the end of the text.
-func (m *mistake) String() string {
-	const most = 60
-	ending := m.text
-	if len(ending) > most {
-		ending = "…" + strings.ToValidUTF8(ending[len(ending)-most:], "")
-	}
-	return fmt.Sprintf("in %#q, %s", ending, m.reason())
 }

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,12 +41,17 @@ type update struct {
 	}
 }
 
+// finishSynonyms are other servers' words for OpenAI's reasons.
+var finishSynonyms = map[string]string{"eos": "stop", "eos_token": "stop", "model_length": "length"}
+
 // take returns the whole characters that an event adds to the text.
 func (r *reply) take(e event) (string, error) {
 	var u update
 	err := json.Unmarshal(e.data, &u)
-	if e.isError || isGiven(u.Error) || u.Object == "error" {
-		return "", classify(r.server.statusError(0, e.data), 0)
+	if e.name == "error" || isGiven(u.Error) || u.Object == "error" {
+		return "", classify(r.server.statusError(0, e.data))
+	} else if err != nil && r.finish != "" {
+		return "", nil // all that can be lost after the finish is the count of tokens
 	} else if err != nil {
 		return "", transient(fmt.Errorf("the stream has a malformed event: %s", r.server.quotable(string(e.data))))
 	}
@@ -56,19 +62,42 @@ func (r *reply) take(e event) (string, error) {
 		return "", nil
 	}
 	choice := u.Choices[0]
-	if choice.Finish != "" {
-		r.finish = choice.Finish
+	// A gateway may close every stream with a "stop" of its own, which must not hide the model's reason.
+	if reason := cmp.Or(finishSynonyms[choice.Finish], choice.Finish); reason != "" && (r.finish == "" || r.finish == "stop") {
+		r.finish = reason
 	}
 	r.refusal.WriteString(choice.Delta.Refusal + choice.Message.Refusal)
 	for _, content := range []json.RawMessage{choice.Delta.Content, choice.Message.Content, choice.Text} {
 		if isGiven(content) {
-			return r.unquote(content)
+			return r.read(content)
 		}
 	}
 	return "", nil
 }
 
 var errNotText = transient(errors.New("the stream's content is not UTF-8 text"))
+
+// read takes content that is a string, or a list of parts of which only those with text count.
+func (r *reply) read(content []byte) (string, error) {
+	var parts []struct {
+		Type string
+		Text json.RawMessage
+	}
+	if content[0] != '[' || json.Unmarshal(content, &parts) != nil {
+		return r.unquote(content)
+	}
+	var text strings.Builder
+	for _, part := range parts {
+		if part.Type == "text" && isGiven(part.Text) {
+			chars, err := r.unquote(part.Text)
+			if err != nil {
+				return "", err
+			}
+			text.WriteString(chars)
+		}
+	}
+	return text.String(), nil
+}
 
 // unquote reads a JSON string as the next part of one long one. A character may be split
 // between two, as bytes or as a surrogate pair, where encoding/json would replace each half.

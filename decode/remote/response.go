@@ -65,10 +65,12 @@ func (s *Server) send(ctx context.Context, method, path string, body []byte) (_ 
 	}
 	if to, err := answer.Location(); err == nil && answer.StatusCode/100 == 3 {
 		to.User, to.RawQuery, to.Fragment = nil, "", ""
-		return nil, &StatusError{answer.StatusCode, "a redirect is not followed; it leads to " + s.quotable(to.String())}
+		return nil, &StatusError{Code: answer.StatusCode, Message: "a redirect is not followed; it leads to " + s.quotable(to.String())}
 	}
 	report, _ := io.ReadAll(io.LimitReader(r.body, longestReport)) // the status is enough, if this breaks
-	return nil, classify(s.statusError(answer.StatusCode, report), retryAfter(answer.Header))
+	failure := s.statusError(answer.StatusCode, report)
+	failure.RetryAfter = retryAfter(answer.Header)
+	return nil, classify(failure)
 }
 
 // Read implements [io.Reader].

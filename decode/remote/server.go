@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,27 +19,22 @@ import (
 
 // A Server is a model on a server. It is safe for concurrent use, and needs no closing.
 type Server struct {
-	base      *url.URL
-	model     string
-	key       *string // behind a pointer, so that printing a Server does not show it
-	dialect   Dialect
-	attempts  int
-	timeout   time.Duration
-	transport http.RoundTripper
-	sleep     func(context.Context, time.Duration)
+	settings
+	base  *url.URL
+	sleep func(context.Context, time.Duration)
 }
 
 // Connect returns the server at a URL such as http://localhost:8000, with or without /v1.
 // It asks the server for its model and its dialect, unless the options give both.
 func Connect(ctx context.Context, baseURL string, opts ...Option) (*Server, error) {
-	s := &Server{key: new(""), attempts: 3, timeout: 5 * time.Minute, sleep: sleep}
+	s := &Server{settings: settings{key: new(""), attempts: 3, timeout: 5 * time.Minute}, sleep: sleep}
 	for _, opt := range opts {
 		if opt != nil {
-			opt(s)
+			opt(&s.settings)
 		}
 	}
 	s.key = new(strings.TrimSpace(*s.key))
-	err := s.checkOptions()
+	err := s.check()
 	if err == nil {
 		s.base, err = parseBase(baseURL)
 	}
@@ -51,20 +47,6 @@ func Connect(ctx context.Context, baseURL string, opts ...Option) (*Server, erro
 	return s, nil
 }
 
-func (s *Server) checkOptions() error {
-	switch {
-	case s.attempts < 1:
-		return fmt.Errorf("the limit of attempts is %d, and must be at least 1", s.attempts)
-	case s.timeout <= 0:
-		return fmt.Errorf("the time-out is %v, and must be above 0", s.timeout)
-	case strings.ContainsFunc(*s.key, func(r rune) bool { return r < ' ' || r > '~' }):
-		return errors.New("the key has a character that is not printable ASCII")
-	case s.dialect != "" && s.dialect != OpenAI && !s.dialect.isExtended():
-		return fmt.Errorf("the dialect is %q, expected %s, %s, %s or %s", s.dialect, VLLM, SGLang, LlamaCpp, OpenAI)
-	}
-	return nil
-}
-
 // parseBase returns the URL that the API's paths follow. Its errors do not quote the URL,
 // which may hold a key.
 func parseBase(text string) (*url.URL, error) {
@@ -75,12 +57,21 @@ func parseBase(text string) (*url.URL, error) {
 	case base.User != nil || base.RawQuery != "" || base.Fragment != "":
 		return nil, errors.New("the server's URL may not have a user, a query or a fragment; give a key apart from it")
 	}
-	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/"+chatPath)
-	if !slices.Contains(strings.Split(base.Path, "/"), "v1") {
-		base.Path += "/v1"
+	path := strings.TrimRight(base.EscapedPath(), "/")
+	if root := endpoint.ReplaceAllString(path, ""); root != path || apiVersion.MatchString(path) {
+		path = root
+	} else {
+		path += "/v1"
 	}
+	base.Path, _ = url.PathUnescape(path) // it was escaped above
+	base.RawPath = path
 	return base, nil
 }
+
+var (
+	endpoint   = regexp.MustCompile(`(/chat)?/completions$`)
+	apiVersion = regexp.MustCompile(`/v\d+((alpha|beta)\d*)?(/|$)`)
+)
 
 type modelCard struct {
 	ID    string  `json:"id"`

@@ -60,7 +60,8 @@ func TestTransport(t *testing.T) {
 func TestBaseURLs(t *testing.T) {
 	for path, want := range map[string]string{
 		"": "/v1", "/": "/v1", "/v1": "/v1", "/v1/": "/v1", "/v1/chat/completions": "/v1",
-		"/llm": "/llm/v1", "/v1/openai": "/v1/openai",
+		"/llm": "/llm/v1", "/v1/openai": "/v1/openai", "/v1beta/openai/": "/v1beta/openai", "/api/v4": "/api/v4",
+		"/v1/completions": "/v1", "/openai/chat/completions": "/openai", "/v100-pool/a%2Fb": "/v100-pool/a%2Fb/v1",
 	} {
 		base, err := parseBase("http://server.invalid:8000" + path)
 		require.NoError(t, err)

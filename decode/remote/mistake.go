@@ -1,0 +1,54 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/flangeway/flangeway/grammar"
+)
+
+// A mistake is a text that is not valid, and why.
+type mistake struct {
+	text  string
+	cause error
+}
+
+func (d *draft) mistake() *mistake {
+	text := d.written.String()
+	if err := d.loose.Check(text); err != nil {
+		return &mistake{text, err}
+	}
+	return &mistake{text, d.exact.Check(text)}
+}
+
+func (m *mistake) reason() string { return strings.TrimPrefix(m.cause.Error(), "grammar: ") }
+
+// String gives the reason, and the end of the text.
+func (m *mistake) String() string {
+	const most = 60
+	ending := m.text
+	if len(ending) > most {
+		ending = "…" + strings.ToValidUTF8(ending[len(ending)-most:], "")
+	}
+	return fmt.Sprintf("in %#q, %s", ending, m.reason())
+}
+
+// An invalidError is [ErrInvalid] with its cause.
+type invalidError struct {
+	mistake string
+	cause   error
+}
+
+// invalid returns the error for a mistake. Its cause quotes the text too, so both lose the key.
+func (s *Server) invalid(m *mistake) error {
+	shown := mistake{s.withoutKey(m.text), s.conceal(m.cause)}
+	words := shown.String()
+	if e, ok := errors.AsType[*grammar.TextError](m.cause); ok && shown != *m {
+		shown.cause = &grammar.TextError{Status: e.Status, Offset: e.Offset, Pointer: s.withoutKey(e.Pointer), Expected: s.withoutKey(e.Expected)}
+	}
+	return &invalidError{words, shown.cause}
+}
+
+func (e *invalidError) Error() string   { return ErrInvalid.Error() + ": " + e.mistake }
+func (e *invalidError) Unwrap() []error { return []error{ErrInvalid, e.cause} }
