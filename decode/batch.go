@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/celltree"
 )
 
 // A Request is one prompt of a [Batch].
@@ -41,7 +42,7 @@ func Batch(ctx context.Context, model Model, requests []Request) iter.Seq2[int, 
 			}
 			i := slices.IndexFunc(running, (*generation).isOver)
 			if i < 0 {
-				step(ctx, model, running)
+				step(ctx, model, running[:fit(model, running)])
 				continue
 			}
 			result, err := running[i].result()
@@ -51,6 +52,22 @@ func Batch(ctx context.Context, model Model, requests []Request) iter.Seq2[int, 
 			running, indexes = slices.Delete(running, i, i+1), slices.Delete(indexes, i, i+1)
 		}
 	}
+}
+
+// fit returns how many of the first generations can share the model's cache.
+func fit(model Model, all []*generation) int {
+	if caching, ok := model.(CachingModel); ok {
+		return celltree.Fit(sequencesOf(all), caching.CacheLength())
+	}
+	return len(all)
+}
+
+func sequencesOf(all []*generation) [][]int {
+	sequences := make([][]int, len(all))
+	for i, g := range all {
+		sequences[i] = g.sequence
+	}
+	return sequences
 }
 
 // step asks the model once for all the generations, and moves each one on.
@@ -77,10 +94,7 @@ func step(ctx context.Context, model Model, all []*generation) {
 const fewTokens = 512
 
 func score(ctx context.Context, model Model, all []*generation) (rows [][]float32, err error) {
-	sequences := make([][]int, len(all))
-	for i, g := range all {
-		sequences[i] = g.sequence
-	}
+	sequences := sequencesOf(all)
 	if partial, ok := model.(PartialModel); ok {
 		wanted := make([][]int, len(all))
 		for i, g := range all {

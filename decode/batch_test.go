@@ -122,3 +122,35 @@ func TestStreamYieldsAllItsTextBeforeAnError(t *testing.T) {
 	}
 	assert.Equal(t, &decode.UnfinishedError{Text: text, Limit: 4}, last)
 }
+
+// A smallCacheModel notes the first token of the sequences in each call.
+type smallCacheModel struct {
+	*echoModel
+	asked []string
+}
+
+func (m *smallCacheModel) CacheLength() int { return 30 }
+
+func (m *smallCacheModel) Logits(ctx context.Context, sequences [][]int) ([][]float32, error) {
+	var names []byte
+	for _, sequence := range sequences {
+		names = append(names, byte(sequence[0]))
+	}
+	m.asked = append(m.asked, string(names))
+	return m.echoModel.Logits(ctx, sequences)
+}
+
+func TestBatchRunsNoMoreThanTheCacheHolds(t *testing.T) {
+	var requests []decode.Request
+	for _, name := range "1234" {
+		prompt := append(slices.Repeat([]int{int(name)}, 10), decodetest.Start)
+		requests = append(requests, decode.Request{Prompt: decode.Tokens(prompt...), Grammar: schemaGrammar(t, `{"enum":[111,222,333,444]}`),
+			Options: []decode.Option{decode.NoForcedTokens(), decode.MaxTokens(3)}})
+	}
+	model := &smallCacheModel{echoModel: newEchoModel()}
+	for i, outcome := range decode.Batch(t.Context(), model, requests) {
+		require.NoError(t, outcome.Err)
+		assert.Equal(t, fmt.Sprint(111*(i+1)), outcome.Text)
+	}
+	assert.Equal(t, []string{"12", "34"}, slices.Compact(model.asked))
+}

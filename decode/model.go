@@ -36,6 +36,15 @@ type PartialModel interface {
 	LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]float32, error)
 }
 
+// A CachingModel is a [Model] that remembers only so many tokens. A [Batch] runs no more
+// sequences at a time than fit, or each would push the others out at every step.
+type CachingModel interface {
+	Model
+
+	// CacheLength is how many tokens the cache holds. A shared prefix counts once.
+	CacheLength() int
+}
+
 // A Tokenizer turns prompts into token ids. The way back needs no method: the
 // vocabulary holds each token's bytes.
 type Tokenizer interface {

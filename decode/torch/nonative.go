@@ -35,6 +35,9 @@ func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]fl
 // ContextLength implements [decode.Model].
 func (m *Model) ContextLength() int { return 0 }
 
+// CacheLength implements [decode.CachingModel].
+func (m *Model) CacheLength() int { return 0 }
+
 // Tokenizer implements [decode.Model].
 func (m *Model) Tokenizer() decode.Tokenizer { return nil }
 
