@@ -56,6 +56,14 @@ func (o object) without(keys ...string) object {
 	return slices.DeleteFunc(slices.Clone(o), func(v value) bool { return slices.Contains(keys, v.Key) })
 }
 
+// described returns o with a description, unless doc is empty.
+func (o object) described(doc string) object {
+	if doc == "" {
+		return o
+	}
+	return o.with("description", text(doc))
+}
+
 // and returns a schema for what both o and other allow.
 func (o object) and(other value) object {
 	all, _ := o.get("allOf")

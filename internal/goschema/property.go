@@ -27,6 +27,8 @@ func (w *writer) property(m member, at path) (s object, required bool, err error
 	jsonType := typeOf(t)
 
 	switch {
+	case t.Err != nil:
+		err = at.errorf("%w", t.Err)
 	case m.supplier != nil:
 		err = at.errorf("the schema of the embedded %s cannot be spread over its fields; give it a name in a json tag", m.supplier.Text)
 	case !m.Exported && t.hasReader():
@@ -47,28 +49,32 @@ func (w *writer) property(m member, at path) (s object, required bool, err error
 	if nullable {
 		s = s.orNull()
 	}
-	if s, err = apply(s, jsonType, notes); err != nil {
+	if s, err = apply(s.described(m.Doc), jsonType, notes); err != nil {
 		return nil, false, at.errorf("%w", err)
 	}
 	return s, required, nil
 }
 
 // checkKeyless refuses settings that could have no effect, because their field is
-// unexported or is an embedded struct whose fields take its place.
+// unexported or is an embedded struct whose fields take its place. It also
+// refuses an embedded type that is not known, since that may be such a struct.
 func checkKeyless(t *Type, at path, seen map[*Type]bool) error {
 	seen[t] = true
 	for _, f := range t.Fields {
+		if f.Embedded && !f.isSkipped() && f.Type.direct().isUnknown() {
+			return at.field(f.Name, f.Place).errorf("%w", f.Type.direct().Err)
+		}
 		spread := f.embedsStruct() && !newMember(f, route{}).tagged
 		if f.isSkipped() || !spread && (f.Exported || f.embedsStruct()) {
 			continue
 		}
 		if settings, err := parseTag(f.Tag); err != nil {
-			return at.field(f.Name).errorf("%w", err)
+			return at.field(f.Name, f.Place).errorf("%w", err)
 		} else if len(settings) > 0 {
-			return at.field(f.Name).errorf("%s does not apply to a field that has no key of its own", settings[0].word)
+			return at.field(f.Name, f.Place).errorf("%s does not apply to a field that has no key of its own", settings[0].word)
 		}
 		if spread && !seen[f.Type.direct()] {
-			if err := checkKeyless(f.Type.direct(), at.field(f.Name), seen); err != nil {
+			if err := checkKeyless(f.Type.direct(), at.field(f.Name, f.Place), seen); err != nil {
 				return err
 			}
 		}

@@ -19,7 +19,14 @@ func quoted(t *Type, settings []setting) (object, error) {
 		inner = scalar(t.Kind)
 	}
 	jsonType := typeName(inner)
-	hasEnum := slices.ContainsFunc(settings, func(s setting) bool { return s.word == "enum" })
+	if t.under(settings).Enum != nil {
+		choices, err := t.choicesWithin(settings)
+		if err != nil {
+			return nil, err
+		}
+		settings = slices.Concat(settings, choices)
+	}
+	hasEnum := sets(settings, "enum")
 	for _, s := range settings {
 		k := keywords[s.word]
 		isRange := isInteger(t.Kind) && k.side != 0

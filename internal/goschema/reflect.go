@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 )
@@ -30,10 +29,8 @@ func (m mirror) describe(rt reflect.Type) *Type {
 	if rt.PkgPath() != "" {
 		t.Package, t.Name = rt.PkgPath(), rt.Name()
 	}
-	// A method that comes from an embedded field describes that field alone,
-	// unless the reading is handed over as well.
-	if hasSchema(rt) && (t.hasReader() || !inheritsSchema(rt)) {
-		t.Schema = func() ([]byte, error) { return callSchema(rt) }
+	if hasSchema(rt) {
+		t.Supply(func() ([]byte, error) { return callSchema(rt) }, inheritsSchema(rt))
 	}
 	switch t.Kind {
 	case reflect.Pointer, reflect.Slice:
@@ -94,7 +91,7 @@ func callSchema(t reflect.Type) (source []byte, err error) {
 	}()
 	method := reflect.New(t).MethodByName("JSONSchema")
 	if method.Type().NumIn() != 0 || method.Type().NumOut() != 1 {
-		return nil, errors.New("it must take nothing and return only the schema")
+		return nil, ErrSignature
 	}
 	switch result := method.Call(nil)[0].Interface().(type) {
 	case string:

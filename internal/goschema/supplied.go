@@ -1,11 +1,24 @@
 package goschema
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 )
+
+// ErrSignature is the error of a method JSONSchema that cannot be called.
+var ErrSignature = errors.New("it must take nothing and return only the schema")
+
+// Supply gives t its method JSONSchema, once its readers are known. A method that
+// is inherited from an embedded field describes that field alone, unless the
+// reading is handed over as well.
+func (t *Type) Supply(method func() ([]byte, error), isInherited bool) {
+	if t.hasReader() || !isInherited {
+		t.Schema = method
+	}
+}
 
 // supplied returns the schema that a type's method gives.
 func supplied(t *Type) (object, error) {

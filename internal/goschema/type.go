@@ -2,13 +2,12 @@
 // encoding/json reads into it, narrowed by its struct tags.
 //
 // The work has two halves. [Reflect] copies a type into a [Type], which holds
-// only what the declarations say. [Write] applies every rule to that, so whatever
-// can build a Type, from source code for instance, gets the same schema.
+// only what the declarations say. [Write] applies every rule to that, so package
+// gosource, which builds a Type from source code, gets the same schema.
 package goschema
 
 import (
-	"cmp"
-	"fmt"
+	"go/constant"
 	"reflect"
 )
 
@@ -31,6 +30,12 @@ type Type struct {
 
 	// Schema returns the schema that the type supplies. It is nil if there is none.
 	Schema func() ([]byte, error)
+
+	// Only source code tells the rest.
+	Place string           // of the declaration, as file:line
+	Doc   string           // its comment
+	Enum  []constant.Value // all the values of a string or an integer type that isPlain
+	Err   error            // why the type is not known, which matters only if a schema needs it
 }
 
 // A Field is a struct's field as it was declared.
@@ -40,6 +45,8 @@ type Field struct {
 	Tag      reflect.StructTag
 	Embedded bool
 	Exported bool
+
+	Place, Doc string // as in a Type
 }
 
 func (f Field) isSkipped() bool { return f.Tag.Get("json") == "-" || f.Tag.Get(schemaTag) == "-" }
@@ -51,6 +58,9 @@ func (t *Type) hasReader() bool { return t.ReadsJSON || t.ReadsText }
 
 // isPlain reports whether the type's kind says all about its values.
 func (t *Type) isPlain() bool { return !t.hasReader() && t.Schema == nil }
+
+// isUnknown reports whether not even the type's kind is known.
+func (t *Type) isUnknown() bool { return t.Kind == reflect.Invalid && t.Err != nil }
 
 // isBytes reports whether the type is written in base64.
 func (t *Type) isBytes() bool {
@@ -68,20 +78,4 @@ func (t *Type) direct() *Type {
 		return t.Elem
 	}
 	return t
-}
-
-// A path leads from the root type to a value, as in Order.Lines[].Price.
-type path string
-
-func rootPath(t *Type) path {
-	if t = t.direct(); t.Kind == reflect.Struct {
-		return path(cmp.Or(t.Name, "struct"))
-	}
-	return path(cmp.Or(t.Name, t.Text))
-}
-
-func (p path) field(name string) path { return p + "." + path(name) }
-
-func (p path) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %w", p, fmt.Errorf(format, args...))
 }

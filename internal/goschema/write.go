@@ -10,7 +10,7 @@ import (
 )
 
 // Write returns the schema of a type, in draft 2020-12 and without whitespace.
-// An error starts with the path of the field that is at fault.
+// An error is an [*Error], with the path of the field that is at fault.
 //
 // A schema speaks of values, so it cannot rule out the spellings that
 // encoding/json refuses, such as 41.0 for an int. That is left to the grammar.
@@ -46,7 +46,7 @@ func isShareable(t *Type) bool {
 	if _, ok := standard(t); ok {
 		return false
 	}
-	return t.Kind == reflect.Struct || t.Schema != nil || t.Name != "" && holdsItself(t)
+	return t.Kind == reflect.Struct || t.Schema != nil || t.Enum != nil || t.Name != "" && holdsItself(t)
 }
 
 // holdsItself reports whether t is recursive with no struct on the way.
@@ -81,9 +81,10 @@ func (w *writer) count(t *Type) {
 // value returns the schema for one use of a type. A setting that does not fit a
 // container passes on to its items.
 func (w *writer) value(t *Type, settings []setting, at path) (s object, err error) {
-	if t.Kind == reflect.Pointer {
+	if t.Kind == reflect.Pointer || t.Err != nil {
 		return w.body(t, settings, at)
 	}
+	t = t.under(settings)
 	jsonType := typeOf(t)
 	own, inner := partition(settings, subjects[jsonType]...)
 	if t.isBytes() && t.isPlain() {
@@ -136,6 +137,8 @@ func (w *writer) body(t *Type, settings []setting, at path) (object, error) {
 	var base object
 	var err error
 	switch {
+	case t.Err != nil:
+		err = at.errorf("%w", t.Err)
 	case !t.hasReader():
 		base, err = w.byKind(t, settings, at)
 	case t.Schema == nil:
@@ -145,14 +148,21 @@ func (w *writer) body(t *Type, settings []setting, at path) (object, error) {
 	case !t.ReadsJSON:
 		base = ofType("string")
 	}
-	if err != nil || t.Schema == nil {
-		return base, err
+	if err != nil {
+		return nil, err
+	}
+	if t.Schema == nil {
+		return base.described(t.Doc), nil
 	}
 	own, err := supplied(t)
 	if err != nil {
 		return nil, at.errorf("%w", err)
 	}
-	return combine(base, own, w.name(t)), nil
+	s := combine(base, own, w.name(t))
+	if own.has("description") {
+		return s, nil
+	}
+	return s.described(t.Doc), nil
 }
 
 func readerName(t *Type) string {
@@ -165,7 +175,7 @@ func readerName(t *Type) string {
 func (w *writer) byKind(t *Type, settings []setting, at path) (object, error) {
 	switch {
 	case isScalar(t.Kind):
-		return scalar(t.Kind), nil
+		return t.scalar(), nil
 	case t.isBytes():
 		return matching(base64Pattern).with("contentEncoding", text("base64")), nil
 	case t.Kind == reflect.Slice, t.Kind == reflect.Array:
@@ -201,7 +211,7 @@ func pointee(t *Type, at path) (*Type, error) {
 }
 
 func (w *writer) list(t *Type, settings []setting, at path) (object, error) {
-	items, err := w.value(t.Elem, settings, at+"[]")
+	items, err := w.value(t.Elem, settings, at.item())
 	if err != nil {
 		return nil, err
 	}
@@ -217,11 +227,11 @@ func (w *writer) list(t *Type, settings []setting, at path) (object, error) {
 }
 
 func (w *writer) table(t *Type, settings []setting, at path) (object, error) {
-	keys, err := w.keys(t.Key, at+"[key]")
+	keys, err := w.keys(t.Key, at.key())
 	if err != nil {
 		return nil, err
 	}
-	values, err := w.value(t.Elem, settings, at+"[]")
+	values, err := w.value(t.Elem, settings, at.item())
 	if err != nil {
 		return nil, err
 	}
@@ -240,12 +250,14 @@ func (w *writer) table(t *Type, settings []setting, at path) (object, error) {
 func (w *writer) keys(t *Type, at path) (object, error) {
 	narrowed := t.Schema != nil && !t.hasReader()
 	switch {
-	case t.ReadsText, t.Kind == reflect.String && narrowed:
+	case t.Err != nil, t.ReadsText, t.Kind == reflect.String && (narrowed || t.Enum != nil):
 		return w.value(t, nil, at)
 	case t.Kind == reflect.String:
 		return nil, nil
 	case isInteger(t.Kind) && narrowed:
 		return nil, at.errorf("the schema of %s describes a number, so it cannot apply to a key", t.Text)
+	case t.Enum != nil:
+		return quotedEnum(t.Kind, t.enum())
 	case isInteger(t.Kind):
 		return matching(integerPattern(integerRange(t.Kind))).without("type"), nil
 	}
@@ -259,7 +271,7 @@ func (w *writer) record(t *Type, at path) (object, error) {
 	var properties object
 	var required []value
 	for _, m := range members(t) {
-		s, isRequired, err := w.property(m, at.field(strings.Join(m.names, ".")))
+		s, isRequired, err := w.property(m, at.field(strings.Join(m.names, "."), m.Place))
 		if err != nil {
 			return nil, err
 		}
