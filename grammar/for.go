@@ -30,7 +30,8 @@ import (
 //
 // A type with its own UnmarshalJSON or UnmarshalText must have that method, and
 // answers for reading what it allows. Common ones of the standard library, such as
-// time.Time, are known. docs/go-types.md has all the rules.
+// time.Time, are known. docs/go-types.md has all the rules, and describes the
+// command flangeway schema, which adds a type's comments and constants.
 //
 // The error for a type that cannot be read, or for a tag that is misspelt or does
 // not fit its field, names the field. [DefaultDraft] and [FormatsAsAnnotations] are
