@@ -88,7 +88,7 @@ func TestTraceWritesThePageOfAFailure(t *testing.T) {
 		return logits
 	}
 	assert.Equal(t, exitInterrupted, s.run("trace --schema person.json Who?").status)
-	assert.Contains(t, tracedPage(t, "trace.html"), "15 tokens: ")
+	assert.Contains(t, tracedPage(t, "trace.html"), "interrupted</p>\n<p>15 tokens: ")
 }
 
 func TestTraceFindsWrongUsageBeforeTheModelLoads(t *testing.T) {

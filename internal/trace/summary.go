@@ -2,6 +2,8 @@ package trace
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,7 +34,9 @@ var outcomes = map[decode.Stop]string{
 
 func (t *Trace) summarise(tokens []tokenView) summary {
 	s := summary{Sampling: t.sampling(), Outcome: outcomes[t.Result.Stop], Counts: t.counts()}
-	if t.Err != nil {
+	if errors.Is(t.Err, context.Canceled) {
+		s.Failure = "interrupted"
+	} else if t.Err != nil {
 		s.Failure = strings.ToValidUTF8(strings.TrimPrefix(t.Err.Error(), "decode: "), "\uFFFD")
 	}
 	overruled := slices.DeleteFunc(slices.Clone(tokens), func(v tokenView) bool { return v.Odds == nil || v.Wanted[0].Allowed })
