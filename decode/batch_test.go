@@ -15,6 +15,7 @@ import (
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
+	"github.com/flangeway/flangeway/grammar"
 )
 
 // An echoModel wants to write its prompt, fails on one with a '!', and counts its calls.
@@ -144,8 +145,7 @@ func TestBatchRunsNoMoreThanTheCacheHolds(t *testing.T) {
 	var requests []decode.Request
 	for _, name := range "1234" {
 		prompt := append(slices.Repeat([]int{int(name)}, 10), decodetest.Start)
-		requests = append(requests, decode.Request{Prompt: decode.Tokens(prompt...), Grammar: schemaGrammar(t, `{"enum":[111,222,333,444]}`),
-			Options: []decode.Option{decode.NoForcedTokens(), decode.MaxTokens(3)}})
+		requests = append(requests, decode.Request{Prompt: decode.Tokens(prompt...), Grammar: built(grammar.Regexp(`\d{3}`))})
 	}
 	model := &smallCacheModel{echoModel: newEchoModel()}
 	for i, outcome := range decode.Batch(t.Context(), model, requests) {
