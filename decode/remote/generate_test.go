@@ -224,3 +224,10 @@ func TestDroppingWhitespaceLeavesStringsAlone(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{`{"a`, `b":2,"a b":1}`}, chunks)
 }
+
+func TestReorderingUnderAlternativesWithDifferentOrders(t *testing.T) {
+	g := schema(`{"anyOf":[{"properties":{"a":{},"b":{},"c":{"const":0}}},{"properties":{"c":{},"b":{},"a":{}}}]}`, grammar.DeclaredOrder())
+	result, err := Generate(t.Context(), serve(t, VLLM, says(`{"a":1,"b":2,"c":3}`)).Server, question, g)
+	require.NoError(t, err)
+	assert.Equal(t, `{"c":3,"b":2,"a":1}`, result.Text)
+}

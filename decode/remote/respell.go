@@ -47,26 +47,50 @@ func (a *arranger) value(v *jsonvalue.Value) bool {
 	if text := portable.Write(v); len(v.Items) == 0 || a.try(func() bool { return a.feed(text) }) {
 		return a.feed(text)
 	}
-	before, end := "[", "]"
 	if v.Kind == jsonvalue.Object {
-		before, end = "{", "}"
+		return a.feed("{") && a.members(v.Items)
 	}
+	before := "["
 	for i := range v.Items {
-		if !a.feed(before) || v.Kind == jsonvalue.Object && !a.key(a.bringFirst(v.Items[i:])) || !a.value(&v.Items[i]) {
+		if !a.feed(before) || !a.value(&v.Items[i]) {
 			return false
 		}
 		before = ","
 	}
-	return a.feed(end)
+	return a.feed("]")
+}
+
+// members puts the rest of an object in order, and feeds it. Where a schema's alternatives have
+// different orders, the likeliest member may lead nowhere, and then each of the others is tried.
+func (a *arranger) members(rest []jsonvalue.Value) bool {
+	leads := func(i int) bool {
+		mark := a.state.Mark()
+		bringForward(rest, i)
+		if a.key(&rest[0]) && a.value(&rest[0]) && (len(rest) == 1 && a.feed("}") || len(rest) > 1 && a.feed(",") && a.members(rest[1:])) {
+			return true
+		}
+		a.state.Rewind(mark)
+		return false
+	}
+	if leads(a.likeliest(rest)) {
+		return true
+	}
+	var keys []string
+	for _, m := range rest[1:] {
+		keys = append(keys, m.Key)
+	}
+	return slices.ContainsFunc(keys, func(key string) bool {
+		return a.work >= 0 && leads(slices.IndexFunc(rest, func(m jsonvalue.Value) bool { return m.Key == key }))
+	})
 }
 
 func (a *arranger) key(member *jsonvalue.Value) bool {
 	return a.feed(`"` + jsonvalue.Spell(member.Key) + `":`)
 }
 
-// bringFirst moves to the front the member that must come next, and returns it. That a key
+// likeliest returns the index of the member that seems to come next. That a key
 // is allowed does not make it the one: it may skip an optional key, which then cannot follow.
-func (a *arranger) bringFirst(members []jsonvalue.Value) *jsonvalue.Value {
+func (a *arranger) likeliest(members []jsonvalue.Value) int {
 	first := -1
 	for i := range members {
 		m := &members[i]
@@ -77,9 +101,11 @@ func (a *arranger) bringFirst(members []jsonvalue.Value) *jsonvalue.Value {
 			first = i
 		}
 	}
-	if first > 0 {
-		slices.Reverse(members[:first])
-		slices.Reverse(members[:first+1])
-	}
-	return &members[0]
+	return max(first, 0)
+}
+
+func bringForward(members []jsonvalue.Value, i int) {
+	m := members[i]
+	copy(members[1:], members[:i])
+	members[0] = m
 }
