@@ -27,6 +27,14 @@ func compileSchema(source string, o options) (*Grammar, error) {
 	default:
 		return nil, fmt.Errorf("grammar: there is no draft %d", d)
 	}
+	origin := machine.Source{Language: machine.JSONSchema, Text: source}
+	if load := o.schema.Load; load != nil {
+		o.schema.Load = func(uri string) ([]byte, error) {
+			data, err := load(uri)
+			origin.Loaded = append(origin.Loaded, machine.Document{URI: uri, Text: string(data)})
+			return data, err
+		}
+	}
 	compiled, err := schema.Compile(source, o.schema)
 	if e, ok := errors.AsType[*schema.Error](err); ok {
 		if o.schema.Closed && errors.Is(e, ErrUnsatisfiable) {
@@ -36,7 +44,7 @@ func compileSchema(source string, o options) (*Grammar, error) {
 	} else if err != nil {
 		return nil, &SchemaError{Err: err}
 	}
-	return newGrammar(jsonmachine.New(compiled, o.machine), machine.Source{Language: machine.JSONSchema, Text: source}), nil
+	return newGrammar(jsonmachine.New(compiled, o.machine), origin), nil
 }
 
 // schemas returns the grammar's schema, or those among its parts.

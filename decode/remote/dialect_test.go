@@ -71,6 +71,26 @@ func TestTheServerIsToldOfClosedObjects(t *testing.T) {
 	assert.Equal(t, `{"properties":{"z":{},"a":{}},"additionalProperties":false}`, f.field(t, 0, "json_schema"))
 }
 
+func TestLoadedDocumentsAreSent(t *testing.T) {
+	documents := map[string]string{
+		"n.json":    `{"const":1}`,
+		"../n.json": `{"const":2}`,
+		"sub/a.json": `{"anyOf":[{"$ref":"b.json#three"},{"$ref":"inner"},{"$ref":"loose"}],"$defs":{"n":{"const":5},
+			"i":{"$id":"inner","$ref":"#/$defs/n","$defs":{"n":{"const":4}}},"l":{"$id":"loose","$ref":"#/$defs/n"}}}`,
+		"sub/b.json": `{"$defs":{"a/100%":{"$anchor":"three","const":3}}}`,
+	}
+	g := schema(`{"prefixItems":[{"$ref":"n.json"},{"$ref":"../n.json"}],"items":{"$ref":"sub/a.json"}}`,
+		grammar.Loader(func(uri string) ([]byte, error) { return []byte(documents[uri]), nil }))
+	f := serve(t, LlamaCpp, says("[1,2,3,4,5]"))
+	_, err := Generate(t.Context(), f.Server, decode.Text("Count:"), g)
+	require.NoError(t, err)
+	sent := schema(f.field(t, 0, "json_schema"))
+	assert.NoError(t, sent.Check("[1,2,3,4,5]"))
+	for _, text := range []string{"[2]", "[1,1]", "[1,2,6]"} {
+		assert.False(t, sent.IsComplete(text), text)
+	}
+}
+
 func TestWhatCannotBeSent(t *testing.T) {
 	load := grammar.Loader(func(string) ([]byte, error) { return []byte("{}"), nil })
 	for want, c := range map[string]struct {
@@ -84,7 +104,7 @@ func TestWhatCannotBeSent(t *testing.T) {
 		"it names tokens":        {LlamaCpp, must(grammar.GBNF(`root ::= "a" !<[5]>`)), nil},
 		`no way to say \b`:       {LlamaCpp, must(grammar.Regexp(`a\b-`)), nil},
 		"a regular expression":   {OpenAI, digits, nil},
-		"$ref at #/items/$ref":   {VLLM, schema(`{"items":{"$ref":"other.json"}}`, load), nil},
+		"$dynamicRef":            {VLLM, schema(`{"items":{"$ref":"other.json"},"properties":{"a":{"$dynamicRef":"#"}}}`, load), nil},
 		"within the token limit": {VLLM, digits, []decode.Option{decode.FinishWithinLimit()}},
 		"top-k":                  {OpenAI, atLeast, []decode.Option{decode.Temperature(1), decode.TopK(5)}},
 	} {

@@ -1,20 +1,20 @@
 package remote
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/goschema"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/portable"
 )
 
 // schema returns g's schema as one JSON object that the server can read. It may allow more
 // than g does, since the text is checked anyway.
 func (d Dialect) schema(g *grammar.Grammar) (string, error) {
-	source := string(g.Schema())
-	if err := checkAlone(source); err != nil {
+	source, err := bundle((*machine.Grammar)(g).Source())
+	if err != nil {
 		return "", err
 	}
 	// llama.cpp refuses or misreads the bounds of 64-bit integers, which every Go int has.
@@ -26,6 +26,9 @@ func (d Dialect) schema(g *grammar.Grammar) (string, error) {
 	if err != nil || root.IsTrue() {
 		return "{}", err
 	}
+	if ref := portable.NamedReference(root); ref != "" {
+		return "", unsupportedf("a server could not follow the reference to %q; make it a JSON Pointer into $defs", ref)
+	}
 	portable.Close(root, g.IsPrefix)
 	if d == LlamaCpp {
 		portable.UntieRoot(root)
@@ -34,18 +37,24 @@ func (d Dialect) schema(g *grammar.Grammar) (string, error) {
 	return portable.Write(root), nil
 }
 
-var errOtherDocument = unsupportedf("a server gets only one document, so put this one under $defs")
-
-// checkAlone refuses a schema that needs a loader. Only compiling can tell, since a URI may be a subschema's own.
-func checkAlone(source string) error {
-	if !strings.Contains(source, `"$ref"`) {
-		return nil
+// bundle joins a schema and the documents that it has loaded.
+func bundle(source machine.Source) (string, error) {
+	var documents []portable.Document
+	isDynamic := false
+	for _, d := range append([]machine.Document{{Text: source.Text}}, source.Loaded...) {
+		root, err := jsonvalue.Parse(d.Text)
+		if err != nil {
+			return "", err
+		}
+		portable.Walk(root, func(v *jsonvalue.Value) {
+			isDynamic = isDynamic || v.Get("$dynamicRef") != nil || v.Get("$recursiveRef") != nil
+		})
+		documents = append(documents, portable.Document{URI: d.URI, Root: root})
 	}
-	_, err := grammar.JSONSchema([]byte(source), grammar.Loader(func(string) ([]byte, error) { return nil, errOtherDocument }))
-	if errors.Is(err, errOtherDocument) {
-		return err
+	if isDynamic && (len(documents) > 1 || portable.NamedReference(documents[0].Root) != "") {
+		return "", unsupportedf("a server gets one document without ids, where a $dynamicRef or $recursiveRef would change its meaning")
 	}
-	return nil
+	return portable.Bundle(documents), nil
 }
 
 // simplifyPattern spells a pattern with only classes, groups and quantifiers, or else removes

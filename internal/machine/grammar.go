@@ -12,7 +12,11 @@ type Grammar struct {
 type Source struct {
 	Language Language
 	Text     string
+	Loaded   []Document // the other documents that a schema refers to
 }
+
+// A Document is a text that a loader gave for a URI.
+type Document struct{ URI, Text string }
 
 // A Language is a way to write a grammar, named as in a message.
 type Language string

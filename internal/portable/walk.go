@@ -1,7 +1,9 @@
 package portable
 
 import (
+	"iter"
 	"slices"
+	"strconv"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 )
@@ -11,17 +13,38 @@ func Walk(v *jsonvalue.Value, visit func(schema *jsonvalue.Value)) {
 	if v.Kind == jsonvalue.Object {
 		visit(v)
 	}
-	for i := range v.Items {
-		switch m := &v.Items[i]; m.Key {
-		case "enum", "const", "default", "examples":
-		case "properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions":
-			for j := range m.Items {
-				Walk(&m.Items[j], visit)
+	for _, sub := range subschemas(v) {
+		Walk(sub, visit)
+	}
+}
+
+// subschemas yields the values in v that may be schemas or lists of them, each with its JSON Pointer from v.
+func subschemas(v *jsonvalue.Value) iter.Seq2[string, *jsonvalue.Value] {
+	return func(yield func(string, *jsonvalue.Value) bool) {
+		for i := range v.Items {
+			switch m := &v.Items[i]; m.Key {
+			case "enum", "const", "default", "examples", "dependentRequired":
+			case "properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions":
+				for j := range m.Items {
+					if !yield(step(v, i)+step(m, j), &m.Items[j]) {
+						return
+					}
+				}
+			default:
+				if !yield(step(v, i), m) {
+					return
+				}
 			}
-		default:
-			Walk(m, visit)
 		}
 	}
+}
+
+// step returns the JSON Pointer of v's ith item.
+func step(v *jsonvalue.Value, i int) string {
+	if v.Kind == jsonvalue.Array {
+		return "/" + strconv.Itoa(i)
+	}
+	return "/" + jsonvalue.PointerToken(v.Items[i].Key)
 }
 
 // Remove takes a keyword out of a schema.
