@@ -17,6 +17,8 @@ type config struct {
 	endTokens []endToken
 	addBOS    bool
 
+	modelTokens int // vocab_size, which may exceed the tokenizer's; 0 if unknown
+
 	template     string
 	templateFile string // where the template came from
 }
@@ -26,6 +28,8 @@ type endToken struct {
 	id   int
 	file string
 }
+
+const generationFile = "generation_config.json"
 
 // fields is a JSON object whose values are yet to be read.
 type fields = map[string]json.RawMessage
@@ -37,8 +41,8 @@ func readConfig(dir string) (config, error) {
 		name string
 		read func(file string, f fields) error
 	}{
-		{"config.json", cfg.readEndTokens},
-		{"generation_config.json", cfg.readEndTokens},
+		{"config.json", cfg.readModelConfig},
+		{generationFile, cfg.readEndTokens},
 		{"special_tokens_map.json", cfg.readNamedTokens},
 		{"tokenizer_config.json", cfg.readTokenizerConfig},
 	} {
@@ -67,6 +71,11 @@ func readConfig(dir string) (config, error) {
 		return config{}, err
 	}
 	return cfg, nil
+}
+
+func (c *config) readModelConfig(file string, f fields) error {
+	_ = json.Unmarshal(f["vocab_size"], &c.modelTokens) // whoever loads the weights judges it
+	return c.readEndTokens(file, f)
 }
 
 func (c *config) readEndTokens(file string, f fields) error {

@@ -135,35 +135,3 @@ func (p postProcessor) prefix() ([]int, error) {
 	}
 	return ids, nil
 }
-
-// withEndTokens gives v every end token that the model's files name. They often
-// disagree, and a model that writes any of them has finished.
-func (d *definition) withEndTokens(cfg config, v *constraint.Vocabulary) (*constraint.Vocabulary, error) {
-	var ids []int
-	for _, end := range cfg.endTokens {
-		if end.id < 0 || end.id >= v.Len() {
-			return nil, fmt.Errorf("its %d tokens do not include %d, the eos_token_id of %s", v.Len(), end.id, end.file)
-		}
-		ids = append(ids, end.id)
-	}
-	if spelling, named := cfg.named["eos_token"]; named {
-		id, ok := d.addedID(spelling)
-		if !ok {
-			id, ok = findPiece(v, spelling)
-		}
-		if !ok {
-			return nil, fmt.Errorf("its tokens do not include %q, the model's eos_token", spelling)
-		}
-		ids = append(ids, id)
-	}
-	return v.WithEndTokens(ids...)
-}
-
-func findPiece(v *constraint.Vocabulary, spelling string) (id int, ok bool) {
-	for id := range v.Len() {
-		if string(v.Piece(id)) == spelling {
-			return id, true
-		}
-	}
-	return v.Special(spelling)
-}

@@ -70,6 +70,8 @@ func TestEndTokenIsAControlTokenEvenIfUnmarked(t *testing.T) {
 	assert.Contains(t, encodeWith(t, contents, "</s>"), 2)
 	contents["config.json"] = `{"eos_token_id": 2}`
 	assert.NotContains(t, encodeWith(t, contents, "</s>"), 2)
+	contents["generation_config.json"] = `{"eos_token_id": 1}`
+	assert.Equal(t, []int{1, 2}, mustLoad(t, folderWith(t, contents)).Vocabulary().EndTokens())
 }
 
 func TestEndTokenAmongThePieces(t *testing.T) {
@@ -79,8 +81,27 @@ func TestEndTokenAmongThePieces(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+func TestEndTokensThatTheTokenizerDoesNotKnow(t *testing.T) {
+	for _, c := range []struct {
+		config, generation string
+		want               []int
+	}{
+		{`{"vocab_size": 1024}`, `{"eos_token_id": [2, 1000]}`, []int{2, 1000}},
+		{`{"vocab_size": 1024, "eos_token_id": 50256}`, `{"eos_token_id": [2, 50256]}`, []int{2}},
+		{`{"eos_token_id": [1, 100]}`, `{"eos_token_id": 2}`, []int{1, 2}},
+		{`{"eos_token_id": 100}`, `{}`, []int{100}},
+	} {
+		v := mustLoad(t, folderWith(t, files{"tokenizer.json": tinyJSON(t), "config.json": c.config, "generation_config.json": c.generation})).Vocabulary()
+		assert.Equal(t, c.want, v.EndTokens(), c.config)
+		assert.Equal(t, "<s>", v.Spelling(1), c.config)
+		assert.Equal(t, "\n", string(v.Piece(3+'\n')), c.config)
+	}
+}
+
 func TestUnknownEndTokens(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
+		{"config.json", `{"vocab_size": 1024, "eos_token_id": 1024}`, "1024, the eos_token_id of config.json"},
+		{"config.json", `{"vocab_size": 99999999999, "eos_token_id": 9999999999}`, "9999999999, the eos_token_id"},
 		{"generation_config.json", `{"eos_token_id": [2, 9999]}`, "9999, the eos_token_id of generation_config.json"},
 		{"config.json", `{"eos_token_id": -1}`, "-1, the eos_token_id of config.json"},
 		{"tokenizer_config.json", `{"eos_token": "<stop>"}`, `"<stop>", the model's eos_token`},

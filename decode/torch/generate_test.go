@@ -30,3 +30,13 @@ func TestGeneratingWithAPaddedVocabulary(t *testing.T) {
 		assert.Equal(t, 1, result.Tokens[len(result.Tokens)-1], "the end token of generation_config.json")
 	}
 }
+
+func TestAnEndTokenInThePadding(t *testing.T) {
+	dir := specimens(t)["qwen3"].checkpoint("BF16").write(t)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "generation_config.json"), []byte(`{"eos_token_id": 5}`), 0o644))
+	g, err := grammar.Regexp(`.+`)
+	require.NoError(t, err)
+	result, err := decode.Generate(t.Context(), load(t, dir), decode.Text("a"), g, decode.Temperature(100), decode.Seed(1))
+	require.NoError(t, err)
+	assert.Equal(t, 5, result.Tokens[len(result.Tokens)-1])
+}

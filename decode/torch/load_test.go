@@ -70,7 +70,7 @@ func TestLoadRefusesBadOptions(t *testing.T) {
 		`unknown device ""`:           Device(""),
 		"size is negative":            CacheBytes(-1),
 	} {
-		_, err := Load(t.Context(), dir, option)
+		_, err := Load(t.Context(), dir, nil, option)
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -44,7 +44,9 @@ func Load(ctx context.Context, name string, opts ...Option) (*Model, error) {
 		progress:   io.Discard,
 	}
 	for _, opt := range opts {
-		opt(&o)
+		if opt != nil {
+			opt(&o)
+		}
 	}
 	if err := o.check(); err != nil {
 		return nil, fmt.Errorf("torch: %w", err)
