@@ -53,7 +53,6 @@ type scalars struct {
 
 type tagged struct {
 	Renamed string   `json:"name,omitempty" jsonschema:"a short name,maxLength=3"`
-	Dash    bool     `json:"-,"`
 	Skipped func()   `json:"-"`
 	Hidden  chan int `jsonschema:"-"`
 	Quoted  *int8    `json:",string"`
@@ -214,7 +213,7 @@ func (grade) JSONSchema() any {
 func (*colour) JSONSchema() []byte          { return []byte(`{"pattern": "^#[0-9a-f]{6}$"}`) }
 func (*paint) UnmarshalText([]byte) error   { return nil }
 func (*words) UnmarshalJSON([]byte) error   { return nil }
-func (*notAReader) UnmarshalJSON(int) error { return nil }
+func (*notAReader) UnmarshalText(int) error { return nil }
 func (box[T]) JSONSchema() string           { return `{"minProperties": 1}` }
 
 func (words) JSONSchema() json.RawMessage {

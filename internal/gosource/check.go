@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // A checker gives types to the declarations that a loader gathered, and remembers
@@ -73,7 +74,11 @@ func (c *checker) check(p *pkg) *types.Package {
 
 func (c *checker) noteFault(err error) {
 	if e, ok := errors.AsType[types.Error](err); ok {
-		c.faults = append(c.faults, fault{e.Pos, cmp.Or(c.hints[e.Pos], errors.New(e.Msg))})
+		err = errors.New(e.Msg)
+		if strings.HasPrefix(e.Msg, "undefined: ") {
+			err = cmp.Or(c.hints[e.Pos], err)
+		}
+		c.faults = append(c.faults, fault{e.Pos, err})
 	}
 }
 

@@ -151,7 +151,7 @@ func (d *describer) placeOf(object types.Object) string {
 func isResolved(t *types.Interface) bool {
 	return !slices.ContainsFunc(slices.Collect(t.EmbeddedTypes()), func(embedded types.Type) bool {
 		inner, ok := embedded.Underlying().(*types.Interface)
-		return !ok || !isResolved(inner)
+		return isInvalid(embedded) || ok && !isResolved(inner)
 	})
 }
 

@@ -60,9 +60,18 @@ func (l *loader) root(expression string, opts Options) (*decl, error) {
 	if errAlone != nil || err != nil {
 		return nil, errors.New("expected a Go type, such as Order or Page[Order]")
 	}
-	p, err := l.rootPackage(identifier.FindAllString(expression, -1), opts)
+	listing, err := l.list(opts.Dir)
 	if err != nil {
 		return nil, err
+	}
+	names := slices.Collect(identifiers(syntax.Decls[0]))
+	p, err := l.rootPackage(listing, names, opts)
+	if err != nil {
+		return nil, err
+	}
+	l.hintLeftOut(names, opts.Dir, listing.IgnoredGoFiles, "build constraints leave that file out")
+	if !opts.Tests {
+		l.hintLeftOut(names, opts.Dir, slices.Concat(listing.TestGoFiles, listing.XTestGoFiles), "test files count only with --tests")
 	}
 	syntax.Name.Name = p.name
 	for _, f := range p.files {
@@ -74,28 +83,35 @@ func (l *loader) root(expression string, opts Options) (*decl, error) {
 }
 
 // rootPackage returns the folder's package, or that of its external tests if they
-// count and declare one of the words.
-func (l *loader) rootPackage(words []string, opts Options) (*pkg, error) {
-	listing, err := l.list(opts.Dir)
-	if err != nil {
-		return nil, err
-	}
-	names := slices.Concat(listing.GoFiles, listing.CgoFiles)
+// count and declare one of the names.
+func (l *loader) rootPackage(listing *build.Package, names []*ast.Ident, opts Options) (*pkg, error) {
+	files := slices.Concat(listing.GoFiles, listing.CgoFiles)
 	if opts.Tests {
-		names = append(names, listing.TestGoFiles...)
+		files = append(files, listing.TestGoFiles...)
 	}
 	p := newPackage(cmp.Or(l.layout.importPath(l.dir), listing.Name), listing.Name)
 	l.packages[p.path] = p
-	if err := l.parse(p, opts.Dir, names); err != nil || !opts.Tests {
+	if err := l.parse(p, opts.Dir, files); err != nil || !opts.Tests {
 		return p, err
 	}
 	external := newPackage(p.path+"_test", p.name+"_test")
-	err = l.parse(external, opts.Dir, listing.XTestGoFiles)
-	if err != nil || !slices.ContainsFunc(words, func(word string) bool { return external.names[word] != nil }) {
+	err := l.parse(external, opts.Dir, listing.XTestGoFiles)
+	if err != nil || !slices.ContainsFunc(names, func(name *ast.Ident) bool { return external.names[name.Name] != nil }) {
 		return p, err
 	}
 	l.packages[external.path] = external
 	return external, nil
+}
+
+// hintLeftOut prepares for names that are declared only in files that do not count.
+func (l *loader) hintLeftOut(names []*ast.Ident, dir string, files []string, reason string) {
+	leftOut := newPackage("", "")
+	_ = l.parse(leftOut, dir, files) // at worst there is no hint
+	for _, name := range names {
+		if found := leftOut.names[name.Name]; found != nil {
+			l.hints[name.Pos()] = fmt.Errorf("%s is declared at %s, but %s", name, place(l.fset, found[0].node.Pos()), reason)
+		}
+	}
 }
 
 // open returns the package of an import path, which has an err if it cannot be read.

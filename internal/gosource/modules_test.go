@@ -78,7 +78,7 @@ func TestTypesOfOneNameAreWrittenOnceEach(t *testing.T) {
 
 func TestBuildTagsAndTests(t *testing.T) {
 	enter(t, files{
-		"on.go":     "//go:build on\n\npackage a\ntype T bool",
+		"on.go":     "//go:build on\n\npackage a\ntype T bool\ntype Tagged bool",
 		"off.go":    "//go:build !on\n\npackage a\ntype T string",
 		"a_test.go": "package a\ntype Inside T",
 		"b_test.go": "package a_test\nimport \"example.com/m\"\ntype Outside a.Inside",
@@ -88,5 +88,7 @@ func TestBuildTagsAndTests(t *testing.T) {
 	assert.Equal(t, `"string"`, part(t, "Inside", Options{Tests: true}, "type"))
 	assert.Equal(t, `"string"`, part(t, "Outside", Options{Tests: true}, "type"))
 	_, err := Schema("Inside", Options{})
-	assert.ErrorContains(t, err, "undefined: Inside")
+	assert.ErrorContains(t, err, "Inside is declared at a_test.go:2, but test files count only with --tests")
+	_, err = Schema("[]Tagged", Options{})
+	assert.ErrorContains(t, err, "Tagged is declared at on.go:5, but build constraints leave that file out")
 }
