@@ -8,24 +8,21 @@ require (
 	github.com/dlclark/regexp2 v1.12.0
 	github.com/gofrs/flock v0.13.2
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
+	github.com/schollz/progressbar/v3 v3.19.1
+	github.com/spf13/cobra v1.10.2
+	github.com/spf13/pflag v1.0.10
 	github.com/stretchr/testify v1.12.1
 	github.com/sugarme/gotch v0.9.1
-)
-
-require (
-	golang.org/x/mod v0.44.0 // indirect
-	gonum.org/v1/gonum v0.18.0 // indirect
+	golang.org/x/mod v0.44.0
+	golang.org/x/term v0.48.0
+	golang.org/x/text v0.45.0
+	gonum.org/v1/gonum v0.18.0
 )
 
 require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
-	github.com/schollz/progressbar/v3 v3.19.1
-	github.com/spf13/cobra v1.10.2
-	github.com/spf13/pflag v1.0.10
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/sys v0.51.0 // indirect
-	golang.org/x/term v0.48.0
-	golang.org/x/text v0.45.0 // indirect
 )

@@ -1,0 +1,106 @@
+package profile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/decimal"
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+)
+
+// A Key marks the answers to a prompt.
+type Key struct {
+	Grammar  *grammar.Grammar // what is valid
+	Expected string           // what is right
+	JSON     bool             // texts are compared by value, and may have whitespace around them
+	Catalog  grammar.Catalog  // if the texts are specs, their defaults
+}
+
+// Judge marks a text. Only a valid one can be right.
+func (k Key) Judge(text string) (valid, right bool) {
+	if k.JSON {
+		text = strings.Trim(text, " \t\r\n")
+	}
+	if k.Grammar == nil || !k.Grammar.IsComplete(text) {
+		return false, false
+	}
+	if !k.JSON {
+		return true, text == k.Expected
+	}
+	got, errGot := jsonvalue.Parse(text)
+	want, errWant := jsonvalue.Parse(k.Expected)
+	return true, errGot == nil && errWant == nil && equal(k.withDefaults(*got), k.withDefaults(*want))
+}
+
+// Check returns why the grammar does not allow the expected answer, in its usual spelling.
+func (k Key) Check() error {
+	if !k.JSON {
+		return k.Grammar.Check(k.Expected)
+	}
+	v, err := jsonvalue.Parse(k.Expected)
+	if err != nil {
+		return err
+	}
+	if len(k.Catalog.Sims) > 0 {
+		head := []string{"op", "sim"}
+		slices.SortStableFunc(v.Items, func(a, b jsonvalue.Value) int { return slices.Index(head, b.Key) - slices.Index(head, a.Key) })
+	}
+	return k.Grammar.Check(spell(*v))
+}
+
+// withDefaults adds to a spec the parameters that it leaves to their defaults.
+func (k Key) withDefaults(spec jsonvalue.Value) jsonvalue.Value {
+	names := func(key, name string) bool { v := spec.Get(key); return v != nil && v.Text == name }
+	for _, sim := range k.Catalog.Sims {
+		for _, op := range sim.Ops {
+			if !names("sim", sim.Name) || !names("op", op.Name) {
+				continue
+			}
+			for _, p := range op.Params {
+				if p.Default != nil && spec.Get(p.Name) == nil {
+					spec.Items = append(spec.Items, jsonvalue.Value{Key: p.Name, Kind: jsonvalue.Number, Text: decimal.FromFloat(*p.Default).String()})
+				}
+			}
+		}
+	}
+	return spec
+}
+
+func equal(a, b jsonvalue.Value) bool {
+	if a.Kind != b.Kind || len(a.Items) != len(b.Items) {
+		return false
+	}
+	switch a.Kind {
+	case jsonvalue.Number:
+		return slices.Equal(decimal.Parse(a.Text).AppendKey(nil), decimal.Parse(b.Text).AppendKey(nil))
+	case jsonvalue.Array:
+		return slices.EqualFunc(a.Items, b.Items, equal)
+	case jsonvalue.Object:
+		return !slices.ContainsFunc(a.Items, func(member jsonvalue.Value) bool {
+			other := b.Get(member.Key)
+			return other == nil || !equal(member, *other)
+		})
+	}
+	return a.Text == b.Text
+}
+
+// spell writes a value without whitespace or needless escapes.
+func spell(v jsonvalue.Value) string {
+	quote := func(s string) string { return `"` + jsonvalue.Spell(s) + `"` }
+	items := make([]string, len(v.Items))
+	for i, item := range v.Items {
+		if items[i] = spell(item); v.Kind == jsonvalue.Object {
+			items[i] = quote(item.Key) + ":" + items[i]
+		}
+	}
+	switch v.Kind {
+	case jsonvalue.String:
+		return quote(v.Text)
+	case jsonvalue.Array:
+		return "[" + strings.Join(items, ",") + "]"
+	case jsonvalue.Object:
+		return "{" + strings.Join(items, ",") + "}"
+	}
+	return v.Text
+}
