@@ -1,0 +1,133 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flangeway/flangeway/internal/profile"
+)
+
+func init() { commands = append(commands, (*app).profileCommand) }
+
+const profileHelp = `Run prompts with known answers under several configurations, and compare each with
+the first: speed-up, share valid, share right, and whether the outputs differ.
+
+Each line of FILE is a JSON object with "prompt" and "expected", and optionally "id",
+"system", "schema" and "examples". FILE may be - for standard input.
+
+Each --config is a list of settings, separated by commas:
+
+  model=NAME   device=DEVICE   precision=auto|float16|float32
+  forced=on|off   grammar=on|off   name=LABEL
+
+What it leaves out comes from the other flags, or is the first choice above. Without
+--config, the model is compared with itself at forced=off and at grammar=off.
+
+Greedy outputs are compared as text. With --temperature they are sampled, and compared
+by Hotelling's T² test on a few of their features.
+
+The exit status is 0 whatever is found, 1 if a model did not load, and 2 on wrong usage.`
+
+const profileExamples = `  flangeway profile --schema person.json people.jsonl
+  flangeway profile --schema person.json people.jsonl -t 0.8 -c precision=float32 -c precision=float16
+  flangeway profile --spec catalog.json questions.jsonl --svg plot.svg --json report.json \
+    -c model=HuggingFaceTB/SmolLM2-360M-Instruct -c model=HuggingFaceTB/SmolLM2-135M-Instruct,name=small`
+
+// A profiler is the command profile, with its flags.
+type profiler struct {
+	*app
+	grammar  grammarFlags
+	style    styleFlags
+	model    modelFlags
+	prompt   promptFlags
+	sampling samplingFlags
+	outputs  reportFlags
+	configs  []string
+	samples  int
+	alpha    float64
+}
+
+func (a *app) profileCommand() *cobra.Command {
+	p := &profiler{app: a}
+	cmd := &cobra.Command{
+		Use:     "profile [flags] FILE",
+		Short:   "Compare configurations by speed, quality and outputs",
+		Long:    profileHelp,
+		Example: profileExamples,
+		PreRunE: refuseEmpty("schema", "spec", "regex", "gbnf", "lark", "model", "device", "json", "svg"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return p.run(cmd.Context(), args) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&p.configs, "config", "c", nil, "add a configuration with these `SETTINGS`; the first is the baseline")
+	flags.IntVar(&p.samples, "samples", 4, "with --temperature, sample each prompt `N` times")
+	flags.Float64Var(&p.alpha, "alpha", 0.01, "with --temperature, allow each comparison false alarms at the `RATE`")
+	p.outputs.register(flags)
+	p.grammar.register(flags)
+	p.style.register(flags)
+	p.model.register(flags)
+	p.prompt.register(flags)
+	p.sampling.register(flags)
+	return cmd
+}
+
+// run finds all that is wrong with the flags and files before it loads a model.
+func (p *profiler) run(ctx context.Context, args []string) error {
+	if len(args) != 1 {
+		return usagef("found %d arguments, expected one file of prompts", len(args))
+	}
+	if err := checkText(file{"--system", p.prompt.system}); err != nil {
+		return err
+	}
+	method, err := p.method()
+	if err != nil {
+		return err
+	}
+	configs, err := parseConfigurations(p.configs, p.model)
+	if err != nil {
+		return err
+	}
+	exam, err := p.readExam(args[0])
+	if err != nil {
+		return err
+	}
+	if err := p.outputs.check(exam.prompts.name, exam.grammar.name); err != nil {
+		return err
+	}
+
+	runs, failure := p.measureAll(ctx, configs, exam, method.Seed)
+	if len(runs) == 0 {
+		return failure
+	}
+	report, err := profile.Compare(runs, method)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(p.outputs.write(p.stdout, report), failure)
+}
+
+// method checks the flags that bear on sampling, and settles the samples and the seed.
+func (p *profiler) method() (profile.Method, error) {
+	m := profile.Method{Sampled: p.sampling.temperature > 0, Alpha: p.alpha, Seed: p.sampling.seed}
+	switch err := p.sampling.check(&p.console); {
+	case err != nil:
+		return m, err
+	case p.samples < 1:
+		return m, usagef("--samples is %d, and must be at least 1", p.samples)
+	case !(profile.LeastAlpha <= p.alpha && p.alpha < 1):
+		return m, usagef("--alpha is %v, and must be at least %v and below 1", p.alpha, profile.LeastAlpha)
+	case m.Sampled && !p.sampling.given("seed"):
+		m.Seed = uint64(rand.Uint32()) // short enough to type again
+	case !m.Sampled:
+		p.samples = 1
+		for _, flag := range []string{"samples", "alpha"} {
+			if p.sampling.given(flag) {
+				p.notef("warning: --%s has no effect without --temperature above 0", flag)
+			}
+		}
+	}
+	return m, nil
+}

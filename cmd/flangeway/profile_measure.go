@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/torch"
+	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/profile"
+)
+
+// measureAll returns the runs that finished, even with an error. There are none if
+// the baseline's did not.
+func (p *profiler) measureAll(ctx context.Context, configs []configuration, exam exam, seed uint64) (runs []profile.Run, failure error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process
+
+	for i, c := range configs {
+		p.notef("%d of %d: %s", i+1, len(configs), c.name)
+		run, err := p.measure(ctx, c, exam, rand.NewPCG(seed, uint64(i)))
+		switch {
+		case err == nil:
+			runs = append(runs, run)
+			p.noteTroubles(exam.prompts.name, run)
+		case ctx.Err() != nil:
+			return runs, ctx.Err()
+		case i == 0:
+			return nil, err
+		default:
+			p.notef("%s", explain(err))
+			failure = fmt.Errorf("%d of %d configurations could not be run", i+1-len(runs), len(configs))
+		}
+	}
+	return runs, failure
+}
+
+// measure starts from nothing that another configuration warmed: the model is loaded
+// again, the grammars are compiled again, and the cache that they share is emptied.
+func (p *profiler) measure(ctx context.Context, c configuration, exam exam, seeds rand.Source) (_ profile.Run, err error) {
+	cache.SetLimit(cache.SetLimit(0))
+	tasks, err := exam.tasks()
+	if err != nil {
+		return profile.Run{}, err
+	}
+	debug.FreeOSMemory() // the last model's
+	model, err := p.loadModel(ctx, c)
+	if err != nil {
+		return profile.Run{}, err
+	}
+	defer func() { err = errors.Join(err, model.Close()) }()
+
+	bar := newProgressBar(p.stderr, len(tasks)*p.samples)
+	defer bar.hide()
+	work := profile.Workload{Samples: p.samples, Options: p.sampling.options(0), Seeds: seeds, Progress: bar.advance}
+	layout := (&promptFlags{noChat: p.prompt.noChat}).layout(localBackend{model}) // the tasks hide the grammar themselves
+	for _, t := range tasks {
+		work.Cases = append(work.Cases, profile.Case{Line: t.line, Prompt: layout(t.question), Grammar: t.format.grammar, Key: t.key})
+	}
+	greeting := tasks[0].question
+	greeting.text = "Hello."
+	work.WarmUp = layout(greeting)
+
+	if c.unforced {
+		work.Options = append(work.Options, decode.NoForcedTokens())
+	}
+	if c.unconstrained {
+		return work.Measure(ctx, c.name, model, profile.Unconstrained)
+	}
+	return work.Measure(ctx, c.name, model, decode.Generate)
+}
+
+func (p *profiler) loadModel(ctx context.Context, c configuration) (loadedModel, error) {
+	if c.precision == torch.Auto {
+		return p.load(ctx, c.model, p.stderr)
+	}
+	return torch.Load(ctx, c.model.name, torch.Device(c.model.device), torch.WithPrecision(c.precision), torch.Progress(p.stderr))
+}
+
+// noteTroubles says what the shares alone would hide.
+func (p *profiler) noteTroubles(name string, run profile.Run) {
+	var failed, cut []profile.Output
+	for _, samples := range run.Outputs {
+		for _, o := range samples {
+			if o.Error != "" {
+				failed = append(failed, o)
+			} else if o.CutShort {
+				cut = append(cut, o)
+			}
+		}
+	}
+	all := len(run.Outputs) * p.samples
+	if len(failed) > 0 {
+		p.notef("warning: %d of %d generations failed and count as invalid, first at %s: %s",
+			len(failed), all, place(name, failed[0].Line), explain(errors.New(failed[0].Error)))
+	}
+	if len(cut) > 0 {
+		p.notef("warning: %d of %d texts were cut short, first at %s; %s", len(cut), all, place(name, cut[0].Line), moreRoom)
+	}
+}
