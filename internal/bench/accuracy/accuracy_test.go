@@ -1,13 +1,17 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
@@ -79,4 +83,35 @@ func TestExamineComparesMeaningNotSpelling(t *testing.T) {
 	assert.Contains(t, s.String(), "2 of 4 exactly right (50%), 3 with the right sim and op")
 	assert.Contains(t, misses.String(), "wrong op\n  got  "+answers["wrong op"]+"\n  want "+label+"\n")
 	assert.NotContains(t, misses.String(), "respelled")
+}
+
+func TestExportHasThePromptsOfExamine(t *testing.T) {
+	questions, err := readQuestions("tuning")
+	require.NoError(t, err)
+	registry, err := engines.New(astro.Sims()...)
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, export(dir, questions[:6], 2))
+
+	catalog, err := os.ReadFile(filepath.Join(dir, "catalog.json"))
+	require.NoError(t, err)
+	parsed, err := grammar.ParseCatalog(catalog)
+	require.NoError(t, err)
+	assert.Equal(t, registry.Catalog(), parsed)
+
+	lines, err := os.ReadFile(filepath.Join(dir, "questions.jsonl"))
+	require.NoError(t, err)
+	decoder := json.NewDecoder(bytes.NewReader(lines))
+	for _, q := range []question{questions[0], questions[3]} {
+		var l line
+		require.NoError(t, decoder.Decode(&l))
+		messages := []decode.Message{{Role: decode.System, Content: l.System}}
+		for _, e := range l.Examples {
+			messages = append(messages, decode.Message{Role: decode.User, Content: e.Prompt}, decode.Message{Role: decode.Assistant, Content: string(e.Expected)})
+		}
+		assert.Equal(t, prompt(registry, q.Text), decode.Chat(append(messages, decode.Message{Role: decode.User, Content: l.Prompt})...))
+		assert.Equal(t, q.Spec, l.Expected)
+	}
+	assert.False(t, decoder.More())
+	assert.ErrorContains(t, export(dir, questions[:6], 7), "the set has 6 questions")
 }

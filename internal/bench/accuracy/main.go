@@ -1,6 +1,7 @@
 // Accuracy scores how often a model turns an astronomy question into exactly the
 // right spec, with the prompt, grammar and options of examples/generate.
-// `make accuracy` runs it, and docs/specs.md has the results.
+// `make accuracy` runs it, and docs/specs.md has the results. It also exports the
+// questions for `make profile`.
 package main
 
 import (
@@ -22,6 +23,8 @@ var (
 	set        = flag.String("set", "held-out", "which questions to ask: tuning or held-out")
 	unforced   = flag.Bool("unforced", false, "ask the model for forced tokens too")
 	listMisses = flag.Bool("misses", false, "list the wrong answers")
+	exportDir  = flag.String("export", "", "run no model, but write the inputs of flangeway profile to this folder")
+	count      = flag.Int("count", 0, "export only so many questions")
 )
 
 func main() {
@@ -36,6 +39,9 @@ func run(ctx context.Context) error {
 	questions, err := readQuestions(*set)
 	if err != nil {
 		return err
+	}
+	if *exportDir != "" {
+		return export(*exportDir, questions, *count)
 	}
 	model, err := torch.Load(ctx, *modelName, torch.Progress(os.Stderr))
 	if err != nil {
