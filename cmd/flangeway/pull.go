@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flangeway/flangeway/decode/hub"
+)
+
+func init() { commands = append(commands, (*app).pullCommand) }
+
+const pullHelp = `Fetch a model ahead of time, and print its commit and its folder.
+
+NAME is org/name, with an optional @branch, @tag or @commit. Without it, the default
+model of run is fetched. The hub is asked where the revision points now. Every file is
+checked against the hub's checksum, also one that is cached, and a damaged one is
+replaced. A download that was interrupted goes on where it stopped.
+
+To get the same files everywhere, name the model as org/name@commit from then on.`
+
+const pullExamples = `  flangeway pull HuggingFaceTB/SmolLM2-360M-Instruct
+  flangeway pull HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac`
+
+func (a *app) pullCommand() *cobra.Command {
+	var model string
+	cmd := &cobra.Command{
+		Use:     "pull [NAME[@REVISION]]",
+		Short:   "Fetch and verify a model ahead of time",
+		Long:    pullHelp,
+		Example: pullExamples,
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if cmd.Flags().Changed("model") || len(names) == 0 {
+				names = append(names, model)
+			}
+			if len(names) > 1 {
+				return usagef("found %d names, expected one model", len(names))
+			}
+			return a.pull(cmd, names[0])
+		},
+	}
+	cmd.Flags().StringVarP(&model, "model", "m", defaultModel, "another way to give the `NAME`, as for run")
+	return cmd
+}
+
+func (a *app) pull(cmd *cobra.Command, name string) error {
+	if name == "" {
+		return usagef("the model's name is empty")
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return usagef("%s is a folder, which has no commit or checksums; run takes it as it is", name)
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	dir, err := hub.Fetch(ctx, name, hub.Refresh(), hub.Progress(a.stderr))
+	if err != nil {
+		return errors.Join(err, ctx.Err())
+	}
+	_, err = fmt.Fprintf(a.stdout, "commit %s\nfolder %s\n", filepath.Base(dir), dir)
+	return err
+}
