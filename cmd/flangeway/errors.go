@@ -10,6 +10,9 @@ import (
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 )
 
+// errReported is a failure that the command's output has explained.
+var errReported = errors.New("failed")
+
 // A usageError is a fault of the command line, which the help can clear up.
 type usageError struct{ error }
 

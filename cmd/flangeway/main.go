@@ -7,9 +7,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -42,7 +45,6 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root := &cobra.Command{
 		Use:              "flangeway",
 		Short:            "Flangeway makes a language model's output follow a grammar.",
-		Example:          `  flangeway run --schema person.json "Maria Silva is 34 and lives in Lisbon."`,
 		SilenceErrors:    true,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { parsed = true },
@@ -52,14 +54,18 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
+	root.Example = firstExamples(root.Commands())
 	root.SetArgs(append([]string{}, args...)) // for nil, cobra reads os.Args
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
+	addBuiltins(root)
 
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return exitOK
+	case errors.Is(err, errReported):
+		return exitFailed
 	case errors.Is(err, context.Canceled):
 		a.notef("interrupted")
 		return exitInterrupted
@@ -72,6 +78,30 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// addBuiltins adds cobra's own commands, which come without examples.
+func addBuiltins(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	examples := map[string]string{"help": "  flangeway help check", "completion": "  source <(flangeway completion bash)"}
+	for _, cmd := range root.Commands() {
+		cmd.Example = cmp.Or(cmd.Example, examples[cmd.Name()])
+	}
+}
+
+// firstExamples returns an example of each command, with that of run at the top.
+func firstExamples(commands []*cobra.Command) string {
+	var lines []string
+	for _, cmd := range commands {
+		line, _, _ := strings.Cut(cmd.Example, "\n")
+		if cmd.Name() == "run" {
+			lines = slices.Insert(lines, 0, line)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // refuseEmpty keeps a shell variable that is not set from passing for a flag left out.

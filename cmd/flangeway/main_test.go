@@ -100,6 +100,21 @@ func TestHelpHasExamples(t *testing.T) {
 	}
 }
 
+func TestTheRootHelpListsEveryCommand(t *testing.T) {
+	s := newShell(t, nil, nil)
+	help := s.run("--help").stdout
+	names := []string{"run", "help", "completion"}
+	for _, command := range commands {
+		name := command(&app{}).Name()
+		names = append(names, name)
+		assert.Regexp(t, `(?s)Examples:.*flangeway `+name+`\b.*Available Commands`, help)
+	}
+	for _, name := range names {
+		assert.Contains(t, help, "\n  "+name+" ")
+		assert.Regexp(t, `Examples:\n.*flangeway `+name, s.run(name+" --help").stdout)
+	}
+}
+
 func TestWrongUsageIsFoundBeforeTheModelLoads(t *testing.T) {
 	s := newShell(t, nil, map[string]string{
 		"comma.json":   "{\r\n\"type\": \"string\",\r\n}",

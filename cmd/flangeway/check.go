@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/verdict"
+)
+
+func init() { commands = append(commands, (*app).checkCommand) }
+
+const checkHelp = `Say whether the text in FILE, or on standard input, follows the grammar.
+
+The answer is complete, prefix (it stops too soon) or invalid. The last two come with
+the place, and with what was expected there. A file's final newline is not part of the
+text unless the grammar asks for one, and neither is any whitespace after JSON.
+
+A text is judged by the schema's own meaning, as if --any-order and --open-objects
+were given. With --sample, random valid texts are printed instead; they have the key
+order and the closed objects of run, unless those flags are given.
+
+The exit status is 0 for complete, 1 for prefix or invalid, and 2 on wrong usage or if
+the text passes a limit and cannot be judged.`
+
+const checkExamples = `  flangeway check --schema person.json maria.json
+  echo 1969-07-20 | flangeway check --regex '[0-9]{4}-[0-9]{2}-[0-9]{2}'
+  flangeway check --gbnf chess.gbnf --sample 5
+  flangeway check --schema person.json --sample 100 --seed 7 > people.jsonl`
+
+// A checker is the command check, with its flags.
+type checker struct {
+	*app
+	grammar grammarFlags
+	style   styleFlags
+	samples int
+	seed    uint64
+	quote   bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	c := &checker{app: a}
+	cmd := &cobra.Command{
+		Use:     "check [flags] [FILE]",
+		Short:   "Judge a text by a grammar, or print samples of the grammar",
+		Long:    checkHelp,
+		Example: checkExamples,
+		PreRunE: refuseEmpty("schema", "spec", "regex", "gbnf", "lark"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("sample") {
+				return c.printSamples(args)
+			}
+			for _, flag := range []string{"seed", "quote"} {
+				if cmd.Flags().Changed(flag) {
+					return usagef("--%s needs --sample", flag)
+				}
+			}
+			return c.judge(args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	c.grammar.register(flags)
+	c.style.register(flags)
+	flags.IntVar(&c.samples, "sample", 0, "print `N` random valid texts")
+	flags.Uint64Var(&c.seed, "seed", 0, "draw the samples from seed `N` (default 0)")
+	flags.BoolVar(&c.quote, "quote", false, "print each sample as a JSON string, on one line")
+	return cmd
+}
+
+func (c *checker) compile(style styleFlags) (*grammar.Grammar, error) {
+	format, err := c.grammar.compile(&c.console, style.options())
+	if err != nil {
+		return nil, err
+	}
+	if format == nil {
+		return nil, errNoGrammar()
+	}
+	return format.grammar, nil
+}
+
+func (c *checker) judge(args []string) error {
+	if len(args) > 1 {
+		return usagef("found %d arguments, expected one file", len(args))
+	}
+	g, err := c.compile(styleFlags{anyOrder: true, openObjects: true, compact: c.style.compact})
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 && isTerminal(c.stdin) {
+		return usagef("give a text, in a file or on standard input")
+	}
+	source, err := c.readAsSaved(append(args, "-")[0])
+	if err != nil {
+		return err
+	}
+
+	v, err := verdict.Of(g, source.text)
+	at := fmt.Sprintf("%s:%d:%d", source.name, v.Line, v.Column)
+	if err != nil {
+		return inputError{at, fmt.Errorf("cannot judge the text: %w\n%s", err, v.Excerpt)}
+	}
+	if v.Status == grammar.Complete {
+		_, err = fmt.Fprintln(c.stdout, v.Status)
+		return err
+	}
+	if v.Pointer != "" {
+		at += ": " + v.Pointer
+	}
+	if _, err := fmt.Fprintf(c.stdout, "%v\n%s: %s\n%s\n", v.Status, at, v.Reason, v.Excerpt); err != nil {
+		return err
+	}
+	return errReported
+}
