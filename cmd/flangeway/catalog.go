@@ -25,7 +25,26 @@ func compileCatalog(source file, _ []grammar.Option) (*format, error) {
 	}
 	// A bound may have no spelling in a spec, and such an example would mislead.
 	examples := slices.DeleteFunc(catalogExamples(catalog), func(e example) bool { return !g.IsComplete(e.answer) })
-	return &format{grammar: g, instructions: describeCatalog(catalog), examples: examples[:min(len(examples), mostExamples)]}, nil
+	f := &format{grammar: g, instructions: describeCatalog(catalog), examples: examples[:min(len(examples), mostExamples)]}
+	for _, warning := range loneMembers(catalog) {
+		f.warnings = append(f.warnings, inputError{source.name, warning})
+	}
+	return f, nil
+}
+
+// loneMembers finds the exclusive groups of one, which come of a misspelt group name.
+func loneMembers(c grammar.Catalog) (warnings []error) {
+	for _, sim := range c.Sims {
+		for _, op := range sim.Ops {
+			for _, p := range op.Params {
+				isRival := func(q grammar.Param) bool { return q.OneOf == p.OneOf && q.Name != p.Name }
+				if p.OneOf != "" && !slices.ContainsFunc(op.Params, isRival) {
+					warnings = append(warnings, fmt.Errorf("sim %q: op %q: parameter %q is alone in the oneOf group %q, and so is required", sim.Name, op.Name, p.Name, p.OneOf))
+				}
+			}
+		}
+	}
+	return warnings
 }
 
 // describeCatalog lists every op with its parameters.

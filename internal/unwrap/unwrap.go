@@ -50,7 +50,7 @@ func search(v *jsonvalue.Value, at string) (pointer string, err error) {
 		return "", nil
 	}
 	for _, key := range schemaKeys {
-		if inner := v.Get(key); inner != nil && (inner.Kind == jsonvalue.Object || inner.Kind == jsonvalue.Bool) && isLabelled(v) {
+		if inner := v.Get(key); inner != nil && (inner.Kind == jsonvalue.Object || inner.Kind == jsonvalue.Bool) && (at != "" || isLabelled(v)) {
 			return at + "/" + key, nil
 		}
 	}
@@ -68,11 +68,10 @@ func search(v *jsonvalue.Value, at string) (pointer string, err error) {
 }
 
 func searchTools(list *jsonvalue.Value, at string) (pointer string, err error) {
-	if len(list.Items) == 0 {
-		return "", nil
+	for i := 0; i < len(list.Items) && pointer == "" && err == nil; i++ {
+		pointer, err = search(&list.Items[i], fmt.Sprint(at, "/", i))
 	}
-	pointer, err = search(&list.Items[0], at+"/0")
-	if pointer != "" && len(list.Items) > 1 {
+	if (pointer != "" || err != nil) && len(list.Items) > 1 {
 		return "", &Error{at, fmt.Sprintf("this is a list of %d tools; keep only the one whose schema is meant", len(list.Items))}
 	}
 	return pointer, err
