@@ -189,3 +189,13 @@ func TestALaterStopHidesNoReason(t *testing.T) {
 		assert.ErrorIs(t, err, want, reason)
 	}
 }
+
+func TestAStaleConnectionCostsNoAttempt(t *testing.T) {
+	f := serve(t, LlamaCpp, says("7"), func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, says("7"))
+	for range 2 {
+		result, err := Generate(t.Context(), f.Server, question, digits)
+		require.NoError(t, err)
+		assert.Equal(t, 1, result.Steps)
+	}
+	assert.Equal(t, 3, f.requests())
+}

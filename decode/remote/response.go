@@ -51,6 +51,9 @@ func (s *Server) send(ctx context.Context, method, path string, body []byte) (_ 
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
+		// llama.cpp closes a connection just after a stream, when the next request may be on its way.
+		// This is not sent, and lets the transport repeat a request that met such a connection.
+		request.Header["Idempotency-Key"] = nil
 	}
 	if *s.key != "" {
 		request.Header.Set("Authorization", "Bearer "+*s.key)
