@@ -2,11 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"iter"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/flangeway/flangeway/decode"
 )
@@ -18,25 +14,24 @@ type backend interface {
 	batch(context.Context, []decode.Request) iter.Seq2[int, decode.Outcome]
 }
 
-// withBackend calls use with the backend of the flags, and with a context that Ctrl-C cancels.
-//
-// Signals are caught only here, where there is something to finish. Before that, as
-// in a read of standard input, and for a second Ctrl-C, they end the process at once.
-func (r *runner) withBackend(ctx context.Context, use func(context.Context, backend) error) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop)
+// checkBackend leaves the name of a server's model alone, since it may be a path there.
+func (r *runner) checkBackend(ctx context.Context) error {
+	if err := r.server.check(ctx); err != nil || r.server.url != "" {
+		return err
+	}
+	return r.model.check()
+}
 
-	if r.server.url != "" {
-		server, err := r.server.connect(ctx, r.model.name)
-		if err != nil {
-			return err
-		}
-		return use(ctx, remoteBackend{server, isTerminal(r.stdout)})
+// withBackend calls use with the backend of the flags, and with a context that Ctrl-C cancels.
+func (r *runner) withBackend(ctx context.Context, use func(context.Context, backend) error) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	if r.server.url == "" {
+		return r.withModel(ctx, r.model, func(model decode.Model) error { return use(ctx, localBackend{model}) })
 	}
-	model, err := r.load(ctx, r.model, r.stderr)
+	server, err := r.server.connect(ctx, r.model.name)
 	if err != nil {
-		return errors.Join(err, ctx.Err())
+		return err
 	}
-	return errors.Join(use(ctx, localBackend{model}), model.Close())
+	return use(ctx, remoteBackend{server, isTerminal(r.stdout)})
 }

@@ -9,16 +9,21 @@ import (
 	"github.com/flangeway/flangeway/decode"
 )
 
-// runBatch answers each line of the batch file. What a line leaves out comes from defaults.
-func (r *runner) runBatch(ctx context.Context, defaults question) error {
-	source, err := r.read(r.batch)
+// runBatch answers each line of the batch file. What a line leaves out comes from the flags.
+func (r *runner) runBatch(ctx context.Context) error {
+	grammar, err := r.grammar.read(&r.console)
 	if err != nil {
 		return err
 	}
-	if err := checkJSONLines(source); err != nil {
+	format, err := grammar.compile(&r.console, r.style.options())
+	if err != nil {
 		return err
 	}
-	reader := batchReader{&r.console, source.name, defaults, r.style.options(), map[string]*format{}}
+	source, err := r.readJSONLines(r.batch)
+	if err != nil {
+		return err
+	}
+	reader := newBatchReader(&r.console, source.name, question{system: r.prompt.system, format: format}, r.style.options())
 	jobs := reader.jobs(source.text)
 	if len(jobs) == 0 {
 		r.notef("warning: %s has no prompts", source.name)

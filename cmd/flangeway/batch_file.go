@@ -19,6 +19,14 @@ type job struct {
 	err  error // why it cannot be run
 }
 
+func (c *console) readJSONLines(path string) (file, error) {
+	f, err := c.read(path)
+	if err != nil {
+		return f, err
+	}
+	return f, checkJSONLines(f)
+}
+
 // checkJSONLines refuses one JSON value that spans lines. Those of its lines that happen
 // to be JSON would otherwise be run, and the rest would fail for no clear reason.
 func checkJSONLines(f file) error {
@@ -37,6 +45,10 @@ type batchReader struct {
 	defaults question
 	style    []grammar.Option
 	formats  map[string]*format // by their source, since lines tend to repeat a schema
+}
+
+func newBatchReader(c *console, name string, defaults question, style []grammar.Option) *batchReader {
+	return &batchReader{c, name, defaults, style, map[string]*format{}}
 }
 
 // jobs returns a job for each line that is not blank.
@@ -125,6 +137,7 @@ func (r *batchReader) compile(schema string, line int) (*format, error) {
 	for _, warning := range f.warnings {
 		r.notef("warning: %s: %v", place(r.name, line), unplaced(warning))
 	}
+	r.inputs = append(r.inputs, f.referred...)
 	r.formats[schema] = f
 	return f, nil
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/flangeway/flangeway/internal/verdict"
 )
 
-func init() { commands = append(commands, (*app).checkCommand) }
-
 const checkHelp = `Say whether the text in FILE, or on standard input, follows the grammar.
 
 The answer is complete, prefix (it stops too soon) or invalid. The last two come with
@@ -46,7 +44,6 @@ func (a *app) checkCommand() *cobra.Command {
 		Short:   "Judge a text by a grammar, or print samples of the grammar",
 		Long:    checkHelp,
 		Example: checkExamples,
-		PreRunE: refuseEmpty("schema", "spec", "regex", "gbnf", "lark"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("sample") {
 				return c.printSamples(args)
@@ -60,7 +57,7 @@ func (a *app) checkCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
+	flags.SetNormalizeFunc(eitherNumber("sample"))
 	c.grammar.register(flags)
 	c.style.register(flags)
 	flags.IntVar(&c.samples, "sample", 0, "print `N` random valid texts")
@@ -69,22 +66,12 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *checker) compile(style styleFlags) (*grammar.Grammar, error) {
-	format, err := c.grammar.compile(&c.console, style.options())
-	if err != nil {
-		return nil, err
-	}
-	if format == nil {
-		return nil, errNoGrammar()
-	}
-	return format.grammar, nil
-}
-
 func (c *checker) judge(args []string) error {
 	if len(args) > 1 {
 		return usagef("found %d arguments, expected one file", len(args))
 	}
-	g, err := c.compile(styleFlags{anyOrder: true, openObjects: true, compact: c.style.compact})
+	unstyled := styleFlags{anyOrder: true, openObjects: true, compact: c.style.compact}
+	format, err := c.grammar.require(&c.console, unstyled.options())
 	if err != nil {
 		return err
 	}
@@ -96,7 +83,7 @@ func (c *checker) judge(args []string) error {
 		return err
 	}
 
-	v, err := verdict.Of(g, source.text)
+	v, err := verdict.Of(format.grammar, source.text)
 	at := fmt.Sprintf("%s:%d:%d", source.name, v.Line, v.Column)
 	if err != nil {
 		return inputError{at, fmt.Errorf("cannot judge the text: %w\n%s", err, v.Excerpt)}

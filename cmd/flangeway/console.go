@@ -8,11 +8,12 @@ import (
 	"golang.org/x/term"
 )
 
-// A console is the standard streams. Only results go to stdout.
+// A console is the standard streams, and the way to files. Only results go to stdout.
 type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	stdinTaken     bool
+	inputs         []string // the paths of the files that were read, which no output may replace
 }
 
 // notef writes a line for people. If that fails, there is nowhere left to say so.

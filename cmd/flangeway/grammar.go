@@ -13,7 +13,9 @@ import (
 type format struct {
 	grammar   *grammar.Grammar
 	warnings  []error
-	plainText bool // its texts need not be JSON
+	plainText bool            // its texts need not be JSON
+	catalog   grammar.Catalog // of a spec
+	referred  []string        // the paths of the files that a schema refers to
 
 	schema       []byte // nil if it has none
 	instructions string // what the schema leaves unsaid
@@ -67,33 +69,56 @@ func (f *grammarFlags) register(flags *pflag.FlagSet) {
 	}
 }
 
-// compile reads the grammar and prints its warnings. It returns nil if no flag names one.
-func (f *grammarFlags) compile(c *console, opts []grammar.Option) (*format, error) {
-	chosen := -1
+// A grammarSource is a grammar as it was given. It is zero if none was.
+type grammarSource struct {
+	kind *grammarKind
+	file
+}
+
+// read reads the grammar that a flag gives, if one does.
+func (f *grammarFlags) read(c *console) (s grammarSource, err error) {
+	var given string
 	for i, value := range f.values {
 		if value == "" {
 			continue
 		}
-		if chosen >= 0 {
-			return nil, usagef("give --%s or --%s, not both", grammarKinds[chosen].flag, grammarKinds[i].flag)
+		if s.kind != nil {
+			return s, usagef("give --%s or --%s, not both", s.kind.flag, grammarKinds[i].flag)
 		}
-		chosen = i
+		s.kind, given = &grammarKinds[i], value
 	}
-	if chosen < 0 {
+	if s.kind != nil {
+		s.file, err = s.kind.source(c, given)
+	}
+	return s, err
+}
+
+// compile also prints the grammar's warnings. It returns nil for the zero source.
+func (s grammarSource) compile(c *console, opts []grammar.Option) (*format, error) {
+	if s.kind == nil {
 		return nil, nil
 	}
-	source, err := grammarKinds[chosen].source(c, f.values[chosen])
-	if err != nil {
-		return nil, err
-	}
-	compiled, err := grammarKinds[chosen].compile(source, opts)
+	compiled, err := s.kind.compile(s.file, opts)
 	if err != nil {
 		return nil, err
 	}
 	for _, warning := range compiled.warnings {
 		c.notef("warning: %v", warning)
 	}
+	c.inputs = append(c.inputs, compiled.referred...)
 	return compiled, nil
+}
+
+// require reads and compiles the grammar, for a command that cannot do without one.
+func (f *grammarFlags) require(c *console, opts []grammar.Option) (*format, error) {
+	source, err := f.read(c)
+	if err != nil {
+		return nil, err
+	}
+	if source.kind == nil {
+		return nil, errNoGrammar()
+	}
+	return source.compile(c, opts)
 }
 
 func errNoGrammar() error {

@@ -11,10 +11,12 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func main() {
@@ -30,13 +32,22 @@ const (
 	exitInterrupted = 130 // what a shell reports for a process that Ctrl-C killed
 )
 
-// commands are those beside run.
-var commands []func(*app) *cobra.Command
-
 // An app is what the commands use of the world, so that tests can stand in for it.
 type app struct {
 	console
 	load loadFunc
+}
+
+// commands lists the commands, in the order of the help's examples.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.runCommand(),
+		a.checkCommand(),
+		a.traceCommand(),
+		a.profileCommand(),
+		a.schemaCommand(),
+		a.pullCommand(),
+	}
 }
 
 // execute runs a command line, and returns the exit status.
@@ -50,11 +61,15 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		PersistentPreRun: func(*cobra.Command, []string) { parsed = true },
 		RunE:             func(*cobra.Command, []string) error { return usagef("name a command, such as run") },
 	}
-	root.AddCommand(a.runCommand())
-	for _, command := range commands {
-		root.AddCommand(command(a))
+	var examples []string
+	for _, cmd := range a.commands() {
+		first, _, _ := strings.Cut(cmd.Example, "\n")
+		examples = append(examples, first)
+		cmd.PreRunE = refuseEmptyFlags
+		cmd.Flags().SortFlags = false
+		root.AddCommand(cmd)
 	}
-	root.Example = firstExamples(root.Commands())
+	root.Example = strings.Join(examples, "\n")
 	root.SetArgs(append([]string{}, args...)) // for nil, cobra reads os.Args
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -90,28 +105,33 @@ func addBuiltins(root *cobra.Command) {
 	}
 }
 
-// firstExamples returns an example of each command, with that of run at the top.
-func firstExamples(commands []*cobra.Command) string {
-	var lines []string
-	for _, cmd := range commands {
-		line, _, _ := strings.Cut(cmd.Example, "\n")
-		if cmd.Name() == "run" {
-			lines = slices.Insert(lines, 0, line)
-		} else {
-			lines = append(lines, line)
+// refuseEmptyFlags keeps a shell variable that is not set from passing for a flag left
+// out. Only a system message may be empty.
+func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Value.String() == "" && flag.Name != "system" {
+			err = cmp.Or(err, usagef("--%s is empty", flag.Name))
 		}
-	}
-	return strings.Join(lines, "\n")
+	})
+	return err
 }
 
-// refuseEmpty keeps a shell variable that is not set from passing for a flag left out.
-func refuseEmpty(names ...string) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, _ []string) error {
-		for _, name := range names {
-			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-				return usagef("--%s is empty", name)
-			}
+// eitherNumber lets a command that counts samples take --sample and --samples alike.
+func eitherNumber(own string) func(*pflag.FlagSet, string) pflag.NormalizedName {
+	return func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if name == "sample" || name == "samples" {
+			name = own
 		}
-		return nil
+		return pflag.NormalizedName(name)
 	}
+}
+
+// interruptible returns a context that Ctrl-C cancels.
+//
+// Signals are caught only where there is something to finish. Before that, as in a read
+// of standard input, and for a second Ctrl-C, they end the process at once.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

@@ -25,7 +25,8 @@ type shell struct {
 	ctx    context.Context
 	model  decode.Model
 	stdin  string
-	stdout io.Writer // replaces the one that is recorded
+	stdout io.Writer  // replaces the one that is recorded
+	asked  modelFlags // of the last model that was loaded
 }
 
 // An exit is what a command line left behind.
@@ -61,8 +62,8 @@ func (s *shell) run(line string, args ...string) (e exit) {
 	var stdout, stderr strings.Builder
 	a := &app{
 		console: console{stdin: strings.NewReader(s.stdin), stdout: &stdout, stderr: &stderr},
-		load: func(context.Context, modelFlags, io.Writer) (loadedModel, error) {
-			e.loaded = true
+		load: func(_ context.Context, f modelFlags, _ io.Writer) (loadedModel, error) {
+			e.loaded, s.asked = true, f
 			return closingModel{s.model, &e.closed}, nil
 		},
 	}
@@ -103,9 +104,9 @@ func TestHelpHasExamples(t *testing.T) {
 func TestTheRootHelpListsEveryCommand(t *testing.T) {
 	s := newShell(t, nil, nil)
 	help := s.run("--help").stdout
-	names := []string{"run", "help", "completion"}
-	for _, command := range commands {
-		name := command(&app{}).Name()
+	names := []string{"help", "completion"}
+	for _, command := range new(app).commands() {
+		name := command.Name()
 		names = append(names, name)
 		assert.Regexp(t, `(?s)Examples:.*flangeway `+name+`\b.*Available Commands`, help)
 	}

@@ -5,6 +5,11 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -18,11 +23,52 @@ const defaultModel = "HuggingFaceTB/SmolLM2-360M-Instruct"
 // modelFlags choose a model.
 type modelFlags struct {
 	name, device string
+	precision    precision
 }
 
 func (f *modelFlags) register(flags *pflag.FlagSet) {
-	flags.StringVarP(&f.name, "model", "m", defaultModel, "a folder, or a hub `NAME` with an optional @revision; on a server, one of its models")
+	flags.StringVarP(&f.name, "model", "m", defaultModel, "a folder, or a hub `NAME` with an optional @revision")
 	flags.StringVar(&f.device, "device", "cpu", "run the model on `DEVICE`: cpu, or a GPU such as cuda:0")
+	flags.Var(&f.precision, "precision", "keep the weights in this `FORM`: auto, float32 or float16")
+}
+
+var deviceNames = regexp.MustCompile(`^(cpu|cuda(:[0-9]+)?)$`)
+
+// check finds what is wrong without loading the model.
+func (f *modelFlags) check() error {
+	if !deviceNames.MatchString(f.device) {
+		return usagef("the device is %q, expected cpu, or a GPU such as cuda:0", f.device)
+	}
+	if isPath(f.name) && !isFolder(f.name) {
+		return usagef("the model %s is not a folder", f.name)
+	}
+	return nil
+}
+
+// isPath reports whether a model's name cannot be one of the hub.
+func isPath(name string) bool { return filepath.IsAbs(name) || strings.HasPrefix(name, ".") }
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// A precision is a [torch.Precision] as the value of a flag.
+type precision torch.Precision
+
+var precisionNames = []string{torch.Auto: "auto", torch.Float32: "float32", torch.Float16: "float16"}
+
+func (p precision) String() string { return precisionNames[p] }
+
+func (precision) Type() string { return "precision" }
+
+func (p *precision) Set(name string) error {
+	i := slices.Index(precisionNames, name)
+	if i < 0 {
+		return errors.New("expected one of " + strings.Join(precisionNames, ", "))
+	}
+	*p = precision(i)
+	return nil
 }
 
 type loadedModel interface {
@@ -33,7 +79,16 @@ type loadedModel interface {
 type loadFunc func(ctx context.Context, f modelFlags, progress io.Writer) (loadedModel, error)
 
 func loadTorch(ctx context.Context, f modelFlags, progress io.Writer) (loadedModel, error) {
-	return torch.Load(ctx, f.name, torch.Device(f.device), torch.Progress(progress))
+	return torch.Load(ctx, f.name, torch.Device(f.device), torch.WithPrecision(torch.Precision(f.precision)), torch.Progress(progress))
+}
+
+// withModel loads a model for the time of a call to use.
+func (a *app) withModel(ctx context.Context, f modelFlags, use func(decode.Model) error) error {
+	model, err := a.load(ctx, f, a.stderr)
+	if err != nil {
+		return errors.Join(err, ctx.Err())
+	}
+	return errors.Join(use(model), model.Close())
 }
 
 type localBackend struct{ model decode.Model }

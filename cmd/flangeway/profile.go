@@ -10,8 +10,6 @@ import (
 	"github.com/flangeway/flangeway/internal/profile"
 )
 
-func init() { commands = append(commands, (*app).profileCommand) }
-
 const profileHelp = `Run prompts with known answers under several configurations, and compare each with
 the first: speed-up, share valid, share right, and whether the outputs differ.
 
@@ -39,15 +37,11 @@ const profileExamples = `  flangeway profile --schema person.json people.jsonl
 // A profiler is the command profile, with its flags.
 type profiler struct {
 	*app
-	grammar  grammarFlags
-	style    styleFlags
-	model    modelFlags
-	prompt   promptFlags
-	sampling samplingFlags
-	outputs  reportFlags
-	configs  []string
-	samples  int
-	alpha    float64
+	generationFlags
+	outputs reportFlags
+	configs []string
+	samples int
+	alpha   float64
 }
 
 func (a *app) profileCommand() *cobra.Command {
@@ -57,20 +51,15 @@ func (a *app) profileCommand() *cobra.Command {
 		Short:   "Compare configurations by speed, quality and outputs",
 		Long:    profileHelp,
 		Example: profileExamples,
-		PreRunE: refuseEmpty("schema", "spec", "regex", "gbnf", "lark", "model", "device", "json", "svg"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return p.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
+	flags.SetNormalizeFunc(eitherNumber("samples"))
 	flags.StringArrayVarP(&p.configs, "config", "c", nil, "add a configuration with these `SETTINGS`; the first is the baseline")
 	flags.IntVar(&p.samples, "samples", 4, "with --temperature, sample each prompt `N` times")
 	flags.Float64Var(&p.alpha, "alpha", 0.01, "with --temperature, allow each comparison false alarms at the `RATE`")
 	p.outputs.register(flags)
-	p.grammar.register(flags)
-	p.style.register(flags)
-	p.model.register(flags)
-	p.prompt.register(flags)
-	p.sampling.register(flags)
+	p.generationFlags.register(flags)
 	return cmd
 }
 
@@ -79,7 +68,7 @@ func (p *profiler) run(ctx context.Context, args []string) error {
 	if len(args) != 1 {
 		return usagef("found %d arguments, expected one file of prompts", len(args))
 	}
-	if err := checkText(file{"--system", p.prompt.system}); err != nil {
+	if err := p.check(&p.console); err != nil {
 		return err
 	}
 	method, err := p.method()
@@ -94,7 +83,7 @@ func (p *profiler) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.outputs.check(exam.prompts.name, exam.grammar.name); err != nil {
+	if err := p.checkOutputs(p.outputs.json, p.outputs.svg); err != nil {
 		return err
 	}
 
@@ -106,15 +95,13 @@ func (p *profiler) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(p.outputs.write(p.stdout, report), failure)
+	return cmp.Or(p.outputs.write(&p.console, report), failure)
 }
 
 // method checks the flags that bear on sampling, and settles the samples and the seed.
 func (p *profiler) method() (profile.Method, error) {
 	m := profile.Method{Sampled: p.sampling.temperature > 0, Alpha: p.alpha, Seed: p.sampling.seed}
-	switch err := p.sampling.check(&p.console); {
-	case err != nil:
-		return m, err
+	switch {
 	case p.samples < 1:
 		return m, usagef("--samples is %d, and must be at least 1", p.samples)
 	case !(profile.LeastAlpha <= p.alpha && p.alpha < 1):

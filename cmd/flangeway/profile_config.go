@@ -4,27 +4,20 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/flangeway/flangeway/decode/torch"
 )
 
 // A configuration is one way to run the prompts of a profile.
 type configuration struct {
 	name                    string
 	model                   modelFlags
-	precision               torch.Precision
 	unforced, unconstrained bool
 }
 
-var (
-	defaultConfigurations = []string{"grammar=on", "forced=off", "grammar=off"}
-	precisionNames        = []string{torch.Auto: "auto", torch.Float32: "float32", torch.Float16: "float16"}
-)
+var defaultConfigurations = []string{"grammar=on", "forced=off", "grammar=off"}
 
 // parseConfigurations reads the values of --config, and gives each a name of its own.
 func parseConfigurations(values []string, model modelFlags) ([]configuration, error) {
@@ -37,10 +30,8 @@ func parseConfigurations(values []string, model modelFlags) ([]configuration, er
 		if err := configs[i].parse(value); err != nil {
 			return nil, usagef("--config %q: %v", value, err)
 		}
-		if name := configs[i].model.name; filepath.IsAbs(name) || strings.HasPrefix(name, ".") { // no hub name is like that
-			if info, err := os.Stat(name); err != nil || !info.IsDir() {
-				return nil, usagef("the model %s is not a folder", name)
-			}
+		if err := configs[i].model.check(); err != nil {
+			return nil, err
 		}
 	}
 	seen := map[string]int{}
@@ -97,7 +88,7 @@ func (c *configuration) set(key, value string) (err error) {
 	case "device":
 		c.model.device = value
 	case "precision":
-		c.precision = torch.Precision(choose(precisionNames...))
+		c.model.precision = precision(choose(precisionNames...))
 	case "forced":
 		c.unforced = choose("on", "off") == 1
 	case "grammar":
@@ -114,8 +105,8 @@ func (c configuration) describe() string {
 	if c.model.device != "cpu" {
 		parts = append(parts, c.model.device)
 	}
-	if c.precision != torch.Auto {
-		parts = append(parts, precisionNames[c.precision])
+	if name := c.model.precision.String(); name != "auto" {
+		parts = append(parts, name)
 	}
 	if c.unconstrained {
 		parts = append(parts, "grammar off")

@@ -11,29 +11,19 @@ import (
 // An exam is the inputs of a profile. It keeps them as text, so that each
 // configuration can compile grammars of its own.
 type exam struct {
-	prompts, grammar file
-	kind             grammarKind // zero if no flag gives a grammar
-	style            []grammar.Option
-	prompt           promptFlags
+	prompts file
+	grammar grammarSource
+	style   []grammar.Option
+	prompt  promptFlags
 }
 
 // readExam reads the grammar and the prompts, and reports their faults and warnings.
 func (p *profiler) readExam(path string) (e exam, err error) {
 	e = exam{style: p.style.options(), prompt: p.prompt}
-	for i, kind := range grammarKinds {
-		if value := p.grammar.values[i]; value != "" && e.kind.flag != "" {
-			return e, usagef("give --%s or --%s, not both", e.kind.flag, kind.flag)
-		} else if value != "" {
-			e.kind = kind
-			if e.grammar, err = kind.source(&p.console, value); err != nil {
-				return e, err
-			}
-		}
-	}
-	if e.prompts, err = p.read(path); err != nil {
+	if e.grammar, err = p.grammar.read(&p.console); err != nil {
 		return e, err
 	}
-	if err := checkJSONLines(e.prompts); err != nil {
+	if e.prompts, err = p.readJSONLines(path); err != nil {
 		return e, err
 	}
 	tasks, err := e.parse(&p.console)
@@ -57,11 +47,6 @@ func (e exam) parse(c *console) (tasks []task, err error) {
 	if r.unstyled, err = e.batchReader(&console{stderr: io.Discard}, nil); err != nil {
 		return nil, err
 	}
-	if e.kind.flag == "spec" {
-		if r.catalog, err = grammar.ParseCatalog([]byte(e.grammar.text)); err != nil {
-			return nil, jsonError(e.grammar.name, 1, err)
-		}
-	}
 	var faults []error
 	for number, line := range textfile.Records(e.prompts.text) {
 		if t, err := r.parse(number, line); err != nil {
@@ -81,16 +66,7 @@ func (e exam) parse(c *console) (tasks []task, err error) {
 	return tasks, nil
 }
 
-func (e exam) batchReader(c *console, style []grammar.Option) (r batchReader, err error) {
-	r = batchReader{console: c, name: e.prompts.name, defaults: question{system: e.prompt.system}, style: style, formats: map[string]*format{}}
-	if e.kind.compile == nil {
-		return r, nil
-	}
-	if r.defaults.format, err = e.kind.compile(e.grammar, style); err != nil {
-		return r, err
-	}
-	for _, warning := range r.defaults.format.warnings {
-		c.notef("warning: %v", warning)
-	}
-	return r, nil
+func (e exam) batchReader(c *console, style []grammar.Option) (*batchReader, error) {
+	format, err := e.grammar.compile(c, style)
+	return newBatchReader(c, e.prompts.name, question{system: e.prompt.system, format: format}, style), err
 }

@@ -5,13 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/decode/torch"
 	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/profile"
 )
@@ -19,9 +15,8 @@ import (
 // measureAll returns the runs that finished, even with an error. There are none if
 // the baseline's did not.
 func (p *profiler) measureAll(ctx context.Context, configs []configuration, exam exam, seed uint64) (runs []profile.Run, failure error) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process
 
 	for i, c := range configs {
 		p.notef("%d of %d: %s", i+1, len(configs), c.name)
@@ -44,19 +39,22 @@ func (p *profiler) measureAll(ctx context.Context, configs []configuration, exam
 
 // measure starts from nothing that another configuration warmed: the model is loaded
 // again, the grammars are compiled again, and the cache that they share is emptied.
-func (p *profiler) measure(ctx context.Context, c configuration, exam exam, seeds rand.Source) (_ profile.Run, err error) {
+func (p *profiler) measure(ctx context.Context, c configuration, exam exam, seeds rand.Source) (run profile.Run, err error) {
 	cache.SetLimit(cache.SetLimit(0))
 	tasks, err := exam.tasks()
 	if err != nil {
 		return profile.Run{}, err
 	}
 	debug.FreeOSMemory() // the last model's
-	model, err := p.loadModel(ctx, c)
-	if err != nil {
-		return profile.Run{}, err
-	}
-	defer func() { err = errors.Join(err, model.Close()) }()
+	err = p.withModel(ctx, c.model, func(model decode.Model) (err error) {
+		run, err = p.answer(ctx, c, model, tasks, seeds)
+		return err
+	})
+	return run, err
+}
 
+// answer runs the tasks on a configuration's model.
+func (p *profiler) answer(ctx context.Context, c configuration, model decode.Model, tasks []task, seeds rand.Source) (profile.Run, error) {
 	bar := newProgressBar(p.stderr, len(tasks)*p.samples)
 	defer bar.hide()
 	work := profile.Workload{Samples: p.samples, Options: p.sampling.options(0), Seeds: seeds, Progress: bar.advance}
@@ -75,13 +73,6 @@ func (p *profiler) measure(ctx context.Context, c configuration, exam exam, seed
 		return work.Measure(ctx, c.name, model, profile.Unconstrained)
 	}
 	return work.Measure(ctx, c.name, model, decode.Generate)
-}
-
-func (p *profiler) loadModel(ctx context.Context, c configuration) (loadedModel, error) {
-	if c.precision == torch.Auto {
-		return p.load(ctx, c.model, p.stderr)
-	}
-	return torch.Load(ctx, c.model.name, torch.Device(c.model.device), torch.WithPrecision(c.precision), torch.Progress(p.stderr))
 }
 
 // noteTroubles says what the shares alone would hide.

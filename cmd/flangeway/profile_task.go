@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/profile"
 )
@@ -21,8 +20,7 @@ type task struct {
 // A taskReader reads the lines of a batch with two more fields. A text is written in
 // the style of the flags, but judged by the grammar's own meaning.
 type taskReader struct {
-	styled, unstyled batchReader
-	catalog          grammar.Catalog
+	styled, unstyled *batchReader
 	hideGrammar      bool
 }
 
@@ -44,10 +42,7 @@ func (r *taskReader) parse(number int, line string) (task, error) {
 		return task{}, err
 	}
 
-	key := profile.Key{Grammar: judged.format.grammar, JSON: !judged.format.plainText}
-	if fields["schema"] == nil {
-		key.Catalog = r.catalog
-	}
+	key := profile.Key{Grammar: judged.format.grammar, JSON: !judged.format.plainText, Catalog: judged.format.catalog}
 	if key.Expected, err = answerText(fields["expected"], key.JSON); err != nil {
 		return fault(err)
 	}

@@ -133,7 +133,7 @@ func TestProfileConfigurations(t *testing.T) {
 	configs, err := parseConfigurations([]string{"precision=float32, forced=off", "model=org/b@v1,device=cuda:0,grammar=off"}, modelFlags{name: "org/a", device: "cpu"})
 	require.NoError(t, err)
 	assert.Equal(t, []configuration{
-		{name: "a, float32, forced off", model: modelFlags{name: "org/a", device: "cpu"}, precision: torch.Float32, unforced: true},
+		{name: "a, float32, forced off", model: modelFlags{name: "org/a", device: "cpu", precision: precision(torch.Float32)}, unforced: true},
 		{name: "b@v1, cuda:0, grammar off", model: modelFlags{name: "org/b@v1", device: "cuda:0"}, unconstrained: true},
 	}, configs)
 }
@@ -174,12 +174,12 @@ func TestProfileFindsFaultsBeforeAModelLoads(t *testing.T) {
 		{ok + "--alpha 5", "--alpha is 5"},
 		{ok + "--top-k 0", "--top-k is 0"},
 		{ok + "--svg=", "--svg is empty"},
-		{ok + "--json kept.json --svg lost/plot.svg", "lost/plot.svg: no such file"},
-		{ok + "--json new.json --svg .", ".: is a directory"},
-		{ok + "--json new.json --svg ./new.json", "would overwrite new.json"},
-		{ok + "--json ./ok.jsonl", "would overwrite ok.jsonl"},
-		{ok + "--json person.json", "would overwrite person.json"},
-		{ok + "--json - --svg -", "only one of --json and --svg"},
+		{ok + "--json kept.json --svg lost/plot.svg", "lost/plot.svg: cannot write the file: no such file"},
+		{ok + "--json new.json --svg .", ".: cannot write the file: is a directory"},
+		{ok + "--json new.json --svg ./new.json", "--json and --svg would both write to ./new.json"},
+		{ok + "--json ./ok.jsonl", "--json would replace ok.jsonl"},
+		{ok + "--json person.json", "--json would replace person.json"},
+		{ok + "--json - --svg -", "--json and --svg would both write to -"},
 	} {
 		e := s.run(c[0])
 		assert.Contains(t, e.stderr, c[1], c[0])

@@ -1,19 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flangeway/flangeway/decode/hub"
 )
-
-func init() { commands = append(commands, (*app).pullCommand) }
 
 const pullHelp = `Fetch a model ahead of time, and print its commit and its folder.
 
@@ -22,7 +18,9 @@ model of run is fetched. The hub is asked where the revision points now. Every f
 checked against the hub's checksum, also one that is cached, and a damaged one is
 replaced. A download that was interrupted goes on where it stopped.
 
-To get the same files everywhere, name the model as org/name@commit from then on.`
+To get the same files everywhere, name the model as org/name@commit from then on.
+
+The exit status is 0 on success, 1 if the model could not be fetched, and 2 on wrong usage.`
 
 const pullExamples = `  flangeway pull HuggingFaceTB/SmolLM2-360M-Instruct
   flangeway pull HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac`
@@ -30,7 +28,7 @@ const pullExamples = `  flangeway pull HuggingFaceTB/SmolLM2-360M-Instruct
 func (a *app) pullCommand() *cobra.Command {
 	var model string
 	cmd := &cobra.Command{
-		Use:     "pull [NAME[@REVISION]]",
+		Use:     "pull [flags] [NAME[@REVISION]]",
 		Short:   "Fetch and verify a model ahead of time",
 		Long:    pullHelp,
 		Example: pullExamples,
@@ -41,21 +39,24 @@ func (a *app) pullCommand() *cobra.Command {
 			if len(names) > 1 {
 				return usagef("found %d names, expected one model", len(names))
 			}
-			return a.pull(cmd, names[0])
+			return a.pull(cmd.Context(), names[0])
 		},
 	}
 	cmd.Flags().StringVarP(&model, "model", "m", defaultModel, "another way to give the `NAME`, as for run")
 	return cmd
 }
 
-func (a *app) pull(cmd *cobra.Command, name string) error {
+func (a *app) pull(ctx context.Context, name string) error {
 	if name == "" {
 		return usagef("the model's name is empty")
 	}
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
+	if isFolder(name) {
 		return usagef("%s is a folder, which has no commit or checksums; run takes it as it is", name)
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	if isPath(name) {
+		return usagef("%s is a path, expected a name on the hub, such as %s", name, defaultModel)
+	}
+	ctx, stop := interruptible(ctx)
 	defer stop()
 	dir, err := hub.Fetch(ctx, name, hub.Refresh(), hub.Progress(a.stderr))
 	if err != nil {

@@ -69,7 +69,8 @@ func TestPullFails(t *testing.T) {
 		"org/tiny@broken": {status: exitFailed, stderr: "checksum"},
 		"local":           {status: exitUsage, stderr: "local is a folder"},
 		"a/b -m c/d":      {status: exitUsage, stderr: "expected one model"},
-		"--model=":        {status: exitUsage, stderr: "name is empty"},
+		"--model=":        {status: exitUsage, stderr: "--model is empty"},
+		"./lost":          {status: exitUsage, stderr: "./lost is a path"},
 	} {
 		e := s.run("pull " + args)
 		assert.Contains(t, e.stderr, want.stderr)

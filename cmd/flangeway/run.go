@@ -19,7 +19,7 @@ Only the text goes to standard output. If the token limit comes near, the text i
 closed in time, so it is still valid, and standard error says that it was cut short.
 
 With --server, the model runs there. Its text is checked, and asked for again if it is
-not valid. The token limit is then a failure.
+not valid. The token limit is then a failure, and --model names one of its models.
 
 With --batch, each line of FILE is a prompt as a JSON string, or an object with
 "prompt" and optionally "id", "system" and "schema". Each gets a line of JSON with
@@ -39,13 +39,9 @@ const runExamples = `  flangeway run --schema person.json "Maria Silva is 34 and
 // A runner is the command run, with its flags.
 type runner struct {
 	*app
-	grammar  grammarFlags
-	style    styleFlags
-	model    modelFlags
-	server   serverFlags
-	prompt   promptFlags
-	sampling samplingFlags
-	batch    string
+	generationFlags
+	server serverFlags
+	batch  string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -55,17 +51,11 @@ func (a *app) runCommand() *cobra.Command {
 		Short:   "Generate a text that follows a grammar",
 		Long:    runHelp,
 		Example: runExamples,
-		PreRunE: refuseEmpty("schema", "spec", "regex", "gbnf", "lark", "model", "device", "server", "dialect", "batch"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
-	r.grammar.register(flags)
-	r.style.register(flags)
-	r.model.register(flags)
+	r.generationFlags.register(flags)
 	r.server.register(flags)
-	r.prompt.register(flags)
-	r.sampling.register(flags)
 	flags.StringVar(&r.batch, "batch", "", "run each line of the JSON Lines `FILE`; - is standard input")
 	return cmd
 }
@@ -75,32 +65,21 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if r.batch != "" && len(args) > 0 {
 		return usagef("give a prompt or --batch, not both")
 	}
-	if err := checkText(file{"--system", r.prompt.system}); err != nil {
+	if err := r.check(&r.console); err != nil {
 		return err
 	}
-	if err := r.sampling.check(&r.console); err != nil {
+	if err := r.checkBackend(ctx); err != nil {
 		return err
 	}
-	if err := r.server.check(ctx); err != nil {
-		return err
+	if r.batch != "" {
+		return r.runBatch(ctx)
 	}
-	format, err := r.grammar.compile(&r.console, r.style.options())
+	q, err := r.readQuestion(&r.console, args)
 	if err != nil {
 		return err
 	}
-	q := question{system: r.prompt.system, format: format}
-	if r.batch != "" {
-		return r.runBatch(ctx, q)
-	}
-	if format == nil {
-		return errNoGrammar()
-	}
-	if q.text, err = r.readPrompt(args); err != nil {
-		return err
-	}
 	return r.withBackend(ctx, func(ctx context.Context, model backend) error {
-		request := decode.Request{Prompt: r.prompt.layout(model)(q), Grammar: format.grammar, Options: r.sampling.options(0)}
-		result, err := printStream(r.stdout, model.stream(ctx, request))
+		result, err := printStream(r.stdout, model.stream(ctx, r.request(model, q)))
 		if result.Stop == decode.StopCutShort {
 			r.notef("warning: %s", cutShort(result))
 		}

@@ -40,8 +40,10 @@ func (f *serverFlags) check(ctx context.Context) error {
 	if f.url == "" {
 		return nil
 	}
-	if f.given("device") {
-		return usagef("give --server or --device, not both")
+	for _, flag := range []string{"device", "precision"} {
+		if f.given(flag) {
+			return usagef("give --server or --%s, not both", flag)
+		}
 	}
 	// With a model and a dialect, Connect makes no request.
 	if _, err := remote.Connect(ctx, f.url, f.options(remote.Model("any"), remote.Speaks(remote.OpenAI))...); err != nil {

@@ -14,12 +14,6 @@ import (
 	"github.com/flangeway/flangeway/decode/decodetest"
 )
 
-func tracedPage(t *testing.T, name string) string {
-	page, err := os.ReadFile(name)
-	require.NoError(t, err)
-	return string(page)
-}
-
 func TestTraceWritesWhatRunWould(t *testing.T) {
 	var prompt string
 	s := newShell(t, &decodetest.Model{
@@ -48,7 +42,7 @@ func TestTraceWritesWhatRunWould(t *testing.T) {
 
 	const line = "--regex [a-z]{12} -t 1 Who?"
 	traced := s.run("trace " + line)
-	seed := regexp.MustCompile(`seed (\d+)`).FindStringSubmatch(tracedPage(t, "trace.html"))
+	seed := regexp.MustCompile(`seed (\d+)`).FindStringSubmatch(contentOf(t, "trace.html"))
 	require.NotNil(t, seed)
 	assert.Equal(t, traced.stdout, s.run("run "+line, "--seed", seed[1]).stdout, "the page has a random seed")
 }
@@ -57,7 +51,7 @@ func TestTraceReplacesAPageAndLeavesNothingElse(t *testing.T) {
 	s := newShell(t, decodetest.Say(maria), map[string]string{"old.html": "old"})
 	require.NoError(t, os.Symlink("old.html", "link.html"))
 	require.Equal(t, exitOK, s.run("trace --schema person.json --hide-grammar -o link.html Who?").status)
-	page := tracedPage(t, "old.html")
+	page := contentOf(t, "old.html")
 	assert.Contains(t, page, "user: Who?")
 	assert.Contains(t, page, "&#34;integer&#34;")
 	info, err := os.Stat("old.html")
@@ -77,7 +71,7 @@ func TestTraceWritesThePageOfAFailure(t *testing.T) {
 	assert.Equal(t, exitFailed, e.status)
 	assert.Empty(t, e.stdout)
 	assert.Contains(t, e.stderr, "raise --max-tokens")
-	assert.Contains(t, tracedPage(t, "trace.html"), "12 tokens: ")
+	assert.Contains(t, contentOf(t, "trace.html"), "12 tokens: ")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -88,7 +82,7 @@ func TestTraceWritesThePageOfAFailure(t *testing.T) {
 		return logits
 	}
 	assert.Equal(t, exitInterrupted, s.run("trace --schema person.json Who?").status)
-	assert.Contains(t, tracedPage(t, "trace.html"), "interrupted</p>\n<p>15 tokens: ")
+	assert.Contains(t, contentOf(t, "trace.html"), "interrupted</p>\n<p>15 tokens: ")
 }
 
 func TestTraceFindsWrongUsageBeforeTheModelLoads(t *testing.T) {
@@ -102,11 +96,11 @@ func TestTraceFindsWrongUsageBeforeTheModelLoads(t *testing.T) {
 		trace + "-s caf\xe9":            "this is not UTF-8",
 		trace + "--server x":            "unknown flag: --server",
 		trace + "--output=":             "--output is empty",
-		trace + "-o ./person.json":      "would replace ./person.json, the file of --schema",
-		trace + "-o pages":              "pages: cannot write the page: not a regular file",
-		trace + "-o lost/a.html":        "lost/a.html: cannot write the page: no such file",
-		trace + "-o lost/":              "lost/: cannot write the page: no such file",
-		trace + "-o person.json/a.html": "person.json/a.html: cannot write the page: not a directory",
+		trace + "-o ./person.json":      "--output would replace person.json, which is an input",
+		trace + "-o pages":              "pages: cannot write the file: is a directory",
+		trace + "-o lost/a.html":        "lost/a.html: cannot write the file: no such file",
+		trace + "-o lost/":              "lost/: cannot write the file: no such file",
+		trace + "-o person.json/a.html": "person.json/a.html: cannot write the file: not a directory",
 	} {
 		e := s.run(line)
 		assert.Contains(t, e.stderr, want, line)

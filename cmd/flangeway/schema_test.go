@@ -92,7 +92,8 @@ func TestSchemaErrors(t *testing.T) {
 		{"schema Stray", exitUsage, "flangeway: pets.go:9: Stray.Home: undefined: shelter\n"},
 		{"schema Dog", exitUsage, "flangeway: Dog: package pets in .: undefined: Dog\n"},
 		{"schema -C nowhere Pet", exitUsage, "Pet: nowhere: no such file"},
-		{"schema -o nowhere/pet.json Pet", exitFailed, "cannot write nowhere/pet.json: no such file"},
+		{"schema -o nowhere/pet.json Pet", exitUsage, "nowhere/pet.json: cannot write the file: no such file"},
+		{"schema -o pets.go Pet", exitUsage, "a schema is JSON and not Go"},
 	} {
 		e := s.run(c.line)
 		assert.Equal(t, c.status, e.status, c.line)

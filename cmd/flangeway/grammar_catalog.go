@@ -25,7 +25,7 @@ func compileCatalog(source file, _ []grammar.Option) (*format, error) {
 	}
 	// A bound may have no spelling in a spec, and such an example would mislead.
 	examples := slices.DeleteFunc(catalogExamples(catalog), func(e example) bool { return !g.IsComplete(e.answer) })
-	f := &format{grammar: g, instructions: describeCatalog(catalog), examples: examples[:min(len(examples), mostExamples)]}
+	f := &format{grammar: g, catalog: catalog, instructions: describeCatalog(catalog), examples: examples[:min(len(examples), mostExamples)]}
 	for _, warning := range loneMembers(catalog) {
 		f.warnings = append(f.warnings, inputError{source.name, warning})
 	}
