@@ -17,12 +17,14 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// MaxSize is the most bytes in a sample. Only a grammar that has no short texts comes near.
-const MaxSize = 1 << 20
+// MaxSize is the most bytes in a sample. Only a grammar that has no short texts comes near,
+// and to find that out takes as long as to write so many.
+const MaxSize = 128 << 10
 
 const (
-	attempts = 60 // at one sample, since a schema may have dead ends
-	repeats  = 8  // of earlier samples, before one is let through
+	attempts      = 60 // at one sample, since a schema may have dead ends
+	wearyAttempts = 4  // among them, that use up all the work that a machine may do
+	repeats       = 8  // of earlier samples, before one is let through
 )
 
 var errTooLong = fmt.Errorf("%w: the grammar's texts are longer than %d bytes", grammar.ErrLimit, MaxSize)
@@ -54,8 +56,8 @@ func draw(g *grammar.Grammar, known hints, random *rand.Rand) (string, error) {
 	if m == nil {
 		return "", errors.New("the grammar allows nothing")
 	}
-	overflowed := false
-	for attempt := range attempts {
+	attempt, weary, overflowed := 0, 0, false
+	for ; attempt < attempts && weary < wearyAttempts; attempt++ {
 		w := newWriter(m, random)
 		w.hints = known
 		shortest := attempt%4 == 3 || overflowed // the way that is least likely to go astray
@@ -71,8 +73,11 @@ func draw(g *grammar.Grammar, known hints, random *rand.Rand) (string, error) {
 		if overflowed = w.IsFull(); overflowed && shortest {
 			return "", errTooLong
 		}
+		if w.IsWeary() {
+			weary++
+		}
 	}
-	return "", fmt.Errorf("found no complete text in %d attempts; the grammar may allow none", attempts)
+	return "", fmt.Errorf("found no complete text in %d attempts; the grammar may allow none, or only very long ones", attempt)
 }
 
 // hints are what a state cannot tell of its grammar.

@@ -113,3 +113,13 @@ func TestAGrammarWithoutShortTextsIsAnError(t *testing.T) {
 	}
 	assert.ErrorIs(t, last, grammar.ErrLimit)
 }
+
+func TestAWearyingSearchIsGivenUpEarly(t *testing.T) {
+	g, err := grammar.JSONSchema([]byte(`{"type":"array","items":{"type":"integer"},"uniqueItems":true,"minItems":1000000}`))
+	require.NoError(t, err)
+	var last error
+	for _, last = range Texts(g, 0) {
+		require.Error(t, last)
+	}
+	assert.ErrorContains(t, last, "in 4 attempts")
+}
