@@ -1,12 +1,15 @@
 package profile
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/verdict"
 )
 
 // A Key marks the answers to a prompt.
@@ -19,14 +22,15 @@ type Key struct {
 
 // Judge marks a text. Only a valid one can be right.
 func (k Key) Judge(text string) (valid, right bool) {
-	if k.JSON {
-		text = strings.Trim(text, " \t\r\n")
-	}
-	if k.Grammar == nil || !k.Grammar.IsComplete(text) {
+	if k.Grammar == nil {
 		return false, false
 	}
 	if !k.JSON {
-		return true, text == k.Expected
+		valid = k.Grammar.IsComplete(text)
+		return valid, valid && text == k.Expected
+	}
+	if k.checkJSON(strings.TrimLeft(text, " \t\r\n")) != nil {
+		return false, false
 	}
 	got, errGot := jsonvalue.Parse(text)
 	want, errWant := jsonvalue.Parse(k.Expected)
@@ -46,7 +50,19 @@ func (k Key) Check() error {
 		head := []string{"op", "sim"}
 		slices.SortStableFunc(v.Items, func(a, b jsonvalue.Value) int { return slices.Index(head, b.Key) - slices.Index(head, a.Key) })
 	}
-	return k.Grammar.Check(spell(*v))
+	return k.checkJSON(spell(*v))
+}
+
+// checkJSON judges as the command check does: by the value, however it is spelled.
+func (k Key) checkJSON(text string) error {
+	switch v, err := verdict.Of(k.Grammar, text); {
+	case err != nil || v.Status == grammar.Complete:
+		return err
+	case v.Pointer != "":
+		return fmt.Errorf("%s: %s", v.Pointer, v.Reason)
+	default:
+		return errors.New(v.Reason)
+	}
 }
 
 // withDefaults adds to a spec the parameters that it leaves to their defaults.

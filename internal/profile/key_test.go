@@ -34,11 +34,12 @@ func TestJSONIsComparedByValue(t *testing.T) {
 		`{"s":"é","n":[9007199254740993,"0.5"]}`:             wrong,
 		`{"s":"e","n":[9007199254740993,0.5]}`:               wrong,
 		`{"s":"é","m":[9007199254740993,0.5]}`:               wrong,
-		`{"s":"é"}`:                                          wrong,
-		`{"s":"é"} Anything else?`:                           invalid,
-		``:                                                   invalid,
+		`{"s":"\u00e9","n":[9007199254740993,0.5]}`:          right,
+		`{"s":"é"}`:                wrong,
+		`{"s":"é"} Anything else?`: invalid,
+		``:                         invalid,
 	})
-	assert.Error(t, profile.Key{Grammar: g, JSON: true, Expected: `{"s":"x"}`}.Check())
+	assert.ErrorContains(t, profile.Key{Grammar: g, JSON: true, Expected: `{"s":"x"}`}.Check(), "/s: found 'x', expected")
 }
 
 func TestSpecsAreComparedWithTheirDefaults(t *testing.T) {

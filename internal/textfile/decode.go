@@ -153,6 +153,9 @@ func (e encoding) damaged(why string) error {
 	return &Error{Reason: fmt.Sprintf("the text starts as UTF-%d, but %s", 8*e.size, why)}
 }
 
+// CodePageAdvice is what to tell the author of a text that is not UTF-8.
+const CodePageAdvice = "if it is in a code page such as Windows-1252, save it as UTF-8"
+
 // Check returns an [*Error] for the first byte that is NUL or not UTF-8. It does not
 // guess a code page, since a wrong guess would change the text unseen.
 func Check(text string) error {
@@ -160,7 +163,7 @@ func Check(text string) error {
 		if r == 0 {
 			return &Error{PlaceOf(text, i), "this is not UTF-8 text: it holds a NUL byte"}
 		} else if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)) {
-			return &Error{PlaceOf(text, i), fmt.Sprintf("this is not UTF-8 text: found the byte %#x; if it is in a code page such as Windows-1252, save it as UTF-8", text[i])}
+			return &Error{PlaceOf(text, i), fmt.Sprintf("this is not UTF-8 text: found the byte %#x; %s", text[i], CodePageAdvice)}
 		}
 	}
 	return nil

@@ -110,7 +110,16 @@ func (r reading) judge(g *grammar.Grammar) (Verdict, error) {
 		v.Reason = "the text ends, expected " + fault.Expected
 		return v, nil
 	}
-	v.Reason = fmt.Sprintf("found %s, expected %s", found(r.source[at:]), fault.Expected)
+	if r.isJSON && g.IsComplete(r.text[:fault.Offset]) {
+		at = len(r.source) - len(strings.TrimLeft(r.source[at:], space)) // whitespace alone would be no fault
+		v.Place = textfile.PlaceOf(r.source, at)
+	}
+	char, size := utf8.DecodeRuneInString(r.source[at:])
+	if char == utf8.RuneError && size == 1 {
+		v.Reason = fmt.Sprintf("found the byte %#x, which is not UTF-8; %s", r.source[at], textfile.CodePageAdvice)
+		return v, nil
+	}
+	v.Reason = fmt.Sprintf("found %q, expected %s", char, fault.Expected)
 	if r.differsInAccents(g, at) {
 		v.Reason += " (the text and the grammar spell an accented letter differently: one has a combining mark)"
 	}
@@ -164,12 +173,4 @@ func (r reading) origin(offset int) int {
 		}
 	}
 	return at
-}
-
-func found(rest string) string {
-	r, size := utf8.DecodeRuneInString(rest)
-	if r == utf8.RuneError && size == 1 {
-		return fmt.Sprintf("the byte %#x, which is not UTF-8", rest[0])
-	}
-	return fmt.Sprintf("%q", r)
 }

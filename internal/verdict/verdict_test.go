@@ -67,7 +67,7 @@ func TestJSONIsJudgedByItsMeaning(t *testing.T) {
 		`{"s":"a `:                               "invalid 1:8 /s",
 		`{"s":"a` + "\n":                         "prefix 1:8 /s",
 		`{"s":"\u00`:                             "prefix 1:11 /s",
-		`{} {}`:                                  "invalid 1:3",
+		`{} {}`:                                  "invalid 1:4",
 		"":                                       "prefix 1:1",
 	} {
 		assert.Equal(t, want, brief(t, g, saved), saved)
@@ -105,4 +105,22 @@ func FuzzRespellingLosesNoValidText(f *testing.F) {
 		v, _ := Of(g, saved)
 		assert.True(t, v.Status == grammar.Complete || !g.IsComplete(saved))
 	})
+}
+
+func TestWhatFollowsJSONIsBlamedAndNotTheWhitespaceBeforeIt(t *testing.T) {
+	g := schema(t, `{"type":["object","integer"]}`)
+	for saved, want := range map[string]string{
+		"{}\r\n{}\r\n":    "invalid 2:1",
+		"{}\n\n  Thanks!": "invalid 3:3",
+		"12 13":           "invalid 1:4",
+		"{},":             "invalid 1:3",
+	} {
+		assert.Equal(t, want, brief(t, g, saved), "%q", saved)
+	}
+}
+
+func TestATextInACodePageIsToldSo(t *testing.T) {
+	v, err := Of(schema(t, `{"type":"string"}`), "\"Jos\xe9\"")
+	require.NoError(t, err)
+	assert.Equal(t, "found the byte 0xe9, which is not UTF-8; if it is in a code page such as Windows-1252, save it as UTF-8", v.Reason)
 }
