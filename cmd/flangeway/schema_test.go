@@ -80,7 +80,7 @@ func TestSchemaReplacesAFileOnlyWithAWholeSchema(t *testing.T) {
 }
 
 func TestSchemaErrors(t *testing.T) {
-	s := newShell(t, nil, map[string]string{"pets.go": petSource})
+	s := newShell(t, nil, map[string]string{"pets.go": petSource, "food.go": "package pets\nimport \"example.com/lost\""})
 	for _, c := range []struct {
 		line   string
 		status int
@@ -91,6 +91,7 @@ func TestSchemaErrors(t *testing.T) {
 		{"schema --output= Pet", exitUsage, "--output is empty"},
 		{"schema Stray", exitUsage, "flangeway: pets.go:9: Stray.Home: undefined: shelter\n"},
 		{"schema Dog", exitUsage, "flangeway: Dog: package pets in .: undefined: Dog\n"},
+		{"schema []pets.Pet", exitUsage, "pets is the package itself; write Pet without it"},
 		{"schema -C nowhere Pet", exitUsage, "Pet: nowhere: no such file"},
 		{"schema -o nowhere/pet.json Pet", exitUsage, "nowhere/pet.json: cannot write the file: no such file"},
 		{"schema -o pets.go Pet", exitUsage, "a schema is JSON and not Go"},

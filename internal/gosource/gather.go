@@ -86,6 +86,9 @@ func (l *loader) follow(f *file, name *ast.Ident) {
 func (l *loader) followQualified(f *file, qualifier, name *ast.Ident) {
 	spec := l.importNamed(f, qualifier.Name)
 	if spec == nil {
+		if qualifier.Name == f.pkg.name {
+			l.hints[qualifier.Pos()] = fmt.Errorf("%s is the package itself; write %s without it", qualifier, name)
+		}
 		return
 	}
 	if importPath(spec) == types.Unsafe.Path() {
@@ -114,7 +117,8 @@ func (l *loader) take(p *pkg, name *ast.Ident, spelling string) bool {
 
 // importNamed returns the import that a file knows by a name, or nil. Only a package
 // can tell its name, so the likely paths are opened first. If none has the name, the
-// likeliest that cannot be read takes the blame.
+// likeliest that cannot be read takes the blame, though not for the file's own package
+// if it is nothing like it.
 func (l *loader) importNamed(f *file, name string) *ast.ImportSpec {
 	var unnamed []*ast.ImportSpec
 	for _, spec := range f.syntax.Imports {
@@ -137,7 +141,9 @@ func (l *loader) importNamed(f *file, name string) *ast.ImportSpec {
 	var suspect *ast.ImportSpec
 	for _, spec := range unnamed {
 		if p := l.open(importPath(spec)); p.err != nil {
-			suspect = cmp.Or(suspect, spec)
+			if likeness(spec) > 0 || name != f.pkg.name {
+				suspect = cmp.Or(suspect, spec)
+			}
 		} else if p.name == name {
 			return spec
 		}

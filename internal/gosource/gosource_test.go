@@ -100,6 +100,7 @@ type Twins struct {
 }
 
 func TestWhatIsNotNeededMayBeWrong(t *testing.T) {
+	t.Setenv("CGO_ENABLED", "1") // or a file that imports "C" does not count
 	enter(t, files{
 		"a.go": `package a
 import ("C"; "example.com/gone"; . "example.com/lost"; "example.com/m/b")
