@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,15 +28,20 @@ func (c *console) readJSONLines(path string) (file, error) {
 	return f, checkJSONLines(f)
 }
 
-// checkJSONLines refuses one JSON value that spans lines. Those of its lines that happen
-// to be JSON would otherwise be run, and the rest would fail for no clear reason.
+// checkJSONLines refuses a file that starts with a JSON value over several lines, such as
+// an array or what jq prints. Those of its lines that happen to be JSON would otherwise be
+// run, and the rest would fail for no clear reason.
 func checkJSONLines(f file) error {
-	v, err := jsonvalue.Parse(f.text)
-	if err != nil || !strings.Contains(strings.TrimSpace(f.text), "\n") {
+	var first json.RawMessage
+	if json.NewDecoder(strings.NewReader(f.text)).Decode(&first) != nil || !bytes.ContainsRune(first, '\n') {
 		return nil
 	}
-	line, _ := jsonvalue.Position(f.text, int(v.Offset))
-	return inputError{place(f.name, line), fmt.Errorf("the file is one JSON %v over several lines, expected JSON Lines: each prompt on a line of its own, with no brackets or commas between them", v.Kind)}
+	kind := jsonvalue.Object
+	if first[0] == '[' {
+		kind = jsonvalue.Array
+	}
+	line := textfile.PlaceOf(f.text, strings.IndexByte(f.text, first[0])).Line
+	return inputError{place(f.name, line), fmt.Errorf("found a JSON %v over several lines, expected JSON Lines: each prompt on a line of its own, with no brackets or commas between them", kind)}
 }
 
 // A batchReader turns the lines of a batch file into jobs.

@@ -70,3 +70,12 @@ func TestCheckCannotJudge(t *testing.T) {
 		assert.Equal(t, exit{status: exitUsage, stderr: e.stderr}, e, args)
 	}
 }
+
+func TestAnEmptyNameIsNoFile(t *testing.T) {
+	s := newShell(t, nil, nil)
+	for _, command := range []string{"check", "profile"} {
+		e := s.run(command+" --regex a", "")
+		assert.Equal(t, exitUsage, e.status)
+		assert.Contains(t, e.stderr, "the file's name is empty")
+	}
+}

@@ -26,6 +26,9 @@ func (c *console) read(path string) (file, error) {
 
 // readAsSaved is read for a text whose line ends may matter.
 func (c *console) readAsSaved(path string) (file, error) {
+	if path == "" {
+		return file{}, usagef("the file's name is empty")
+	}
 	if path != "-" {
 		c.inputs = append(c.inputs, path)
 		return openFile(path)

@@ -81,7 +81,7 @@ func TestFaultsArePlacedInTheFileAsWritten(t *testing.T) {
 		"--spec lone.json":             `warning: lone.json: sim "s": op "o": parameter "y" is alone in the oneOf group "G"`,
 		"--gbnf latin.gbnf":            "latin.gbnf:2:14: this is not UTF-8",
 		"--gbnf wide.gbnf":             "\troot ::=    \"中\" x\n\t                 ^\n",
-		"--regex a --batch array.json": "array.json:1: the file is one JSON array over several lines",
+		"--regex a --batch array.json": "array.json:1: found a JSON array over several lines",
 	} {
 		assert.Contains(t, s.run("run "+flags).stderr, want)
 	}

@@ -7,7 +7,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -16,7 +15,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 func main() {
@@ -71,6 +69,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	}
 	root.Example = strings.Join(examples, "\n")
 	root.SetArgs(append([]string{}, args...)) // for nil, cobra reads os.Args
+	root.SetFlagErrorFunc(explainValue)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	addBuiltins(root)
@@ -95,34 +94,22 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	return exitFailed
 }
 
-// addBuiltins adds cobra's own commands, which come without examples.
+// addBuiltins adds cobra's own commands. They come without examples, and help would
+// succeed for a command that there is not.
 func addBuiltins(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
-	examples := map[string]string{"help": "  flangeway help check", "completion": "  source <(flangeway completion bash)"}
 	for _, cmd := range root.Commands() {
-		cmd.Example = cmp.Or(cmd.Example, examples[cmd.Name()])
-	}
-}
-
-// refuseEmptyFlags keeps a shell variable that is not set from passing for a flag left
-// out. Only a system message may be empty.
-func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if flag.Value.String() == "" && flag.Name != "system" {
-			err = cmp.Or(err, usagef("--%s is empty", flag.Name))
+		switch cmd.Name() {
+		case "completion":
+			cmd.Example = "  source <(flangeway completion bash)"
+		case "help":
+			cmd.Example = "  flangeway help check"
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
 		}
-	})
-	return err
-}
-
-// eitherNumber lets a command that counts samples take --sample and --samples alike.
-func eitherNumber(own string) func(*pflag.FlagSet, string) pflag.NormalizedName {
-	return func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		if name == "sample" || name == "samples" {
-			name = own
-		}
-		return pflag.NormalizedName(name)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -46,15 +47,35 @@ func (c *console) checkOutputs(outputs ...output) error {
 func (o output) isFile() bool { return o.path != "" && o.path != "-" }
 
 // write sends data to an output.
-func (c *console) write(o output, data []byte) (err error) {
-	if o.path == "-" {
-		_, err = c.stdout.Write(data)
-	} else if o.isFile() {
-		if err = save(o.path, data); err != nil {
-			err = fmt.Errorf("%s: %w", o.path, cannotWrite(err))
+func (c *console) write(o output, data []byte) error {
+	if o.path == "" {
+		return nil
+	}
+	if stream := c.standardStream(o.path); stream != nil {
+		_, err := stream.Write(data)
+		return err
+	}
+	if err := save(o.path, data); err != nil {
+		return fmt.Errorf("%s: %w", o.path, cannotWrite(err))
+	}
+	return nil
+}
+
+// standardStream returns the stream that a path means, or nil. To save /dev/stdout would
+// replace the log that it is appended to.
+func (c *console) standardStream(path string) io.Writer {
+	if path == "-" {
+		return c.stdout
+	}
+	named, _ := os.Stat(path) // what is not there is the same as nothing
+	for _, stream := range []io.Writer{c.stdout, c.stderr} {
+		if f, ok := stream.(*os.File); ok {
+			if info, err := f.Stat(); err == nil && os.SameFile(named, info) {
+				return stream
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 // cannotWrite drops a draft's name, which means nothing to the user, from an error.

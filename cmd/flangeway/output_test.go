@@ -58,6 +58,17 @@ func TestNoOutputReplacesAFileThatASchemaRefersTo(t *testing.T) {
 	}
 }
 
+func TestTheFileOfStandardOutputIsNotReplaced(t *testing.T) {
+	s := newShell(t, nil, map[string]string{"pets.go": petSource, "log": "before\n"})
+	log, err := os.OpenFile("log", os.O_WRONLY|os.O_APPEND, 0)
+	require.NoError(t, err)
+	defer log.Close()
+	require.NoError(t, os.Symlink("log", "stdout"))
+	s.stdout = log
+	assert.Equal(t, exit{}, s.run("schema Pet -o stdout"))
+	assert.Equal(t, "before\n"+petSchema, contentOf(t, "log"))
+}
+
 func contentOf(t *testing.T, name string) string {
 	content, err := os.ReadFile(name)
 	require.NoError(t, err)
