@@ -1,0 +1,40 @@
+package remote
+
+import (
+	"errors"
+	"regexp"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/grammar"
+)
+
+func FuzzRegexpAsGBNFAgreesWithGo(f *testing.F) {
+	f.Add(`^(?i:k)[^\]\-^]{1,3}(a|"\\|)*\d?$`, `Kxy"\a7`)
+	f.Fuzz(func(t *testing.T, pattern, text string) {
+		re, err := regexp.Compile(pattern)
+		if err != nil || !utf8.ValidString(text) || len(pattern) > 100 {
+			t.Skip()
+		}
+		source, err := regexpAsGBNF(pattern)
+		if err != nil {
+			require.ErrorIs(t, err, errors.ErrUnsupported)
+			return
+		}
+		if _, err := grammar.Regexp(pattern); err != nil {
+			t.Skip() // it could not have been given to a server
+		}
+		g, err := grammar.GBNF("root ::= " + source)
+		if errors.Is(err, grammar.ErrLimit) {
+			t.Skip()
+		}
+		require.NoError(t, err, source)
+		re.Longest()
+		match := re.FindStringIndex(text)
+		if err := g.Check(text); !errors.Is(err, grammar.ErrLimit) {
+			require.Equal(t, match != nil && match[1]-match[0] == len(text), err == nil, source)
+		}
+	})
+}

@@ -1,0 +1,33 @@
+package grammar_test
+
+import (
+	"errors"
+	"reflect"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/goschema"
+)
+
+func FuzzTagsGiveASchemaOrAnError(f *testing.F) {
+	types := []any{"", 0, uint8(0), 0.5, true, []string{}, map[string]int{}, new(int), [2]float32{}}
+	f.Add(uint8(0), "a,omitempty", "enum=x,enum=y,description=One, or two")
+	f.Add(uint8(1), ",string", "minimum=1,multipleOf=2")
+	f.Add(uint8(5), "-,", "minItems=1,uniqueItems=true,pattern=^a{1,2}$")
+	f.Fuzz(func(t *testing.T, kind uint8, name, settings string) {
+		tag := reflect.StructTag("json:" + strconv.Quote(name) + " jsonschema:" + strconv.Quote(settings))
+		field := reflect.StructField{Name: "F", Type: reflect.TypeOf(types[int(kind)%len(types)]), Tag: tag}
+		schema, err := goschema.Write(goschema.Reflect(reflect.StructOf([]reflect.StructField{field})))
+		if err != nil {
+			require.ErrorAs(t, err, new(*goschema.Error))
+			return
+		}
+		if _, err = grammar.JSONSchema([]byte(schema)); err != nil {
+			e, ok := errors.AsType[*grammar.SchemaError](err)
+			require.True(t, ok && (e.Keyword != "" || errors.Is(e, grammar.ErrUnsatisfiable)), "%v in %s", err, schema)
+		}
+	})
+}
