@@ -11,9 +11,9 @@ export Q
 MAKEOVERRIDES :=
 
 # Prefixes that set things up, then leave cgo's variables or $python to the command that follows.
-SETUP := CGO_ENABLED=0 go run ./internal/setup
-NATIVE := vars=$$($(SETUP) env) && eval "$$vars" &&
-PYTHON = python=$$($(SETUP) venv scripts/requirements/$(1).txt) &&
+SETUP := CGO_ENABLED=0 go run ./cmd/flangeway-setup
+NATIVE := vars=$$($(SETUP)) && eval "$$vars" &&
+PYTHON = python=$$(CGO_ENABLED=0 go run ./internal/setup/venv scripts/requirements/$(1).txt) &&
 
 .PHONY: run build test lint bench record fuzz env setup setup-cuda go
 
@@ -59,7 +59,7 @@ fuzz: go
 	done
 
 env: go
-	@$(SETUP) env
+	@$(SETUP)
 
 # Compiling gotch here, and not as part of a later command, lets us say why it takes so long.
 setup: go

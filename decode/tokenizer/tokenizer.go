@@ -30,7 +30,7 @@ var (
 	ErrNoChatTemplate = errors.New("the model has no chat template; give it a plain prompt, or use an instruction-tuned model")
 
 	errNotBuilt = errors.New(`this program was built without libtokenizers; ` +
-		`run eval "$(make -s env)" in Flangeway's checkout, then build with -tags native`)
+		`run 'eval "$(go run github.com/flangeway/flangeway/cmd/flangeway-setup)"', then build with '-tags native'`)
 )
 
 // A Tokenizer is a model's tokenizer with its chat template. It is safe for use

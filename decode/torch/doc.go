@@ -1,7 +1,7 @@
 // Package torch runs language models of the families Llama, Mistral, Qwen2, Qwen3
 // and GPT-2 through libtorch. A [Model] is a [decode.Model].
 //
-// It needs the build tag "native" and the variables that `make env` prints;
+// It needs the build tag "native" and the variables that cmd/flangeway-setup prints;
 // docs/native.md has the details. Without the tag the package still compiles,
 // and [Load] returns an error.
 //

@@ -10,7 +10,7 @@ import (
 )
 
 var errNotNative = errors.New("torch: this program was built without libtorch; " +
-	`run 'eval "$(make -s env)"' in Flangeway's checkout, then build with '-tags native'`)
+	`run 'eval "$(go run github.com/flangeway/flangeway/cmd/flangeway-setup)"', then build with '-tags native'`)
 
 // A Model is a language model in memory. There are none without the build tag "native".
 type Model struct{}

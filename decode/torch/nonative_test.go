@@ -10,6 +10,6 @@ import (
 
 func TestLoadSaysHowToBuild(t *testing.T) {
 	_, err := Load(t.Context(), t.TempDir())
-	assert.ErrorContains(t, err, "make -s env")
+	assert.ErrorContains(t, err, "cmd/flangeway-setup")
 	assert.ErrorContains(t, err, "-tags native")
 }

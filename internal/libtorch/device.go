@@ -19,7 +19,7 @@ const CPU Device = -1
 func (s *Scope) GPU(index int) Device {
 	if !hasCUDA() {
 		s.Fail(errors.New("this program was built without libtorch's CUDA libraries; " +
-			`run 'eval "$(make -s env FLANGEWAY_CUDA=1)"' in Flangeway's checkout, then build again`))
+			`run 'eval "$(FLANGEWAY_CUDA=1 go run github.com/flangeway/flangeway/cmd/flangeway-setup)"', then build again`))
 		return CPU
 	}
 	count := int(libtch.AtcCudaDeviceCount())

@@ -1,8 +1,9 @@
-package main
+package setup
 
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,9 +11,13 @@ import (
 	"strings"
 )
 
-// nativeEnv installs the native libraries that the user has not supplied, and
+// Env installs the native libraries that the user has not supplied, and
 // returns the shell commands that point cgo at them.
-func nativeEnv(c cache) (string, error) {
+func Env(progress io.Writer) (string, error) {
+	c, err := openCache(progress)
+	if err != nil {
+		return "", err
+	}
 	cuda, err := wantsCUDA()
 	if err != nil {
 		return "", err

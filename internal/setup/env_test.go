@@ -1,6 +1,6 @@
 //go:build linux
 
-package main
+package setup
 
 import (
 	"io"
@@ -27,7 +27,7 @@ func bareMachine(t *testing.T) (cache string) {
 
 func TestMissingToolsAreAllNamedFirst(t *testing.T) {
 	cache := bareMachine(t)
-	err := run([]string{"env"}, io.Discard, io.Discard)
+	_, err := Env(io.Discard)
 	for _, name := range []string{"a C++ compiler:", "cargo:", "pip:"} {
 		assert.ErrorContains(t, err, name)
 	}
@@ -46,7 +46,7 @@ func TestSuppliedLibrariesAreChecked(t *testing.T) {
 	} {
 		bareMachine(t)
 		t.Setenv(c.name, c.value)
-		err := run([]string{"env"}, io.Discard, io.Discard)
+		_, err := Env(io.Discard)
 		assert.ErrorContains(t, err, c.name)
 		assert.ErrorContains(t, err, c.want)
 	}
@@ -124,7 +124,8 @@ func TestTheCUDAEditionKeepsItsLibraries(t *testing.T) {
 func TestCUDANeedsALibtorchThatHasIt(t *testing.T) {
 	bareMachine(t)
 	t.Setenv(cudaVar, "yes")
-	assert.EqualError(t, run([]string{"env"}, io.Discard, io.Discard), "FLANGEWAY_CUDA=yes: want 0 or 1")
+	_, err := Env(io.Discard)
+	assert.EqualError(t, err, "FLANGEWAY_CUDA=yes: want 0 or 1")
 
 	supplied := t.TempDir()
 	require.NoError(t, writeFiles(supplied, 0o644, map[string]string{
@@ -132,7 +133,8 @@ func TestCUDANeedsALibtorchThatHasIt(t *testing.T) {
 	}))
 	t.Setenv(cudaVar, "1")
 	t.Setenv(libtorchVar, supplied)
-	assert.ErrorContains(t, run([]string{"env"}, io.Discard, io.Discard), "has no lib/libtorch_cuda.so")
+	_, err = Env(io.Discard)
+	assert.ErrorContains(t, err, "has no lib/libtorch_cuda.so")
 }
 
 func TestTokenizersPinIsTheOneInGoMod(t *testing.T) {

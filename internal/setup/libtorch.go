@@ -1,4 +1,4 @@
-package main
+package setup
 
 import (
 	"archive/zip"

@@ -1,14 +1,19 @@
-package main
+package setup
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// installVenv installs a list of pinned Python packages in a virtual
+// Venv installs a list of pinned Python packages in a virtual
 // environment of their own, and returns the path of its interpreter.
-func installVenv(c cache, requirements string) (string, error) {
+func Venv(requirements string, progress io.Writer) (string, error) {
+	c, err := openCache(progress)
+	if err != nil {
+		return "", err
+	}
 	pins, err := os.ReadFile(requirements)
 	if err != nil {
 		return "", err
