@@ -57,6 +57,9 @@ const wanted = 100
 // Logits implements [decode.Model]. The prompt is what stands before the last
 // [Start] token. Of the tokens that follow the script, the longest scores best.
 func (m *Model) Logits(ctx context.Context, sequences [][]int) ([][]float32, error) {
+	if m == nil {
+		return nil, errors.New("decodetest: the model is nil")
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -102,10 +105,20 @@ func (m *Model) score(sequence []int) []float32 {
 }
 
 // ContextLength implements [decode.Model].
-func (m *Model) ContextLength() int { return m.Context }
+func (m *Model) ContextLength() int {
+	if m == nil {
+		return 0
+	}
+	return m.Context
+}
 
-// Tokenizer implements [decode.Model].
-func (m *Model) Tokenizer() decode.Tokenizer { return m.load() }
+// Tokenizer implements [decode.Model]. A nil model has none, which decode reports.
+func (m *Model) Tokenizer() decode.Tokenizer {
+	if m == nil {
+		return nil
+	}
+	return m.load()
+}
 
 func (m *Model) load() *tokenizer {
 	m.once.Do(func() { m.tokenizer = newTokenizer(m.Pieces, m.Specials) })

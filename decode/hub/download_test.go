@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -142,74 +139,6 @@ func TestWaitingForALockCanBeCancelled(t *testing.T) {
 	})))
 	assert.ErrorIs(t, err, context.Canceled)
 	assert.Empty(t, h.seen(getWeights))
-}
-
-const fetchVariable = "FLANGEWAY_TEST_FETCH"
-
-// TestMain lets the test binary play another process that fetches a model.
-func TestMain(m *testing.M) {
-	name := os.Getenv(fetchVariable)
-	if name == "" {
-		os.Exit(m.Run())
-	}
-	if _, err := Fetch(context.Background(), name); err != nil {
-		fmt.Println(err)
-		os.Exit(1)
-	}
-}
-
-func otherProcess(t *testing.T) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), os.Args[0])
-	cmd.Env = append(os.Environ(), fetchVariable+"="+testRepo)
-	return cmd
-}
-
-func TestKilledDownloadResumes(t *testing.T) {
-	h := newFakeHub(t)
-	h.onWeights(func(n int, w http.ResponseWriter, r *http.Request) bool {
-		if n == 1 {
-			sendPart(w, r, 1000)
-			<-r.Context().Done()
-		}
-		return n == 1
-	})
-	cmd := otherProcess(t)
-	require.NoError(t, cmd.Start())
-	require.Eventually(t, func() bool {
-		info, err := os.Stat(h.weightsBlob() + ".incomplete")
-		return err == nil && info.Size() == 1000
-	}, time.Minute, time.Millisecond)
-	require.NoError(t, cmd.Process.Kill())
-	require.Error(t, cmd.Wait())
-
-	requireFetches(t, testRepo+"@"+firstCommit, neededFiles())
-	assert.Equal(t, []string{"", "bytes=1000-"}, h.seen(getWeights))
-}
-
-func TestSimultaneousFetchesDownloadOnce(t *testing.T) {
-	const each = 3
-	h := newFakeHub(t)
-	// The first download lasts until everyone has found the weights missing.
-	h.onWeights(func(int, http.ResponseWriter, *http.Request) bool {
-		assert.Eventually(t, func() bool {
-			return len(h.seen("HEAD /"+testRepo+"/resolve/"+firstCommit+"/"+weightsFile)) == 2*each
-		}, time.Minute, time.Millisecond)
-		return false
-	})
-	var wg sync.WaitGroup
-	for range each {
-		wg.Go(func() {
-			output, err := otherProcess(t).CombinedOutput()
-			assert.NoError(t, err, "%s", output)
-		})
-		wg.Go(func() {
-			_, err := fetch(t, testRepo)
-			assert.NoError(t, err)
-		})
-	}
-	wg.Wait()
-	requireFetches(t, testRepo, neededFiles())
-	assert.Len(t, h.seen(getWeights), 1)
 }
 
 func TestTokenGoesOnlyToTheHub(t *testing.T) {

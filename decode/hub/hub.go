@@ -24,6 +24,7 @@ type Option func(*options)
 type options struct {
 	progress io.Writer
 	refresh  bool
+	check    func(config []byte) error
 	backoff  time.Duration // the pause before the first retry
 }
 
@@ -37,6 +38,13 @@ func Progress(w io.Writer) Option {
 // against its checksum, and downloads those that are new or damaged.
 func Refresh() Option {
 	return func(o *options) { o.refresh = true }
+}
+
+// CheckConfig shows check the content of config.json before any other file is
+// downloaded, and ends the fetch with its error. It is not called for a folder,
+// or for a model that the cache can supply without the network.
+func CheckConfig(check func(config []byte) error) Option {
+	return func(o *options) { o.check = check }
 }
 
 // Fetch returns the folder that holds a model's configuration, tokenizer and
@@ -53,7 +61,9 @@ func Refresh() Option {
 func Fetch(ctx context.Context, name string, opts ...Option) (dir string, err error) {
 	o := options{backoff: 500 * time.Millisecond}
 	for _, opt := range opts {
-		opt(&o)
+		if opt != nil {
+			opt(&o)
+		}
 	}
 	dir, err = locate(ctx, name, o)
 	if err != nil {
@@ -95,7 +105,7 @@ func locate(ctx context.Context, name string, o options) (string, error) {
 		return "", err
 	}
 	defer client.close()
-	p := puller{client: client, cache: cache, progress: newProgress(o.progress), verify: o.refresh}
+	p := puller{client: client, cache: cache, progress: newProgress(o.progress), verify: o.refresh, check: o.check}
 
 	if state == loadable && !o.refresh {
 		if !client.reachable(ctx, cached.commit) {

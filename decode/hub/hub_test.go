@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"errors"
 	"maps"
 	"net/http"
 	"os"
@@ -122,6 +123,20 @@ func TestModelWithoutSafetensors(t *testing.T) {
 	delete(newFakeHub(t).commits[firstCommit], weightsFile)
 	_, err := fetch(t, testRepo)
 	assert.ErrorContains(t, err, "only safetensors weights are supported")
+}
+
+func TestARefusedConfigEndsTheFetch(t *testing.T) {
+	h := newFakeHub(t)
+	refusal := errors.New("not for us")
+	_, err := fetch(t, testRepo, nil, CheckConfig(func(config []byte) error {
+		assert.Equal(t, neededFiles()[configFile], string(config))
+		return refusal
+	}))
+	require.ErrorIs(t, err, refusal)
+	for _, request := range h.seen("") {
+		assert.Contains(t, request, configFile)
+	}
+	requireFetches(t, testRepo, neededFiles(), CheckConfig(func([]byte) error { return nil }))
 }
 
 func TestHeadersCannotNamePaths(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"os"
 )
 
 // A puller copies a model from the hub into the cache.
@@ -13,7 +14,8 @@ type puller struct {
 	client   *client
 	cache    cache
 	progress *progress
-	verify   bool // check files that are already cached
+	verify   bool                      // check files that are already cached
+	check    func(config []byte) error // may be nil
 }
 
 // pull makes the revision's snapshot whole and returns its folder.
@@ -31,6 +33,9 @@ func (p puller) pull(ctx context.Context, revision string) (string, error) {
 	if err := p.store(ctx, s, config); err != nil {
 		return "", err
 	}
+	if err := p.checkConfig(s); err != nil {
+		return "", fmt.Errorf("%s: %w", configFile, err)
+	}
 	if err := p.require(ctx, s, tokenizerFile); err != nil {
 		return "", err
 	}
@@ -43,6 +48,17 @@ func (p puller) pull(ctx context.Context, revision string) (string, error) {
 		return "", err
 	}
 	return s.dir(), p.cache.setRef(revision, s.commit)
+}
+
+func (p puller) checkConfig(s snapshot) error {
+	if p.check == nil {
+		return nil
+	}
+	config, err := os.ReadFile(s.path(configFile))
+	if err != nil {
+		return err
+	}
+	return p.check(config)
 }
 
 // explainRefusal says what a refusal of the first request means. The hub gives

@@ -37,9 +37,6 @@ func newCache(c config, bytes int) *cache {
 	return &cache{config: c, limit: bytes / cellBytes, tree: new(celltree.Tree), stores: make([]store, c.Layers)}
 }
 
-// CacheLength implements [decode.CachingModel].
-func (m *Model) CacheLength() int { return m.runner.cache.limit }
-
 // admit makes room for as many of the first sequences as fit together, and
 // returns the last cell of each.
 func (c *cache) admit(sequences [][]int) []*celltree.Cell {

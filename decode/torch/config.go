@@ -84,6 +84,12 @@ func readConfig(dir string) (config, error) {
 	return c, nil
 }
 
+// checkConfig refuses an unsupported model before its weights are downloaded.
+func checkConfig(data []byte) error {
+	_, err := parseConfig(data)
+	return err
+}
+
 func parseConfig(data []byte) (config, error) {
 	f := fields{err: new(error)}
 	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &f.values); err != nil {

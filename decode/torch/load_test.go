@@ -4,15 +4,22 @@ package torch
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/decode"
 )
 
 const upWeight = "model.layers.1.mlp.up_proj.weight"
@@ -78,6 +85,35 @@ func TestLoadRefusesBadOptions(t *testing.T) {
 func TestLoadStopsWhenCancelled(t *testing.T) {
 	_, err := Load(newCountdown(t, 5), tiny().write(t))
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestUnsupportedModelIsRefusedBeforeItsWeights(t *testing.T) {
+	const config = `{"model_type": "gemma2"}`
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.Equal(t, "config.json", filepath.Base(r.URL.Path))
+		w.Header().Set("X-Repo-Commit", strings.Repeat("1", 40))
+		w.Header().Set("Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(config))))
+		fmt.Fprint(w, config)
+	}))
+	defer server.Close()
+	t.Setenv("HF_ENDPOINT", server.URL)
+	t.Setenv("HF_HOME", t.TempDir())
+	t.Setenv("HF_HUB_CACHE", t.TempDir())
+	t.Setenv("HF_HUB_OFFLINE", "")
+
+	_, err := Load(t.Context(), "org/other")
+	assert.ErrorContains(t, err, `config.json: model_type "gemma2" is not supported`)
+}
+
+func TestTheModelOfAFailedLoadGivesErrors(t *testing.T) {
+	m, err := Load(t.Context(), "./nowhere")
+	require.Error(t, err)
+	_, err = m.Logits(t.Context(), [][]int{{1}})
+	assert.ErrorContains(t, err, "nil")
+	_, err = decode.Into[int](t.Context(), m, decode.Text("A number:"))
+	assert.ErrorContains(t, err, "nil")
+	assert.Zero(t, m.ContextLength()+m.CacheLength())
+	assert.NoError(t, m.Close())
 }
 
 func TestWeightsBeyondFloat16AreNotClipped(t *testing.T) {

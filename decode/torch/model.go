@@ -55,7 +55,7 @@ func Load(ctx context.Context, name string, opts ...Option) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("torch: %w", err)
 	}
-	dir, err := hub.Fetch(ctx, name, hub.Progress(o.progress))
+	dir, err := hub.Fetch(ctx, name, hub.Progress(o.progress), hub.CheckConfig(checkConfig))
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +112,9 @@ func (m *Model) Logits(ctx context.Context, sequences [][]int) ([][]float32, err
 // spares the rest of the output layer, and the other scores are minus infinity.
 // An id beyond the model's vocabulary has no score.
 func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]float32, error) {
+	if m == nil {
+		return nil, errors.New("torch: the model is nil")
+	}
 	if len(tokens) != len(sequences) {
 		return nil, fmt.Errorf("torch: there are %d lists of tokens for %d sequences", len(tokens), len(sequences))
 	}
@@ -148,11 +151,34 @@ func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]fl
 }
 
 // ContextLength implements [decode.Model].
-func (m *Model) ContextLength() int { return m.runner.config.Context }
+func (m *Model) ContextLength() int {
+	if m == nil {
+		return 0
+	}
+	return m.runner.config.Context
+}
+
+// CacheLength implements [decode.CachingModel].
+func (m *Model) CacheLength() int {
+	if m == nil {
+		return 0
+	}
+	return m.runner.cache.limit
+}
 
 // Tokenizer implements [decode.Model]. The tokenizer is closed with the model.
-func (m *Model) Tokenizer() decode.Tokenizer { return m.tokenizer }
+func (m *Model) Tokenizer() decode.Tokenizer {
+	if m == nil {
+		return nil
+	}
+	return m.tokenizer
+}
 
 // Close frees the model's memory and threads. Calls in progress stop with
 // [ErrClosed]. Closing again does nothing.
-func (m *Model) Close() error { return m.close() }
+func (m *Model) Close() error {
+	if m == nil {
+		return nil
+	}
+	return m.close()
+}
