@@ -1,0 +1,5 @@
+//go:build !native
+
+package api
+
+const native = false
