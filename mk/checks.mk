@@ -2,8 +2,11 @@
 
 .PHONY: test-race test-adoption memory api
 
+# The tests against an oracle use one goroutine, and take far too long under the detector.
+# So of the grammars' tests only those run that share a grammar, which their names must say.
 test-race: go
-	CGO_ENABLED=1 go test -race ./...
+	CGO_ENABLED=1 go test -race ./cmd/... ./decode/... ./engines/... ./examples/... ./tool ./internal/setup
+	CGO_ENABLED=1 go test -race -run Goroutines ./constraint
 
 test-adoption: setup
 	scripts/test_adoption.sh
