@@ -15,13 +15,14 @@ var (
 	// ErrNoCompletion means that no way to complete the text was found. That takes a
 	// schema with logic that is checked only at a closing bracket, one that asks for
 	// hundreds of distinct items or keys, or a vocabulary that cannot spell every byte.
+	// If a limit is the cause, the error wraps that too.
 	ErrNoCompletion = errors.New("constraint: found no way to complete the text")
 )
 
 // Forced returns the bytes that the grammar leaves no choice about: every complete
 // text goes on with them. It returns at most 4,096 at a time.
 func (m *Matcher) Forced() []byte {
-	if m.ends > 0 {
+	if m.ends > 0 || m.state == nil {
 		return nil
 	}
 	defer m.state.Limit()
@@ -33,6 +34,9 @@ func (m *Matcher) Forced() []byte {
 // as the vocabulary can. The matcher stays as it is.
 func (m *Matcher) Completion(limit int) ([]int, error) {
 	const attempts = 12
+	if m.state == nil {
+		return nil, errZero
+	}
 	w, err := m.finish(limit, nil)
 	for seed := uint64(1); err == errRefused && seed < attempts; seed++ {
 		if varied, failure := m.finish(limit, rand.New(rand.NewPCG(seed, 0))); failure == nil {
@@ -75,18 +79,20 @@ func (m *Matcher) spellAll(w *machine.Writer) (tokens []int, ok bool) {
 // finish makes one attempt at writing a completion.
 func (m *Matcher) finish(limit int, random *rand.Rand) (*machine.Writer, error) {
 	const bytesPerToken, mostTokens = 32, 1 << 20 // no completion averages longer tokens
-	defer m.state.Limit()
+	m.state.Limit()
 	defer m.state.Rewind(m.state.Mark())
 	w := &machine.Writer{State: m.state, Room: (min(limit, mostTokens) + 1) * bytesPerToken, Random: random}
 	w.Tokens = func(text string) int {
 		tokens, _ := m.spell([]byte(text))
 		return len(tokens)
 	}
-	switch {
-	case w.WriteOut():
+	switch ok, passed := w.WriteOut(), m.state.Limit(); {
+	case ok:
 		return w, nil
 	case w.IsFull():
 		return nil, fmt.Errorf("%w in %d tokens", ErrNoRoom, limit)
+	case passed != nil:
+		return nil, fmt.Errorf("%w: %w", ErrNoCompletion, passed)
 	case w.IsWeary():
 		return nil, fmt.Errorf("%w: it needs too many distinct values", ErrNoCompletion)
 	}

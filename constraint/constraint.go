@@ -16,7 +16,7 @@ import (
 )
 
 // The errors of a [Matcher], for use with [errors.Is]. A passed limit is
-// [grammar.ErrLimit].
+// a [*grammar.LimitError].
 var (
 	// ErrDeadEnd means that no token can continue the text.
 	ErrDeadEnd = errors.New("constraint: no token can continue the text")
@@ -60,7 +60,10 @@ func New(g *grammar.Grammar, v *Vocabulary, opts ...Option) (*Constraint, error)
 	return c, nil
 }
 
-// Start returns a matcher for a new, empty sequence.
+// Start returns a matcher for a new, empty sequence. That of a nil or zero Constraint is zero.
 func (c *Constraint) Start() *Matcher {
+	if c == nil || c.machine == nil {
+		return &Matcher{}
+	}
 	return &Matcher{vocabulary: c.vocabulary, state: c.machine.Start()}
 }

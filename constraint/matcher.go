@@ -1,13 +1,16 @@
 package constraint
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // A Matcher follows one sequence of tokens. It comes from [Constraint.Start], and
-// is not safe for concurrent use. A call that fails leaves it as it was.
+// is not safe for concurrent use. A call that fails leaves it as it was. The zero
+// Matcher allows nothing.
 type Matcher struct {
 	vocabulary *Vocabulary
 	state      machine.State // holds mark i from before token i
@@ -20,15 +23,20 @@ type Matcher struct {
 	kept []int
 }
 
+var errZero = errors.New("constraint: the matcher is zero, or its constraint is; use New and Start")
+
 // Fill overwrites all of mask with the tokens that are allowed next. Those are
 // the ordinary tokens whose bytes keep the text a prefix or complete, the end
 // tokens if it is complete now, and any tokens that the grammar names at this point.
 //
-// The error is [ErrShortMask] if mask is shorter than [Vocabulary.NewMask]'s. If
-// the text is not complete and no token is allowed, it is [ErrDeadEnd], or wraps
-// [grammar.ErrLimit] if a limit is the cause. It wraps that too if the grammar is too
-// ambiguous to work out the mask.
+// The error is [ErrShortMask] if mask is shorter than [Vocabulary.NewMask]'s, and
+// [ErrDeadEnd] if the text is not complete and no token is allowed. It wraps a
+// [*grammar.LimitError] if a limit keeps the mask from being worked out. Tokens that
+// would nest the text too deeply are only left out, as long as there are others.
 func (m *Matcher) Fill(mask Mask) error {
+	if m.state == nil {
+		return errZero
+	}
 	v := m.vocabulary
 	words := v.maskWords()
 	if len(mask) < words {
@@ -39,7 +47,7 @@ func (m *Matcher) Fill(mask Mask) error {
 	} else {
 		clear(mask[words:])
 		if err := v.lexicon.Fill(m.state, mask[:words]); err != nil {
-			return fmt.Errorf("constraint: %w", err)
+			return fmt.Errorf("constraint: %w", cmp.Or(m.state.Limit(), err))
 		}
 	}
 	complete, limit := m.Complete(), m.state.Limit()
@@ -47,6 +55,8 @@ func (m *Matcher) Fill(mask Mask) error {
 		mask.set(token, complete || machine.Names(m.state, token))
 	}
 	switch {
+	case limit != nil && !machine.TextDepth.Caused(limit):
+		return fmt.Errorf("constraint: %w", limit)
 	case complete || !mask.isEmpty():
 		return nil
 	case limit != nil:
@@ -59,6 +69,10 @@ func (m *Matcher) Fill(mask Mask) error {
 // the error is [ErrRefused], or wraps [grammar.ErrLimit] if a limit is the cause.
 // Only more end tokens can follow an end token.
 func (m *Matcher) Accept(token int) error {
+	if m.state == nil {
+		return errZero
+	}
+	m.state.Limit() // forget any that an earlier token met on the side
 	v, mark := m.vocabulary, m.state.Mark()
 	switch {
 	case v.isEnd(token) && m.Complete():
@@ -115,12 +129,15 @@ func (m *Matcher) Rollback(n int) error {
 
 // Clone returns an independent copy of m, which can be rolled back as far as m.
 func (m *Matcher) Clone() *Matcher {
+	if m.state == nil {
+		return &Matcher{}
+	}
 	return &Matcher{vocabulary: m.vocabulary, state: m.state.Clone(), tokens: m.tokens, ends: m.ends}
 }
 
 // Complete reports whether the text may end here.
-func (m *Matcher) Complete() bool { return m.state.Complete() }
+func (m *Matcher) Complete() bool { return m.state != nil && m.state.Complete() }
 
 // Done reports whether the text must end here, because nothing can be added to
 // it or because an end token was accepted.
-func (m *Matcher) Done() bool { return m.ends > 0 || m.state.Done() }
+func (m *Matcher) Done() bool { return m.ends > 0 || m.state != nil && m.state.Done() }

@@ -19,6 +19,9 @@ var minusInf = float32(math.Inf(-1))
 // is an error too, wherever it stands among the tokens' logits. After an error
 // the logits are unchanged.
 func (m *Matcher) TopK(logits []float32, k int) ([]int, error) {
+	if m.state == nil {
+		return nil, errZero
+	}
 	if k < 1 {
 		return nil, fmt.Errorf("constraint: k is %d, and must be at least 1", k)
 	}

@@ -23,10 +23,15 @@ import (
 //	  }
 //	}
 //
-// An unknown field is an error, so that a misspelt bound is not ignored.
+// An unknown field is an error, so that a misspelt bound is not ignored. The file
+// must be within the default [Limits].
 func ParseCatalog(data []byte) (Catalog, error) {
+	budget, err := Limits{}.open(len(data))
+	if err != nil {
+		return Catalog{}, err
+	}
 	r := catalogReader{source: string(data)}
-	root, err := jsonvalue.Parse(r.source)
+	root, err := jsonvalue.ParseWithin(r.source, budget)
 	if err != nil {
 		return Catalog{}, fmt.Errorf("grammar: catalog: %w", err)
 	}
@@ -90,9 +95,9 @@ func (r *catalogReader) sim(v *jsonvalue.Value) Sim {
 }
 
 func (r *catalogReader) param(v *jsonvalue.Value, op string) (p Param) {
-	owner := fmt.Sprintf("a parameter of op %q", op)
+	owner := fmt.Sprintf("a parameter of op %.200q", op)
 	if name := v.Get("name"); name != nil && name.Kind == jsonvalue.String {
-		owner = fmt.Sprintf("parameter %q", name.Text)
+		owner = fmt.Sprintf("parameter %.200q", name.Text)
 	}
 	for _, field := range r.want(v, jsonvalue.Object, owner).Items {
 		what := fmt.Sprintf("%q of %s", field.Key, owner)

@@ -16,13 +16,21 @@ type Part interface {
 	part() (rules.Expr, error)
 }
 
-// Compose returns the grammar of some parts, one after the other.
-func Compose(parts ...Part) (*Grammar, error) {
+// Compose returns the grammar of some parts, one after the other, under the default limits.
+func Compose(parts ...Part) (*Grammar, error) { return ComposeWith(Limits{}, parts...) }
+
+// ComposeWith is [Compose] under limits. They hold for the whole, and take the place of
+// those that a part was compiled under. Only a schema keeps its own.
+func ComposeWith(limits Limits, parts ...Part) (*Grammar, error) {
+	budget, err := limits.open(0)
+	if err != nil {
+		return nil, err
+	}
 	root, err := group("Compose", parts, func(all []rules.Expr) rules.Expr { return rules.Sequence(all) }).part()
 	if err != nil {
 		return nil, fmt.Errorf("grammar: %w", err)
 	}
-	return compileRules(root, machine.Source{})
+	return compileRules(root, machine.Source{}, budget)
 }
 
 // Reasoning returns the grammar of free text up to a marker such as "</think>", and then
@@ -32,7 +40,9 @@ func Compose(parts ...Part) (*Grammar, error) {
 //
 // Tokens are counted by package constraint. A text on its own has none, so
 // [Grammar.Status] allows free text of any length under any budget but 0.
-func Reasoning(marker string, budget int, answer Part) (*Grammar, error) {
+//
+// Of the options, only [WithLimits] has an effect, as in [ComposeWith].
+func Reasoning(marker string, budget int, answer Part, opts ...Option) (*Grammar, error) {
 	if budget < Unbounded {
 		return nil, fmt.Errorf("grammar: Reasoning: the budget is %d, and must be Unbounded or not negative", budget)
 	}
@@ -43,7 +53,7 @@ func Reasoning(marker string, budget int, answer Part) (*Grammar, error) {
 	if err != nil {
 		return nil, fmt.Errorf("grammar: Reasoning: the answer: %w", err)
 	}
-	return compileRules(rules.Sequence{rules.Thought(marker, budget), after}, machine.Source{})
+	return ComposeWith(newOptions(opts).limits, piece{expr: rules.Thought(marker, budget)}, piece{expr: after})
 }
 
 // Literal is exactly one text.
@@ -76,7 +86,7 @@ func Repeat(part Part, least, most int) Part {
 	case least < 0 || most < least && most != Unbounded:
 		return mistake("Repeat: no count lies from %d to %d", least, most)
 	case max(least, most) >= rules.Unbounded:
-		return mistake("Repeat: %w: a count must be below %d", ErrLimit, rules.Unbounded)
+		return mistake("Repeat: %w", machine.Fixed(rules.Unbounded-1, "the count is too large"))
 	case most == Unbounded:
 		most = rules.Unbounded
 	}
@@ -129,10 +139,14 @@ func mistake(format string, args ...any) piece { return piece{err: fmt.Errorf(fo
 // group joins parts in a rule of their own, so that the result is compiled once however
 // often it is used, and however deep it lies.
 func group(function string, parts []Part, join func([]rules.Expr) rules.Expr) piece {
+	const longestPath = 1000 // a mistake far down names only the parts nearest to it
 	all := make([]rules.Expr, len(parts))
 	for i, p := range parts {
 		var err error
 		if all[i], err = exprOf(p); err != nil {
+			if len(err.Error()) > longestPath {
+				return piece{err: err}
+			}
 			return mistake("%s, part %d: %w", function, i+1, err)
 		}
 	}

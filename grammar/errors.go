@@ -9,16 +9,12 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// ErrLimit is wrapped by the error for a grammar or a text that passes one of
-// the limits which keep time and memory bounded. The message names the limit.
-var ErrLimit = machine.ErrLimit
-
 // ErrUnsatisfiable is wrapped by the error for a grammar that nothing can match, and
 // for a rule that can never end.
 var ErrUnsatisfiable = machine.ErrEmpty
 
 // A SchemaError is something wrong at one place of a JSON Schema. For a valid
-// schema that cannot be enforced, it wraps [errors.ErrUnsupported] or [ErrLimit].
+// schema that cannot be enforced, it wraps [errors.ErrUnsupported] or a [*LimitError].
 type SchemaError struct {
 	Document string // the URI of a loaded document, or empty for the schema itself
 	Pointer  string // the JSON Pointer of the keyword, or of a value inside it

@@ -45,5 +45,5 @@ func For[T any](opts ...Option) (*Grammar, error) {
 	o.machine.Ordered = true
 	o.schema.GoSpelling = true
 	o.schema.Draft, o.schema.FormatsAnnotate = schema.Draft2020, false
-	return compileSchema(source, o)
+	return openSchema(source, o)
 }

@@ -10,10 +10,14 @@ import (
 //
 // The error for a fault at some place of the source is a [*SyntaxError].
 func GBNF(source string, opts ...Option) (*Grammar, error) {
+	budget, err := newOptions(opts).limits.open(len(source))
+	if err != nil {
+		return nil, err
+	}
 	origin := machine.Source{Language: machine.GBNF, Text: source}
-	root, err := gbnf.Parse(source)
+	root, err := gbnf.Parse(source, budget)
 	if err != nil {
 		return nil, locate(origin, err)
 	}
-	return compileRules(root, origin)
+	return compileRules(root, origin, budget)
 }

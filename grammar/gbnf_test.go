@@ -109,7 +109,7 @@ func TestGBNFLimits(t *testing.T) {
 	notation(grammar.GBNF).checkLimits(t, map[string]string{
 		"groups":      "root ::= " + strings.Repeat("(", many),
 		"repetitions": `root ::= "a"` + strings.Repeat("?", many),
-		"both":        "root ::= " + strings.Repeat("(", 300) + `"a"` + strings.Repeat(")??", 300),
+		"both":        "root ::= " + strings.Repeat("(", 1200) + `"a"` + strings.Repeat(")??", 1200),
 		"a count":     `root ::= "a"{99999999999999999999}`,
 	})
 }

@@ -64,7 +64,7 @@ func (g *Grammar) IsPrefix(text string) bool { return g.Status(text) != Invalid 
 func (g *Grammar) IsComplete(text string) bool { return g.Status(text) == Complete }
 
 // Check returns nil if text is complete. Otherwise it returns a [*TextError]
-// that says why not, or an error that wraps [ErrLimit].
+// that says why not, or an error that wraps a [*LimitError].
 func (g *Grammar) Check(text string) error {
 	s := g.Start()
 	if s.state == nil {

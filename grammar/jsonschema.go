@@ -18,7 +18,17 @@ import (
 // Every keyword is enforced or refused. The error for a schema that is malformed,
 // that cannot be enforced, or that nothing can match is a [*SchemaError].
 func JSONSchema(schema []byte, opts ...Option) (*Grammar, error) {
-	return compileSchema(string(schema), newOptions(opts))
+	return openSchema(schema, newOptions(opts))
+}
+
+// openSchema compiles a schema that is a grammar of its own, with its own budget.
+func openSchema[T string | []byte](source T, o options) (_ *Grammar, err error) {
+	if o.schema.Budget, err = o.limits.open(len(source)); errors.Is(err, ErrLimit) {
+		return nil, &SchemaError{Err: errors.Unwrap(err)}
+	} else if err != nil {
+		return nil, err
+	}
+	return compileSchema(string(source), o)
 }
 
 func compileSchema(source string, o options) (*Grammar, error) {
@@ -76,7 +86,8 @@ func (g *Grammar) Warnings() []*SchemaError {
 
 // MayDeadEnd reports whether a text that the grammar calls a prefix might turn out
 // to have no complete continuation. That happens only under the few schemas whose
-// logic is too tangled to decide ahead; complete texts are valid even then.
+// logic is too tangled to decide ahead; complete texts are valid even then. It also
+// reports true where finding out would pass a limit.
 //
 // The first call builds all of a schema, which is otherwise built as texts reach it.
 func (g *Grammar) MayDeadEnd() bool {

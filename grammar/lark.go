@@ -21,10 +21,15 @@ import (
 // fault in a schema.
 func Lark(source string, opts ...Option) (*Grammar, error) {
 	origin, o := machine.Source{Language: machine.Lark, Text: source}, newOptions(opts)
-	root, err := lark.Parse(source, func(schema string) (rules.Expr, error) {
+	budget, err := o.limits.open(len(source))
+	if err != nil {
+		return nil, err
+	}
+	o.schema.Budget, o.schema.Foreign = budget, guidance
+	root, err := lark.Parse(source, budget, func(schema string) (rules.Expr, error) {
 		g, err := compileGuided(schema, o)
 		if err != nil {
-			return nil, &rules.Error{Offset: offsetInSchema(schema, err), Err: innerError{err}}
+			return nil, &rules.Error{Offset: o.offsetInSchema(schema, err), Err: innerError{err}}
 		}
 		// Whether whitespace may come first is for the Lark grammar to say.
 		return rules.Guest{Machine: (*machine.Grammar)(g).Machine().(*jsonmachine.Machine).Bare()}, nil
@@ -32,23 +37,34 @@ func Lark(source string, opts ...Option) (*Grammar, error) {
 	if err != nil {
 		return nil, locate(origin, err)
 	}
-	return compileRules(root, origin)
+	return compileRules(root, origin, budget)
 }
 
-// compileGuided compiles a schema under the settings in its "x-guidance", which is
-// llguidance's keyword. They can narrow the options, and never widen them.
+// guidance is llguidance's keyword for its settings.
+const guidance = "x-guidance"
+
+// reparse reads a schema that is also read to be compiled, and is paid for then.
+func (o options) reparse(schema string) (*jsonvalue.Value, error) {
+	budget, err := o.limits.open(len(schema))
+	if err != nil {
+		return nil, err
+	}
+	return jsonvalue.ParseWithin(schema, budget)
+}
+
+// compileGuided compiles a schema under the settings in its "x-guidance".
+// They can narrow the options, and never widen them.
 func compileGuided(schema string, o options) (*Grammar, error) {
-	const keyword = "x-guidance"
-	root, err := jsonvalue.Parse(schema)
-	if err != nil || root.Get(keyword) == nil {
+	root, err := o.reparse(schema)
+	if err != nil || root.Get(guidance) == nil {
 		return compileSchema(schema, o)
 	}
-	settings := root.Get(keyword)
+	settings := root.Get(guidance)
 	if settings.Kind != jsonvalue.Object {
-		return nil, &SchemaError{Pointer: "/" + keyword, Keyword: keyword, Err: errors.New("expected an object")}
+		return nil, &SchemaError{Pointer: "/" + guidance, Keyword: guidance, Err: errors.New("expected an object")}
 	}
 	for _, setting := range settings.Items {
-		fault := &SchemaError{Pointer: "/" + keyword + "/" + jsonvalue.PointerToken(setting.Key), Keyword: keyword}
+		fault := &SchemaError{Pointer: "/" + guidance + "/" + jsonvalue.PointerToken(setting.Key), Keyword: guidance}
 		switch {
 		case setting.Key != "whitespace_flexible":
 			fault.Err = fmt.Errorf("%w: the setting %q", errors.ErrUnsupported, setting.Key)
@@ -65,9 +81,9 @@ func compileGuided(schema string, o options) (*Grammar, error) {
 }
 
 // offsetInSchema returns the start of the value that an error is about, or else 0.
-func offsetInSchema(schema string, err error) int {
+func (o options) offsetInSchema(schema string, err error) int {
 	if e, ok := errors.AsType[*SchemaError](err); ok && e.Document == "" {
-		if root, err := jsonvalue.Parse(schema); err == nil {
+		if root, err := o.reparse(schema); err == nil {
 			return int(root.Follow(e.Pointer).Offset)
 		}
 	}

@@ -11,6 +11,7 @@ type Option func(*options)
 
 type options struct {
 	strict  bool
+	limits  Limits
 	schema  schema.Options
 	machine jsonmachine.Options
 }

@@ -19,12 +19,18 @@ import (
 // The error for a malformed pattern is a [*SyntaxError]. It wraps
 // [errors.ErrUnsupported] for a feature of other dialects, such as a lookahead.
 func Regexp(pattern string, opts ...Option) (*Grammar, error) {
+	budget, err := newOptions(opts).limits.open(len(pattern))
+	if err != nil {
+		return nil, err
+	}
 	source := machine.Source{Language: machine.Regexp, Text: pattern}
-	re, err := syntax.Parse(pattern, syntax.Perl)
+	re, err := regex.ParseGo(pattern, syntax.Perl, budget)
 	if e, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, locate(source, regexpError(pattern, e))
+	} else if err != nil {
+		return nil, locate(source, &rules.Error{Err: err})
 	}
-	g, err := compileRules(rules.Pattern{Pattern: regex.FromSyntax(re, "/"+pattern+"/")}, source)
+	g, err := compileRules(rules.Pattern{Pattern: regex.FromSyntax(re, "/"+pattern+"/")}, source, budget)
 	if errors.Is(err, ErrUnsatisfiable) {
 		return nil, fmt.Errorf("grammar: %w the pattern from end to end", ErrUnsatisfiable)
 	}
@@ -34,8 +40,6 @@ func Regexp(pattern string, opts ...Option) (*Grammar, error) {
 // regexpError words and places an error, of which package syntax gives only the text.
 func regexpError(pattern string, e *syntax.Error) *rules.Error {
 	switch e.Code {
-	case syntax.ErrLarge, syntax.ErrNestingDepth:
-		return &rules.Error{Err: fmt.Errorf("%w: %s", ErrLimit, e.Code)}
 	case syntax.ErrMissingParen, syntax.ErrTrailingBackslash:
 		return &rules.Error{Offset: len(pattern), Err: errors.New(e.Code.String())}
 	case syntax.ErrUnexpectedParen:
@@ -77,14 +81,15 @@ func foreignFeature(text string, e *syntax.Error) string {
 // fault is the first at which the pattern, cut off there, fails in the same way.
 func placeOf(pattern string, e *syntax.Error) int {
 	const mostTries = 100
+	budget := machine.DefaultBudget() // for all tries together
 	first := max(strings.Index(pattern, e.Expr), 0)
 	for at, tries := first, 0; tries < mostTries && at+len(e.Expr) <= len(pattern); tries++ {
-		_, err := syntax.Parse(pattern[:at+len(e.Expr)], syntax.Perl)
+		_, err := regex.ParseGo(pattern[:at+len(e.Expr)], syntax.Perl, budget)
 		if same, ok := errors.AsType[*syntax.Error](err); ok && same.Code == e.Code {
 			return at
 		}
 		_, rest, ok := strings.Cut(pattern[min(at+1, len(pattern)):], e.Expr)
-		if !ok {
+		if !ok || errors.Is(err, ErrLimit) {
 			break
 		}
 		at = len(pattern) - len(rest) - len(e.Expr)

@@ -12,8 +12,8 @@ import (
 )
 
 // compileRules returns the grammar of an expression that was read from a source.
-func compileRules(root rules.Expr, source machine.Source) (*Grammar, error) {
-	m, err := cfmachine.Compile(root)
+func compileRules(root rules.Expr, source machine.Source, budget *machine.Budget) (*Grammar, error) {
+	m, err := cfmachine.Compile(root, budget)
 	if err != nil {
 		return nil, locate(source, err)
 	}

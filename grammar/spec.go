@@ -22,10 +22,18 @@ import (
 //
 // Ranges, required and exclusive parameters are enforced only with [Strict].
 func Spec(c Catalog, opts ...Option) (*Grammar, error) {
+	o := newOptions(opts)
+	size, elements := c.measure()
+	budget, err := o.limits.open(size)
+	if err != nil {
+		return nil, err
+	}
+	if err := budget.Count(elements); err != nil {
+		return nil, fmt.Errorf("grammar: catalog: %w", err)
+	}
 	if err := c.check(); err != nil {
 		return nil, err
 	}
-	strict := newOptions(opts).strict
 	var ops []specmachine.Op
 	for _, name := range c.Meta {
 		ops = append(ops, specmachine.Op{Sim: name})
@@ -34,7 +42,7 @@ func Spec(c Catalog, opts ...Option) (*Grammar, error) {
 		for _, op := range sim.Ops {
 			params := make([]specmachine.Param, len(op.Params))
 			for i, p := range op.Params {
-				if params[i].Name = p.Name; !strict {
+				if params[i].Name = p.Name; !o.strict {
 					continue
 				}
 				params[i].Required, params[i].Group = p.Required, p.OneOf
@@ -47,6 +55,24 @@ func Spec(c Catalog, opts ...Option) (*Grammar, error) {
 		}
 	}
 	return newGrammar(specmachine.New(ops), machine.Source{Language: machine.Spec}), nil
+}
+
+// measure returns the bytes of the names in a catalog's specs, and the elements that they make.
+func (c Catalog) measure() (size, elements int) {
+	const perByte, perParam = 4, 32
+	var bytes, params int64
+	for _, name := range c.Meta {
+		bytes += int64(len(name))
+	}
+	for _, sim := range c.Sims {
+		for _, op := range sim.Ops {
+			bytes, params = bytes+int64(len(sim.Name)+len(op.Name)), params+int64(len(op.Params))
+			for _, p := range op.Params {
+				bytes += int64(len(p.Name) + len(p.OneOf))
+			}
+		}
+	}
+	return int(min(bytes, math.MaxInt32)), int(min(perByte*bytes+perParam*params, math.MaxInt32))
 }
 
 // spellings returns the ways to write a number in the parameter's range. Rounding

@@ -1,5 +1,7 @@
 package tool
 
+import "github.com/flangeway/flangeway/grammar"
+
 // An Option changes which texts a [Set] allows. With none, the tool choice is auto:
 // the model either answers in words or writes one call in plain JSON,
 //
@@ -13,6 +15,7 @@ type options struct {
 	required, parallel, tagged bool
 	named                      *string
 	thought                    *thought
+	limits                     grammar.Limits
 }
 
 type thought struct {
@@ -45,6 +48,10 @@ func Parallel() Option { return func(o *options) { o.parallel = true } }
 func Reasoning(marker string, budget int) Option {
 	return func(o *options) { o.thought = &thought{marker, budget} }
 }
+
+// WithLimits sets the limits of the grammar that joins the tools. The schema of each
+// tool keeps those that it was given in [New] or [For].
+func WithLimits(l grammar.Limits) Option { return func(o *options) { o.limits = l } }
 
 // Tagged puts each call between tags, as Qwen and Hermes models write it:
 //

@@ -35,13 +35,17 @@ func NewSet(tools []Tool, opts ...Option) (*Set, error) {
 		}
 		tools = tools[i : i+1]
 	}
-	m, err := cfmachine.Compile(o.reply(anyCall(tools)))
+	budget, err := machine.NewBudget(machine.Limits(o.limits))
+	if err != nil {
+		return nil, fmt.Errorf("tool: %w", err)
+	}
+	m, err := cfmachine.Compile(o.reply(anyCall(tools)), budget)
 	if err != nil {
 		return nil, fmt.Errorf("tool: %w", err)
 	}
 	g := (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{}))
 	if o.thought != nil {
-		if g, err = grammar.Reasoning(o.thought.marker, o.thought.budget, g); err != nil {
+		if g, err = grammar.Reasoning(o.thought.marker, o.thought.budget, g, grammar.WithLimits(o.limits)); err != nil {
 			return nil, fmt.Errorf("tool: %w", err)
 		}
 	}

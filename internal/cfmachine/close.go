@@ -1,5 +1,7 @@
 package cfmachine
 
+import "github.com/flangeway/flangeway/internal/machine"
+
 // This file makes a set from its kernel, the threads that have just read something. It
 // runs them on to their next terminals, in two phases. First come the returns from calls
 // that were made earlier in the text. Then the rules that start here are entered, callers
@@ -8,13 +10,15 @@ package cfmachine
 
 // A closure is the scratch space for that.
 type closure struct {
-	open     []position
-	seen     positions
-	waiting  []thread // at terminals
-	complete bool
-	exits    [][]exit // of the groups to enter
-	entering queue
-	work     int
+	open      []position
+	seen      positions
+	waiting   []thread // at terminals
+	complete  bool
+	exits     [][]exit // of the groups to enter
+	entering  queue
+	work      int // in threads and exits handled
+	ambiguity int // see [set]
+	pending   int // the most of any call that was made
 }
 
 type position struct {
@@ -27,6 +31,13 @@ func (c *closure) init(p *program) {
 	c.seen.first = make([]stamp, len(p.code))
 }
 
+// pendingPerAlternative is how many returns that lie ahead count as one way to go on.
+const pendingPerAlternative = 8
+
+func (p *program) tooAmbiguous() error {
+	return p.budget.Passed(machine.Work, "the grammar reads the text in too many ways")
+}
+
 // close returns the set of the table's kernel.
 func (t *table) close() (*set, error) {
 	kernel := t.keyOf(t.kernel)
@@ -35,7 +46,7 @@ func (t *table) close() (*set, error) {
 	}
 	key := string(t.key)
 	t.seen.reset()
-	t.open, t.waiting, t.complete = t.open[:0], t.waiting[:0], false
+	t.open, t.waiting, t.complete, t.pending = t.open[:0], t.waiting[:0], false, 0
 	for _, th := range kernel {
 		if th.in == nil {
 			t.reach(th.at, th.call)
@@ -48,7 +59,7 @@ func (t *table) close() (*set, error) {
 			t.reach(t.code[th.at].next, th.call)
 		}
 	}
-	budget := workPerByte + workPerInstruction*len(t.code)
+	budget := t.budget.Work
 	for len(t.open) > 0 && t.work <= budget {
 		p := t.open[len(t.open)-1]
 		t.open = t.open[:len(t.open)-1]
@@ -61,19 +72,30 @@ func (t *table) close() (*set, error) {
 		}
 		t.exits[group] = t.exits[group][:0]
 	}
-	if t.work > budget {
-		return nil, errAmbiguous
+	switch {
+	case t.work > budget:
+		return nil, t.tooAmbiguous()
+	case len(t.waiting) > t.budget.Alternatives || t.pending/pendingPerAlternative > t.budget.Alternatives:
+		return nil, t.budget.Passed(machine.Alternatives, "the text can go on in too many ways")
 	}
+	t.ambiguity += rivalCost * t.seen.rivals
 	s := t.internSet(t.waiting, t.complete)
+	for _, th := range s.threads {
+		if th.in != nil && th.in.Err() != nil {
+			return nil, th.in.Err() // the set may lack some of its first bytes
+		}
+	}
 	t.kernels[key] = s
 	t.size += 64 + len(key)
 	return s, nil
 }
 
 func (t *table) reach(at pc, c *call) {
-	if t.work++; t.seen.add(position{at, c}) {
+	rivals := t.seen.rivals
+	if t.seen.add(position{at, c}) {
 		t.open = append(t.open, position{at, c})
 	}
+	t.work += 1 + rivalCost*(t.seen.rivals-rivals)
 }
 
 // run carries out one instruction.
@@ -87,6 +109,7 @@ func (t *table) run(p position) {
 	case in.op == opCall:
 		t.callFrom(in, p.call)
 	case in.op == opReturn:
+		t.work += len(p.call.returns) / scansPerStep
 		for e := range t.exitsOf(in.arg, p.call) {
 			t.reach(e.at, e.call)
 		}
@@ -103,7 +126,7 @@ func (t *table) wait(th thread) {
 	if in := t.code[th.at]; in.op == opPattern && th.in == nil {
 		th.in = t.patterns[in.arg].start
 	}
-	if t.work++; th.in == nil || th.char != 0 || !th.in.First().IsEmpty() {
+	if t.work++; th.in == nil || th.char != 0 || !th.in.First().IsEmpty() || th.in.Err() != nil {
 		t.waiting = append(t.waiting, th)
 	}
 }
@@ -132,6 +155,7 @@ func (t *table) callFrom(in instruction, caller *call) {
 		t.enter(exit{in.arg, in.next, caller})
 		return
 	}
+	t.work += len(caller.returns) / scansPerStep
 	for e := range t.exitsOf(after.arg, caller) {
 		t.enter(exit{in.arg, e.at, e.call})
 	}
@@ -139,7 +163,7 @@ func (t *table) callFrom(in instruction, caller *call) {
 
 func (t *table) enter(e exit) {
 	group := t.rules[e.rule].group
-	if t.work++; len(t.exits[group]) == 0 {
+	if t.work += 2; len(t.exits[group]) == 0 {
 		t.entering.push(group, 0)
 	}
 	t.exits[group] = append(t.exits[group], e)
@@ -147,12 +171,15 @@ func (t *table) enter(e exit) {
 
 func (t *table) enterGroup(group int32) {
 	c := t.internCall(t.exits[group])
+	t.pending = max(t.pending, c.pending)
 	for _, id := range t.groups[group] {
 		for _, at := range t.rules[id].terminals {
 			t.wait(thread{at: at, call: c})
 		}
 		for _, at := range t.rules[id].calls {
-			t.callFrom(t.code[at], c)
+			if t.work <= t.budget.Work {
+				t.callFrom(t.code[at], c)
+			}
 		}
 	}
 }
@@ -163,11 +190,12 @@ type positions struct {
 	round  uint64
 	first  []stamp // by instruction
 	others map[position]bool
+	rivals int // how often an instruction was reached in another call than the first
 }
 
 type stamp struct{ round, call uint64 }
 
-func (s *positions) reset() { s.round, s.others = s.round+1, nil }
+func (s *positions) reset() { s.round, s.others, s.rivals = s.round+1, nil, 0 }
 
 // add reports whether p is new.
 func (s *positions) add(p position) bool {
@@ -176,7 +204,10 @@ func (s *positions) add(p position) bool {
 		*first = stamp{s.round, p.call.id}
 		return true
 	}
-	if first.call == p.call.id || s.others[p] {
+	if first.call == p.call.id {
+		return false
+	}
+	if s.rivals++; s.others[p] {
 		return false
 	}
 	if s.others == nil {

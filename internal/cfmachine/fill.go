@@ -1,13 +1,37 @@
 package cfmachine
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/lexicon"
 	"github.com/flangeway/flangeway/internal/machine"
 )
+
+// BeginMask implements [lexicon.Filler].
+func (s *state) BeginMask() { s.masking, s.work, s.limit = true, 0, nil }
+
+// EndMask implements [lexicon.Filler].
+func (s *state) EndMask() (work int, err error) {
+	defer func() { s.masking = false }()
+	if s.isWeary() {
+		return s.work, s.machine.tooSlow()
+	}
+	return s.work, nil
+}
+
+func (s *state) spend(work int) {
+	if s.masking {
+		s.work += work
+	}
+}
+
+func (s *state) isWeary() bool { return s.masking && s.work > s.machine.budget.Work }
+
+func (p *program) tooSlow() error {
+	return p.budget.Passed(machine.Work, "the grammar reads the next tokens in too many ways")
+}
 
 // Fill implements [lexicon.Filler]. The set's tokens are found once and kept. Guests
 // find their own, and only the tokens that cross into or out of one are tried.
@@ -29,7 +53,7 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 	for i := range s.set.doors {
 		d := &s.set.doors[i]
 		after, err := s.machine.table.pass(s.set, d)
-		if err != nil {
+		if err := cmp.Or(err, s.machine.crowded(len(s.set.doors))); err != nil {
 			tokens.Err = err
 			return
 		}
@@ -47,9 +71,16 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 
 // fillGuest finds the tokens whose first byte a guest reads.
 func (s *state) fillGuest(v visit, l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+	if s.isWeary() || tokens.Err != nil {
+		return
+	}
 	if json, ok := v.State.(lexicon.Nested); ok {
 		if nesting, ok := json.Nesting(); ok {
+			json.BeginMask()
 			json.Fill(l, tokens)
+			work, err := json.EndMask()
+			s.spend(work)
+			tokens.Err = cmp.Or(tokens.Err, err)
 			if s.refuse(v.Limit()); !v.after.isEnd() {
 				tokens.List = s.machine.overruns(l, nesting, v.after).Walk(lexicon.Root, s, tokens.List)
 			}
@@ -129,17 +160,12 @@ type tokensKey struct {
 
 var tokensOfSets = cache.New[tokensKey, *setTokens]()
 
-// workPerMask is far above what a grammar needs that reads a text in few ways.
-const workPerMask = 100 * workPerByte
-
-var errAmbiguousMask = fmt.Errorf("%w: the grammar reads the next tokens in too many ways", machine.ErrLimit)
-
 func (m *Machine) tokensOf(s *set, l *lexicon.Lexicon) (*setTokens, error) {
 	key := tokensKey{l, s.id}
 	if found, ok := tokensOfSets.Get(key); ok {
 		return found, nil
 	}
-	w := walker{Machine: m, Picker: l.Inside.NewPicker(), budget: workPerMask + 256*workPerInstruction*len(m.code)}
+	w := walker{Machine: m, Picker: l.Inside.NewPicker(), room: m.budget.Work}
 	defer w.Release()
 	if w.walk(lexicon.Root, 0, s); w.err != nil {
 		return nil, w.err
@@ -155,7 +181,7 @@ type walker struct {
 	*Machine
 	*lexicon.Picker
 	crossings []lexicon.Branch
-	budget    int
+	room      int // for more work
 	err       error
 }
 
@@ -188,8 +214,8 @@ func (w *walker) next(s *set, b byte) *set {
 		return next
 	}
 	next, work, err := w.table.step(s, b)
-	if w.budget -= work; w.budget < 0 {
-		err = errAmbiguousMask
+	if w.room -= work; w.room < 0 {
+		err = w.tooSlow()
 	}
 	w.err = err
 	return next

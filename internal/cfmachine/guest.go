@@ -1,7 +1,7 @@
 package cfmachine
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"sync"
 
@@ -33,9 +33,17 @@ type visit struct {
 	after *set
 }
 
-const maxVisits = 1024
+// visitCost is what a guest that reads the text counts for among the alternatives.
+const visitCost = 256
 
-var errVisits = fmt.Errorf("%w: more than %d schemas would read the text at once", machine.ErrLimit, maxVisits)
+// crowded returns the limit that so many guests at once pass, or nil. A few always have room.
+func (p *program) crowded(guests int) error {
+	const few = 4
+	if guests > max(p.budget.Alternatives/visitCost, few) {
+		return p.budget.Passed(machine.Alternatives, "too many schemas would read the text at once")
+	}
+	return nil
+}
 
 func (s *state) live() []visit { return s.visits[s.lo:s.hi] }
 
@@ -48,17 +56,20 @@ func (s *state) stepGuests(b byte, next *set) bool {
 		if !d.guest.first().Has(b) {
 			continue
 		}
-		if guest := d.guest.Start(); guest.Step(b) {
-			after, err := t.pass(s.set, d)
-			if err != nil {
-				return s.refuse(err)
-			}
-			visits = append(visits, visit{guest, after})
+		const startCost = 32
+		s.spend(startCost)
+		guest := d.guest.Start()
+		if !guest.Step(b) {
+			s.refuse(guest.Limit())
+			continue
 		}
+		after, err := t.pass(s.set, d)
+		if err := cmp.Or(err, s.machine.crowded(len(visits)+1-int(s.lo))); err != nil {
+			return s.refuse(err)
+		}
+		visits = append(visits, visit{guest, after})
 	}
-	if len(visits)-int(s.lo) > maxVisits {
-		return s.refuse(errVisits)
-	}
+	s.spend(4 * len(s.live()))
 	for _, v := range s.live() {
 		if v.Step(b) {
 			visits = append(visits, v)
@@ -73,6 +84,7 @@ func (s *state) stepGuests(b byte, next *set) bool {
 		if !v.Complete() {
 			return false
 		}
+		s.spend(len(next.threads))
 		next = t.union(next, v.after)
 		return v.Done()
 	})

@@ -23,6 +23,7 @@ import (
 	"sync/atomic"
 
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
 )
 
@@ -38,10 +39,13 @@ type Machine struct {
 
 // Compile returns the machine of an expression. The error is a [*rules.Error] for a
 // named rule that can never end, or wraps [machine.ErrEmpty] or [machine.ErrLimit].
-func Compile(root rules.Expr) (*Machine, error) { return compile(&rules.Rule{Body: root}, nil) }
+func Compile(root rules.Expr, budget *machine.Budget) (*Machine, error) {
+	return compile(&rules.Rule{Body: root}, &program{budget: budget, automata: regex.NewPool(budget)})
+}
 
-func compile(root *rules.Rule, v machine.Vocabulary) (*Machine, error) {
-	p, err := newProgram(root, v)
+// compile takes a program without code.
+func compile(root *rules.Rule, p *program) (*Machine, error) {
+	err := p.build(root)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +66,7 @@ func (m *Machine) Bind(v machine.Vocabulary) (machine.Machine, error) {
 	bound := m.bound.Load()
 	if bound == nil || bound.vocabulary != v {
 		var err error
-		if bound, err = compile(m.root, v); err != nil {
+		if bound, err = compile(m.root, &program{budget: m.budget, automata: m.automata, vocabulary: v}); err != nil {
 			return nil, err
 		}
 		m.bound.Store(bound)

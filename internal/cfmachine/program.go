@@ -1,8 +1,6 @@
 package cfmachine
 
 import (
-	"fmt"
-
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
@@ -18,6 +16,8 @@ type program struct {
 	tokens   []*tokenClass
 	groups   [][]int32 // see findGroups
 
+	budget      *machine.Budget
+	automata    *regex.Pool
 	namesTokens bool
 	vocabulary  machine.Vocabulary // nil for a program that only judges text
 }
@@ -72,14 +72,13 @@ type pattern struct {
 	long   bool // it may match more than one character
 }
 
-// maxCode bounds a program, and with it the counts of repeats that are not folded.
-const maxCode = 1 << 22
+// What a rule and a pattern count for among the elements, of which an instruction is one.
+const ruleCost, patternCost = 8, 32
 
-var errTooLarge = fmt.Errorf("%w: the grammar takes more than %d instructions", machine.ErrLimit, maxCode)
-
-func newProgram(root *rules.Rule, v machine.Vocabulary) (*program, error) {
+func (p *program) build(root *rules.Rule) error {
+	p.code = []instruction{{op: opFail}, {op: opAccept}}
 	c := compiler{
-		program: &program{code: []instruction{{op: opFail}, {op: opAccept}}, vocabulary: v},
+		program: p, room: p.budget.Elements,
 		ruleIDs: map[*rules.Rule]int32{}, patternIDs: map[patternKey]int32{}, guestIDs: map[machine.Machine]int32{},
 		tokenIDs: map[tokenKey]int32{}, folder: folder{sizes: map[*rules.Rule]int{}},
 	}
@@ -90,13 +89,13 @@ func newProgram(root *rules.Rule, v machine.Vocabulary) (*program, error) {
 		c.rules[id].start, c.rules[id].end = start, end
 	}
 	if c.err != nil {
-		return nil, c.err
+		return c.err
 	}
 	if err := c.prune(); err != nil {
-		return nil, err
+		return err
 	}
 	c.findGroups()
-	return c.program, nil
+	return nil
 }
 
 // A compiler keeps its first error, and emits nothing after it.
@@ -107,6 +106,7 @@ type compiler struct {
 	patternIDs map[patternKey]int32
 	guestIDs   map[machine.Machine]int32
 	tokenIDs   map[tokenKey]int32
+	room       int // for more elements
 	err        error
 }
 
@@ -122,9 +122,19 @@ func (c *compiler) fail(err error) pc {
 	return failPC
 }
 
+// spend reports whether there is room for so many more elements.
+func (c *compiler) spend(elements int) bool {
+	if c.err == nil && elements > c.room {
+		c.fail(c.budget.TooLarge())
+	} else if c.err == nil {
+		c.room -= elements
+	}
+	return c.err == nil
+}
+
 func (c *compiler) add(op op, next pc, arg int32) pc {
-	if len(c.code) == maxCode {
-		return c.fail(errTooLarge)
+	if !c.spend(1) {
+		return failPC
 	}
 	c.code = append(c.code, instruction{op, next, arg})
 	return pc(len(c.code) - 1)
@@ -133,6 +143,7 @@ func (c *compiler) add(op op, next pc, arg int32) pc {
 func (c *compiler) ruleID(r *rules.Rule) int32 {
 	id, ok := c.ruleIDs[r]
 	if !ok {
+		c.spend(ruleCost)
 		id = int32(len(c.rules))
 		c.ruleIDs[r], c.rules = id, append(c.rules, rule{source: r})
 	}
@@ -151,7 +162,7 @@ func (c *compiler) emit(e rules.Expr, next pc) pc {
 		}
 		return c.add(opCall, next, c.ruleID(e))
 	case rules.Literal:
-		for i := len(e) - 1; i >= 0; i-- {
+		for i := len(e) - 1; i >= 0 && c.err == nil; i-- {
 			next = c.add(opByte, next, int32(e[i]))
 		}
 		return next
@@ -192,6 +203,7 @@ func (c *compiler) either(a, b pc) pc {
 
 func (c *compiler) emitRepeat(e rules.Repeat, next pc) pc {
 	if e.Max > 1 && c.size(e, 0) <= foldedSize {
+		c.spend(4 * c.size(e, 0))
 		return c.emitPattern(rules.Pattern{Pattern: fold(e)}, next)
 	}
 	part, start := e.Part, next
@@ -220,7 +232,8 @@ func (c *compiler) emitPattern(e rules.Pattern, next pc) pc {
 	key := patternKey{e.Key(), e.Budget}
 	id, ok := c.patternIDs[key]
 	if !ok {
-		start, err := e.Start()
+		c.spend(patternCost)
+		start, err := c.automata.Start(e.Pattern)
 		if start == nil {
 			return c.fail(err)
 		}

@@ -43,6 +43,7 @@ func (t thread) detail() uint64 {
 type call struct {
 	id      uint64
 	returns []exit // sorted
+	pending int    // the exits along the longest way out of it
 }
 
 // An exit says that when a rule ends, a thread goes on at an instruction of a caller.
@@ -69,6 +70,8 @@ type set struct {
 	ranks    [4]uint8        // how many of them lie before each word
 	next     []atomic.Pointer[set]
 	cover    atomic.Pointer[lexicon.Cover]
+
+	ambiguity int // the part of the work to make it that came of one instruction being reached in several ways
 
 	doors       []door
 	namesTokens bool

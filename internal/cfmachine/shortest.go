@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
 )
 
@@ -111,9 +112,9 @@ func (p *program) prune() error {
 // blame names the rule that is the reason why nothing matches another. It goes by the
 // source, because small rules leave no trace in the code.
 func (p *program) blame(rule *rules.Rule, lengths []int32) error {
-	known := barren{}
+	known := barren{map[*rules.Rule]bool{}, p.automata}
 	for _, r := range p.rules {
-		known[r.source] = lengths[r.start] == endless
+		known.rules[r.source] = lengths[r.start] == endless
 	}
 	var culprit *rules.Rule
 	for seen := map[*rules.Rule]bool{}; rule != nil && !seen[rule]; rule, _ = known.cause(rule.Body) {
@@ -132,14 +133,17 @@ func (p *program) blame(rule *rules.Rule, lengths []int32) error {
 
 // barren tells of each rule that has code whether nothing matches it. The other rules
 // were inlined or folded, and so are small and not recursive.
-type barren map[*rules.Rule]bool
+type barren struct {
+	rules    map[*rules.Rule]bool
+	automata *regex.Pool
+}
 
 // cause reports whether nothing matches e, and which of the rules that it uses is a
 // reason for that, if any is.
 func (b barren) cause(e rules.Expr) (rule *rules.Rule, empty bool) {
 	switch e := e.(type) {
 	case *rules.Rule:
-		empty, known := b[e]
+		empty, known := b.rules[e]
 		if !known {
 			_, empty = b.cause(e.Body)
 		}
@@ -166,7 +170,7 @@ func (b barren) cause(e rules.Expr) (rule *rules.Rule, empty bool) {
 			return b.cause(e.Part)
 		}
 	case rules.Pattern:
-		start, err := e.Start()
+		start, err := b.automata.Start(e.Pattern)
 		return nil, start == nil && err == nil
 	}
 	return nil, false

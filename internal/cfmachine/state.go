@@ -11,6 +11,7 @@ type place struct {
 	set    *set
 	lo, hi int32 // the visits under way, which are the last in their arena
 	spent  int32 // the tokens in a row that began where a pattern has a budget
+	debt   int   // the ambiguity of the sets so far, less what each byte is allowed
 }
 
 type state struct {
@@ -20,23 +21,41 @@ type state struct {
 	visits     []visit
 	guestMarks []int // for each mark, one for each of its visits
 	limit      error
+	masking    bool // see [state.BeginMask]
+	work       int  // of the mask under way
 }
 
+// ambiguityPerByte is what a text may take for ever. What it takes beyond that adds up,
+// or else a grammar whose work grows with the text would be slow long before any one
+// byte passed the limit.
+const ambiguityPerByte = 1024 * rivalCost
+
 func (s *state) Step(b byte) bool {
-	next := nothing
+	next, work := nothing, 1
+	if s.isWeary() {
+		return false
+	}
 	if s.set.first.Has(b) {
 		var err error
-		if next, _, err = s.machine.table.step(s.set, b); err != nil {
+		if next, work, err = s.machine.table.step(s.set, b); err != nil {
 			return s.refuse(err)
 		}
 	}
-	if s.lo < s.hi || len(s.set.doors) > 0 {
-		return s.stepGuests(b, next)
-	}
-	if next == nothing {
+	s.spend(work)
+	debt := max(s.debt+next.ambiguity-ambiguityPerByte, 0)
+	switch {
+	case debt > s.machine.budget.Work:
+		return s.refuse(s.machine.tooAmbiguous())
+	case s.lo < s.hi || len(s.set.doors) > 0:
+		if !s.stepGuests(b, next) {
+			return false
+		}
+	case next == nothing:
 		return false
+	default:
+		s.set = next
 	}
-	s.set = next
+	s.debt = debt
 	return true
 }
 

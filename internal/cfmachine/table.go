@@ -2,11 +2,8 @@ package cfmachine
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 	"sync"
-
-	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // A table interns the calls and sets of one machine, and builds successors under its
@@ -29,15 +26,6 @@ type table struct {
 // maxTableBytes bounds a table. One that passes it forgets everything, which costs
 // only time: calls and sets stay right, and are merely no longer found again.
 const maxTableBytes = 32 << 20
-
-// Work is counted in threads and exits handled. A grammar that reads a text in few
-// ways needs at most a few for each instruction.
-const (
-	workPerByte        = 200_000
-	workPerInstruction = 8
-)
-
-var errAmbiguous = fmt.Errorf("%w: the grammar reads the text in too many ways", machine.ErrLimit)
 
 // init returns the set of the empty text.
 func (t *table) init(p *program) (*set, error) {
@@ -64,15 +52,22 @@ func (t *table) forget() {
 	t.calls, t.sets, t.kernels, t.listed, t.size = map[string]*call{}, map[string]*set{}, map[string]*set{}, nil, 0
 }
 
+// rivalCost is the steps that it takes to handle one more way to reach an instruction.
+const rivalCost = 4
+
+// scansPerStep is how many threads can be looked at in the time that handling one takes.
+const scansPerStep = 16
+
 // begin locks the table, to work out a successor of s.
 func (t *table) begin(s *set) {
 	if t.mu.Lock(); t.size > maxTableBytes {
 		t.forget()
 	}
+	t.ambiguity = 0
 	if !s.listed && s != nothing {
 		s.listed, t.listed = true, append(t.listed, s)
 	}
-	t.kernel, t.work = t.kernel[:0], len(s.threads)
+	t.kernel, t.work = t.kernel[:0], len(s.threads)/scansPerStep
 }
 
 // step returns the set after one of the first bytes of s, and the work that it took.
@@ -144,6 +139,12 @@ func (t *table) internSet(threads []thread, complete bool) *set {
 	s := t.sets[string(t.key)]
 	if s == nil {
 		s = t.newSet(slices.Clone(threads), complete)
+		s.ambiguity = t.ambiguity
+		for i := 1; i < len(threads); i++ {
+			if threads[i].at == threads[i-1].at {
+				s.ambiguity += rivalCost
+			}
+		}
 		t.sets[string(t.key)] = s
 		t.size += 240 + len(t.key) + 32*len(threads) + 8*len(s.next)
 	}
@@ -167,6 +168,11 @@ func (t *table) keyOf(threads []thread) []thread {
 // internCall reorders exits, and does not keep them.
 func (t *table) internCall(exits []exit) *call {
 	slices.SortFunc(exits, compareExits)
+	for i := 1; i < len(exits); i++ {
+		if exits[i].at == exits[i-1].at {
+			t.ambiguity += rivalCost
+		}
+	}
 	exits, t.key = slices.Compact(exits), t.key[:0]
 	for _, e := range exits {
 		t.key = binary.LittleEndian.AppendUint64(t.key, uint64(e.rule)<<32|uint64(e.at))
@@ -174,7 +180,10 @@ func (t *table) internCall(exits []exit) *call {
 	}
 	c := t.calls[string(t.key)]
 	if c == nil {
-		c = &call{ids.Add(1), slices.Clone(exits)}
+		c = &call{id: ids.Add(1), returns: slices.Clone(exits)}
+		for _, e := range exits {
+			c.pending = max(c.pending, e.call.pending+len(exits))
+		}
 		t.calls[string(t.key)] = c
 		t.size += 96 + 32*len(exits)
 	}

@@ -50,6 +50,9 @@ func (c *compiler) emitToken(e rules.Token, next pc) pc {
 	key := tokenKey{name, e.Exclusive}
 	id, ok := c.tokenIDs[key]
 	if !ok {
+		if !c.spend(classCost(e, c.vocabulary)) {
+			return failPC
+		}
 		class, err := newTokenClass(name, e, c.vocabulary)
 		if class == nil {
 			return c.fail(err)
@@ -79,6 +82,26 @@ func describeToken(e rules.Token) string {
 	default:
 		return "the token " + list
 	}
+}
+
+// classCost is what the mask of a class, and the searches that fill it, count for among the elements.
+func classCost(e rules.Token, v machine.Vocabulary) int {
+	if v == nil {
+		return 1
+	}
+	tokens := int64(v.Len())
+	for _, r := range e.IDs {
+		tokens += int64(min(r.Hi-r.Lo, v.Len()))
+	}
+	for _, name := range e.Names {
+		if _, special := v.Special(name); !special && !e.Optional {
+			tokens += 4 * int64(v.Len())
+		}
+	}
+	if e.Except {
+		tokens += 4 * int64(v.Len())
+	}
+	return int(min(tokens/128, rules.Unbounded))
 }
 
 // newTokenClass returns nil and no error for a class that the vocabulary leaves empty.

@@ -329,3 +329,12 @@ func (s *Set) extreme(side int) (b bound) {
 
 // Step returns what all members are a multiple of, or zero.
 func (s *Set) Step() Decimal { return s.step }
+
+// Cost estimates the steps that one operation on the whole set takes.
+func (s *Set) Cost() int {
+	cost := len(s.sides[0]) + len(s.sides[1])
+	if !s.isDense() {
+		cost += (1 + len(s.notSteps)) * (16 + s.width()/2)
+	}
+	return cost
+}

@@ -164,6 +164,9 @@ func (sp *Spelling) hasFreeCorner(n numeral, room int, taken Taken) bool {
 	if n.last > Whole || n.last == Zero {
 		return false
 	}
+	if sp.hasDigits(n, room, 0, taken, false) {
+		return true
+	}
 	var buffer [32]byte
 	n.whole, n.last = append(append(buffer[:0], n.whole...), 0), Whole
 	for _, n.whole[len(n.whole)-1] = range [...]byte{'9', '5', '2'} {
@@ -176,7 +179,7 @@ func (sp *Spelling) hasFreeCorner(n numeral, room int, taken Taken) bool {
 
 // hasDigits reports whether n, with at most room more characters and then
 // multiplied by 10^power, can be a member. Unless it is thorough, it tries only the
-// first member of each length.
+// first and the last member of each length.
 func (sp *Spelling) hasDigits(n numeral, room, power int, taken Taken, thorough bool) bool {
 	var buffer, scratch [160]byte
 	start := n.mantissa(buffer[:])
@@ -202,6 +205,9 @@ func (sp *Spelling) hasDigits(n numeral, room, power int, taken Taken, thorough 
 		}
 		d, ok := sp.set.first(side(n.negative), lo, power-places, scratch[:])
 		if ok && !thorough && isTaken(taken, d, n.negative) {
+			if sp.lastIsFree(n, length, -places, taken) {
+				return true
+			}
 			length++
 			continue
 		}
@@ -217,6 +223,22 @@ func (sp *Spelling) hasDigits(n numeral, room, power int, taken Taken, thorough 
 		length = max(length+1, d.exp)
 	}
 	return false
+}
+
+// lastIsFree reports whether a member near the end of those that have length digits before
+// their point, and start with n, is not taken.
+func (sp *Spelling) lastIsFree(n numeral, length, grid int, taken Taken) bool {
+	var buffer, digits, scratch [64]byte
+	top := numeral{whole: append(buffer[:0], n.whole...)}
+	for len(top.whole) < length {
+		top.whole = append(top.whole, '9')
+	}
+	near, spans := top.mantissa(digits[:]), sp.set.sides[side(n.negative)]
+	if later := from(spans, near); len(later) < len(spans) && (len(later) == 0 || later[0].lo.above(near)) {
+		near = spans[len(spans)-len(later)-1].hi.Decimal
+	}
+	d, ok := sp.set.first(side(n.negative), bound{Decimal: near}, grid, scratch[:])
+	return ok && n.leads(d, length) && !isTaken(taken, d, n.negative)
 }
 
 // leads reports whether d has length digits before its point, and starts with

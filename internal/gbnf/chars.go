@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/flangeway/flangeway/internal/notation"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
 )
@@ -34,6 +35,7 @@ func (p *parser) literal() rules.Expr {
 func (p *parser) class() rules.Expr {
 	start := opening{"class", p.Offset()}
 	p.Next()
+	p.Spend(start.offset, notation.PartCost)
 	negated := p.Take("^")
 	if p.Take("]") {
 		return rules.Sequence{}
@@ -44,6 +46,7 @@ func (p *parser) class() rules.Expr {
 			p.Failf(start.offset, "this class is never closed, expected ']'")
 			break
 		}
+		p.Spend(start.offset, 1)
 		lo := p.char(start)
 		hi := lo
 		if !p.Sees("-]") && p.Take("-") {

@@ -4,14 +4,15 @@ package gbnf
 import (
 	"strings"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/notation"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
 )
 
 // Parse returns a grammar's rule "root". An error is a [*rules.Error].
-func Parse(source string) (*rules.Rule, error) {
-	s := notation.NewScanner(source)
+func Parse(source string, budget *machine.Budget) (*rules.Rule, error) {
+	s := notation.NewScanner(source, budget)
 	p := &parser{Scanner: s, names: notation.NewNames(s)}
 	for p.skipLines(); !p.AtEnd(); p.skipLines() {
 		p.definition()
@@ -28,6 +29,8 @@ type parser struct {
 	names *notation.Names
 	spill *opening // of the first string or class that spans lines
 }
+
+var anyChar = rules.Pattern{Pattern: regex.Class(nil, true)}
 
 const anItem = "a name, a string, a class, a token or '('"
 
@@ -50,6 +53,7 @@ func (p *parser) definition() {
 func (p *parser) choice() rules.Expr {
 	var choice rules.Choice
 	for more := true; more; more = p.takeBar() {
+		p.Spend(p.Offset(), 1)
 		p.skipToAlternative()
 		choice = append(choice, p.sequence())
 	}
@@ -102,7 +106,7 @@ func (p *parser) item() rules.Expr {
 	case p.Sees("["):
 		return p.class()
 	case p.Take("."):
-		return rules.Pattern{Pattern: regex.Class(nil, true)}
+		return anyChar
 	case p.Sees("("):
 		return p.Group(")", p.choice)
 	case p.SeesAny("<!"):

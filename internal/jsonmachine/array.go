@@ -86,8 +86,22 @@ func (s *state) hasUnseenValue(f *schema.Form) bool {
 	return f.Names != nil && s.anyUnseenName(f.Names, span{0, f.Names.Len()})
 }
 
+// anyUnseenName looks at the names one by one only if enough items start as they all do.
 func (s *state) anyUnseenName(names *schema.Names, within span) bool {
-	for i := within.lo; i < within.hi; i++ {
+	if within.isEmpty() {
+		return false
+	}
+	if within.hi-within.lo > 1 {
+		first, last, common := names.Bare(within.lo), names.Bare(within.hi-1), 0
+		for common < min(len(first), len(last)) && first[common] == last[common] {
+			common++
+		}
+		s.buffer = append(append(s.buffer[:0], schema.StringMark), first[:common]...)
+		if node := s.find(s.buffer); node == none || s.seen[node].entries < within.hi-within.lo {
+			return true
+		}
+	}
+	for i := within.lo; i < within.hi && s.spend(1); i++ {
 		if s.buffer = append(append(s.buffer[:0], schema.StringMark), names.Bare(i)...); !s.hasSeen(s.buffer) {
 			return true
 		}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/flangeway/flangeway/internal/decimal"
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
@@ -19,6 +20,7 @@ type costs struct {
 	mu    sync.Mutex
 	known map[*schema.Term]int
 	tried map[*schema.Term]bool // in this round
+	depth int
 }
 
 const endless = math.MaxInt32 / 2
@@ -38,13 +40,15 @@ func (c *costs) search(t *schema.Term) int {
 	if cost, ok := c.known[t]; ok {
 		return cost
 	}
-	if c.tried[t] {
+	if c.tried[t] || c.depth > machine.MaxDepth {
 		return endless
 	}
 	if c.known == nil {
 		c.known, c.tried = map[*schema.Term]int{}, map[*schema.Term]bool{}
 	}
 	c.tried[t] = true
+	c.depth++
+	defer func() { c.depth-- }()
 	cost := endless
 	for _, start := range starts(t.Form(), nil, c.search) {
 		cost = min(cost, start.cost)

@@ -1,6 +1,8 @@
 package jsonmachine
 
 import (
+	"cmp"
+
 	"github.com/flangeway/flangeway/internal/lexicon"
 )
 
@@ -37,7 +39,7 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 	}
 	if s.mode == inString {
 		for i := s.scalar.lo; i < s.scalar.hi; i++ {
-			s.refuse(s.cursors[i].text.Err())
+			tokens.Err = cmp.Or(tokens.Err, s.cursors[i].text.Err())
 		}
 	}
 }

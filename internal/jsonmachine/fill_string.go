@@ -8,6 +8,9 @@ import (
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
+// The work of finding the tokens of one cursor, and what a text adds to it.
+const cursorCost, textCursorCost = 2, 256
+
 // inside finds the tokens of a table in a string, between two characters. The
 // state takes a token if any cursor does, so each cursor adds its own.
 func (f filler) inside(in *lexicon.Inside) {
@@ -24,11 +27,15 @@ func (f filler) inside(in *lexicon.Inside) {
 	}
 	for i := f.scalar.lo; i < f.scalar.hi; i++ {
 		c := f.cursors[i]
+		if !f.spend(cursorCost) {
+			return
+		}
 		if c.names != nil {
 			f.names(in.Trie, &c, in.IsWhole())
 			continue
 		}
 		left := c.text.Skip(f.run)
+		f.spend(textCursorCost)
 		in.AddPlain(left, f.Tokens)
 		f.closeFilled(in, &c, left)
 		if c.wary {
@@ -48,7 +55,9 @@ func (f filler) midCharacter(l *lexicon.Lexicon) {
 		return
 	}
 	for _, c := range f.liveCursors() {
-		if c.names != nil {
+		if !f.spend(textCursorCost) {
+			return
+		} else if c.names != nil {
 			f.names(l.All, &c, false)
 		} else {
 			l.Inside.AddRest(c.text.Skip(f.run), f.chars, f.Tokens)
@@ -116,6 +125,7 @@ func keepFrom(tokens []int32, from int, sorted []int32) []int32 {
 // pretendEnd ends a string as if only c took it, and a key as one of the others.
 func (s *state) pretendEnd(c *cursor, owner *thread) bool {
 	if owner == nil {
+		s.spend(int(s.live.hi - s.live.lo))
 		s.serve(s.live.hi - s.live.lo)[c.owner] = true
 		return s.endValue(s.nText)
 	}

@@ -16,9 +16,6 @@
 package jsonmachine
 
 import (
-	"fmt"
-
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
 )
@@ -52,16 +49,9 @@ func (m *Machine) Bare() *Machine {
 // A run of whitespace has room for a line break and an indent of 8 at any depth.
 const spaceCap, spaceCapPerLevel = 64, 8
 
-const maxText = 1 << 30
-
-var (
-	errTooDeep = fmt.Errorf("%w: the text nests deeper than %d", machine.ErrLimit, jsonvalue.MaxDepth)
-	errTooLong = fmt.Errorf("%w: the text is longer than %d bytes", machine.ErrLimit, maxText)
-)
-
 // Start implements [machine.Machine].
 func (m *Machine) Start() machine.State {
-	s := &state{Options: m.options, machine: m}
+	s := &state{Options: m.options, machine: m, budget: m.Schema.Budget()}
 	s.text = make([]byte, 0, 256)
 	s.marks = make([]place, 0, 16)
 	s.cursors = make([]cursor, 0, 16)

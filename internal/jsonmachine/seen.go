@@ -8,6 +8,7 @@ import "github.com/flangeway/flangeway/internal/decimal"
 
 type seenNode struct {
 	parent, child, sibling int32
+	entries                int32 // that end at or below it
 	label                  byte
 }
 
@@ -48,12 +49,22 @@ func (s *state) see(key []byte) bool {
 		child := s.childOf(node, label)
 		if child == none {
 			child = s.nSeen
-			push(&s.seen, &s.nSeen, seenNode{node, none, s.seen[node].child, label})
+			push(&s.seen, &s.nSeen, seenNode{parent: node, child: none, sibling: s.seen[node].child, label: label})
 			s.seen[node].child = child
 		}
 		node = child
 	}
+	if s.nSeen > before {
+		s.countEntry(s.seen[node].parent, 1)
+	}
 	return s.nSeen > before
+}
+
+// countEntry tells a node and those above it of an entry that comes or goes.
+func (s *state) countEntry(node, change int32) {
+	for ; node != none; node = s.seen[node].parent {
+		s.seen[node].entries += change
+	}
 }
 
 func (s *state) takenNumbers(wary bool) decimal.Taken {
@@ -65,6 +76,7 @@ func (s *state) takenNumbers(wary bool) decimal.Taken {
 
 type seenNumbers state
 
-func (s *seenNumbers) Has(key []byte) bool { return (*state)(s).hasSeen(key) }
+// Has ends a search that passes the limit on work, whose byte is refused all the same.
+func (s *seenNumbers) Has(key []byte) bool { return (*state)(s).spend(4) && (*state)(s).hasSeen(key) }
 
 func (s *seenNumbers) Scratch() []byte { return s.buffer[:0] }

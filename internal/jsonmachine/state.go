@@ -58,7 +58,8 @@ type frame struct {
 	start   int32 // where in the text it starts
 	seen    int32 // the root of its keys or items so far
 
-	bits int32 // where its threads' bits start
+	outer int32 // the live threads of the frames below
+	bits  int32 // where its threads' bits start
 
 	// What the place was when the container began.
 	parent, count int32
@@ -95,6 +96,11 @@ type state struct {
 	machine *Machine
 	marks   []place
 	limit   error
+
+	budget  *machine.Budget
+	masking bool // the work adds up over many bytes
+	work    int
+	weary   error // for too much of it
 
 	text    []byte
 	frames  []frame
@@ -153,6 +159,9 @@ func (s *state) restore(p *place) {
 	for i := s.nSeen - 1; i >= p.nSeen; i-- {
 		if n := &s.seen[i]; n.parent != none {
 			s.seen[n.parent].child = n.sibling
+			if n.label == terminator {
+				s.countEntry(n.parent, -1)
+			}
 		}
 	}
 	s.place = *p
@@ -160,7 +169,11 @@ func (s *state) restore(p *place) {
 
 func (s *state) Step(b byte) bool {
 	before := s.place
-	if !s.step(b) {
+	ok := s.step(b) && s.work <= s.budget.Work
+	if !s.masking {
+		s.work = 0
+	}
+	if !ok {
 		s.restore(&before)
 		return false
 	}
@@ -224,7 +237,7 @@ func (s *state) Rewind(mark int) {
 
 func (s *state) Clone() machine.State {
 	return &state{
-		place: s.place, Options: s.Options, machine: s.machine, marks: slices.Clone(s.marks),
+		place: s.place, Options: s.Options, machine: s.machine, budget: s.budget, marks: slices.Clone(s.marks),
 		text:    slices.Clone(s.text[:s.nText]),
 		frames:  slices.Clone(s.frames[:s.nFrames]),
 		threads: slices.Clone(s.threads[:s.nThreads]),

@@ -91,6 +91,9 @@ func (c *cursor) isFree() bool { return c.names == nil && c.text.State == nil &&
 
 // stepText moves a cursor, of whose text left is left, over a character or a part of one.
 func (s *state) stepText(c *cursor, left schema.Text, r rune) bool {
+	if c.wary && !s.mayStayWary() {
+		return false
+	}
 	if r != jsonvalue.Pending {
 		next, ok := left.Next(r)
 		if ok {
@@ -156,6 +159,12 @@ func (s *state) anyFree(text schema.Text, owner *thread, key []byte) bool {
 	if !s.isOnTakenPath(owner, key) {
 		return true
 	}
+	if !s.spend(1 + len(key)/4) {
+		return true // to end the search: the byte is refused all the same
+	}
+	if s.outnumbersTaken(text, owner, key) {
+		return true
+	}
 	taken := s.hasSeen(key)
 	if owner != nil {
 		if i, known := owner.object.Find(key); known {
@@ -163,6 +172,35 @@ func (s *state) anyFree(text schema.Text, owner *thread, key []byte) bool {
 		}
 	}
 	return !taken && text.Ends() || s.anyFreeAfter(text, schema.AllChars, owner, key)
+}
+
+// outnumbersTaken reports whether text surely has more strings than are taken after key,
+// which spares walking past them all. It counts those along the widest runs of characters.
+func (s *state) outnumbersTaken(text schema.Text, owner *thread, key []byte) bool {
+	const few, longest = 16, 32
+	var taken int64
+	if node := s.find(key); node != none {
+		taken = int64(s.seen[node].entries)
+	}
+	if owner != nil {
+		known := namesWith(&owner.object.Names, key)
+		taken += int64(known.hi - known.lo)
+	}
+	for length, ways := 0, int64(1); taken > few && length < longest && ways > 0; length++ {
+		width, here := rune(0), text
+		here.Edges(schema.AllChars, func(chars regex.Range, next schema.Text) bool {
+			if chars.Hi-chars.Lo >= width {
+				width, text = chars.Hi-chars.Lo+1, next
+			}
+			return true
+		})
+		if ways *= int64(width); ways > taken {
+			return true
+		} else if text.Ends() {
+			taken -= ways
+		}
+	}
+	return false
 }
 
 // anyFreeAfter is anyFree for the strings that go on with one of chars.

@@ -3,6 +3,7 @@ package jsonmachine
 import (
 	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
@@ -55,6 +56,9 @@ func (s *state) beginValue(b byte) bool {
 		s.mode = inNumber
 	}
 	for i, t := range s.liveThreads() {
+		if int(s.scalar.hi-s.scalar.lo) > s.budget.Alternatives {
+			return s.refuse(s.crowded())
+		}
 		if t.leader == int32(i) {
 			s.addCursors(cursor{owner: t.leader, wary: t.wish().unique && s.count > 0}, t.item.Form(), b)
 		}
@@ -75,6 +79,7 @@ func (s *state) addCursors(c cursor, form *schema.Form, b byte) {
 			push(&s.cursors, &s.scalar.hi, c)
 		}
 	default:
+		s.spend(4 * len(form.Numbers))
 		for _, c.number = range form.Numbers {
 			if c.number.Starts(s.scalarText(), s.takenNumbers(c.wary)) {
 				push(&s.cursors, &s.scalar.hi, c)
@@ -176,7 +181,7 @@ func (s *state) beginContainer(b byte) bool {
 	outer := s.top()
 	f := frame{
 		kind: jsonvalue.Array, watched: outer.watched, depth: outer.depth + 1, start: s.nText - 1, seen: s.nSeen, bits: s.nBits,
-		parent: s.frame, count: s.count, live: s.live, key: s.key,
+		outer: outer.outer + s.live.hi - s.live.lo, parent: s.frame, count: s.count, live: s.live, key: s.key,
 	}
 	if s.mode = arrayStart; b == '{' {
 		f.kind, s.mode = jsonvalue.Object, objectStart
@@ -187,6 +192,9 @@ func (s *state) beginContainer(b byte) bool {
 			continue
 		}
 		form := t.item.Form()
+		if int(s.nThreads-lo) > s.budget.Alternatives {
+			return s.refuse(s.crowded())
+		}
 		if s.refuse(form.Err); b == '{' {
 			for _, o := range form.Objects {
 				f.watched = f.watched || o.Checks.Exist()
@@ -202,18 +210,19 @@ func (s *state) beginContainer(b byte) bool {
 	s.frame, s.count, s.key = s.nFrames, 0, span{}
 	push(&s.frames, &s.nFrames, f)
 	push(&s.seen, &s.nSeen, seenNode{parent: none, child: none})
-	return s.adoptThreads(lo) && (f.depth <= jsonvalue.MaxDepth || s.refuse(errTooDeep))
+	return s.adoptThreads(lo) && s.spend(int(s.nThreads-lo)) &&
+		(int(f.depth) <= s.budget.TextDepth || s.refuse(s.budget.Passed(machine.TextDepth, "the text nests too deeply")))
 }
 
 func (s *state) endContainer() bool {
 	f := s.top()
-	served, checker := s.serve(f.live.hi-f.live.lo), schema.Checker{Text: s.text[f.start:s.nText]}
+	served, checker := s.serve(f.live.hi-f.live.lo), schema.Checker{Text: s.text[f.start:s.nText], Budget: s.budget}
 	for i := s.live.lo; i < s.live.hi; i++ {
 		t := &s.threads[i]
 		served[t.owner] = served[t.owner] || s.mayEnd(t, &checker)
 	}
 	s.frame, s.count, s.live, s.key = f.parent, f.count, f.live, f.key
-	return s.endValue(f.start)
+	return s.spend(checker.Work()+int(f.live.hi-f.live.lo)) && s.endValue(f.start)
 }
 
 func (s *state) mayEnd(t *thread, checker *schema.Checker) bool {

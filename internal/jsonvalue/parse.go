@@ -3,21 +3,31 @@ package jsonvalue
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // MaxDepth bounds nesting, and with it the recursion of all that walks a tree.
-const MaxDepth = 2000
+const MaxDepth = machine.MaxDepth
+
+// valueCost is what a value counts for among a grammar's elements.
+const valueCost = 4
 
 // Parse reads one JSON value, after an optional byte-order mark. An object that
 // repeats a key is an error, because readers disagree on what it means. The
 // tree's strings share memory with source.
-func Parse(source string) (*Value, error) {
+func Parse(source string) (*Value, error) { return ParseWithin(source, nil) }
+
+// ParseWithin is [Parse] for a grammar's source, whose values and depth a budget bounds.
+func ParseWithin(source string, budget *machine.Budget) (*Value, error) {
 	if len(source) > math.MaxInt32 {
-		return nil, &SyntaxError{1, 1, "the text is larger than 2 GiB"}
+		return nil, &SyntaxError{Line: 1, Column: 1, Reason: "the text is larger than 2 GiB"}
 	}
-	p := parser{source: source, open: make([]Value, 0, 32)}
+	p := parser{source: source, budget: budget, open: make([]Value, 0, 32)}
 	if strings.HasPrefix(source, "\uFEFF") {
 		p.at = len("\uFEFF")
 	}
@@ -28,12 +38,14 @@ func Parse(source string) (*Value, error) {
 		}
 		p.expected("the end of the text")
 	}
+	slices.Reverse(p.err.Repeated)
 	return nil, p.err
 }
 
 // A parser's methods report false after they have set err.
 type parser struct {
 	source string
+	budget *machine.Budget // may be nil
 	at     int
 	open   []Value // the items so far of the containers that are still open
 	slab   []Value // room for the items of closed ones
@@ -43,7 +55,13 @@ type parser struct {
 
 func (p *parser) fail(format string, args ...any) bool {
 	line, column := Position(p.source, p.at)
-	p.err = &SyntaxError{line, column, fmt.Sprintf(format, args...)}
+	p.err = &SyntaxError{Line: line, Column: column, Reason: fmt.Sprintf(format, args...)}
+	return false
+}
+
+func (p *parser) pass(limit error) bool {
+	p.fail("%v", limit)
+	p.err.limit = limit
 	return false
 }
 
@@ -76,6 +94,11 @@ func IsSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' || b == '\
 
 func (p *parser) value(v *Value, depth int) bool {
 	b := p.skipSpace()
+	if p.budget != nil {
+		if err := p.budget.Count(valueCost); err != nil {
+			return p.pass(err)
+		}
+	}
 	v.Offset, v.Lossy, p.lossy = int32(p.at), p.lossy, false
 	switch {
 	case b == '"':
@@ -106,15 +129,24 @@ func (p *parser) value(v *Value, depth int) bool {
 }
 
 func (p *parser) container(v *Value, closer byte, depth int) bool {
-	if depth == MaxDepth {
-		return p.fail("nested deeper than %d", MaxDepth)
+	if p.budget != nil && depth == p.budget.Depth {
+		return p.pass(p.budget.Passed(machine.Depth, "the JSON nests too deeply"))
+	} else if depth == MaxDepth {
+		return p.pass(machine.Fixed(MaxDepth, "the JSON nests too deeply"))
 	}
 	p.at++
 	first := len(p.open)
 	for more := p.skipSpace() != closer; more; {
 		var item Value
-		if v.Kind == Object && !p.key(&item.Key) || !p.value(&item, depth+1) {
+		if v.Kind == Object && !p.key(&item.Key) {
 			return false
+		}
+		index := len(p.open) - first
+		if !p.value(&item, depth+1) {
+			if v.Kind == Array {
+				item.Key = strconv.Itoa(index)
+			}
+			return p.within(item.Key)
 		}
 		p.open = append(p.open, item)
 		switch p.skipSpace() {
@@ -134,6 +166,14 @@ func (p *parser) container(v *Value, closer byte, depth int) bool {
 	v.Items = p.keep(p.open[first:])
 	p.open = p.open[:first]
 	return v.Kind == Array || p.distinctKeys(v.Items)
+}
+
+// within adds the key of the member in which the parser has failed to the path of a repeated key.
+func (p *parser) within(key string) bool {
+	if p.err.Repeated != nil {
+		p.err.Repeated = append(p.err.Repeated, key)
+	}
+	return false
 }
 
 func (p *parser) key(key *string) bool {
@@ -175,7 +215,9 @@ func (p *parser) distinctKeys(members []Value) bool {
 		}
 		if repeated {
 			p.at = int(members[i].Offset)
-			return p.fail("the key %q is repeated", key)
+			p.fail("the key %q is repeated", key)
+			p.err.Repeated = []string{key}
+			return false
 		}
 	}
 	return true

@@ -31,7 +31,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 		"\"\xc3(\"":                "not valid UTF-8",
 		`"\x"`:                     "invalid escape",
 		"1 2":                      "expected the end of the text",
-		strings.Repeat("[", 50000): "nested deeper than 2000",
+		strings.Repeat("[", 50000): "nests too deeply (the limit is 10000)",
 	} {
 		_, err := Parse(source)
 		assert.ErrorContains(t, err, want)

@@ -55,7 +55,13 @@ func (v *Value) IsTrue() bool { return v.Kind == Bool && v.Text == "true" }
 type SyntaxError struct {
 	Line, Column int
 	Reason       string
+	Repeated     []string // the keys and indexes that lead to a repeated key, if that is the fault
+
+	limit error
 }
+
+// Unwrap returns the limit that was passed, if any.
+func (e *SyntaxError) Unwrap() error { return e.limit }
 
 func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Reason)

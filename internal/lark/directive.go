@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/notation"
 	"github.com/flangeway/flangeway/internal/rules"
 )
@@ -59,6 +61,9 @@ func (p *parser) keyword() string {
 	return word
 }
 
+// schemaCost is what the tables of even a small schema count for among the elements.
+const schemaCost = 256
+
 func (p *parser) schema() rules.Expr {
 	if p.skipLines(); !p.Sees("{") {
 		p.Expected("a JSON Schema in braces")
@@ -68,6 +73,9 @@ func (p *parser) schema() rules.Expr {
 	var schema json.RawMessage
 	err := json.NewDecoder(strings.NewReader(p.Rest())).Decode(&schema)
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if _, err := jsonvalue.ParseWithin(p.Rest(), p.Budget); errors.Is(err, machine.ErrLimit) {
+			p.Failf(start, "%w", errors.Unwrap(err)) // package json has a bound of its own on nesting
+		}
 		p.Failf(start+int(e.Offset)-1, "the schema is not JSON: %w", e)
 		return nil
 	} else if err != nil {
@@ -75,6 +83,7 @@ func (p *parser) schema() rules.Expr {
 		return nil
 	}
 	p.Seek(start + len(schema))
+	p.Spend(start, schemaCost)
 	compiled, err := p.compileSchema(string(schema))
 	if e, ok := errors.AsType[*rules.Error](err); ok {
 		start, err = start+e.Offset, e.Err
@@ -126,6 +135,6 @@ func (p *parser) importTerminal() {
 	}
 	p.imports[name] = original
 
-	expression := parser{Scanner: notation.NewScanner("/" + common[original] + "/")}
+	expression := parser{Scanner: notation.NewScanner("/"+common[original]+"/", machine.DefaultBudget())}
 	p.terminalOf(expression.regexp(), p.names.Define(name, start))
 }

@@ -8,6 +8,7 @@ import (
 func (p *parser) choice() rules.Expr {
 	var choice rules.Choice
 	for more := true; more; more = p.takeBar() {
+		p.Spend(p.Offset(), 1)
 		choice = append(choice, p.sequence())
 		if p.Take("->") { // an alias only names a node of the parse tree
 			p.skip()

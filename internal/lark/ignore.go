@@ -35,7 +35,7 @@ func (p *parser) fillGap() {
 
 // alternatives takes choices apart, however they nest.
 func (p *parser) alternatives(whole piece, offset int) (all []piece) {
-	if p.spend(offset, whole.pattern); whole.branches == nil || p.Err() != nil {
+	if p.Spend(offset, notation.PartCost); whole.branches == nil || p.Err() != nil {
 		return []piece{whole}
 	}
 	for _, branch := range whole.branches {
@@ -47,7 +47,7 @@ func (p *parser) alternatives(whole piece, offset int) (all []piece) {
 // afterComments returns the ways for a terminal to end a line comment.
 func (p *parser) afterComments(terminal *regex.Pattern, name string, offset int) (ways rules.Choice) {
 	for _, c := range p.comments {
-		if p.spend(offset, terminal); p.Err() != nil {
+		if p.Spend(offset, 4*notation.PartCost); p.Err() != nil {
 			break
 		}
 		ways = append(ways, rules.Sequence{c.rule, rules.Pattern{Pattern: regex.And(terminal, c.next).Named(name)}})

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/notation"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
@@ -19,8 +20,8 @@ import (
 type SchemaCompiler func(schema string) (rules.Expr, error)
 
 // Parse returns the texts of a grammar's rule "start". An error is a [*rules.Error].
-func Parse(source string, compileSchema SchemaCompiler) (rules.Expr, error) {
-	s := notation.NewScanner(source)
+func Parse(source string, budget *machine.Budget, compileSchema SchemaCompiler) (rules.Expr, error) {
+	s := notation.NewScanner(source, budget)
 	p := &parser{
 		Scanner: s, names: notation.NewNames(s), compileSchema: compileSchema,
 		imports: map[string]string{}, leaves: map[*regex.Pattern]piece{}, folded: map[*rules.Rule]*piece{},
@@ -59,7 +60,6 @@ type parser struct {
 	terminals []*rules.Rule
 	leaves    map[*regex.Pattern]piece // what is known of the patterns in their bodies
 	folded    map[*rules.Rule]*piece   // nil while a terminal is being folded
-	spent     int                      // the size of all pieces so far
 }
 
 func (p *parser) statement() {

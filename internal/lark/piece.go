@@ -6,14 +6,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/notation"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
 )
-
-// maxSpent bounds the size of all pieces together. Each use of a terminal in another
-// spells it out again, so a few lines can double it many times over.
-const maxSpent = 32 << 20
 
 // A piece is a part of a terminal.
 //
@@ -84,22 +80,18 @@ func (p *parser) join(offset int, parts []piece, build func(...*regex.Pattern) *
 		patterns[i] = part.pattern
 		joined.depth = max(joined.depth, part.depth+1)
 		joined.hasBreak = joined.hasBreak || part.hasBreak
-		p.spend(offset, part.pattern)
 	}
-	if joined.depth > rules.MaxNesting {
+	if p.Spend(offset, notation.PartCost+len(parts)); joined.depth > p.Budget.Depth {
 		p.TooDeep(offset)
 	}
 	if p.Err() != nil {
 		return literal("")
 	}
-	joined.pattern = build(patterns...)
-	return joined
-}
-
-func (p *parser) spend(offset int, pattern *regex.Pattern) {
-	if p.spent += pattern.Size(); p.spent > maxSpent {
-		p.Failf(offset, "%w: written out, the terminals take more than %d MiB", machine.ErrLimit, maxSpent>>20)
+	// Each use of a terminal in another spells it out again, so a few lines can double it many times over.
+	if joined.pattern = build(patterns...); joined.pattern.Size() > p.Budget.Elements {
+		p.Failf(offset, "%w", p.Budget.TooLarge())
 	}
+	return joined
 }
 
 func (p *parser) concat(offset int, parts []piece) piece {

@@ -6,7 +6,7 @@ import (
 	"regexp/syntax"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
 )
 
@@ -38,13 +38,12 @@ func (p *parser) regexp() piece {
 	if strings.Contains(flags, "s") {
 		mode |= syntax.DotNL
 	}
-	re, err := syntax.Parse(translated, mode)
+	re, err := regex.ParseGo(translated, mode, p.Budget)
 	if e, ok := errors.AsType[*syntax.Error](err); ok {
-		if e.Code == syntax.ErrLarge || e.Code == syntax.ErrNestingDepth {
-			p.Failf(start, "%w: %s", machine.ErrLimit, e.Code)
-		} else {
-			p.Failf(start+1+max(strings.Index(source, e.Expr), 0), "in a regular expression: %s", e.Code)
-		}
+		p.Failf(start+1+max(strings.Index(source, e.Expr), 0), "in a regular expression: %s", e.Code)
+		return literal("")
+	} else if err != nil {
+		p.Failf(start, "%w", err)
 		return literal("")
 	}
 	return p.convert(re, start)
@@ -75,9 +74,8 @@ func (p *parser) convert(re *syntax.Regexp, offset int) piece {
 		lo, hi := countsOf(re.Sub[0])
 		return p.repeat(offset, parts[0], lo, hi, lazy)
 	}
-	leaf := leafOf(re)
-	p.spend(offset, leaf.pattern)
-	return leaf
+	p.Spend(offset, len(re.Rune))
+	return leafOf(re)
 }
 
 // Package syntax counts only to 1,000. So x{m,n} passes through it as a star on a group

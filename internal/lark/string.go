@@ -14,7 +14,13 @@ func (p *parser) stringOrRange() piece {
 	start := p.Offset()
 	text := p.quoted()
 	end := p.Offset()
+	if p.Spend(start, 2+regex.TextCost(text)/2); p.Err() != nil {
+		return literal("")
+	}
 	if p.seesName() && p.name("a flag") == "i" {
+		if p.Spend(start, 4*len(text)); p.Err() != nil {
+			return literal("")
+		}
 		return leafOf(&syntax.Regexp{Op: syntax.OpLiteral, Flags: syntax.FoldCase, Rune: []rune(text)})
 	}
 	p.Seek(end)

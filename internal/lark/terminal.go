@@ -21,7 +21,7 @@ func (p *parser) finishTerminals() {
 
 // fold takes a part of the terminal that is defined at an offset.
 func (p *parser) fold(e rules.Expr, offset, depth int) piece {
-	if depth > rules.MaxNesting {
+	if depth > p.Budget.Depth {
 		p.TooDeep(offset)
 	}
 	if p.Err() != nil {
@@ -60,7 +60,7 @@ func (p *parser) foldTerminal(rule *rules.Rule, depth int) piece {
 
 // finish takes the piece that is a whole terminal.
 func (p *parser) finish(whole piece, name string, offset int) rules.Expr {
-	if p.spend(offset, whole.pattern); p.Err() != nil {
+	if p.Spend(offset, notation.PartCost); p.Err() != nil {
 		return nil
 	}
 	pattern := whole.pattern

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/notation"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
@@ -23,14 +22,11 @@ type translator struct {
 	groups  []int // where in out each open group starts
 }
 
-const (
-	none           = -1
-	maxTranslation = 4 << 20 // \W alone takes kilobytes
-)
+const none = -1
 
 // translate takes the source of an expression that starts at an offset.
 func (p *parser) translate(source string, offset int, verbose bool) string {
-	t := translator{Scanner: notation.NewScanner(source), verbose: verbose, atom: none}
+	t := translator{Scanner: notation.NewScanner(source, p.Budget), verbose: verbose, atom: none}
 	t.Seek(0) // here a byte-order mark is a character like any other
 	for t.Take("(?x)"); !t.AtEnd(); {
 		t.step()
@@ -84,6 +80,7 @@ func (t *translator) quantifier() {
 	if t.Take("{") {
 		lo, hi := t.Counts(func() {})
 		t.Repeat(start, nil, lo, hi)
+		t.Spend(start, (len(t.out)-t.atom)/64)
 		t.out = slices.Insert(t.out, t.atom, fmt.Appendf(nil, "(?P<"+countedGroup+">", lo, hi)...)
 		t.write(")*")
 	} else {
@@ -119,15 +116,15 @@ func (t *translator) openGroup() {
 		}
 		t.Need(":")
 	}
-	if t.groups, t.atom = append(t.groups, len(t.out)), none; len(t.groups) > rules.MaxNesting {
+	if t.groups, t.atom = append(t.groups, len(t.out)), none; len(t.groups) > t.Budget.Depth {
 		t.TooDeep(start)
 	}
 	t.write("(?" + flags + ":")
 }
 
 func (t *translator) write(text string) {
-	if t.out = append(t.out, text...); len(t.out) > maxTranslation {
-		t.Failf(0, "%w: written out, a regular expression takes at most %d MiB", machine.ErrLimit, maxTranslation>>20)
+	if t.out = append(t.out, text...); len(t.out) > t.Budget.Elements { // \W alone takes kilobytes
+		t.Failf(0, "%w", t.Budget.TooLarge())
 	}
 }
 

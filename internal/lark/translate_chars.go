@@ -1,6 +1,7 @@
 package lark
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"regexp/syntax"
@@ -8,6 +9,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/notation"
 	"github.com/flangeway/flangeway/internal/regex"
 )
@@ -91,7 +93,10 @@ func (t *translator) property(start int, inClass bool) {
 	} else {
 		name = string(t.Next())
 	}
-	if _, err := syntax.Parse(t.Since(start), syntax.Perl); err == nil {
+	if _, err := regex.ParseGo(t.Since(start), syntax.Perl, t.Budget); errors.Is(err, machine.ErrLimit) {
+		t.Failf(start, "%w", err)
+		return
+	} else if err == nil {
 		t.write(t.Since(start))
 		return
 	}

@@ -9,6 +9,7 @@ package lexicon
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -68,13 +69,20 @@ func New(pieces [][]byte) *Lexicon {
 type Filler interface {
 	// Fill adds to tokens all that the state would take.
 	Fill(l *Lexicon, tokens *Tokens)
+
+	// BeginMask and EndMask enclose the steps that count together against the limit on
+	// work. If the error is not nil, some of them were refused for that reason.
+	BeginMask()
+	EndMask() (work int, err error)
 }
 
 // Fill overwrites mask with the tokens that s would take. The error is a passed limit.
 func (l *Lexicon) Fill(s machine.State, mask []uint32) error {
 	tokens := scratch.Get().(*Tokens)
 	tokens.words = len(mask)
-	if f, ok := s.(Filler); ok {
+	f, isFiller := s.(Filler)
+	if isFiller {
+		f.BeginMask()
 		f.Fill(l, tokens)
 	} else {
 		tokens.List = l.All.Walk(Root, s, tokens.List)
@@ -87,6 +95,10 @@ func (l *Lexicon) Fill(s machine.State, mask []uint32) error {
 		}
 	}
 	err := tokens.Err
+	if isFiller {
+		_, weary := f.EndMask()
+		err = cmp.Or(err, weary)
+	}
 	tokens.reset()
 	scratch.Put(tokens)
 	return err

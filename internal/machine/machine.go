@@ -7,9 +7,6 @@ package machine
 
 import "errors"
 
-// ErrLimit is wrapped by every error that reports a passed limit.
-var ErrLimit = errors.New("limit passed")
-
 // ErrEmpty is wrapped by the error for a grammar that nothing can match.
 var ErrEmpty = errors.New("nothing can match")
 

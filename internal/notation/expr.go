@@ -11,6 +11,7 @@ import (
 // a part. Within the braces it calls skip wherever space may stand.
 func (s *Scanner) Repetition(part rules.Expr, skip func()) (repeated rules.Expr, ok bool) {
 	start := s.at
+	s.Spend(start, 1) // every item comes by here, and every repetition of it
 	switch {
 	case s.Take("*"):
 		return rules.Repeat{Part: part, Max: rules.Unbounded}, true
@@ -77,6 +78,7 @@ func (s *Scanner) Token() (token rules.Token) {
 func (s *Scanner) idRange() rules.IDRange {
 	s.While(" ")
 	start := s.at
+	s.Spend(start, 1)
 	lo := s.Number()
 	hi := lo
 	if s.Take("-") {
@@ -92,7 +94,7 @@ func (s *Scanner) idRange() rules.IDRange {
 // Group reads a bracket, then the inside with a function, and then the closing bracket.
 func (s *Scanner) Group(closing string, inside func() rules.Expr) rules.Expr {
 	start := s.at
-	if s.Next(); s.depth == rules.MaxNesting {
+	if s.Next(); s.depth == s.Budget.Depth {
 		s.TooDeep(start)
 	}
 	s.depth++
@@ -110,13 +112,13 @@ func (s *Scanner) InGroup() bool { return s.depth > 0 }
 
 // TooDeep reports nesting beyond the limit.
 func (s *Scanner) TooDeep(offset int) {
-	s.Failf(offset, "%w: expressions nest at most %d deep", machine.ErrLimit, rules.MaxNesting)
+	s.Failf(offset, "%w", s.Budget.Passed(machine.Depth, "expressions nest too deeply"))
 }
 
 // SetBody gives a rule its body. Repetitions nest without brackets, so counting those
 // is not enough to bound its depth.
 func (s *Scanner) SetBody(rule *rules.Rule, body rules.Expr) {
-	if rule.Body = body; deeperThan(rules.MaxNesting, body) {
+	if rule.Body = body; deeperThan(s.Budget.Depth, body) {
 		s.TooDeep(rule.Offset)
 	}
 }

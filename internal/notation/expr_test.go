@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/rules"
 )
 
@@ -16,7 +17,7 @@ func TestToken(t *testing.T) {
 		"<[^128000]>": {IDs: []rules.IDRange{{Lo: 128000, Hi: 128000}}, Except: true},
 		"<[*]>":       {Except: true},
 	} {
-		s := NewScanner(source + ">")
+		s := NewScanner(source+">", machine.DefaultBudget())
 		assert.Equal(t, want, s.Token(), source)
 		assert.Equal(t, ">", s.Rest(), source)
 	}

@@ -41,6 +41,7 @@ func (n *Names) entry(name string, offset int) *entry {
 	if e == nil {
 		e = &entry{Rule: rules.Rule{Name: name, Offset: offset}}
 		n.entries[name] = e
+		n.scanner.Spend(offset, PartCost)
 		n.order = append(n.order, e)
 	}
 	return e
@@ -70,9 +71,9 @@ func (n *Names) Root(name string) *rules.Rule {
 // suggest asks after the defined name that is nearest to another, if it is near enough
 // to be a slip.
 func (n *Names) suggest(name string) (question string) {
-	const longest = 100 // distance takes quadratic time
+	const longest, mostTried = 100, 2000 // distance takes quadratic time
 	least := min(len(name)/3, 3) + 1
-	for _, e := range n.order {
+	for _, e := range n.order[:min(len(n.order), mostTried)] {
 		if !e.defined || max(len(name), len(e.Name)) > longest {
 			continue
 		}

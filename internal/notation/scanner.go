@@ -15,6 +15,8 @@ import (
 // A Scanner is a place in a grammar's source. It keeps the first failure and then
 // stands at the end, so a parser's loops run out without a check after every call.
 type Scanner struct {
+	Budget *machine.Budget
+
 	source string
 	at     int
 	depth  int // of the open groups
@@ -22,8 +24,8 @@ type Scanner struct {
 }
 
 // NewScanner starts after the byte-order mark, if there is one.
-func NewScanner(source string) *Scanner {
-	s := &Scanner{source: source}
+func NewScanner(source string, budget *machine.Budget) *Scanner {
+	s := &Scanner{Budget: budget, source: source}
 	s.Take("\uFEFF")
 	for i, r := range source {
 		if r == utf8.RuneError && !strings.HasPrefix(source[i:], "\uFFFD") {
@@ -43,6 +45,16 @@ func (s *Scanner) Failf(offset int, format string, args ...any) {
 		s.err = &rules.Error{Offset: offset, Err: fmt.Errorf(format, args...)}
 	}
 	s.at = len(s.source)
+}
+
+// PartCost is what a rule, a class or a part of a terminal counts for among a grammar's elements.
+const PartCost = 8
+
+// Spend accounts for elements that are made of the source at an offset.
+func (s *Scanner) Spend(offset, elements int) {
+	if err := s.Budget.Count(elements); err != nil {
+		s.Failf(offset, "%w", err)
+	}
 }
 
 // Expected reports that something else should have stood here.
@@ -146,7 +158,7 @@ func (s *Scanner) Number() int {
 	}
 	n, err := strconv.Atoi(s.While(Digits))
 	if err != nil || n >= rules.Unbounded {
-		s.Failf(start, "%w: a number is at most %d", machine.ErrLimit, rules.Unbounded-1)
+		s.Failf(start, "%w", machine.Fixed(rules.Unbounded-1, "the number is too large"))
 		return 0
 	}
 	return n

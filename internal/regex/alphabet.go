@@ -16,11 +16,18 @@ type alphabet struct {
 	looks   bool    // the pattern looks at the boundaries of words or lines
 }
 
-func newAlphabet(p *Pattern) alphabet {
+// newAlphabet gives up once the builder is full.
+func newAlphabet(p *Pattern, b *builder) alphabet {
 	var a alphabet
-	sets := a.gather(p, []charSet{surrogates})
+	if b.step(p.size) {
+		return a
+	}
+	sets := a.gather(p, []charSet{surrogates}, new([utf8.RuneSelf]bool))
 	a.starts = append(make([]rune, 0, 4*len(sets)), 0)
 	for _, set := range sets {
+		if b.step(8 * len(set)) {
+			return a
+		}
 		for _, r := range set {
 			a.starts = append(a.starts, r.Lo, min(r.Hi+1, unicode.MaxRune+1))
 		}
@@ -35,6 +42,9 @@ func newAlphabet(p *Pattern) alphabet {
 		clear(moved)
 		for _, r := range set {
 			for run := a.run(r.Lo); run < len(a.starts) && a.starts[run] <= r.Hi; run++ {
+				if b.step(1) {
+					return a
+				}
 				if _, ok := moved[a.classes[run]]; !ok {
 					moved[a.classes[run]] = count
 					count++
@@ -57,11 +67,15 @@ func newAlphabet(p *Pattern) alphabet {
 	return a
 }
 
-// gather appends the character sets of p.
-func (a *alphabet) gather(p *Pattern, sets []charSet) []charSet {
+// gather appends the character sets of p, and each single ASCII character only once.
+func (a *alphabet) gather(p *Pattern, sets []charSet, seen *[utf8.RuneSelf]bool) []charSet {
 	var visit func(n *node)
 	visit = func(n *node) {
 		switch {
+		case n.kind == isChar && n.chars.isASCIIChar():
+			if r := n.chars[0].Lo; !seen[r] {
+				sets, seen[r] = append(sets, n.chars), true
+			}
 		case n.kind == isChar:
 			sets = append(sets, n.chars)
 		case isLineStart <= n.kind && n.kind <= isInside && !a.looks:
@@ -75,7 +89,7 @@ func (a *alphabet) gather(p *Pattern, sets []charSet) []charSet {
 		visit(p.root)
 	}
 	for _, arg := range p.args {
-		sets = a.gather(arg, sets)
+		sets = a.gather(arg, sets, seen)
 	}
 	return sets
 }

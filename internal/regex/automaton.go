@@ -1,8 +1,8 @@
 package regex
 
 import (
-	"fmt"
 	"iter"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -10,25 +10,22 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// maxBytes bounds the memory of one automaton, and with it the time to build it.
-const maxBytes = 48 << 20
-
-// ErrTooLarge is the error of an automaton that has reached its bound.
-var ErrTooLarge = fmt.Errorf("%w: a pattern's automaton needs more than %d MB", machine.ErrLimit, maxBytes>>20)
-
 // An automaton builds its states as they are reached. What is built is read
 // without a lock.
 type automaton struct {
-	key, name string
+	name string
 	alphabet
-	start    *State // nil if nothing matches
+	start    *State          // nil if nothing matches
+	budget   *machine.Budget // that pays for it; nil if it is shared
+	built    int             // its size, if it is complete
 	tooLarge atomic.Bool
 
 	mu sync.Mutex
 	builder
 	states  map[stateKey]*State
 	reaches map[reachKey]bool
-	charged int // the part of size that the cache knows of
+	costly  map[reachKey]bool // the reaches that were paid for, and so are kept
+	charged int64             // the part of size that the budget and the cache know of
 }
 
 type stateKey struct {
@@ -57,35 +54,51 @@ const (
 
 var dead = &State{distance: unreachable}
 
-var automata = cache.New[string, *automaton]()
-
-// Start returns the state before the first character, or nil if p is empty.
-func (p *Pattern) Start() (*State, error) {
-	if a, ok := automata.Get(p.key); ok {
-		return a.start, nil
-	}
-	a := &automaton{key: p.key, name: p.String(), alphabet: newAlphabet(p), states: map[stateKey]*State{}}
-	a.builder = builder{chains: map[chain]*expr{}, lists: map[string]*expr{}, factors: map[factorKey]*expr{}, size: 1024 + 64*len(p.key)}
-	a.mu.Lock()
+// newAutomaton leaves the start nil if p is empty or the budget is spent.
+func newAutomaton(p *Pattern, budget *machine.Budget) *automaton {
+	a := &automaton{name: p.String(), budget: budget, states: map[stateKey]*State{}}
+	a.builder = builder{chains: map[chain]*expr{}, lists: map[string]*expr{}, factors: map[factorKey]*expr{}, size: 1024}
+	a.lock()
 	defer a.unlock()
-	if start := a.state(a.pattern(p), afterNothing); a.isLive(start) {
+	if a.alphabet = newAlphabet(p, &a.builder); a.full() {
+		return a
+	}
+	if start := a.state(a.pattern(p), afterNothing); a.isLive(start) && !a.full() {
 		a.start = start
 	}
-	if a.full() {
-		return nil, ErrTooLarge
+	return a
+}
+
+// lock gives the builder what is left of the budget.
+func (a *automaton) lock() {
+	switch a.mu.Lock(); {
+	case a.budget == nil:
+		a.room = math.MaxInt64
+	case !a.tooLarge.Load():
+		a.room = a.charged + int64(a.budget.AutomatonBytes) - a.budget.Automata.Load()
 	}
-	automata.Put(a.key, a, 0)
-	return a.start, nil
 }
 
 func (a *automaton) unlock() {
 	grown := a.size - a.charged
 	a.charged = a.size
-	if a.full() && !a.tooLarge.Swap(true) {
-		automata.Delete(a.key) // a later grammar starts afresh
+	if a.budget != nil {
+		a.budget.Automata.Add(grown)
+		a.tooLarge.Store(a.full())
 	}
 	a.mu.Unlock()
-	cache.Charge(grown)
+	cache.Charge(int(grown)) // cached masks keep their states alive
+}
+
+func (a *automaton) err() error {
+	if a.tooLarge.Load() {
+		return tooLarge(a.budget)
+	}
+	return nil
+}
+
+func tooLarge(budget *machine.Budget) error {
+	return budget.Passed(machine.AutomatonBytes, "the grammar's patterns need too many states")
 }
 
 func (a *automaton) state(e *expr, before context) *State {
@@ -103,7 +116,7 @@ func (a *automaton) state(e *expr, before context) *State {
 			s.distance = 0
 		}
 		a.states[key] = s
-		a.size += 160 + 16*len(a.samples)
+		a.size += 160 + 16*int64(len(a.samples))
 	}
 	return s
 }
@@ -144,7 +157,7 @@ func (s *State) follow(class int32) *State {
 
 func (s *State) build(class int32) *State {
 	a := s.a
-	a.mu.Lock()
+	a.lock()
 	defer a.unlock()
 	next := a.successors(s)[class]
 	if !a.isLive(next) || a.full() {
@@ -154,14 +167,9 @@ func (s *State) build(class int32) *State {
 	return next
 }
 
-// Err returns [ErrTooLarge] once the automaton has stopped growing. From then on
+// Err returns a limit once the automaton has stopped growing. From then on
 // it still accepts no wrong string, but may refuse right ones.
-func (s *State) Err() error {
-	if s.a.tooLarge.Load() {
-		return ErrTooLarge
-	}
-	return nil
-}
+func (s *State) Err() error { return s.a.err() }
 
 // String describes the whole pattern.
 func (s *State) String() string { return s.a.name }

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // This file builds patterns from parts. Only plain patterns can be parts: those
 // without assertions, and that are not made with [And], [Or] or [Not].
 
 // Anything is every string.
-var Anything = &Pattern{key: "*", name: "any text", root: anyText, plain: true}
+var Anything = &Pattern{key: "*", name: "any text", root: anyText, size: 2, plain: true}
 
 // IsPlain reports whether p can be a part of a [Sequence], a [Choice] or a [Repeat].
 func (p *Pattern) IsPlain() bool { return p.plain }
@@ -21,7 +22,7 @@ func (p *Pattern) Size() int {
 	if !p.plain {
 		return 0
 	}
-	return p.root.size()
+	return p.size
 }
 
 func (n *node) size() int {
@@ -45,18 +46,22 @@ func Class(ranges []Range, negated bool) *Pattern {
 	if chars.covers(allChars) {
 		name = "any character"
 	}
-	return &Pattern{key: "C" + name, name: name, root: oneOf(chars), plain: true}
+	return of(oneOf(chars), "C"+name, name, true)
 }
 
 // Literal returns the set of one string.
 func Literal(text string) *Pattern {
-	return &Pattern{key: "T" + text, name: strconv.Quote(text), root: literal(text), plain: true}
+	return of(literal(text), "T"+text, strconv.Quote(text), true)
 }
 
 func literal(text string) *node {
 	var chars []*node
 	for _, r := range text {
-		chars = append(chars, oneOf(charSet{{r, r}}))
+		if r < utf8.RuneSelf {
+			chars = append(chars, &asciiNodes[r])
+		} else {
+			chars = append(chars, oneOf(charSet{{r, r}}))
+		}
 	}
 	return sequence(chars...)
 }
@@ -75,7 +80,12 @@ func join(op, separator string, build func(...*node) *node, parts []*Pattern) *P
 	for i, part := range parts {
 		roots[i], names[i] = part.root, part.name
 	}
-	return &Pattern{key: keyOf(op, parts), name: "(" + strings.Join(names, separator) + ")", root: build(roots...), plain: true}
+	const mostNamed = 100
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed], "…")
+	}
+	name := abridge("(" + strings.Join(names, separator) + ")")
+	return &Pattern{key: keyOf(op, parts), name: name, root: build(roots...), size: sizeOf(parts), plain: true}
 }
 
 // Repeat returns the strings that are made of lo to hi of a part's.
@@ -87,7 +97,10 @@ func Repeat(part *Pattern, lo, hi int) *Pattern {
 	case hi == Unbounded:
 		counts = fmt.Sprintf("{%d,}", lo)
 	}
-	return &Pattern{key: "R" + counts + part.key, name: part.name + counts, root: repeat(part.root, int32(lo), int32(hi)), plain: true}
+	return &Pattern{
+		key: digest("R" + counts + part.key), name: abridge(part.name + counts),
+		root: repeat(part.root, int32(lo), int32(hi)), size: sizeOf([]*Pattern{part}), plain: true,
+	}
 }
 
 // Shortest returns the strings of a plain pattern that do not start with another of them.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Range is the code points from Lo to Hi, both included.
@@ -62,6 +63,10 @@ func (s charSet) has(r rune) bool {
 		}
 	}
 	return lo < len(s) && s[lo].Lo <= r
+}
+
+func (s charSet) isASCIIChar() bool {
+	return len(s) == 1 && s[0].Lo == s[0].Hi && s[0].Lo < utf8.RuneSelf
 }
 
 // covers reports whether s has every character of t.

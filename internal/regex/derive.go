@@ -31,7 +31,7 @@ type reading struct {
 }
 
 func (r reading) derive(e *expr) *expr {
-	if r.full() {
+	if r.step(1) {
 		return never
 	}
 	var room [8]*expr
@@ -80,7 +80,7 @@ type factorKey struct {
 // deriveFactor remembers its results: a factor's state recurs in many products.
 func (r reading) deriveFactor(e *expr) *expr {
 	key := factorKey{e, r.before, r.char}
-	if r.factors[key] == nil {
+	if r.step(2); r.factors[key] == nil {
 		r.factors[key] = r.derive(e)
 		r.size += 48
 	}
@@ -90,7 +90,7 @@ func (r reading) deriveFactor(e *expr) *expr {
 // inside returns what is left if the chain's node takes the character.
 func (r reading) inside(c chain) *expr {
 	n := c.node
-	if n.kind != isRepeat && !r.mayStart(n) {
+	if r.step(1) || n.kind != isRepeat && !r.mayStart(n) {
 		return never
 	}
 	switch n.kind {
@@ -140,9 +140,9 @@ func (r reading) mayStart(n *node) bool {
 	case isChar:
 		return n.chars.has(r.char)
 	case isSequence:
-		return len(n.parts) > 0 && (n.parts[0].shortest == 0 || r.mayStart(n.parts[0]))
+		return len(n.parts) > 0 && (n.parts[0].shortest == 0 || !r.step(1) && r.mayStart(n.parts[0]))
 	case isRepeat:
-		return r.mayStart(n.parts[0])
+		return !r.step(1) && r.mayStart(n.parts[0])
 	}
 	return n.kind == isChoice
 }
@@ -151,6 +151,8 @@ func (r reading) mayStart(n *node) bool {
 // A repeat still owes the given number of rounds.
 func (r reading) skip(n *node, owed int32) *expr {
 	switch {
+	case r.step(1):
+		return never
 	case n.kind == isRepeat && owed == 0:
 		return always
 	case n.shortest > 0:

@@ -51,18 +51,24 @@ func truth(b bool) *expr {
 	return never
 }
 
+// startsWithRun reports whether e starts with a repeated class.
+func (e *expr) startsWithRun() bool {
+	return e.op == then && e.node.kind == isRepeat && e.node.parts[0].kind == isChar
+}
+
 // A builder makes the exprs of one automaton.
 type builder struct {
 	chains  map[chain]*expr
 	lists   map[string]*expr
 	factors map[factorKey]*expr // the derivatives of members of products
 	key     []byte
-	size    int // in bytes, roughly
+	size    int64 // in bytes, roughly, with the steps that were taken
+	room    int64 // the most that size may be
 }
 
 func (b *builder) add(e *expr) *expr {
 	e.id = int32(len(b.chains) + len(b.lists) + 2)
-	b.size += 160 + 12*len(e.args)
+	b.size += 160 + 12*int64(len(e.args))
 	return e
 }
 
@@ -79,7 +85,9 @@ func (b *builder) then(n *node, rest *expr) *expr {
 
 func (b *builder) thenAll(parts []*node, rest *expr) *expr {
 	for _, part := range slices.Backward(parts) {
-		rest = b.then(part, rest)
+		if rest = b.then(part, rest); rest == never {
+			break
+		}
 	}
 	return rest
 }
@@ -92,7 +100,7 @@ func (b *builder) chain(c chain) *expr {
 		}
 		shortest = int64(c.min) * int64(c.node.parts[0].shortest)
 	}
-	if c.rest == never {
+	if c.rest == never || b.step(2) {
 		return never
 	}
 	e := b.chains[c]
@@ -122,6 +130,9 @@ func (b *builder) or(args ...*expr) *expr {
 			flat = members(e, or, flat)
 		}
 	}
+	if b.step(len(flat)) {
+		return never
+	}
 	return b.list(or, b.joinCounts(flat), never)
 }
 
@@ -134,6 +145,7 @@ func (b *builder) joinCounts(choices []*expr) []*expr {
 	for _, e := range choices {
 		i := -1
 		if e.op == then && e.node.kind == isRepeat && len(kept) <= mostCompared {
+			b.step(len(kept) / 8)
 			i = slices.IndexFunc(kept, func(k *expr) bool {
 				return k.node == e.node && k.rest == e.rest && k.min-1 <= e.max && e.min-1 <= k.max
 			})
@@ -159,7 +171,7 @@ func (b *builder) and(x, y *expr) *expr {
 	var terms []*expr
 	for _, p := range members(x, or, nil) {
 		for _, q := range members(y, or, nil) {
-			if b.size += 8; b.full() {
+			if b.step(2 + len(p.args) + len(q.args)) {
 				return never
 			}
 			terms = append(terms, b.list(and, members(q, and, members(p, and, nil)), always))
@@ -180,6 +192,7 @@ func (b *builder) not(e *expr) *expr {
 
 // list joins args, which it reorders, or returns none if there are none.
 func (b *builder) list(op exprOp, args []*expr, none *expr) *expr {
+	b.step(len(args))
 	slices.SortFunc(args, func(x, y *expr) int { return cmp.Compare(x.id, y.id) })
 	switch args = slices.Compact(args); len(args) {
 	case 0:
@@ -212,7 +225,17 @@ func (b *builder) intern(op exprOp, args []*expr) *expr {
 
 // full reports that the limit is passed. What is built after that is wrong, and
 // must be thrown away.
-func (b *builder) full() bool { return b.size > maxBytes }
+func (b *builder) full() bool { return b.size > b.room }
+
+// stepBytes is what a step of building counts for, so that one limit bounds time too.
+const stepBytes = 4
+
+// step accounts for work that need not leave anything behind, and reports whether the
+// limit is passed.
+func (b *builder) step(n int) (full bool) {
+	b.size += stepBytes * int64(n)
+	return b.full()
+}
 
 func (b *builder) pattern(p *Pattern) *expr {
 	switch p.op {
@@ -234,7 +257,7 @@ func (b *builder) pattern(p *Pattern) *expr {
 // product joins args, which it changes.
 func (b *builder) product(args []*expr) *expr {
 	for _, e := range args {
-		if e == never || e.op == not && slices.Contains(args, e.args[0]) {
+		if e == never || e.op == not && (b.step(len(args)/16) || slices.Contains(args, e.args[0])) {
 			return never
 		}
 	}

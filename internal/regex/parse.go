@@ -10,17 +10,14 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// maxNesting bounds the depth of groups, and so all recursion over nodes.
-const maxNesting = 500
-
 // Search parses an ECMAScript expression and returns the strings in which it
 // finds a match. It works on code points, as with the u flag, but like a browser
 // without that flag it reads a stray brace or an escaped symbol as itself.
 //
 // What is valid but not regular, such as a backreference, gives an error that
 // wraps [errors.ErrUnsupported].
-func Search(source string) (*Pattern, error) {
-	p := parser{source: source}
+func (pool *Pool) Search(source string) (*Pattern, error) {
+	p := parser{source: source, budget: pool.budget}
 	root := p.choice(0)
 	if p.more() {
 		p.fail("unmatched ')'")
@@ -32,14 +29,17 @@ func Search(source string) (*Pattern, error) {
 		root = sequence(anyText, root)
 	}
 	pattern := splitLookaheads(root)
-	pattern.key, pattern.name = "S"+source, "/"+source+"/"
+	pattern.key, pattern.name, pattern.pool = digest("S"+source), abridge("/"+source+"/"), pool
 	return pattern, nil
 }
+
+// Search is [Pool.Search] in a new pool with the default limits.
+func Search(source string) (*Pattern, error) { return NewPool(machine.DefaultBudget()).Search(source) }
 
 // splitLookaheads makes the lookaheads right after a leading ^ patterns of their own,
 // whose product has far smaller states than they would have inside one pattern.
 func splitLookaheads(root *node) *Pattern {
-	startingWith := func(n *node) *Pattern { return &Pattern{root: sequence(n, anyText)} }
+	startingWith := func(n *node) *Pattern { return of(sequence(n, anyText), "", "", false) }
 	if root.kind != isSequence || root.parts[0].kind != isStart {
 		return startingWith(root)
 	}
@@ -60,6 +60,7 @@ type parser struct {
 	source string
 	at     int
 	flags  flags
+	budget *machine.Budget
 	err    error
 }
 
@@ -73,6 +74,12 @@ func (p *parser) fail(format string, args ...any) {
 }
 
 func (p *parser) refuse(what string) { p.fail("%w: %s", errors.ErrUnsupported, what) }
+
+func (p *parser) spend(elements int) {
+	if err := p.budget.Count(elements); err != nil {
+		p.fail("%w", err)
+	}
+}
 
 func (p *parser) more() bool { return p.at < len(p.source) }
 
@@ -104,12 +111,12 @@ func (p *parser) until(end string) string {
 }
 
 func (p *parser) choice(depth int) *node {
-	if depth > maxNesting {
-		p.fail("%w: groups nest deeper than %d", machine.ErrLimit, maxNesting)
+	if depth > p.budget.Depth {
+		p.fail("%w", p.budget.Passed(machine.Depth, "groups nest too deeply"))
 	}
 	var choices, parts []*node
 	for p.more() && !p.sees(")") {
-		if p.take("|") {
+		if p.spend(nodeCost); p.take("|") {
 			choices, parts = append(choices, sequence(parts...)), nil
 		} else {
 			parts = append(parts, p.quantified(p.atom(depth)))
@@ -191,10 +198,13 @@ func (p *parser) atom(depth int) *node {
 }
 
 func (p *parser) cased(chars charSet) charSet {
-	if p.flags.ignoreCase {
-		return chars.fold()
+	if !p.flags.ignoreCase {
+		return chars
 	}
-	return chars
+	for _, r := range chars {
+		p.spend(nodeCost + min(int(r.Hi-r.Lo), foldCost))
+	}
+	return chars.fold()
 }
 
 func (p *parser) group(depth int) *node {

@@ -26,6 +26,7 @@ func (p *parser) class() charSet {
 			}
 		}
 		ranges = append(ranges, chars...)
+		p.spend(len(chars))
 	}
 	chars := p.cased(normalize(ranges))
 	if negated {
@@ -63,6 +64,7 @@ func (p *parser) classEscape(letter rune) (chars charSet, ok bool) {
 			p.fail("missing '{'")
 		}
 		name := p.until("}")
+		p.spend(propertyCost)
 		if chars, ok = Property(name); !ok {
 			p.refuse("the Unicode property " + strconv.Quote(name))
 		}

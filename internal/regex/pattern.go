@@ -7,11 +7,13 @@
 package regex
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Unbounded stands for no upper bound on a length or a count.
@@ -24,7 +26,11 @@ type Pattern struct {
 	op    patternOp
 	root  *node      // of a whole
 	args  []*Pattern // of the others
+	size  int        // of its nodes, with those that are shared written out
 	plain bool
+
+	trusted bool
+	pool    *Pool // that parsed it, if any
 }
 
 type patternOp byte
@@ -49,7 +55,7 @@ func combine(op patternOp, args []*Pattern) *Pattern {
 	if len(args) == 1 && op != except {
 		return args[0]
 	}
-	return &Pattern{key: keyOf(strconv.Itoa(int(op)), args), op: op, args: args}
+	return &Pattern{key: keyOf(strconv.Itoa(int(op)), args), op: op, args: args, size: sizeOf(args)}
 }
 
 func keyOf(op string, args []*Pattern) string {
@@ -58,7 +64,40 @@ func keyOf(op string, args []*Pattern) string {
 	for _, arg := range args {
 		key.WriteString(strconv.Itoa(len(arg.key)) + ":" + arg.key)
 	}
-	return key.String()
+	return digest(key.String())
+}
+
+// digest keeps keys short, however often a pattern is made part of another.
+func digest(key string) string {
+	const longest = 256
+	if len(key) <= longest {
+		return key
+	}
+	sum := sha256.Sum256([]byte(key))
+	return "#" + string(sum[:])
+}
+
+// abridge does the same for names.
+func abridge(name string) string {
+	const longest = 1000
+	if len(name) <= longest {
+		return name
+	}
+	return strings.ToValidUTF8(name[:longest], "") + "…"
+}
+
+// sizeOf returns the size of a pattern that has these parts.
+func sizeOf(parts []*Pattern) int {
+	size := int64(1)
+	for _, part := range parts {
+		size += int64(part.size)
+	}
+	return int(clamp(size))
+}
+
+// of returns the pattern of a tree in which no inner node is shared.
+func of(root *node, key, name string, plain bool) *Pattern {
+	return &Pattern{key: digest(key), name: abridge(name), root: root, size: root.size(), plain: plain}
 }
 
 // Literals returns the set of exactly these strings.
@@ -67,7 +106,7 @@ func Literals(texts []string) *Pattern {
 	for i, text := range texts {
 		choices[i] = literal(text)
 	}
-	return &Pattern{key: fmt.Sprintf("L%q", texts), name: "a listed string", root: choice(choices...)}
+	return of(choice(choices...), fmt.Sprintf("L%q", texts), "a listed string", false)
 }
 
 // Equal reports whether two patterns were written alike.
@@ -76,7 +115,8 @@ func (p *Pattern) Equal(q *Pattern) bool { return p.key == q.key }
 // Named returns p under a name that is shorter than its source.
 func (p *Pattern) Named(name string) *Pattern {
 	named := *p
-	named.key, named.name = "N"+name+":"+p.key, name
+	named.name = abridge(name)
+	named.key = keyOf("N"+strconv.Quote(named.name), []*Pattern{p})
 	return &named
 }
 
@@ -93,9 +133,9 @@ func (p *Pattern) String() string {
 	}
 	switch p.op {
 	case both:
-		return strings.Join(names, " and ")
+		return abridge(strings.Join(names, " and "))
 	case either:
-		return strings.Join(names, " or ")
+		return abridge(strings.Join(names, " or "))
 	}
 	return "not " + names[0]
 }
@@ -126,7 +166,20 @@ const (
 	isNotAhead // (?!
 )
 
-func oneOf(chars charSet) *node { return &node{kind: isChar, chars: chars, shortest: 1} }
+func oneOf(chars charSet) *node {
+	if chars.isASCIIChar() {
+		return &asciiNodes[chars[0].Lo]
+	}
+	return &node{kind: isChar, chars: chars, shortest: 1}
+}
+
+// asciiNodes let a character of a long literal cost only a pointer.
+var asciiNodes = func() (nodes [utf8.RuneSelf]node) {
+	for r := range rune(len(nodes)) {
+		nodes[r] = node{kind: isChar, chars: charSet{{r, r}}, shortest: 1}
+	}
+	return nodes
+}()
 
 func sequence(parts ...*node) *node {
 	if len(parts) == 1 {

@@ -52,12 +52,12 @@ func (s *State) writtenRun() *Run {
 	if a.looks {
 		return nil
 	}
-	a.mu.Lock()
+	a.lock()
 	defer a.unlock()
 	var best *Run
 	most := 0
 	for _, e := range members(s.expr, or, nil) {
-		if e.op != then || e.node.kind != isRepeat || e.node.parts[0].kind != isChar {
+		if !e.startsWithRun() {
 			continue
 		}
 		chars, total := e.node.parts[0].chars, 0

@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"encoding/binary"
 	"regexp/syntax"
 	"strings"
 )
@@ -13,9 +14,23 @@ var (
 // FromSyntax returns the strings that a Go expression matches from end to end. The
 // name is for error messages.
 func FromSyntax(re *syntax.Regexp, name string) *Pattern {
-	p := &Pattern{key: "G" + re.String(), name: name, plain: true}
-	p.root = p.translate(re)
-	return p
+	p := Pattern{plain: true}
+	root := p.translate(re)
+	return of(root, string(root.appendKey([]byte("G"))), name, p.plain)
+}
+
+// appendKey appends bytes that only equal trees share.
+func (n *node) appendKey(key []byte) []byte {
+	for _, x := range [...]int{int(n.kind), int(n.min), int(n.max), len(n.chars), len(n.parts)} {
+		key = binary.AppendUvarint(key, uint64(x))
+	}
+	for _, r := range n.chars {
+		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(r.Lo)), uint64(r.Hi))
+	}
+	for _, part := range n.parts {
+		key = part.appendKey(key)
+	}
+	return key
 }
 
 // translate recurses no deeper than package syntax lets expressions nest.

@@ -52,7 +52,7 @@ func CheckMarker(marker string) error {
 	case marker == "" || !utf8.ValidString(marker):
 		return fmt.Errorf("the marker %q is empty or not valid UTF-8", marker)
 	case len(marker) > longest:
-		return fmt.Errorf("%w: the marker is longer than %d bytes", machine.ErrLimit, longest)
+		return machine.Fixed(longest, "the marker has too many bytes")
 	}
 	return nil
 }

@@ -7,15 +7,12 @@ import (
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
-// MaxNesting bounds the depth of the expressions within one rule. Parsers enforce it,
-// so that whatever walks an expression can use recursion.
-const MaxNesting = 500
-
 // Unbounded is the [Repeat.Max] of a repetition without an upper bound.
 const Unbounded = regex.Unbounded
 
 // An Expr is a set of texts. It is one of this package's types, and never changes
-// once it is compiled.
+// once it is compiled. Parsers bound the depth within one rule, so that whatever walks
+// an expression can use recursion.
 type Expr interface{ isExpr() }
 
 // A Rule is an expression that can be shared, and can refer to itself.

@@ -46,7 +46,7 @@ func (s *Schema) array(sh shape) *Array {
 			deferred = append(deferred, c.node)
 		}
 	}
-	s.spend(prefix)
+	s.spend(4 + (prefix+1)*len(sh.arrays))
 	for i := 0; i <= prefix && i < a.max; i++ {
 		a.slots = append(a.slots, s.slot(sh.arrays, a.counts, i))
 		if a.slots[i] == (slot{}) {
@@ -171,6 +171,7 @@ func (s *Schema) hasValues(t *Term, n int) bool {
 	}
 	f, keys := s.scalars(t), map[string]bool{}
 	needsMore := func(key []byte) bool {
+		s.spend(4 + len(key))
 		keys[string(key)] = true
 		return len(keys) < min(n, mostCounted)
 	}
@@ -186,7 +187,7 @@ func (s *Schema) hasValues(t *Term, n int) bool {
 		needsMore(append([]byte{StringMark}, f.Names.Bare(i)...))
 	}
 	for _, text := range f.Texts {
-		if text.isEndless() || !text.each([]byte{StringMark}, needsMore) {
+		if s.isEndless(text) || !text.each([]byte{StringMark}, needsMore) {
 			return true
 		}
 	}

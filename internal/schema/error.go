@@ -1,9 +1,13 @@
 package schema
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 )
@@ -32,43 +36,78 @@ type problem struct {
 // locate finds the pointer by the offsets, which grow along a container's items.
 func (p problem) locate() *Error {
 	e := &Error{Document: p.doc.uri, Keyword: p.keyword, Err: p.err}
+	var pointer strings.Builder
 	for v := p.doc.root; v.Offset != p.at.Offset; {
 		i := sort.Search(len(v.Items), func(i int) bool { return v.Items[i].Offset > p.at.Offset }) - 1
 		if v.Kind == jsonvalue.Array {
-			e.Pointer += "/" + strconv.Itoa(i)
+			pointer.WriteString("/" + strconv.Itoa(i))
 		} else {
-			e.Pointer += "/" + jsonvalue.PointerToken(v.Items[i].Key)
+			pointer.WriteString("/" + jsonvalue.PointerToken(v.Items[i].Key))
 		}
 		v = &v.Items[i]
 	}
+	e.Pointer = pointer.String()
 	return e
 }
 
+// unreadable returns the error for a schema that is not JSON. A repeated key has a place.
+func unreadable(err error) *Error {
+	e := &Error{Err: err}
+	syntax, ok := errors.AsType[*jsonvalue.SyntaxError](err)
+	if !ok {
+		return e
+	}
+	var pointer strings.Builder
+	isKeyword := true
+	for _, key := range syntax.Repeated {
+		pointer.WriteString("/" + jsonvalue.PointerToken(key))
+		if _, err := strconv.Atoi(key); isKeyword && (err != nil || !holdsSchemas(e.Keyword)) {
+			e.Keyword, isKeyword = key, holdsSchemas(key)
+		} else {
+			isKeyword = isKeyword || holdsNamedSchemas(e.Keyword)
+		}
+	}
+	e.Pointer = pointer.String()
+	return e
+}
+
+var (
+	errEmptySchema = fmt.Errorf("%w the schema", ErrEmpty)
+	errEmptyPart   = fmt.Errorf("%w the schema, since this keyword leaves no value", ErrEmpty)
+)
+
 // blame explains why nothing matches root. It goes down to the innermost node
 // that is at fault, and there finds the first keyword that leaves nothing.
-func (s *Schema) blame(root *node) error {
-	n, path := root, []*node{root}
-	isEmpty := func(n *node) bool { return n.source != nil && s.term(n).Form().isEmpty() }
+func (s *Schema) blame(root *node) *Error {
+	blamed := &Error{Err: errEmptySchema}
+	_ = s.build(func() { blamed = cmp.Or(s.findBlame(root), blamed) }) // past a limit, the schema is empty all the same
+	return blamed
+}
+
+func (s *Schema) findBlame(root *node) *Error {
+	n, path := root, map[*node]bool{root: true}
+	isEmpty := func(n *node) bool { return n.source != nil && s.form(s.term(n)).isEmpty() }
 	for {
 		suspects := n.necessary()
-		i := slices.IndexFunc(suspects, func(m *node) bool { return !slices.Contains(path, m) && isEmpty(m) })
+		i := slices.IndexFunc(suspects, func(m *node) bool { return !path[m] && isEmpty(m) })
 		if i < 0 {
 			break
 		}
 		n = suspects[i]
-		path = append(path, n)
+		path[n] = true
 	}
 	if n.source == nil || n.source.Kind != jsonvalue.Object {
-		return &Error{Err: ErrEmpty}
+		return nil
 	}
 	keywords := n.source.Items
 	culprit := sort.Search(len(keywords)-1, func(i int) bool {
 		part := *n.source
 		part.Items = keywords[:i+1]
+		s.spend(int(s.count))
 		reread := s.reread(&part, n.context)
-		return reread != nil && s.term(reread).Form().isEmpty()
+		return reread != nil && s.form(s.term(reread)).isEmpty()
 	})
-	return problem{n.doc, &keywords[culprit], keywords[culprit].Key, ErrEmpty}.locate()
+	return problem{n.doc, &keywords[culprit], keywords[culprit].Key, errEmptyPart}.locate()
 }
 
 // necessary lists nodes that must match something for n's own shapes to.

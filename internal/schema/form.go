@@ -67,7 +67,7 @@ func (s *Schema) scalars(t *Term) *Form {
 	var rules []*stringRule
 	var points []decimal.Decimal
 	for _, sh := range s.shapes(t) {
-		switch {
+		switch s.spend(1); {
 		case sh.kind == jsonvalue.Null:
 			f.Null = true
 			f.First.Add('n')
@@ -79,14 +79,16 @@ func (s *Schema) scalars(t *Term) *Form {
 			f.First.Add('f')
 		case sh.kind == jsonvalue.Number:
 			if values, ok := cmp.Or(sh.numbers, decimal.All).Points(); ok && !s.isPlain(sh) {
+				s.spend(len(values))
 				points = append(points, values...)
 			} else if spelling := s.spelling(sh); spelling != nil {
 				f.Numbers = append(f.Numbers, spelling)
 			}
 		case sh.kind == jsonvalue.String && sh.strings != nil && sh.strings.finite:
+			s.spend(len(sh.strings.values) / 2)
 			names = slices.Grow(names, len(sh.strings.values))
 			for _, text := range sh.strings.values {
-				if sh.strings.admits(text) {
+				if s.admits(sh.strings, text) {
 					names = append(names, text)
 				}
 			}
@@ -94,14 +96,14 @@ func (s *Schema) scalars(t *Term) *Form {
 			rules = append(rules, sh.strings)
 		}
 	}
-	f.Texts = textsOf(rules)
+	f.Texts = s.textsOf(rules)
 	if points != nil {
 		if spelling := s.spelling(shape{numbers: decimal.Of(points)}); spelling != nil {
 			f.Numbers = append(f.Numbers, spelling)
 		}
 	}
 	if len(names) > 0 {
-		f.Names = new(newNames(names))
+		f.Names = new(s.newNames(names))
 	}
 	if f.Numbers != nil {
 		f.First.Union(&numberStarts)
@@ -140,5 +142,6 @@ func (s *Schema) spelling(sh shape) *decimal.Spelling {
 	case set == integers && !sh.plain:
 		return anyInteger
 	}
+	s.spend(8 + set.Cost())
 	return set.Spell(style)
 }

@@ -31,7 +31,7 @@ var formatPatterns = func() map[string]func() pattern {
 	parsers := map[string]func() pattern{}
 	for name, f := range formats {
 		parse := func(source string) *regex.Pattern {
-			return must(regex.Search("^(?:" + source + ")$")).Named("the format " + name)
+			return must(regex.Search("^(?:" + source + ")$")).Named("the format " + name).Trusted()
 		}
 		parsers[name] = sync.OnceValue(func() pattern { return pattern{inner: parse(f.inner), outer: parse(f.outer)} })
 	}

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
@@ -56,8 +55,8 @@ func (s *Schema) probe(t *Term) bool {
 		t.leanedOn = true
 		return false
 	}
-	if s.nesting++; s.nesting > jsonvalue.MaxDepth {
-		panic(abort{fmt.Errorf("%w: values would nest deeper than %d", machine.ErrLimit, jsonvalue.MaxDepth)})
+	if s.nesting++; s.nesting > s.budget.TextDepth+1 {
+		panic(abort{s.budget.Passed(machine.TextDepth, "the schema's values would nest too deeply")})
 	}
 	t.round, t.leanedOn = s.round, false
 	shapes := s.shapes(t)
@@ -81,9 +80,9 @@ func (s *Schema) holds(sh shape) bool {
 		return sh.numbers == nil || sh.numbers == integers || s.spelling(sh) != nil
 	case jsonvalue.String:
 		if r := sh.strings; r != nil && r.finite {
-			return slices.ContainsFunc(r.values, func(text string) bool { return r.judge(text) == yes })
+			return slices.ContainsFunc(r.values, func(text string) bool { return s.judge(r, text) == yes })
 		}
-		_, ok := sh.strings.text()
+		_, ok := s.text(sh.strings)
 		return ok
 	case jsonvalue.Array:
 		lo, _, _ := arrayBounds(sh.arrays)
@@ -119,6 +118,7 @@ func (s *Schema) usable(nodes ...*node) *Term {
 
 // valueOf returns the term of a key's value, or nil if the key cannot be used.
 func (s *Schema) valueOf(rules []*objectRule, key string) *Term {
+	s.spend(lookUpCost(rules, key))
 	for _, r := range rules {
 		if r.names != nil && s.judgeKey(r.names, key) != yes {
 			return nil

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -38,5 +37,3 @@ func AppendKey(key []byte, v *jsonvalue.Value) []byte {
 	}
 	return append(key, v.Text...)
 }
-
-func equal(a, b *jsonvalue.Value) bool { return bytes.Equal(AppendKey(nil, a), AppendKey(nil, b)) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // This file intersects shapes. A result that plainly holds nothing is dropped at
@@ -17,6 +18,7 @@ func (s *Schema) meetAll(as, bs []shape) []shape {
 	for _, a := range as {
 		for _, b := range bs {
 			if sh, ok := s.meet(a, b); ok {
+				s.spend(2)
 				both = append(both, sh)
 			}
 		}
@@ -29,25 +31,40 @@ func (s *Schema) meet(a, b shape) (shape, bool) {
 		return a, false
 	}
 	for c := b.checks; c != nil; c = c.next {
+		s.spend(1)
 		a = a.withCheck(c.node)
 	}
 	ok := true
 	switch a.kind {
 	case jsonvalue.Number:
-		a.numbers, a.plain = intersect(a.numbers, b.numbers), a.plain || b.plain
-		ok = a.numbers == nil || !a.numbers.IsEmpty()
+		a.numbers, ok = s.meetNumbers(a.numbers, b.numbers)
+		a.plain = a.plain || b.plain
 	case jsonvalue.String:
 		a.strings, ok = s.meetStrings(a.strings, b.strings)
 	case jsonvalue.Array:
+		s.spend((len(a.arrays) + len(b.arrays)) / 8)
 		if ok = !s.arraysClash(a.arrays, b.arrays); ok {
 			a.arrays = merge(a.arrays, b.arrays)
 		}
 	case jsonvalue.Object:
+		s.spend((len(a.objects) + len(b.objects)) / 8)
 		if ok = !s.objectsClash(a.objects, b.objects); ok {
 			a.objects = merge(a.objects, b.objects)
 		}
 	}
 	return a, ok
+}
+
+func (s *Schema) meetNumbers(a, b *decimal.Set) (*decimal.Set, bool) {
+	if a == nil && b == nil {
+		return nil, true
+	}
+	s.spend(4 + cmp.Or(a, decimal.All).Cost() + cmp.Or(b, decimal.All).Cost())
+	both := intersect(a, b)
+	if both.Step().Width() > s.budget.Digits {
+		panic(abort{s.budget.Passed(machine.Digits, "the least number that all of multipleOf allow has too many digits")})
+	}
+	return both, !both.IsEmpty()
 }
 
 func intersect(a, b *decimal.Set) *decimal.Set {
@@ -62,13 +79,22 @@ func merge[T comparable](a, b []T) []T {
 	if len(a) == 0 {
 		return b
 	}
-	a = slices.Clip(a)
+	const few = 16
+	has := func(x T) bool { return slices.Contains(a, x) }
+	if min(len(a), len(b)) > few {
+		set := make(map[T]bool, len(a))
+		for _, x := range a {
+			set[x] = true
+		}
+		has = func(x T) bool { return set[x] }
+	}
+	both := slices.Clip(a)
 	for _, x := range b {
-		if !slices.Contains(a, x) {
-			a = append(a, x)
+		if !has(x) {
+			both = append(both, x)
 		}
 	}
-	return a
+	return both
 }
 
 func (s *Schema) meetStrings(a, b *stringRule) (*stringRule, bool) {
@@ -80,9 +106,8 @@ func (s *Schema) meetStrings(a, b *stringRule) (*stringRule, bool) {
 	}
 	both := stringRule{min: max(a.min, b.min), max: min(a.max, b.max), finite: a.finite}
 	if a.finite {
-		s.spend(len(a.values) / 8)
 		for _, text := range a.values {
-			if a.judge(text) != no && b.judge(text) != no {
+			if s.judge(a, text) != no && s.judge(b, text) != no {
 				both.values = append(both.values, text)
 			}
 		}
@@ -93,8 +118,9 @@ func (s *Schema) meetStrings(a, b *stringRule) (*stringRule, bool) {
 		both.excluded = slices.Concat(a.excluded, b.excluded)
 		slices.Sort(both.excluded)
 		both.excluded = slices.Compact(both.excluded)
-		s.spend(len(both.excluded) / 8)
+		s.spend(len(both.excluded))
 	}
+	s.spend(1 + len(a.patterns)*(1+len(b.patterns))/4)
 	both.patterns = slices.Clip(a.patterns)
 	for _, p := range b.patterns {
 		if i := slices.IndexFunc(a.patterns, func(q pattern) bool { return q.inner.Equal(p.inner) }); i < 0 {
@@ -134,7 +160,7 @@ func (s *Schema) arraysClash(a, b []*arrayRule) bool {
 	}
 	lo, hi, prefix := arrayBounds(a, b)
 	for i := 0; lo <= hi && i < min(lo, prefix+1); i++ {
-		if s.clash(appendItem(appendItem(nil, a, i), b, i)) {
+		if s.spend(len(a) + len(b)); s.clash(appendItem(appendItem(nil, a, i), b, i)) {
 			return true
 		}
 	}
@@ -158,6 +184,15 @@ func appendValue(nodes []*node, rules []*objectRule, key string) []*node {
 	return nodes
 }
 
+// lookUpCost is the work of [appendValue], beyond a step.
+func lookUpCost(rules []*objectRule, key string) int {
+	cost := len(rules) * (1 + len(key)/256) / 8
+	for _, r := range rules {
+		cost += len(r.patterns) * (1 + len(key)/16)
+	}
+	return cost
+}
+
 // objectsClash looks for a required key whose value the two sides disagree on.
 // Most branches of a oneOf differ in a constant or a type, so it looks for that
 // in all keys before it goes deeper into any.
@@ -168,16 +203,21 @@ func (s *Schema) objectsClash(a, b []*objectRule) bool {
 	if lo, hi := objectBounds(a, b); lo > hi {
 		return true
 	}
+	const manyRules = 32
 	var room [8]*node
 	for _, deep := range [2]bool{false, true} {
 		for _, rules := range [2][]*objectRule{a, b} {
 			for _, r := range rules {
-				s.spend(len(r.required))
 				for _, key := range r.required {
+					// In a long allOf, most keys mean nothing to the rule that is added.
+					if s.spend(1 + lookUpCost(b, key)); len(a) > manyRules && len(appendValue(room[:0], b, key)) == 0 {
+						continue
+					}
+					s.spend(lookUpCost(a, key))
 					nodes := appendValue(room[:0], a, key)
 					fromA := len(nodes)
 					nodes = appendValue(nodes, b, key)
-					if deep && 0 < fromA && fromA < len(nodes) && s.clash(nodes) || !deep && plainlyClash(nodes) {
+					if deep && 0 < fromA && fromA < len(nodes) && s.clash(nodes) || !deep && s.plainlyClash(nodes) {
 						return true
 					}
 				}
@@ -188,11 +228,12 @@ func (s *Schema) objectsClash(a, b []*objectRule) bool {
 }
 
 // plainlyClash looks only at the nodes' own types and string constants.
-func plainlyClash(nodes []*node) bool {
+func (s *Schema) plainlyClash(nodes []*node) bool {
 	types := allTypes
 	var constant *stringRule
 	for _, n := range nodes {
 		own, has := n.target().own, typeSet(0)
+		s.spend(len(own) / 16)
 		for i := range own {
 			has |= typeOf(own[i].kind)
 		}

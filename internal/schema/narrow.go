@@ -14,6 +14,7 @@ import (
 // exactly those that the node applies.
 func (r refiner) evaluate(n *node) []shape {
 	shapes := slices.Clone(refiner{r.Schema, true}.apply(everything, n, nil))
+	r.spend(len(shapes))
 	for i, sh := range shapes {
 		switch {
 		case sh.checks != nil || slices.ContainsFunc(sh.arrays, evaluatesByContent):
@@ -47,6 +48,7 @@ func (s *Schema) otherItems(rules []*arrayRule, rest *node) *arrayRule {
 		}
 		evaluated = max(evaluated, len(r.prefix))
 	}
+	s.spend(evaluated / 4)
 	return &arrayRule{max: Unbounded, prefix: slices.Repeat([]*node{s.anything()}, evaluated), rest: rest}
 }
 
@@ -61,7 +63,7 @@ func (s *Schema) otherKeys(rules []*objectRule, additional *node, chosen func(*o
 		if r.additional != nil {
 			return nil
 		}
-		s.spend(len(r.properties) / 8)
+		s.spend(len(r.properties) + len(r.patterns))
 		for _, p := range r.properties {
 			other.properties = append(other.properties, property{p.name, s.anything()})
 		}
@@ -87,12 +89,13 @@ func (s *Schema) close(sh shape) shape {
 	rules := slices.Clip(sh.objects)
 	seen := map[*node]bool{}
 	for c := sh.checks; c != nil; c = c.next {
-		rules = appendRules(rules, c.node, seen)
+		rules = s.appendRules(rules, c.node, seen)
 	}
 	for i, r := range rules {
 		if !speaks(r) {
 			continue
 		}
+		s.spend(len(r.required) + len(r.properties))
 		for _, name := range r.required {
 			rule.properties = append(rule.properties, property{name, s.anything()})
 		}
@@ -105,20 +108,22 @@ func (s *Schema) close(sh shape) shape {
 }
 
 // appendRules appends the object rules that n may apply to a value.
-func appendRules(rules []*objectRule, n *node, seen map[*node]bool) []*objectRule {
+func (s *Schema) appendRules(rules []*objectRule, n *node, seen map[*node]bool) []*objectRule {
 	if n == nil || seen[n] {
 		return rules
 	}
+	s.descend()
+	defer s.ascend()
 	seen[n] = true
 	for _, sh := range n.own {
 		rules = append(rules, sh.objects...)
 	}
 	if n.logic != nil {
 		for _, part := range slices.Concat(n.all, n.any, n.one) {
-			rules = appendRules(rules, part, seen)
+			rules = s.appendRules(rules, part, seen)
 		}
 		for _, c := range n.conditions {
-			rules = appendRules(appendRules(rules, c.then, seen), c.otherwise, seen)
+			rules = s.appendRules(s.appendRules(rules, c.then, seen), c.otherwise, seen)
 		}
 	}
 	return rules

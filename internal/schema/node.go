@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"cmp"
+
 	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/regex"
@@ -19,6 +21,7 @@ type node struct {
 	source *jsonvalue.Value // nil if the node is made up or shared
 	context
 
+	alias    *node // its target, once that is known
 	negation *node
 	term     *Term // of this node alone
 	visit    visit
@@ -244,7 +247,7 @@ func (a *arena) negate(n *node) *node {
 func (n *node) target() *node {
 	for n.logic != nil && len(n.all) == 1 && n.isOpen() && n.any == nil && n.one == nil && n.not == nil &&
 		n.conditions == nil && !n.tracks() {
-		n = n.all[0]
+		n = cmp.Or(n.alias, n.all[0])
 	}
 	return n
 }

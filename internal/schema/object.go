@@ -47,8 +47,8 @@ func (s *Schema) object(sh shape) *Object {
 	lo, hi := objectBounds(sh.objects)
 	o := &Object{Min: int32(lo), Max: int32(hi), Checks: Checks{sh.checks}, schema: s, shape: sh}
 	keys, keyRules := s.keysOf(sh.objects)
-	s.spend(len(keys))
-	o.Names = newNames(keys)
+	s.spend(4 + len(keys))
+	o.Names = s.newNames(keys)
 	words := (len(o.Spelled) + 63) / 64
 	bits := make([]uint64, 2*words)
 	o.Usable, o.Required = bits[:words], bits[words:]

@@ -78,8 +78,12 @@ func splitRegions(patterns int, apart func(i, j int) bool, visit func(region) bo
 
 // disjoint reports whether no key matches two of the object's patterns.
 func (o *Object) disjoint(i, j int) bool {
-	o.schema.spend(8)
-	return o.patterns[i] == nil || o.patterns[j] == nil || regex.Disjoint(o.patterns[i], o.patterns[j])
+	if o.patterns[i] == nil || o.patterns[j] == nil {
+		return true
+	}
+	disjoint, steps := regex.Disjoint(o.patterns[i], o.patterns[j])
+	o.schema.spend(4 + steps/4)
+	return disjoint
 }
 
 // findOthers sets what an object knows of its other keys.
@@ -93,7 +97,7 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 		}
 	} else {
 		for _, p := range patterns {
-			o.patterns = append(o.patterns, must(p.Start()))
+			o.patterns = append(o.patterns, must(s.automata.Start(p)))
 		}
 		within, o.Inexact = s.usableKeys(o, patterns)
 		if len(patterns) == 1 {
@@ -104,7 +108,7 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 		}
 	}
 	for _, rule := range keyRules {
-		if text, ok := rule.text(within...); ok {
+		if text, ok := s.text(rule, within...); ok {
 			o.Others = append(o.Others, text)
 		}
 	}
@@ -141,6 +145,7 @@ func (s *Schema) usableKeys(o *Object, patterns []*regex.Pattern) (within []*reg
 		}
 	}
 	exact := splitRegions(len(patterns), func(i, j int) bool { return apart[[2]int{i, j}] || o.disjoint(i, j) }, func(r region) bool {
+		s.spend(len(r))
 		if len(rules) == 1 && !slices.Contains(r, yes) {
 			return true // a rule's patterns never meet its own additionalProperties
 		}
@@ -159,15 +164,16 @@ func (s *Schema) countOthers(o *Object) {
 	}
 	keys := map[string]bool{}
 	needsMore := func(key []byte) bool {
+		s.spend(4 + len(key))
 		if _, known := o.Find(key); !known {
 			keys[string(key)] = true
 		}
 		return len(keys) < min(int(o.Min), mostCounted)
 	}
 	for _, text := range o.Others {
-		if text.isEndless() || !text.each(nil, needsMore) {
+		if endless := s.isEndless(text); endless || !text.each(nil, needsMore) {
 			o.NumOthers = o.Min
-			o.Inexact = o.Inexact || o.Min > mostCounted && !text.isEndless()
+			o.Inexact = o.Inexact || o.Min > mostCounted && !endless
 			return
 		}
 	}

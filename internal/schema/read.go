@@ -6,11 +6,7 @@ import (
 	"fmt"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
-	"github.com/flangeway/flangeway/internal/machine"
 )
-
-// maxNodes bounds what dynamic references can multiply a schema to.
-const maxNodes = 2_000_000
 
 // A reader turns documents into nodes. It aborts at the first error.
 type reader struct {
@@ -20,6 +16,7 @@ type reader struct {
 	queue       []*node  // targets that are still to be read
 	withLogic   []*node  // to be searched for cycles
 	definitions []target // the values of $defs
+	values      int      // that were read
 	unused      bool     // reading a definition that nothing refers to, only to check it
 }
 
@@ -91,15 +88,27 @@ func (r *reader) target(t target, from context) *node {
 func (r *reader) finish() {
 	for i := 0; i < len(r.queue); i++ {
 		n := r.queue[i]
-		if r.count > maxNodes {
-			r.fail(n.scope, n.source, "", fmt.Errorf("%w: more than %d subschemas", machine.ErrLimit, maxNodes))
-		}
 		if read := r.subschemaInto(n, n.source, "$ref", n.context); read != n {
 			n.own, n.logic = everything, &logic{all: []*node{read}}
 		}
 	}
 	for _, n := range r.withLogic {
 		r.findCycle(n, n, 0)
+	}
+}
+
+// countValues accounts for a subschema's own values, as it is read. Targets may lie within
+// each other, and dynamic references have one read many times, so the source is no bound.
+func (r *reader) countValues(s *scope, at *jsonvalue.Value, n int) {
+	if r.values += n; r.values > r.budget.Elements/2 {
+		r.fail(s, at, "", r.budget.TooLarge())
+	}
+}
+
+// charge accounts for elements that are made of a value.
+func (r *reader) charge(s *scope, at *jsonvalue.Value, elements int) {
+	if err := r.budget.Count(elements); err != nil {
+		r.fail(s, at, "", err)
 	}
 }
 
@@ -175,10 +184,10 @@ func (r *reader) findCycle(n, last *node, depth int) {
 	if n == nil || n.logic == nil || n.visit == visited {
 		return
 	}
-	if n.visit == visiting || depth > maxDepth {
+	if n.visit == visiting || depth > maxChain {
 		err := errors.New("the schema refers to itself without going into an object or an array")
-		if depth > maxDepth {
-			err = fmt.Errorf("%w: more than %d references in a row", machine.ErrLimit, maxDepth)
+		if depth > maxChain {
+			err = errLongChain
 		}
 		if ref := cmp.Or(last.source.Get("$ref"), last.source.Get("$dynamicRef"), last.source.Get("$recursiveRef")); ref != nil {
 			r.fail(last.scope, ref, ref.Key, err)
@@ -198,5 +207,5 @@ func (r *reader) findCycle(n, last *node, depth int) {
 			r.findCycle(next, last, depth+1)
 		}
 	}
-	n.visit = visited
+	n.visit, n.alias = visited, n.target()
 }

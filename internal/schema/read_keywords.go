@@ -13,6 +13,7 @@ var (
 	errLaterDraft    = errors.New("ignored, because the schema's draft does not have this keyword")
 	errBesideRef     = errors.New("ignored, because it stands beside $ref in a draft before 2019-09")
 	errNullableAlone = errors.New(`ignored, because it only adds null to a "type" beside it`)
+	errBelowRoot     = errors.New("ignored, because it counts only at the root of a schema")
 	errUnknownFormat = errors.New("unknown format, so it is only an annotation")
 )
 
@@ -40,7 +41,10 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 	for i := range v.Items {
 		m := &v.Items[i]
 		k.keyword = m.Key
+		r.countValues(c.scope, v, 1)
 		switch first := since(m.Key); {
+		case m.Key == r.options.Foreign && m.Key != "" && (v != c.doc.root || c.doc.uri != ""):
+			r.warn(c.scope, m, errBelowRoot)
 		case first == 0:
 			if m.Key == "$defs" || m.Key == "definitions" {
 				r.definitions = append(r.definitions, target{m, c.scope})
@@ -57,6 +61,7 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 	if isBare && k.applied == nil {
 		return r.typeNode(k.types)
 	}
+	r.countValues(c.scope, v, len(own))
 	if n == nil {
 		n = r.newNode()
 	}
@@ -93,7 +98,7 @@ func (k *keywords) ownShapes() (own []shape, isBare bool) {
 			// Meeting containers looks into nodes, of which some are not read yet.
 			k.logic().all = append(k.logic().all, k.newNode(enum...))
 		default:
-			k.work = 0
+			k.room += int64(16 * len(enum)) // a share that grows with the source
 			own, isBare = k.meetAll(own, enum), false
 		}
 	}

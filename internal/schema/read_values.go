@@ -13,15 +13,13 @@ import (
 
 // This file reads and checks the kinds of value that keywords have.
 
-// maxWidth bounds the digits of a schema's numbers when written out in full.
-const maxWidth = 1000
-
 func (k *keywords) refuse(at *jsonvalue.Value, err error) { k.fail(k.scope, at, k.keyword, err) }
 
 func (k *keywords) want(v *jsonvalue.Value, kind jsonvalue.Kind) *jsonvalue.Value {
 	if k.whole(v); v.Kind != kind {
 		k.refuse(v, fmt.Errorf("found %s, expected %s", article(v.Kind), article(kind)))
 	}
+	k.countValues(k.scope, v, len(v.Items)+len(v.Text)/256)
 	return v
 }
 
@@ -55,8 +53,8 @@ func (k *keywords) names(list *jsonvalue.Value) []string {
 
 func (k *keywords) number(v *jsonvalue.Value) decimal.Decimal {
 	d := decimal.Parse(k.want(v, jsonvalue.Number).Text)
-	if d.Width() > maxWidth {
-		k.refuse(v, fmt.Errorf("%w: the number has more than %d digits when written out", machine.ErrLimit, maxWidth))
+	if d.Width() > k.budget.Digits {
+		k.refuse(v, k.budget.Passed(machine.Digits, "written out, the number has too many digits"))
 	}
 	return d
 }
@@ -73,17 +71,17 @@ func (k *keywords) size(v *jsonvalue.Value) int {
 func (k *keywords) leastSize(v *jsonvalue.Value) int {
 	n := k.size(v)
 	if n == Unbounded {
-		k.refuse(v, fmt.Errorf("%w: no text can be that long", machine.ErrLimit))
+		k.refuse(v, machine.Fixed(Unbounded-1, "no text can be that long"))
 	}
 	return n
 }
 
 func (k *keywords) pattern(at *jsonvalue.Value, source string) *regex.Pattern {
-	p, err := regex.Search(source)
+	p, err := k.automata.Search(source)
 	if k.unused && errors.Is(err, errors.ErrUnsupported) {
 		return regex.And()
 	} else if err != nil {
-		k.refuse(at, fmt.Errorf("%q: %w", source, err))
+		k.refuse(at, fmt.Errorf("%.1000q: %w", source, err))
 	}
 	return p
 }
@@ -113,6 +111,9 @@ func (k *keywords) constant(values []jsonvalue.Value) []shape {
 	var numbers []decimal.Decimal
 	var texts []string
 	for i := range values {
+		if items := values[i].Items; values[i].Kind >= jsonvalue.Array {
+			k.countValues(k.scope, &values[i], 4+2*len(items))
+		}
 		switch v := k.whole(&values[i]); v.Kind {
 		case jsonvalue.Number:
 			numbers = append(numbers, k.number(v))

@@ -52,7 +52,8 @@ func (r refiner) meetOwn(shapes []shape, n *node) []shape {
 }
 
 func (r refiner) apply(shapes []shape, n *node, applied map[*node]bool) []shape {
-	r.spend(1)
+	r.descend()
+	defer r.ascend()
 	if !n.allFirst {
 		shapes = r.meetOwn(shapes, n)
 	}
@@ -82,6 +83,7 @@ func (r refiner) apply(shapes []shape, n *node, applied map[*node]bool) []shape 
 
 // branch splits shapes by one keyword, or leaves the keyword as a check.
 func (r refiner) branch(shapes []shape, keyword logic, split func([]shape, *logic) ([]shape, bool)) []shape {
+	r.spend(len(shapes))
 	after, ok := split(shapes, &keyword)
 	if ok && !tooMany(shapes, after) {
 		return after
@@ -124,15 +126,31 @@ func containers(shapes []shape) int {
 	return max(count[jsonvalue.Array], count[jsonvalue.Object])
 }
 
+// unite appends more shapes to a union.
+func (r refiner) unite(union, more []shape) []shape {
+	r.spend(1 + 3*len(more))
+	return append(union, more...)
+}
+
+// outgrows is [tooMany] for a union that is asked after each branch.
+func (r refiner) outgrows(before, after []shape) bool {
+	if len(after) > maxShapes {
+		r.spend((len(before) + len(after)) / 32)
+	}
+	return tooMany(before, after)
+}
+
 func (r refiner) anyOf(shapes []shape, l *logic) (union []shape, ok bool) {
+	isProduct := containers(shapes) > 1
 	for _, branch := range l.any {
 		if r.tracking {
+			r.spend(len(union) / 4)
 			matched := slices.DeleteFunc(slices.Clone(union), func(sh shape) bool { return !sh.isContainer() })
 			if union = append(union, r.refine(matched, branch)...); containers(union) > maxShapes {
 				return nil, false
 			}
 		}
-		if union = append(union, r.refine(shapes, branch)...); containers(shapes) > 1 && tooMany(shapes, union) {
+		if union = r.unite(union, r.refine(shapes, branch)); isProduct && r.outgrows(shapes, union) {
 			return nil, false
 		}
 	}
@@ -140,7 +158,7 @@ func (r refiner) anyOf(shapes []shape, l *logic) (union []shape, ok bool) {
 }
 
 func (r refiner) oneOf(shapes []shape, l *logic) (union []shape, ok bool) {
-	rivals := r.rivals(l.one)
+	rivals, isProduct := r.rivals(l.one), containers(shapes) > 1
 	for i, branch := range l.one {
 		only := r.refine(shapes, branch)
 		for other := range rivals(i) {
@@ -149,7 +167,7 @@ func (r refiner) oneOf(shapes []shape, l *logic) (union []shape, ok bool) {
 			}
 			only = r.subtract(only, other)
 		}
-		if union = append(union, only...); containers(shapes) > 1 && tooMany(shapes, union) {
+		if union = r.unite(union, only); isProduct && r.outgrows(shapes, union) {
 			return nil, false
 		}
 	}
@@ -165,10 +183,10 @@ func (r refiner) condition(shapes []shape, l *logic) (union []shape, ok bool) {
 		// A shape that cannot meet the test needs no negation of it.
 		one := shapes[i : i+1]
 		if passed := r.refine(one, c.when); len(passed) > 0 {
-			union = append(union, r.refine(passed, c.then)...)
+			union = r.unite(union, r.refine(passed, c.then))
 			one = r.subtract(one, c.when)
 		}
-		union = append(union, r.refine(one, c.otherwise)...)
+		union = r.unite(union, r.refine(one, c.otherwise))
 	}
 	return distinct(union), true
 }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -58,6 +59,7 @@ type bindings struct {
 // Pointers, so identifiers are not indexed until one is needed.
 type resolver struct {
 	documents []*document
+	indexed   int // how many of them lookUp has seen
 	scopes    map[*jsonvalue.Value]*scope
 	named     map[string]target // by absolute URI; without a value if it is ambiguous
 	legacy    map[string]target // by an "id" that the draft does not know
@@ -180,12 +182,19 @@ func (r *reader) index(doc *document) {
 }
 
 func (r *reader) name(table *map[string]target, uri string, t target) {
+	r.charge(t.scope, t.value, len(uri)/16)
 	// Real schemas paste a subschema in several places, id and all.
 	if old, ok := (*table)[uri]; !ok {
 		put(table, uri, t)
-	} else if old.value != nil && old.value != t.value && !equal(old.value, t.value) && old.value != old.scope.doc.root {
+	} else if old.value != nil && old.value != t.value && old.value != old.scope.doc.root && !r.equal(old, t) {
 		(*table)[uri] = target{}
 	}
+}
+
+func (r *reader) equal(a, b target) bool {
+	x, y := AppendKey(nil, a.value), AppendKey(nil, b.value)
+	r.charge(b.scope, b.value, (len(x)+len(y))/64)
+	return bytes.Equal(x, y)
 }
 
 func (r *reader) indexSchema(v *jsonvalue.Value, outer *scope) {
@@ -229,8 +238,8 @@ func (r *reader) indexSchema(v *jsonvalue.Value, outer *scope) {
 
 // lookUp finds what an absolute URI identifies.
 func (r *reader) lookUp(uri string) (t target, known bool, err error) {
-	for _, doc := range r.documents {
-		r.index(doc)
+	for ; r.indexed < len(r.documents); r.indexed++ {
+		r.index(r.documents[r.indexed])
 	}
 	if t, known = r.named[uri]; !known {
 		t, known = r.legacy[uri]
@@ -247,13 +256,13 @@ func (r *reader) load(uri string, draft Draft) (target, error) {
 		return target{}, fmt.Errorf("%q is another document, and there is no loader", uri)
 	}
 	if len(r.documents) > maxDocuments {
-		return target{}, fmt.Errorf("%w: more than %d documents", machine.ErrLimit, maxDocuments)
+		return target{}, machine.Fixed(maxDocuments, "the schema loads too many documents")
 	}
 	data, err := r.options.Load(uri)
-	if err != nil {
+	if err := cmp.Or(err, r.budget.Read(len(data))); err != nil {
 		return target{}, fmt.Errorf("loading %q: %w", uri, err)
 	}
-	root, err := jsonvalue.Parse(string(data))
+	root, err := jsonvalue.ParseWithin(string(data), r.budget)
 	if err != nil {
 		return target{}, fmt.Errorf("loading %q: %w", uri, err)
 	}
@@ -270,6 +279,7 @@ func (r *reader) resolve(ref string, from *scope) (t target, err error) {
 	t = target{from.root, from}
 	if uri != "" {
 		uri = from.absolute(uri).String()
+		r.charge(from, from.root, len(uri)/16)
 		var known bool
 		if t, known, err = r.lookUp(uri); !known {
 			t, err = r.load(uri, from.draft)
@@ -296,7 +306,9 @@ func (r *reader) fragment(t target, fragment string) (target, error) {
 		return t, nil
 	}
 	if fragment[0] != '/' {
-		t, _, err := r.lookUp(t.scope.absolute("").String() + "#" + fragment)
+		uri := t.scope.absolute("").String() + "#" + fragment
+		r.charge(t.scope, t.value, len(uri)/16)
+		t, _, err := r.lookUp(uri)
 		return t, err
 	}
 	for token := range strings.SplitSeq(fragment[1:], "/") {
@@ -307,6 +319,7 @@ func (r *reader) fragment(t target, fragment string) (target, error) {
 			return target{}, nil
 		}
 		if !holdsNamedSchemas(token) {
+			r.charge(t.scope, t.scope.root, len(t.value.Items)/256)
 			t.scope = r.scopeOf(t.value, t.scope)
 		}
 	}
@@ -341,6 +354,7 @@ func (r *reader) enter(c context, s *scope) context {
 	b := c.bindings
 	if b.entered[s] == nil {
 		r.index(s.doc)
+		r.charge(s, s.root, 8+2*(len(s.dynamic)+len(b.anchors)))
 		inner := &bindings{anchors: map[string]target{}}
 		maps.Copy(inner.anchors, s.dynamic)
 		if maps.Copy(inner.anchors, b.anchors); len(inner.anchors) == len(b.anchors) {

@@ -12,25 +12,26 @@ import (
 func (s *Schema) MayDeadEnd() bool { return s.mayDeadEnd() }
 
 func (s *Schema) findRisk() bool {
-	const mostTerms = 50_000
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// It has a budget of its own, so that asking leaves the texts theirs.
+	room := int64(s.budget.Work) + workPerNode*int64(s.count)
 	queue, seen := []*Term{s.Root}, map[*Term]bool{s.Root: true}
 	visit := func(t *Term) {
 		if t != nil && !seen[t] {
 			queue, seen[t] = append(queue, t), true
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		risky := i > mostTerms
-		err := s.build(func() {
+	risky := false
+	err := s.run(room, func() {
+		for i := 0; i < len(queue) && !risky; i++ {
+			s.spend(4)
 			f := s.form(queue[i])
-			risky = risky || slices.ContainsFunc(f.Arrays, func(a *Array) bool { return s.arrayRisk(a, visit) }) ||
+			risky = slices.ContainsFunc(f.Arrays, func(a *Array) bool { return s.arrayRisk(a, visit) }) ||
 				slices.ContainsFunc(f.Objects, func(o *Object) bool { return s.objectRisk(o, visit) })
-		})
-		if risky || err != nil {
-			return true
 		}
-	}
-	return false
+	})
+	return risky || err != nil
 }
 
 func (s *Schema) arrayRisk(a *Array, visit func(*Term)) bool {
@@ -53,7 +54,7 @@ func (s *Schema) arrayRisk(a *Array, visit func(*Term)) bool {
 		f := s.form(sl.other)
 		return slices.ContainsFunc(f.Arrays, func(a *Array) bool { return a.max != Unbounded || a.Unique || a.counts != nil }) ||
 			slices.ContainsFunc(f.Objects, func(o *Object) bool {
-				return o.Max != Unbounded || !slices.ContainsFunc(o.Others, Text.isEndless)
+				return o.Max != Unbounded || !slices.ContainsFunc(o.Others, s.isEndless)
 			})
 	})
 }
@@ -78,7 +79,7 @@ func (s *Schema) objectRisk(o *Object, visit func(*Term)) bool {
 	// A witness is safe if an endless supply of other keys can be it.
 	patterns := patternsOf(rules)
 	complete := splitRegions(len(patterns), o.disjoint, func(r region) bool {
-		if !slices.Contains(r, maybe) {
+		if s.spend(len(r)); !slices.Contains(r, maybe) {
 			nodes := slices.Clip(r.nodes(rules, yes))
 			visit(s.usable(nodes...))
 			witnesses = slices.DeleteFunc(witnesses, func(w *witness) bool {
@@ -96,7 +97,7 @@ func (s *Schema) hasEndlessKeys(rules []*objectRule, key *node, within *regex.Pa
 		if sh.kind != jsonvalue.String || sh.strings != nil && sh.strings.finite {
 			return false
 		}
-		text, ok := sh.strings.text(within)
-		return ok && text.isEndless()
+		text, ok := s.text(sh.strings, within)
+		return ok && s.isEndless(text)
 	})
 }

@@ -74,6 +74,9 @@ func (s *Schema) constantAt(n *node, t tag) string {
 		return shapes[0].constant()
 	}
 	rules := shapes[0].objects
+	for _, r := range rules {
+		s.spend(len(r.required) / 16)
+	}
 	if slices.ContainsFunc(rules, func(r *objectRule) bool { return slices.Contains(r.required, t.key) }) {
 		for _, value := range appendValue(nil, rules, t.key) {
 			if own := value.target().own; len(own) == 1 && own[0].constant() != "" {

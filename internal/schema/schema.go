@@ -22,12 +22,12 @@
 package schema
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
 )
 
 // Options say how to read a schema.
@@ -37,6 +37,8 @@ type Options struct {
 	FormatsAnnotate bool                             // do not enforce format
 	Closed          bool                             // close objects that do not mention additionalProperties
 	GoSpelling      bool                             // allow only the spellings that encoding/json reads
+	Budget          *machine.Budget                  // nil for a new one with the default limits
+	Foreign         string                           // a keyword of another tool, which the caller has read at the root
 }
 
 // A Schema is a compiled JSON Schema. It is safe for concurrent use.
@@ -44,38 +46,38 @@ type Schema struct {
 	Root     *Term
 	options  Options
 	warnings []problem
+	automata *regex.Pool
 
 	mu sync.Mutex // guards all that is built lazily
 	arena
 	terms map[string]*Term // those of several nodes
 	pass  int              // counts the calls of build
-	budget
+	meter
 	depth int // of terms that are being multiplied out
 	search
 	mayDeadEnd func() bool
 }
-
-// The limits of one pass of lazy building.
-const (
-	maxWork  = 4_000_000 // roughly, shapes made or compared
-	maxDepth = 20_000    // of references that apply to the same value
-)
 
 // ErrEmpty is wrapped by the error for a schema that nothing can match.
 var ErrEmpty = machine.ErrEmpty
 
 // Compile reads and checks a schema. Its errors are of type [*Error].
 func Compile(source string, options Options) (*Schema, error) {
-	value, err := jsonvalue.Parse(source)
-	if err != nil {
-		return nil, &Error{Err: err}
+	if options.Budget == nil {
+		options.Budget = machine.DefaultBudget()
 	}
-	s := &Schema{options: options}
+	value, err := jsonvalue.ParseWithin(source, options.Budget)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	s := &Schema{options: options, automata: regex.NewPool(options.Budget)}
+	s.meter = meter{budget: options.Budget, room: int64(options.Budget.Work)}
 	s.mayDeadEnd = sync.OnceValue(s.findRisk)
 	root, err := s.read(value)
 	if err != nil {
 		return nil, err
 	}
+	s.budget.Logic.Add(s.work - workPerNode*int64(s.count))
 	s.Root = s.term(root)
 	switch form := s.Root.Form(); {
 	case form.Err != nil:
@@ -89,61 +91,29 @@ func Compile(source string, options Options) (*Schema, error) {
 // NarrowToObjects leaves a schema only its objects, and reports whether it has any.
 // It must come before any other use of s.
 func (s *Schema) NarrowToObjects() (ok bool, err error) {
-	s.Root = s.term(append(slices.Clip(s.Root.nodes), s.typeNode(typeOf(jsonvalue.Object)))...)
+	if err := s.build(func() { s.Root = s.term(append(slices.Clip(s.Root.nodes), s.typeNode(typeOf(jsonvalue.Object)))...) }); err != nil {
+		return false, err
+	}
 	form := s.Root.Form()
 	return form.Err == nil && !form.isEmpty(), form.Err
 }
+
+// Budget returns the limits that the schema was compiled under.
+func (s *Schema) Budget() *machine.Budget { return s.options.Budget }
+
+// mostWarned bounds the bytes of the warnings' pointers, each of which may be as long as the schema.
+const mostWarned = 16 << 20
 
 // Warnings lists the keywords that look like constraints but have no effect.
 func (s *Schema) Warnings() []*Error {
 	var list []*Error
 	seen := map[*jsonvalue.Value]bool{}
+	size := 0
 	for _, p := range s.warnings {
-		if !seen[p.at] {
+		if !seen[p.at] && size < mostWarned {
 			list, seen[p.at] = append(list, p.locate()), true
+			size += len(list[len(list)-1].Pointer)
 		}
 	}
 	return list
-}
-
-// An abort carries an error out of deep recursion, up to [catch].
-type abort struct{ err error }
-
-func catch(f func()) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			a, ok := r.(abort)
-			if !ok {
-				panic(r)
-			}
-			err = a.err
-		}
-	}()
-	f()
-	return nil
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(abort{err})
-	}
-	return value
-}
-
-// build runs one pass of lazy building, under the lock and the limits.
-func (s *Schema) build(f func()) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.pass++
-	s.work, s.depth, s.nesting, s.counting = 0, 0, 0, nil
-	return catch(f)
-}
-
-// A budget counts the work of one pass.
-type budget struct{ work int }
-
-func (b *budget) spend(work int) {
-	if b.work += work; b.work > maxWork {
-		panic(abort{fmt.Errorf("%w: the schema's alternatives take more than %d steps to work out", machine.ErrLimit, maxWork)})
-	}
 }

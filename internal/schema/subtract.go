@@ -26,9 +26,10 @@ func (s *Schema) subtract(shapes []shape, n *node) []shape {
 // Negating patterns in turn makes many of those.
 func (s *Schema) dropCovered(shapes []shape) []shape {
 	var kept []shape
+	s.spend(len(shapes) / 2)
 	for i, sh := range shapes {
 		if sh.strings != nil && !sh.strings.finite {
-			s.spend(len(shapes) / 4)
+			s.spend(len(shapes) * (1 + len(sh.strings.patterns)/8) / 4)
 			covers := func(other shape) bool { return other.strings != nil && other.strings.covers(sh.strings) }
 			if slices.ContainsFunc(kept, covers) || slices.ContainsFunc(shapes[i+1:], covers) {
 				continue
@@ -52,6 +53,7 @@ func (r *stringRule) covers(narrower *stringRule) bool {
 // that would leave more than room shapes.
 func (s *Schema) without(sh shape, excluded []shape, room int) ([]shape, bool) {
 	left := []shape{sh}
+	s.spend(len(excluded) / 16)
 	for _, b := range excluded {
 		if b.kind != sh.kind {
 			continue
@@ -67,6 +69,7 @@ func (s *Schema) without(sh shape, excluded []shape, room int) ([]shape, bool) {
 			}
 			if ways == nil {
 				ways = s.violations(b)
+				s.spend(2 * len(ways))
 			}
 			apart, undecided := s.splitByKeys(a, b)
 			next = append(next, apart...)
@@ -90,7 +93,7 @@ func (s *Schema) splitByKeys(a, b shape) (apart, undecided []shape) {
 	for _, r := range b.objects {
 		for _, p := range r.properties {
 			mine := appendValue(nil, a.objects, p.name)
-			if s.spend(1); mine == nil || plainlyClash(mine) || !plainlyClash(append(mine, p.value)) {
+			if s.spend(1 + lookUpCost(a.objects, p.name)); mine == nil || s.plainlyClash(mine) || !s.plainlyClash(append(mine, p.value)) {
 				continue
 			}
 			apart = append(apart, s.meetAll(undecided, []shape{withMember(p.name, s.anything())})...)
@@ -250,6 +253,8 @@ func (s *Schema) settle(sh shape) []shape {
 	if at < 0 || closed < 0 {
 		return []shape{sh}
 	}
+	s.descend()
+	defer s.ascend()
 	w, others := sh.objects[at].witness, sh
 	others.objects = slices.Concat(sh.objects[:at], sh.objects[at+1:])
 	var settled []shape
@@ -271,5 +276,5 @@ func (s *Schema) settle(sh shape) []shape {
 
 func (s *Schema) judgeKey(n *node, key string) verdict {
 	s.spend(1)
-	return new(validator).key(n, key)
+	return validator{&s.meter}.key(n, key)
 }

@@ -42,17 +42,23 @@ func (s *Schema) term(nodes ...*node) *Term {
 		}
 		return set[0].term
 	}
+	s.spend(len(set) / 4)
 	key := make([]byte, 0, 32)
 	for _, n := range set {
 		key = binary.LittleEndian.AppendUint32(key, uint32(n.id))
 	}
 	t := s.terms[string(key)]
 	if t == nil {
-		s.spend(len(set))
+		s.spend(4 + len(set))
 		t = &Term{schema: s, nodes: append([]*node(nil), set...)}
 		put(&s.terms, string(key), t)
 	}
 	return t
+}
+
+func (t *Term) has(n *node) bool {
+	_, ok := slices.BinarySearchFunc(t.nodes, n.id, func(m *node, id int32) int { return cmp.Compare(m.id, id) })
+	return ok
 }
 
 // rawShapes multiplies out a term. It may be called for a term that it is
@@ -67,7 +73,7 @@ func (s *Schema) rawShapes(t *Term) []shape {
 	// Negations come last, when there is most to rule their cases out.
 	for _, negations := range [2]bool{false, true} {
 		for _, n := range t.nodes {
-			if n.negation != nil && slices.Contains(t.nodes, n.negation) {
+			if n.negation != nil && t.has(n.negation) {
 				shapes = nil
 			} else if negations == (n.logic != nil && n.not != nil) {
 				shapes = refiner{Schema: s}.refine(shapes, n)
@@ -89,7 +95,7 @@ func (s *Schema) shapes(t *Term) []shape {
 		raw := final
 		final = nil
 		for _, sh := range raw {
-			if s.options.Closed {
+			if s.spend(1); s.options.Closed {
 				sh = s.close(sh)
 			}
 			final = append(final, s.settle(sh)...)

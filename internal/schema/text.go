@@ -17,11 +17,12 @@ type Names struct {
 }
 
 // newNames drops repeats.
-func newNames(texts []string) Names {
+func (s *Schema) newNames(texts []string) Names {
 	size := 0
 	for _, text := range texts {
 		size += len(text) + 1
 	}
+	s.spend(size / 32)
 	var all strings.Builder
 	all.Grow(size)
 	spelled := make([]string, len(texts))
@@ -97,45 +98,54 @@ type Text struct {
 var AnyText = Text{Max: Unbounded}
 
 // admits reports whether one of a finite rule's values surely meets the rest of it.
-func (r *stringRule) admits(text string) bool {
-	return r.min == 0 && r.max == Unbounded && r.patterns == nil || r.judge(text) == yes
+func (s *Schema) admits(r *stringRule, text string) bool {
+	return r.min == 0 && r.max == Unbounded && r.patterns == nil || s.judge(r, text) == yes
 }
 
 // textsOf returns the strings of some rules that are not finite. A few keep their own
 // automata, which other schemas may share. Many become one for each range of lengths.
-func textsOf(rules []*stringRule) (texts []Text) {
+func (s *Schema) textsOf(rules []*stringRule) (texts []Text) {
 	const few = 4
 	add := func(text Text, ok bool) {
-		if ok && !slices.Contains(texts, text) {
+		if s.spend(len(texts) / 16); ok && !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
 	}
 	if len(rules) <= few {
 		for _, r := range rules {
-			add(r.text())
+			add(s.text(r))
 		}
 		return texts
 	}
 	var ranges []Text
 	choices := map[Text][]*regex.Pattern{}
 	for _, r := range rules {
-		lengths, within := r.split()
+		lengths, within := s.split(r)
 		if choices[lengths] == nil {
 			ranges = append(ranges, lengths)
 		}
 		choices[lengths] = append(choices[lengths], regex.And(within...))
 	}
 	for _, lengths := range ranges {
-		add(lengths.within(regex.Or(choices[lengths]...)))
+		add(s.within(lengths, regex.Or(choices[lengths]...)))
 	}
 	return texts
 }
 
+// excludedCost is the work of making a pattern of the excluded strings.
+func (r *stringRule) excludedCost() (cost int) {
+	for _, text := range r.excluded {
+		cost += 1 + len(text)/4
+	}
+	return cost
+}
+
 // split returns what a rule that is not finite says of lengths, and of characters.
-func (r *stringRule) split() (t Text, within []*regex.Pattern) {
+func (s *Schema) split(r *stringRule) (t Text, within []*regex.Pattern) {
 	if r == nil {
 		return AnyText, nil
 	}
+	s.spend(4*len(r.patterns) + r.excludedCost())
 	t.Min, t.Max = int32(r.min), int32(r.max)
 	for _, p := range r.patterns {
 		if p.negated {
@@ -151,16 +161,21 @@ func (r *stringRule) split() (t Text, within []*regex.Pattern) {
 }
 
 // text returns the strings of a rule that is not finite, within further patterns.
-func (r *stringRule) text(further ...*regex.Pattern) (Text, bool) {
-	t, within := r.split()
-	return t.within(append(within, further...)...)
+func (s *Schema) text(r *stringRule, further ...*regex.Pattern) (Text, bool) {
+	t, within := s.split(r)
+	return s.within(t, append(within, further...)...)
 }
 
-func (t Text) within(patterns ...*regex.Pattern) (Text, bool) {
+func (s *Schema) within(t Text, patterns ...*regex.Pattern) (Text, bool) {
 	if len(patterns) == 0 {
 		return t, t.Min <= t.Max
 	}
-	start := must(regex.And(patterns...).Start())
+	s.spend(4 * len(patterns))
+	startOf := s.automata.Start
+	if t.Min > regex.FewChars {
+		startOf = s.automata.StartOwn
+	}
+	start := must(startOf(regex.And(patterns...)))
 	if start == nil {
 		return t, false
 	}
@@ -227,12 +242,17 @@ func (t Text) Edges(span regex.Range, yield func(regex.Range, Text) bool) (stopp
 }
 
 // isEndless reports whether the text has more strings than will ever be counted.
-func (t Text) isEndless() bool {
+func (s *Schema) isEndless(t Text) bool {
 	const long = 100_000
 	if t.State == nil {
 		return t.Max > 0
 	}
-	return t.State.Reaches(max(long, int(t.Min)), int(t.Max))
+	endless := t.State.ReachesWithin(max(long, int(t.Min)), int(t.Max), func(steps int) bool {
+		s.work += int64(steps)
+		return s.work > s.room
+	})
+	s.spend(0)
+	return endless || must(false, t.Err())
 }
 
 // each calls yield with the spellings of a text that is not endless, after prefix,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // A verdict is "maybe" where a narrowed format leaves the truth open. With the
@@ -30,17 +31,20 @@ func (v verdict) not() verdict { return yes - v }
 
 // A validator judges whole values against nodes, in the plain way. It only reads
 // the nodes, so it needs no lock.
-type validator struct{ budget }
+type validator struct{ *meter }
 
 // node judges v. If evaluated is not nil, it marks there the members or items of
 // v that n evaluates, provided that v matches.
-func (x *validator) node(n *node, v *jsonvalue.Value, evaluated []bool) verdict {
+func (x validator) node(n *node, v *jsonvalue.Value, evaluated []bool) verdict {
 	if n == nil {
 		return yes
 	}
-	x.spend(1)
+	x.descend()
+	defer x.ascend()
+	x.spend(len(n.own) / 8)
 	var mine []bool
 	if evaluated != nil || n.logic != nil && n.tracks() {
+		x.spend(len(v.Items) / 16)
 		mine = make([]bool, len(v.Items))
 	}
 	result := no
@@ -56,7 +60,7 @@ func (x *validator) node(n *node, v *jsonvalue.Value, evaluated []bool) verdict 
 	return result
 }
 
-func (x *validator) logic(l *logic, v *jsonvalue.Value, evaluated []bool) verdict {
+func (x validator) logic(l *logic, v *jsonvalue.Value, evaluated []bool) verdict {
 	result := yes
 	for _, n := range l.all {
 		if result = min(result, x.node(n, v, evaluated)); result == no {
@@ -120,7 +124,7 @@ func between(surely, possibly, lo, hi int) verdict {
 	return maybe
 }
 
-func (x *validator) shape(sh *shape, v *jsonvalue.Value, evaluated []bool) verdict {
+func (x validator) shape(sh *shape, v *jsonvalue.Value, evaluated []bool) verdict {
 	if sh.kind != v.Kind {
 		return no
 	}
@@ -136,7 +140,7 @@ func (x *validator) shape(sh *shape, v *jsonvalue.Value, evaluated []bool) verdi
 			return maybe // validators disagree on whether 1.0 is an integer in draft 4
 		}
 	case jsonvalue.String:
-		return sh.strings.judge(v.Text)
+		return x.judge(sh.strings, v.Text)
 	}
 	for _, rule := range sh.arrays {
 		result = min(result, x.array(rule, v.Items, evaluated))
@@ -147,10 +151,11 @@ func (x *validator) shape(sh *shape, v *jsonvalue.Value, evaluated []bool) verdi
 	return result
 }
 
-func (r *stringRule) judge(text string) verdict {
+func (m *meter) judge(r *stringRule, text string) verdict {
 	if r == nil {
 		return yes
 	}
+	m.spend(1 + len(text)/64 + len(r.patterns)*(1+len(text)/16))
 	if n := utf8.RuneCountInString(text); n < r.min || n > r.max || r.finite && !has(r.values, text) || has(r.excluded, text) {
 		return no
 	}
@@ -173,12 +178,13 @@ func has(sorted []string, text string) bool {
 	return ok
 }
 
-func (x *validator) array(r *arrayRule, items []jsonvalue.Value, evaluated []bool) verdict {
+func (x validator) array(r *arrayRule, items []jsonvalue.Value, evaluated []bool) verdict {
 	result := verdictOf(r.min <= len(items) && len(items) <= r.max)
 	surely, possibly := 0, 0
 	seen := map[string]bool{}
 	for i := 0; i < len(items) && result != no; i++ {
 		item, counts := &items[i], no
+		x.spend(1)
 		result = min(result, x.node(r.item(i), item, nil))
 		if c := r.contains; c != nil && i >= c.from {
 			counts = x.node(c.node, item, nil)
@@ -189,6 +195,7 @@ func (x *validator) array(r *arrayRule, items []jsonvalue.Value, evaluated []boo
 		}
 		if r.unique {
 			key := string(AppendKey(nil, item))
+			x.spend(2 + len(key)/8)
 			result, seen[key] = min(result, verdictOf(!seen[key])), true
 		}
 	}
@@ -201,16 +208,15 @@ func (x *validator) array(r *arrayRule, items []jsonvalue.Value, evaluated []boo
 	return result
 }
 
-func (x *validator) object(r *objectRule, v *jsonvalue.Value, evaluated []bool) verdict {
+func (x validator) object(r *objectRule, v *jsonvalue.Value, evaluated []bool) verdict {
 	result := verdictOf(r.min <= len(v.Items) && len(v.Items) <= r.max)
-	for _, name := range r.required {
-		if x.spend(len(v.Items) / 16); v.Get(name) == nil {
-			return no
-		}
+	if !x.hasKeys(v, r.required) {
+		return no
 	}
 	witnessed := verdictOf(r.witness == nil)
 	for i := 0; i < len(v.Items) && result != no; i++ {
 		member := &v.Items[i]
+		x.spend(1 + lookUpCost([]*objectRule{r}, member.Key))
 		nodes := r.appendValue(nil, member.Key)
 		for _, n := range nodes {
 			result = min(result, x.node(n, member, nil))
@@ -226,7 +232,19 @@ func (x *validator) object(r *objectRule, v *jsonvalue.Value, evaluated []bool) 
 	return min(result, witnessed)
 }
 
-func (x *validator) key(n *node, key string) verdict {
+func (x validator) hasKeys(v *jsonvalue.Value, keys []string) bool {
+	const few = 16
+	if x.spend(len(keys) + min(len(keys), few)*len(v.Items)/few); len(keys) <= few {
+		return !slices.ContainsFunc(keys, func(key string) bool { return v.Get(key) == nil })
+	}
+	given := make(map[string]bool, len(v.Items))
+	for i := range v.Items {
+		given[v.Items[i].Key] = true
+	}
+	return !slices.ContainsFunc(keys, func(key string) bool { return !given[key] })
+}
+
+func (x validator) key(n *node, key string) verdict {
 	if n == nil {
 		return yes
 	}
@@ -236,9 +254,15 @@ func (x *validator) key(n *node, key string) verdict {
 // Checks are what a container must still pass when it ends.
 type Checks struct{ list *check }
 
+// workPerByte is the share of each byte of a text that is checked.
+const workPerByte = 64
+
 // A Checker runs the checks of any number of alternatives on one container's text.
 type Checker struct {
-	Text     []byte
+	Text   []byte
+	Budget *machine.Budget
+
+	meter    *meter
 	value    *jsonvalue.Value
 	verdicts map[*node]verdict
 }
@@ -247,9 +271,10 @@ type Checker struct {
 func (c *Checker) Passes(checks Checks) (ok bool, err error) {
 	err = catch(func() {
 		if c.value == nil {
+			c.meter = &meter{budget: c.Budget, work: -workPerByte * int64(len(c.Text)), room: int64(c.Budget.Work)}
 			c.value = must(jsonvalue.Parse(string(c.Text)))
 		}
-		x := validator{budget{work: -64 * len(c.Text)}}
+		x := validator{c.meter}
 		ok = true
 		for next := checks.list; next != nil && ok; next = next.next {
 			if _, known := c.verdicts[next.node]; !known {
@@ -259,6 +284,14 @@ func (c *Checker) Passes(checks Checks) (ok bool, err error) {
 		}
 	})
 	return ok && err == nil, err
+}
+
+// Work returns the steps that the checks took, beyond those that the text's length allows.
+func (c *Checker) Work() int {
+	if c.meter == nil {
+		return 0
+	}
+	return int(max(c.meter.work, 0))
 }
 
 // Exist reports whether there is anything to pass.

@@ -52,6 +52,9 @@ func (t trie) isLeaf(at int32) bool { return len(t[at].labels) == 0 }
 
 // each visits the ways from a node to a leaf that pass only live nodes.
 func (t trie) each(at int32, path []byte, live func(int32) bool, visit func(rest []byte, value int32)) {
+	for len(t[at].children) == 1 && live(t[at].children[0]) { // so that a long name needs no deep recursion
+		at, path = t[at].children[0], append(path, t[at].labels[0])
+	}
 	if t.isLeaf(at) {
 		visit(path, t[at].value)
 	}

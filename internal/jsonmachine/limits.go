@@ -1,0 +1,84 @@
+package jsonmachine
+
+import (
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// This file bounds the work of a byte or a mask, and the alternatives that a state holds.
+
+const maxText = 1 << 30
+
+var errTooLong = machine.Fixed(maxText, "the text has too many bytes")
+
+// BeginMask implements [lexicon.Filler].
+func (s *state) BeginMask() { s.masking, s.work, s.limit = true, 0, nil }
+
+// EndMask implements [lexicon.Filler].
+func (s *state) EndMask() (work int, err error) {
+	if s.masking = false; s.work > s.budget.Work {
+		err = s.tooSlow()
+	}
+	work, s.work = s.work, 0
+	return work, err
+}
+
+// spend reports whether there is room for more work, which is counted in threads, cursors
+// and taken strings looked at.
+func (s *state) spend(work int) bool {
+	if s.work <= s.budget.Work {
+		s.work += work
+	}
+	return s.work <= s.budget.Work || s.refuse(s.tooSlow())
+}
+
+// workOf estimates the work of a byte, by the threads and cursors that it concerns.
+func (s *state) workOf(b byte) int {
+	const perNumber = 4
+	threads, cursors := int(s.live.hi-s.live.lo), int(s.scalar.hi-s.scalar.lo)
+	switch {
+	case s.mode == inString && b != '"', s.mode == inWord:
+		return cursors
+	case s.mode == inString:
+		return threads + cursors
+	case s.mode == inNumber && numberBytes.Has(b):
+		return perNumber * cursors
+	case s.mode == inNumber:
+		return threads + perNumber*cursors
+	case jsonvalue.IsSpace(b), b == ':':
+		return 1
+	}
+	return threads
+}
+
+func (s *state) tooSlow() error {
+	if s.weary == nil {
+		s.weary = s.budget.Passed(machine.Work, "the text's alternatives take too long to follow")
+	}
+	return s.weary
+}
+
+// mayStayWary bounds how far a string follows one that is taken. All of it is compared again
+// at each character, so the work so far is the square of its length.
+func (s *state) mayStayWary() bool {
+	const bytesPerStep = 32
+	length := int64(s.nText - s.start)
+	return length*length/bytesPerStep <= int64(s.budget.Work) ||
+		s.refuse(s.budget.Passed(machine.Work, "two strings that must differ agree for too long"))
+}
+
+// hasRoom reports whether the state holds no more alternatives than it may: those that are
+// alive in all open containers, and those that are kept for going back.
+func (s *state) hasRoom() bool {
+	const keptPerAlternative, keptPerByte = 8, 64
+	alive := int(s.top().outer) - int(s.top().depth) + int(s.live.hi-s.live.lo) // one in each frame is no alternative
+	if s.mode == inString || s.mode == inNumber {
+		alive = max(alive, int(s.scalar.hi-s.scalar.lo))
+	}
+	kept := int64(s.nThreads) + int64(s.scalar.hi) + int64(s.nBits)/8 - keptPerByte*int64(s.nText)
+	return alive <= s.budget.Alternatives && kept <= keptPerAlternative*int64(s.budget.Alternatives) || s.refuse(s.crowded())
+}
+
+func (s *state) crowded() error {
+	return s.budget.Passed(machine.Alternatives, "too many of the schema's alternatives fit the text")
+}

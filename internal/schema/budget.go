@@ -1,0 +1,84 @@
+package schema
+
+import (
+	"github.com/flangeway/flangeway/internal/machine"
+)
+
+// This file bounds the work of building and of checking, and the depth of their recursion.
+
+// maxChain bounds the subschemas that apply one within another, whatever the limits are
+// set to. The recursion over them then stays far within Go's stack.
+const maxChain = 50_000
+
+var errLongChain = machine.Fixed(maxChain, "too many subschemas and references lie one within another")
+
+// An abort carries an error out of deep recursion, up to [catch].
+type abort struct{ err error }
+
+func catch(f func()) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			a, ok := r.(abort)
+			if !ok {
+				panic(r)
+			}
+			err = a.err
+		}
+	}()
+	f()
+	return nil
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(abort{err})
+	}
+	return value
+}
+
+// A meter counts the work of one pass: roughly, the shapes made or compared.
+type meter struct {
+	budget     *machine.Budget
+	work, room int64
+	chain      int
+}
+
+func (m *meter) spend(work int) {
+	if m.work += int64(work); m.work > m.room {
+		panic(abort{m.budget.Passed(machine.Work, "the schema's alternatives take too long to work out")})
+	}
+}
+
+// descend is a step into a subschema, which ascend undoes.
+func (m *meter) descend() {
+	if m.chain++; m.chain > maxChain {
+		panic(abort{errLongChain})
+	}
+	m.spend(1)
+}
+
+func (m *meter) ascend() { m.chain-- }
+
+// build runs one pass of lazy building, under the lock and the limits.
+//
+// What a pass builds is kept, and one mask may start many. So all passes together have
+// a bound too: that of two. Both bounds grow by a share for each subschema, so that a
+// schema that is merely long does not pass them.
+func (s *Schema) build(f func()) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	work := int64(s.budget.Work)
+	err := s.run(min(work+workPerNode/4*int64(s.count), 2*work-s.budget.Logic.Load()), f)
+	s.budget.Logic.Add(s.work)
+	return err
+}
+
+// workPerNode is the share of a subschema.
+const workPerNode = 16
+
+// run is a pass for a caller that holds the lock.
+func (s *Schema) run(room int64, f func()) error {
+	s.pass++
+	s.meter, s.depth, s.nesting, s.counting = meter{budget: s.budget, room: room}, 0, 0, nil
+	return catch(f)
+}
