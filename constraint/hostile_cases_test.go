@@ -73,6 +73,9 @@ var large = []attack{
 		return ofSchema(`{"enum":[`, list(n, `"value §"`, ","), `]}`), `"value 77"`
 	}, 200_000},
 	{"enum of numbers", none, func(n int) (compiler, string) { return ofSchema(`{"enum":[`, list(n, `§.5`, ","), `]}`), `77.5` }, 200_000},
+	{"enum of integers in a member", none, func(n int) (compiler, string) {
+		return ofSchema(`{"type":"object","required":["a"],"properties":{"a":{"type":"integer","minimum":0,"enum":[`, list(n, `§`, ","), `]}}}`), `{"a":77}`
+	}, 200_000},
 	{"enum of objects", none, func(n int) (compiler, string) {
 		return ofSchema(`{"enum":[`, list(n, `{"id":§}`, ","), `]}`), `{"id":77}`
 	}, 10_000},
@@ -183,6 +186,15 @@ var attacks = []attack{
 			return grammar.Spec(grammar.Catalog{Meta: []string{times("a", n)}}, o)
 		}, "{"
 	}, 8_000_000},
+	{"many parameters", none, func(n int) (compiler, string) {
+		params := make([]grammar.Param, n)
+		for i := range params {
+			params[i] = grammar.Param{Name: fmt.Sprint("p", i), Min: new(float64(i)), OneOf: "g"}
+		}
+		return func(o grammar.Option, _ grammar.Limits) (*grammar.Grammar, error) {
+			return grammar.Spec(grammar.Catalog{Sims: []grammar.Sim{{Name: "s", Ops: []grammar.Op{{Name: "o", Params: params}}}}}, o, grammar.Strict())
+		}, `{"sim":"s","op":"o","p1":5}`
+	}, 60_000},
 	{"long ids", "Elements", func(n int) (compiler, string) {
 		return ofSchema(`{"$id":"http://a/`, times("a", n), `/","anyOf":[`, list(n/10, `{"$id":"i§"}`, ","), `,{"$ref":"i0"}]}`), "1"
 	}, 1_000_000},
@@ -241,7 +253,7 @@ var attacks = []attack{
 	{"many dependencies", "Work", func(n int) (compiler, string) {
 		return ofSchema(`{"dependentRequired":{`, list(n, `"k§":["k¶"]`, ","), `}}`), `{}`
 	}, 100_000},
-	{"many key patterns", "AutomatonBytes", func(n int) (compiler, string) {
+	{"many key patterns", "Work", func(n int) (compiler, string) {
 		return ofSchema(`{"patternProperties":{`, list(n, `"k§x":{"const":§}`, ","), `}}`), `{}`
 	}, 10_000},
 	{"enum under many patterns", "Work", func(n int) (compiler, string) {
@@ -254,8 +266,49 @@ var attacks = []attack{
 		return ofSchema(`{"anyOf":[`, list(n, `{"maxItems":¶,"items":{"$ref":"#"}}`, ","), `]}`), times("[", 1000)
 	}, 10_000},
 
+	{"enum in every member", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"properties":{`, list(1000, `"k§":{"$ref":"#/$defs/e","minLength":1}`, ","), `},"$defs":{"e":{"enum":[`, list(n, `"v§"`, ","), `]}}}`), `{"k1":"v1"}`
+	}, 200_000},
+	{"numbers in every member", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"properties":{`, list(1000, `"k§":{"$ref":"#/$defs/e","minimum":§}`, ","), `},"$defs":{"e":{"enum":[`, list(n, `§`, ","), `]}}}`), `{"k1":1}`
+	}, 200_000},
+	{"excluded enum", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"not":{"enum":[`, list(n, `"v§"`, ","), `]}}`), `"v"`
+	}, 900_000},
+	{"oneOf of patterns", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"oneOf":[`, list(n, `{"pattern":"a§b"}`, ","), `]}`), `"a1b"`
+	}, 5000},
+	{"unevaluated products", "Work", func(n int) (compiler, string) {
+		return chain(n, `{"anyOf":[@,{"properties":{"a§":{}},"allOf":[@]}],"unevaluatedProperties":false}`, `{}`), `{}`
+	}, -100},
+	{"negated tuples", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"not":{"prefixItems":[`, list(n, `{"const":§}`, ","), `]}}`), `[1]`
+	}, 100_000},
+	{"many keys to choose from", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"type":"object","minProperties":500,"properties":{`, list(n, `"§":{}`, ","), `},"additionalProperties":false}`), "{" + list(500, `"§":1`, ",") + "}"
+	}, 100_000},
+	{"constant of many members", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"const":{`, list(n, `"§":§`, ","), `}}`), "{" + list(n, `"§":§`, ",") + "}"
+	}, 200_000},
+	{"enum of many objects", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"enum":[`, list(n, `{"id":§}`, ","), `]}`), `{"id":77}`
+	}, 145_000},
+	{"many live patterns", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"anyOf":[`, list(n, `{"type":"array","items":{"type":"string","pattern":"^([a-z]|[ A-Z][a-z]|§)*$"}}`, ","), `]}`), `["ab"]`
+	}, 5000},
+	{"many live lengths", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"anyOf":[`, list(n, `{"type":"array","items":{"type":"string","minLength":¶,"pattern":"^(..)*$"}}`, ","), `]}`), `["ab"]`
+	}, 5000},
+	{"many schemas in a row", none, func(n int) (compiler, string) {
+		return ofLark("start: ", times(`%json {"minItems":5000,"type":"array"} `, n)), times("["+times("1,", 4999)+"1]", n)
+	}, 500},
+
 	// Numbers and counts.
 	{"huge exponent", "Digits", func(int) (compiler, string) { return ofSchema(`{"maximum":1e999999999}`), "1" }, -1},
+	{"many wide numbers", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"anyOf":[`, list(n, `{"type":"number","multipleOf":¶7e-990,"maximum":9e998}`, ","), `]}`), "0"
+	}, 40_000},
+	{"enum of wide numbers", none, func(n int) (compiler, string) { return ofSchema(`{"enum":[`, list(n, `¶e990`, ","), `]}`), "1e+990" }, 100_000},
 	{"tiny step", "Digits", func(int) (compiler, string) { return ofSchema(`{"multipleOf":1e-999999999}`), "1" }, -1},
 	{"huge constant", "Digits", func(int) (compiler, string) { return ofSchema(`{"const":[1e999999999]}`), "1" }, -1},
 	{"wide numbers", none, func(n int) (compiler, string) {
@@ -312,6 +365,14 @@ var attacks = []attack{
 		}
 		return ofRegexp(classes.String()), "a"
 	}, 100_000},
+
+	{"many patterns in a rule", none, func(n int) (compiler, string) { return ofLark("start: (", list(n, `/[a-z]+§/`, "|"), ")+"), "a1" }, 10_000},
+	{"many comments", "Elements", func(n int) (compiler, string) {
+		return ofLark("start: ", list(n, `"\n§"`, "|"), "\n", list(n, `%ignore /#§.*/`, "\n")), "\n1"
+	}, 5000},
+	{"growing completion", none, func(n int) (compiler, string) {
+		return ofGBNF("root ::= r0 | \"x\" r0\n", list(n, `r§ ::= r¶ r¶ | "" | "b"`, "\n"), fmt.Sprintf("\nr%d ::= \"a\"", n)), "x"
+	}, -100},
 
 	// Ambiguity.
 	{"ambiguous sums", "Work", func(n int) (compiler, string) { return ofGBNF(`root ::= root "+" root | "1"`), times("1+", n) }, 100_000},

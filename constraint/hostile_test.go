@@ -29,7 +29,7 @@ func (a attack) mount(t testing.TB, shrink int, timed stopwatch) (o outcome) {
 	limits, n := grammar.Limits{}, max(a.n/shrink, -a.n)
 	if shrink > 1 && a.limit != none && a.limit != fixed {
 		limits = grammar.Limits{
-			Size: 16 << 20 / shrink, Elements: 4 << 20 / shrink, AutomatonBytes: 64 << 20 / shrink,
+			Size: 16 << 20 / shrink, Elements: 4 << 20 / shrink, AutomatonBytes: 128 << 20 / shrink,
 			Alternatives: 1 << 18 / shrink, Work: 4_000_000 / shrink,
 		}
 	}

@@ -33,7 +33,7 @@ type Limits struct {
 	Digits int
 
 	// AutomatonBytes is the memory for the states of all of a grammar's patterns. The
-	// time to build them counts against it too. The default is 64 MiB.
+	// time to build them counts against it too. The default is 128 MiB.
 	AutomatonBytes int
 
 	// Alternatives is the ways to read a text that are alive at once. The default is 262,144.

@@ -47,18 +47,23 @@ func finishGuest(s machine.State, w *machine.Writer) ([]byte, bool) {
 	own := *w
 	own.State, own.Text, own.Named = s, nil, nil
 	ok := own.WriteOut()
-	w.Work, w.Guesses = own.Work, own.Guesses
+	w.Work, w.Guesses, w.Effort = own.Work, own.Guesses, own.Effort
 	return own.Text, ok || own.IsFull()
 }
 
-// shortest returns the length of a guest's shortest text.
-func (g *guest) shortest() int32 {
-	const long = 1 << 16
-	text, ok := finishGuest(g.Start(), &machine.Writer{Room: long, Tokens: func(text string) int { return len(text) }})
-	if !ok {
-		return long
+// guestLengths returns the length of each guest's shortest text, as far as its share of the
+// bytes that are worth writing to find out.
+func (p *program) guestLengths() map[*guest]int32 {
+	const long, inAll, least = 1 << 16, 1 << 17, 16
+	lengths := make(map[*guest]int32, len(p.guests))
+	for _, g := range p.guests {
+		w := machine.Writer{Room: max(min(inAll/len(p.guests), long), least), Tokens: func(text string) int { return len(text) }}
+		lengths[g] = long
+		if text, ok := finishGuest(g.Start(), &w); ok {
+			lengths[g] = int32(len(text))
+		}
 	}
-	return int32(len(text))
+	return lengths
 }
 
 // shortestRoute is Dijkstra's algorithm over the returns that lie ahead of a set.

@@ -50,7 +50,10 @@ func compile(root *rules.Rule, p *program) (*Machine, error) {
 		return nil, err
 	}
 	m := &Machine{program: p, root: root}
-	m.ways = sync.OnceValue(func() *ways { return p.shortestWays((*guest).shortest) })
+	m.ways = sync.OnceValue(func() *ways {
+		lengths := p.guestLengths()
+		return p.shortestWays(func(g *guest) int32 { return lengths[g] })
+	})
 	m.start, err = m.table.init(p)
 	return m, err
 }

@@ -21,17 +21,20 @@ type costs struct {
 	known map[*schema.Term]int
 	tried map[*schema.Term]bool // in this round
 	depth int
+	room  int // for the effort of the search under way
 }
 
 const endless = math.MaxInt32 / 2
 
-// of returns the cost of a term, for a caller that holds the lock.
-func (c *costs) of(t *schema.Term) int {
-	for {
+// of returns the cost of a term, and the effort to find it. Where that is more
+// than there is room for, the cost is endless.
+func (c *costs) of(t *schema.Term, room int) (cost, effort int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.room = room; ; {
 		before := len(c.known)
-		clear(c.tried)
-		if cost := c.search(t); cost < endless || len(c.known) == before {
-			return cost
+		if cost, c.tried = c.search(t), nil; cost < endless || len(c.known) == before {
+			return cost, room - c.room
 		}
 	}
 }
@@ -40,18 +43,26 @@ func (c *costs) search(t *schema.Term) int {
 	if cost, ok := c.known[t]; ok {
 		return cost
 	}
-	if c.tried[t] || c.depth > machine.MaxDepth {
+	if c.tried[t] || c.depth > machine.MaxDepth || c.room < 0 {
 		return endless
 	}
 	if c.known == nil {
-		c.known, c.tried = map[*schema.Term]int{}, map[*schema.Term]bool{}
+		c.known = map[*schema.Term]int{}
 	}
+	if c.tried == nil {
+		c.tried = map[*schema.Term]bool{}
+	}
+	const termEffort = 32
+	c.room -= termEffort + startsEffort(t.Form())
 	c.tried[t] = true
 	c.depth++
 	defer func() { c.depth-- }()
 	cost := endless
 	for _, start := range starts(t.Form(), nil, c.search) {
 		cost = min(cost, start.cost)
+	}
+	if c.room < 0 {
+		return endless
 	}
 	if cost < endless {
 		c.known[t] = cost
@@ -66,6 +77,21 @@ type move struct {
 }
 
 func add(a, b int) int { return min(a+b, endless) }
+
+// numberEffort is the work of finding the shortest number of a set.
+const numberEffort = 32
+
+// startsEffort estimates the work of [starts].
+func startsEffort(f *schema.Form) int {
+	effort := numberEffort*len(f.Numbers) + len(f.Texts) + 4*len(f.Arrays)
+	if f.Names != nil {
+		effort += int(f.Names.Len()) / 32
+	}
+	for _, o := range f.Objects {
+		effort += 4 + len(o.Declared)/8
+	}
+	return effort
+}
 
 // starts lists the ways to start a value.
 func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Term) int) (moves []move) {

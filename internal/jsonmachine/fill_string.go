@@ -8,8 +8,15 @@ import (
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
-// The work of finding the tokens of one cursor, and what a text adds to it.
-const cursorCost, textCursorCost = 2, 256
+// cursorCost is the least work of finding the tokens of one cursor.
+const cursorCost = 2
+
+// payForText accounts for finding those of a text, with the walks that its pattern took.
+func (f filler) payForText() {
+	const textCost, nodesPerStep = 256, 2
+	f.spend(textCost + f.Walked/nodesPerStep)
+	f.Walked = 0
+}
 
 // inside finds the tokens of a table in a string, between two characters. The
 // state takes a token if any cursor does, so each cursor adds its own.
@@ -35,8 +42,8 @@ func (f filler) inside(in *lexicon.Inside) {
 			continue
 		}
 		left := c.text.Skip(f.run)
-		f.spend(textCursorCost)
 		in.AddPlain(left, f.Tokens)
+		f.payForText()
 		f.closeFilled(in, &c, left)
 		if c.wary {
 			doubter{f, in.Trie, true}.doubtTaken(&c)
@@ -55,12 +62,13 @@ func (f filler) midCharacter(l *lexicon.Lexicon) {
 		return
 	}
 	for _, c := range f.liveCursors() {
-		if !f.spend(textCursorCost) {
+		if !f.spend(cursorCost) {
 			return
 		} else if c.names != nil {
 			f.names(l.All, &c, false)
 		} else {
 			l.Inside.AddRest(c.text.Skip(f.run), f.chars, f.Tokens)
+			f.payForText()
 		}
 	}
 	f.List = l.Quoted.Walk(lexicon.Root, f.state, f.List)

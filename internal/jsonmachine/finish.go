@@ -24,6 +24,9 @@ type finisher struct {
 // Finish implements [machine.State].
 func (s *state) Finish(w *machine.Writer) bool {
 	f := finisher{s, w, &s.machine.costs}
+	if w.Effort += s.workOf(','); f.isSpent() {
+		return s.refuse(s.tooSlow())
+	}
 	switch s.mode {
 	case inWord:
 		return w.Try(s.word()[s.nText-s.start:])
@@ -46,6 +49,9 @@ func (s *state) Finish(w *machine.Writer) bool {
 	}
 	return w.TryAny("}]") || (!f.isStuck() || f.guess()) && w.Try(",")
 }
+
+// isSpent reports whether a completion has taken the work of two masks.
+func (f finisher) isSpent() bool { return f.w.Effort/2 > f.budget.Work }
 
 // isStuck reports whether only a check keeps the container from ending.
 func (f finisher) isStuck() bool {
@@ -81,9 +87,9 @@ func (f finisher) varies() bool {
 }
 
 func (f finisher) cost(t *schema.Term) int {
-	f.costs.mu.Lock()
-	defer f.costs.mu.Unlock()
-	return f.costs.of(t)
+	cost, effort := f.costs.of(t, f.budget.Work-f.w.Effort/2)
+	f.w.Effort += 2 * (1 + effort)
+	return cost
 }
 
 // after returns what it costs to end a thread's container once its item is there,
@@ -92,9 +98,13 @@ func (f finisher) after(t *thread) int {
 	if f.live.hi-f.live.lo == 1 {
 		return 0
 	}
+	if f.isSpent() {
+		return 0 // the next step fails
+	}
 	if t.array != nil {
 		return arrayCost(t.array, f.count+1, t.tally, f.cost)
 	}
+	f.w.Effort += len(t.object.Declared) / 8
 	return objectCost(t.object, f.count+1, func(key int32) bool { return !f.isGiven(t, key) }, f.cost)
 }
 
@@ -112,6 +122,9 @@ func (f finisher) startValue() bool {
 			f.w.Work += int(f.count)
 		}
 		t.item = cmp.Or(f.hint(&t), t.item)
+		if f.w.Effort += startsEffort(t.item.Form()); f.isSpent() {
+			return f.refuse(f.tooSlow())
+		}
 		mine, after := starts(t.item.Form(), f.takenNumbers(t.wish().unique), f.cost), f.after(&t)
 		for _, m := range mine {
 			if add(m.cost, after) < least {
@@ -152,6 +165,9 @@ func (f finisher) hint(t *thread) *schema.Term {
 func (f finisher) finishNumber() bool {
 	var moves []move
 	for _, c := range f.liveCursors() {
+		if f.w.Effort += numberEffort; f.isSpent() {
+			return f.refuse(f.tooSlow())
+		}
 		rest := c.number.Shortest(f.scalarText(), f.takenNumbers(c.wary))
 		moves = append(moves, move{rest, add(len(rest), f.afterValue(&c))})
 	}
@@ -161,6 +177,7 @@ func (f finisher) finishNumber() bool {
 // afterValue is [finisher.after] for the cheapest of the threads that a cursor serves.
 func (f finisher) afterValue(c *cursor) int {
 	least := endless
+	f.w.Effort += int(f.live.hi-f.live.lo) / 8
 	for _, t := range f.liveThreads() {
 		if t.leader == c.owner {
 			least = min(least, f.after(&t))
@@ -181,6 +198,9 @@ var partsOfCharacters = func() string {
 func (f finisher) finishString() bool {
 	var moves []move
 	for _, c := range f.liveCursors() {
+		if f.w.Effort += int(c.hi-c.lo) / 8; f.isSpent() {
+			return f.refuse(f.tooSlow())
+		}
 		if f.isKey {
 			moves = f.appendKeyMoves(moves, &c)
 		} else {
@@ -243,6 +263,7 @@ func (f finisher) appendKeyMoves(moves []move, c *cursor) []move {
 		}
 		moves = f.appendTextMoves(moves, c, add(after, otherCost(o, f.cost)))
 	}
+	f.w.Effort += 8 * len(optional)
 	for _, i := range optional {
 		moves = append(moves, move{o.Spelled[i][at:], add(after, memberCost(o, i, f.cost)-at)})
 	}

@@ -70,7 +70,7 @@ func (s *state) mayStayWary() bool {
 // hasRoom reports whether the state holds no more alternatives than it may: those that are
 // alive in all open containers, and those that are kept for going back.
 func (s *state) hasRoom() bool {
-	const keptPerAlternative, keptPerByte = 8, 64
+	const keptPerAlternative, keptPerByte = 4, 64
 	alive := int(s.top().outer) - int(s.top().depth) + int(s.live.hi-s.live.lo) // one in each frame is no alternative
 	if s.mode == inString || s.mode == inNumber {
 		alive = max(alive, int(s.scalar.hi-s.scalar.lo))

@@ -128,7 +128,7 @@ func push[T any](arena *[]T, n *int32, x T) {
 	if int(*n) < len(*arena) {
 		(*arena)[*n] = x
 	} else {
-		*arena = append(*arena, x)
+		*arena = append(append(*arena, x), *arena...) // append alone grows a large one in many small steps
 	}
 	*n++
 }

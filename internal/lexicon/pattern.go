@@ -37,13 +37,13 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 		return
 	}
 	if text.Min > 0 {
-		to.Add(in.fit(text).Set)
+		to.Add(in.fit(text, to).Set)
 		return
 	}
 	const mostDoubtful = 400
 	endless := text
 	endless.Max = schema.Unbounded
-	f := in.fit(endless)
+	f := in.fit(endless, to)
 	safe := text.Max - f.slack
 	if safe >= in.Plain.Longest() {
 		to.Add(f.Set)
@@ -51,7 +51,7 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 	}
 	doubtful := in.Plain.list(text.Max)[len(in.Plain.list(safe)):]
 	if f.mask == nil || safe < 1 || len(doubtful) > mostDoubtful {
-		to.Add(in.fit(text).Set)
+		to.Add(in.fit(text, to).Set)
 		return
 	}
 	if within := in.Plain.UpTo(safe).mask; within != nil {
@@ -69,10 +69,10 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 func (in *Inside) AddRest(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
 	w := in.walkPattern(text, reader)
 	defer w.Release()
-	to.List = w.appendTo(to.List)
+	to.List, to.Walked = w.appendTo(to.List), to.Walked+w.walked
 }
 
-func (in *Inside) fit(text schema.Text) *fit {
+func (in *Inside) fit(text schema.Text, to *Tokens) *fit {
 	key := textKey{in, text}
 	f, ok := fits.Get(key)
 	if ok {
@@ -84,6 +84,7 @@ func (in *Inside) fit(text schema.Text) *fit {
 		w := in.walkPattern(text, jsonvalue.CharReader{})
 		defer w.Release()
 		f = &fit{w.Set(), w.slack}
+		to.Walked += w.walked
 	}
 	fits.Put(key, f, f.OwnSize())
 	return f

@@ -11,7 +11,8 @@ import (
 // that lies inside that class is taken at once, as a range of the trie's tokens.
 type patternWalk struct {
 	*Picker
-	slack int32
+	slack  int32
+	walked int // nodes
 }
 
 // walkPattern finds the tokens that stay in the string. The caller must release the walk.
@@ -29,6 +30,7 @@ func (w *patternWalk) walk(n Node, text schema.Text, reader jsonvalue.CharReader
 		whole, distance = w.sureOf(n, text)
 	}
 	first, labels := w.Children(n)
+	w.walked += len(labels)
 	for i, b := range labels {
 		child := first + Node(i)
 		if w.Covers(&whole, child) {

@@ -16,6 +16,7 @@ type Tokens struct {
 	List     []int32
 	Doubtful []int32 // to be judged one by one, whatever the rest says of them
 	Err      error   // the limit that kept a filler from finding them all
+	Walked   int     // the nodes of tries that patterns were run down, for the filler to account for
 	bases    []base
 	words    int // of the mask
 }
@@ -27,6 +28,7 @@ var scratch = sync.Pool{New: func() any { return new(Tokens) }}
 
 func (t *Tokens) reset() {
 	clear(t.bases)
+	t.Walked = 0
 	t.List, t.Doubtful, t.bases, t.Err = t.List[:0], t.Doubtful[:0], t.bases[:0], nil
 }
 

@@ -33,7 +33,7 @@ var (
 	Depth          = &Limit{"Depth", func(l *Limits) *int { return &l.Depth }, 2000, MaxDepth}
 	TextDepth      = &Limit{"TextDepth", func(l *Limits) *int { return &l.TextDepth }, 2000, MaxDepth}
 	Digits         = &Limit{"Digits", func(l *Limits) *int { return &l.Digits }, 1000, 100_000}
-	AutomatonBytes = &Limit{"AutomatonBytes", func(l *Limits) *int { return &l.AutomatonBytes }, 64 << 20, maxCount}
+	AutomatonBytes = &Limit{"AutomatonBytes", func(l *Limits) *int { return &l.AutomatonBytes }, 128 << 20, maxCount}
 	Alternatives   = &Limit{"Alternatives", func(l *Limits) *int { return &l.Alternatives }, 1 << 18, maxCount}
 	Work           = &Limit{"Work", func(l *Limits) *int { return &l.Work }, 4_000_000, maxCount}
 

@@ -14,6 +14,7 @@ type Writer struct {
 
 	Guesses int // how often a machine has gone on without knowing that it helps
 	Work    int // what a machine has spent beyond the bytes written
+	Effort  int // the steps of choosing among alternatives, which count against the limit on work
 }
 
 // A NamedToken stands before some offset of a [Writer]'s text.

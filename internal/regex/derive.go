@@ -71,20 +71,19 @@ func (r reading) derive(e *expr) *expr {
 	return r.or(ways...)
 }
 
-type factorKey struct {
-	expr   *expr
-	before context
-	char   rune
-}
+// A factorKey packs an expr's id, a character and its context. One word hashes fastest.
+type factorKey uint64
 
 // deriveFactor remembers its results: a factor's state recurs in many products.
 func (r reading) deriveFactor(e *expr) *expr {
-	key := factorKey{e, r.before, r.char}
-	if r.step(2); r.factors[key] == nil {
-		r.factors[key] = r.derive(e)
-		r.size += 48
+	key := factorKey(e.id)<<32 | factorKey(r.char-endOfText)<<2 | factorKey(r.before)
+	derived := r.factors[key]
+	if r.step(1); derived == nil {
+		derived = r.derive(e)
+		r.factors[key] = derived
+		r.size += 32
 	}
-	return r.factors[key]
+	return derived
 }
 
 // inside returns what is left if the chain's node takes the character.

@@ -59,7 +59,7 @@ func (s *Schema) meetNumbers(a, b *decimal.Set) (*decimal.Set, bool) {
 	if a == nil && b == nil {
 		return nil, true
 	}
-	s.spend(4 + cmp.Or(a, decimal.All).Cost() + cmp.Or(b, decimal.All).Cost())
+	s.spend(4 + 3*max(cmp.Or(a, decimal.All).Cost(), cmp.Or(b, decimal.All).Cost()))
 	both := intersect(a, b)
 	if both.Step().Width() > s.budget.Digits {
 		panic(abort{s.budget.Passed(machine.Digits, "the least number that all of multipleOf allow has too many digits")})

@@ -112,7 +112,10 @@ func (k *keywords) constant(values []jsonvalue.Value) []shape {
 	var texts []string
 	for i := range values {
 		if items := values[i].Items; values[i].Kind >= jsonvalue.Array {
-			k.countValues(k.scope, &values[i], 4+2*len(items))
+			k.countValues(k.scope, &values[i], 8+5*len(items))
+			if shapes == nil {
+				shapes = make([]shape, 0, len(values)-i)
+			}
 		}
 		switch v := k.whole(&values[i]); v.Kind {
 		case jsonvalue.Number:

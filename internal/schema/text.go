@@ -135,7 +135,7 @@ func (s *Schema) textsOf(rules []*stringRule) (texts []Text) {
 // excludedCost is the work of making a pattern of the excluded strings.
 func (r *stringRule) excludedCost() (cost int) {
 	for _, text := range r.excluded {
-		cost += 1 + len(text)/4
+		cost += 2 + regex.TextCost(text)/2
 	}
 	return cost
 }
