@@ -32,6 +32,9 @@ func (s *state) spend(work int) bool {
 	return s.work <= s.budget.Work || s.refuse(s.tooSlow())
 }
 
+// isSplit reports whether there are several alternatives. With one, a byte is not worth counting.
+func (s *state) isSplit() bool { return s.live.hi-s.live.lo > 1 || s.scalar.hi-s.scalar.lo > 1 }
+
 // workOf estimates the work of a byte, by the threads and cursors that it concerns.
 func (s *state) workOf(b byte) int {
 	const perNumber = 4

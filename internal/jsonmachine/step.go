@@ -10,10 +10,9 @@ func (s *state) step(b byte) bool {
 	if s.nText == maxText {
 		return s.refuse(errTooLong)
 	}
-	return s.spend(s.workOf(b)) && s.read(b) && s.hasRoom()
-}
-
-func (s *state) read(b byte) bool {
+	if s.isSplit() && !(s.spend(s.workOf(b)) && s.hasRoom()) {
+		return false
+	}
 	push(&s.text, &s.nText, b)
 	switch s.mode {
 	case inString:

@@ -238,6 +238,9 @@ func (s *state) mayEnd(t *thread, checker *schema.Checker) bool {
 	if !checks.Exist() {
 		return true
 	}
+	if !s.spend(0) { // the mask under way has had its work
+		return false
+	}
 	ok, err := checker.Passes(checks)
 	return ok || s.refuse(err)
 }
