@@ -12,7 +12,6 @@
 #   SLOWEST=n     list the first engine's n slowest schemas and steps
 #   SVG=file      where to draw the curves
 
-PARTS ?= schemas,grammars,compositions,growth
 DATA ?= ../shared/data
 
 # Only the standard run redraws the documentation's chart.
@@ -22,6 +21,6 @@ SVG ?= $(if $(ENGINES)$(value MATCH)$(SCHEMAS)$(SAMPLE)$(SEED)$(LIMIT),,docs/mas
 
 bench-masks: go
 	@$(call PYTHON,masks) CGO_ENABLED=0 go run ./internal/maskbench -python "$$python" \
-		-parts $(PARTS) -data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
+		-parts $(or $(PARTS),schemas,grammars,compositions,growth) -data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
 		$(SCHEMAS:%=-schemas %) $(SAMPLE:%=-sample %) $(SEED:%=-seed %) $(LIMIT:%=-limit %) \
 		$(STARTS:%=-starts %) $(SLOWEST:%=-slowest %)
