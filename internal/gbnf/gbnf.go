@@ -14,7 +14,8 @@ import (
 func Parse(source string, budget *machine.Budget) (*rules.Rule, error) {
 	s := notation.NewScanner(source, budget)
 	p := &parser{Scanner: s, names: notation.NewNames(s)}
-	for p.skipLines(); !p.AtEnd(); p.skipLines() {
+	s.Aside = p.comment
+	for p.SkipLines(); !p.AtEnd(); p.SkipLines() {
 		p.definition()
 	}
 	root := p.names.Root("root")
@@ -40,7 +41,7 @@ func (p *parser) definition() {
 	if name == "" {
 		p.Expected("a rule's name")
 	}
-	p.skip()
+	p.Skip()
 	p.Need("::=")
 	p.SetBody(p.names.Define(name, start), p.choice())
 	if p.Sees("::=") {
@@ -52,7 +53,7 @@ func (p *parser) definition() {
 
 func (p *parser) choice() rules.Expr {
 	var choice rules.Choice
-	for more := true; more; more = p.takeBar() {
+	for more := true; more; more = p.TakeBar() {
 		p.Spend(p.Offset(), 1)
 		p.skipToAlternative()
 		choice = append(choice, p.sequence())
@@ -60,22 +61,12 @@ func (p *parser) choice() rules.Expr {
 	return notation.Unwrap(choice)
 }
 
-// takeBar reads a bar, which may open a later line.
-func (p *parser) takeBar() bool {
-	start := p.Offset()
-	if p.skipLines(); p.Take("|") {
-		return true
-	}
-	p.Seek(start)
-	return false
-}
-
 // skipToAlternative crosses lines, unless the next one starts a rule and so leaves this
 // alternative empty.
 func (p *parser) skipToAlternative() {
-	p.skip()
+	p.Skip()
 	start := p.Offset()
-	if p.skipLines(); p.seesDefinition() {
+	if p.SkipLines(); p.seesDefinition() {
 		p.Seek(start)
 	}
 }
@@ -89,8 +80,8 @@ func (p *parser) sequence() rules.Expr {
 	var sequence rules.Sequence
 	for item := p.item(); item != nil; item = p.item() {
 		for more := true; more; {
-			p.skip()
-			item, more = p.Repetition(item, p.skip)
+			p.Skip()
+			item, more = p.Repetition(item, p.Skip)
 		}
 		sequence = append(sequence, item)
 	}
@@ -128,19 +119,10 @@ func (p *parser) token() rules.Expr {
 	return token
 }
 
-// skip passes over space and comments. Only in a group does that include line ends.
-func (p *parser) skip() {
-	if p.InGroup() {
-		p.skipLines()
-	} else {
-		p.skipAll(" \t")
+func (p *parser) comment() bool {
+	if !p.Take("#") {
+		return false
 	}
-}
-
-func (p *parser) skipLines() { p.skipAll(" \t\r\n") }
-
-func (p *parser) skipAll(space string) {
-	for p.While(space); p.Take("#"); p.While(space) {
-		p.Until("\r\n")
-	}
+	p.Until("\r\n")
+	return true
 }

@@ -29,7 +29,7 @@ func (p *parser) directive() {
 	case "%llguidance":
 		// Without options it only tells llama.cpp that the file is not GBNF.
 		p.Need("{")
-		if p.skipLines(); !p.Take("}") {
+		if p.SkipLines(); !p.Take("}") {
 			p.refuse(start, "%llguidance with options")
 		}
 	case "%json":
@@ -57,7 +57,7 @@ func (p *parser) inlineDirective() rules.Expr {
 func (p *parser) keyword() string {
 	p.Next()
 	word := "%" + p.name("a directive's name")
-	p.skip()
+	p.Skip()
 	return word
 }
 
@@ -65,7 +65,7 @@ func (p *parser) keyword() string {
 const schemaCost = 256
 
 func (p *parser) schema() rules.Expr {
-	if p.skipLines(); !p.Sees("{") {
+	if p.SkipLines(); !p.Sees("{") {
 		p.Expected("a JSON Schema in braces")
 		return nil
 	}
@@ -100,7 +100,7 @@ func (p *parser) importCommon() {
 	if p.Sees(".") || p.name("a module's name") != "common" {
 		p.refuse(start, "%import from anywhere but common")
 	}
-	if p.skip(); p.Sees("(") {
+	if p.Skip(); p.Sees("(") {
 		p.Group(")", func() rules.Expr {
 			for more := true; more; more = p.Take(",") {
 				p.importTerminal()
@@ -114,7 +114,7 @@ func (p *parser) importCommon() {
 }
 
 func (p *parser) importTerminal() {
-	p.skip()
+	p.Skip()
 	start := p.Offset()
 	original := p.name("a terminal's name")
 	if common[original] == "" {
@@ -122,13 +122,13 @@ func (p *parser) importTerminal() {
 		return
 	}
 	name := original
-	if p.skip(); p.Take("->") {
-		p.skip()
+	if p.Skip(); p.Take("->") {
+		p.Skip()
 		start = p.Offset()
 		if name = p.name("a terminal's name"); !isTerminal(name) {
 			p.Failf(start, "found %q, expected a terminal's name in upper case", name)
 		}
-		p.skip()
+		p.Skip()
 	}
 	if p.imports[name] == original {
 		return // Lark lets an import be repeated

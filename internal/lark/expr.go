@@ -7,26 +7,16 @@ import (
 
 func (p *parser) choice() rules.Expr {
 	var choice rules.Choice
-	for more := true; more; more = p.takeBar() {
+	for more := true; more; more = p.TakeBar() {
 		p.Spend(p.Offset(), 1)
 		choice = append(choice, p.sequence())
 		if p.Take("->") { // an alias only names a node of the parse tree
-			p.skip()
+			p.Skip()
 			p.name("an alias")
-			p.skip()
+			p.Skip()
 		}
 	}
 	return notation.Unwrap(choice)
-}
-
-// takeBar reads a bar, which may open a later line.
-func (p *parser) takeBar() bool {
-	start := p.Offset()
-	if p.skipLines(); p.Take("|") {
-		return true
-	}
-	p.Seek(start)
-	return false
 }
 
 func (p *parser) sequence() rules.Expr {
@@ -38,19 +28,19 @@ func (p *parser) sequence() rules.Expr {
 }
 
 func (p *parser) repeated(item rules.Expr) rules.Expr {
-	p.skip()
+	p.Skip()
 	start := p.Offset()
 	if !p.Take("~") {
-		item, _ = p.Repetition(item, p.skip)
+		item, _ = p.Repetition(item, p.Skip)
 		return item
 	}
-	if p.skip(); p.seesName() || p.SeesAny(`"/(`) {
+	if p.Skip(); p.seesName() || p.SeesAny(`"/(`) {
 		p.refuse(start, negation)
 	}
 	lo := p.Number()
 	hi := lo
-	if p.skip(); p.Take("..") {
-		p.skip()
+	if p.Skip(); p.Take("..") {
+		p.Skip()
 		hi = p.Number()
 	}
 	return p.Repeat(start, item, lo, hi)
@@ -60,7 +50,7 @@ const negation = "the operator ~ for negation"
 
 // item returns nil if none starts here.
 func (p *parser) item() rules.Expr {
-	p.skip()
+	p.Skip()
 	start := p.Offset()
 	switch {
 	case p.Sees("("):
@@ -93,7 +83,7 @@ func (p *parser) item() rules.Expr {
 func (p *parser) reference() rules.Expr {
 	start := p.Offset()
 	name := p.name("a name")
-	switch p.skip(); {
+	switch p.Skip(); {
 	case p.Sees("::"):
 		p.refuse(start, "a parametric rule")
 	case p.seesArguments():
@@ -111,7 +101,7 @@ func (p *parser) seesArguments() bool {
 	if !p.Take("{") {
 		return false
 	}
-	p.skip()
+	p.Skip()
 	return p.seesName() || p.SeesAny(`"/`)
 }
 

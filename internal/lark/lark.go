@@ -29,7 +29,8 @@ func Parse(source string, budget *machine.Budget, compileSchema SchemaCompiler) 
 	if strings.Contains(source, "%ignore") { // most grammars are spared an empty gap after each terminal
 		p.gap = &rules.Rule{}
 	}
-	for p.skipLines(); !p.AtEnd(); p.skipLines() {
+	s.Aside = p.aside
+	for p.SkipLines(); !p.AtEnd(); p.SkipLines() {
 		p.statement()
 	}
 	if rule := p.names.Undefined(); rule != nil && common[rule.Name] != "" {
@@ -68,7 +69,7 @@ func (p *parser) statement() {
 	} else {
 		p.definition()
 	}
-	if p.skip(); !p.AtLineEnd() {
+	if p.Skip(); !p.AtLineEnd() {
 		p.Expected("the end of the line")
 	}
 }
@@ -79,10 +80,10 @@ func (p *parser) definition() {
 	p.While("?!")
 	start := p.Offset()
 	name := p.name("the name of a rule or a terminal")
-	if p.skip(); p.Take(".") {
+	if p.Skip(); p.Take(".") {
 		p.While("+-")
 		p.Number()
-		p.skip()
+		p.Skip()
 	}
 	switch {
 	case p.Sees("{"):
@@ -136,28 +137,17 @@ func (p *parser) refuse(offset int, what string) {
 	p.Failf(offset, "%w: %s", errors.ErrUnsupported, what)
 }
 
-// skip passes over space and comments. Only in a group does that include line ends.
-func (p *parser) skip() {
-	if p.InGroup() {
-		p.skipLines()
-	} else {
-		p.skipAll(" \t")
-	}
-}
-
-func (p *parser) skipLines() { p.skipAll(" \t\r\n") }
-
-func (p *parser) skipAll(space string) {
-	for {
-		switch p.While(space); {
-		case p.Take("#"), p.Take("//"):
-			p.Until("\r\n")
-		case p.Take(`\`):
-			if p.While(" \t\r"); !p.Take("\n") {
-				p.Expected("the end of the line after a backslash")
-			}
-		default:
-			return
+// aside reads a comment, or a backslash that joins two lines.
+func (p *parser) aside() bool {
+	switch {
+	case p.Take("#"), p.Take("//"):
+		p.Until("\r\n")
+	case p.Take(`\`):
+		if p.While(" \t\r"); !p.Take("\n") {
+			p.Expected("the end of the line after a backslash")
 		}
+	default:
+		return false
 	}
+	return true
 }

@@ -24,11 +24,11 @@ func (p *parser) stringOrRange() piece {
 		return leafOf(&syntax.Regexp{Op: syntax.OpLiteral, Flags: syntax.FoldCase, Rune: []rune(text)})
 	}
 	p.Seek(end)
-	if p.skip(); !p.Take("..") {
+	if p.Skip(); !p.Take("..") {
 		p.Seek(end)
 		return literal(text)
 	}
-	p.skip()
+	p.Skip()
 	lo, hi := []rune(text), []rune(p.quoted())
 	if len(lo) != 1 || len(hi) != 1 || lo[0] > hi[0] {
 		p.Failf(start, "found %s, expected a range from one character up to another", p.Since(start))

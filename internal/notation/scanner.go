@@ -16,6 +16,7 @@ import (
 // stands at the end, so a parser's loops run out without a check after every call.
 type Scanner struct {
 	Budget *machine.Budget
+	Aside  func() bool // reads what the notation counts as space, such as a comment, if that comes next
 
 	source string
 	at     int
