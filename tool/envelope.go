@@ -36,7 +36,8 @@ func anyCall(tools []Tool) rules.Expr {
 	between := &rules.Rule{Body: spaced(`,`, `"arguments"`, `:`)}
 	each := make(rules.Choice, len(tools))
 	for i, t := range tools {
-		each[i] = rules.Sequence{rules.Literal(quote(t.name)), space, between, rules.Guest{Machine: t.arguments}}
+		// A name has one spelling, so that the rest of it is forced.
+		each[i] = rules.Sequence{rules.Literal(jsonvalue.Quote(t.name)), space, between, rules.Guest{Machine: t.arguments}}
 	}
 	return &rules.Rule{Body: rules.Sequence{spaced(`{`, `"name"`, `:`), each, space, rules.Literal(`}`)}}
 }
@@ -84,6 +85,3 @@ func spaced(texts ...rules.Literal) (all rules.Sequence) {
 func anyNumber(parts ...rules.Expr) rules.Expr {
 	return rules.Repeat{Part: rules.Sequence(parts), Max: rules.Unbounded}
 }
-
-// quote gives a name one spelling, so that the rest of it is forced.
-func quote(text string) string { return `"` + jsonvalue.Spell(text) + `"` }

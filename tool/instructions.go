@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/goschema"
+	"github.com/flangeway/flangeway/internal/jsonvalue"
 )
 
 // Instructions returns the part of a prompt that shows a model the tools and how to
@@ -21,7 +22,7 @@ func (s *Set) Instructions() string {
 	for _, t := range s.tools {
 		schema, _ := goschema.Brief(t.schema) // it has compiled, so it is JSON
 		fmt.Fprintf(&text, `{"type": "function", "function": {"name": %s, "description": %s, "parameters": %s}}`+"\n",
-			quote(t.name), quote(t.description), schema)
+			jsonvalue.Quote(t.name), jsonvalue.Quote(t.description), schema)
 	}
 	text.WriteString("</tools>\n\n" + s.options.whenToCall() + " " + s.options.howToCall())
 	return text.String()

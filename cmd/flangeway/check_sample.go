@@ -30,7 +30,7 @@ func (c *checker) printSamples(args []string) error {
 			return err
 		}
 		if c.quote {
-			text = `"` + jsonvalue.Spell(text) + `"`
+			text = jsonvalue.Quote(text)
 		}
 		if texts = append(texts, text); len(texts) == c.samples {
 			break

@@ -6,7 +6,6 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/portable"
 )
 
 // respell writes a JSON text's value without whitespace, and with its keys in an order that g allows.
@@ -17,7 +16,7 @@ func respell(text string, g *grammar.Grammar) (respelled string, ok bool) {
 	}
 	a := arranger{(*machine.Grammar)(g).Machine().Start(), workPerByte*len(text) + baseWork}
 	a.value(v)
-	respelled = portable.Write(v)
+	respelled = jsonvalue.Write(v)
 	return respelled, g.IsComplete(respelled)
 }
 
@@ -44,7 +43,7 @@ func (a *arranger) try(f func() bool) bool {
 
 // value puts the members in v in order, and feeds it to the state.
 func (a *arranger) value(v *jsonvalue.Value) bool {
-	if text := portable.Write(v); len(v.Items) == 0 || a.try(func() bool { return a.feed(text) }) {
+	if text := jsonvalue.Write(v); len(v.Items) == 0 || a.try(func() bool { return a.feed(text) }) {
 		return a.feed(text)
 	}
 	if v.Kind == jsonvalue.Object {
@@ -85,7 +84,7 @@ func (a *arranger) members(rest []jsonvalue.Value) bool {
 }
 
 func (a *arranger) key(member *jsonvalue.Value) bool {
-	return a.feed(`"` + jsonvalue.Spell(member.Key) + `":`)
+	return a.feed(jsonvalue.Quote(member.Key) + ":")
 }
 
 // likeliest returns the index of the member that seems to come next. That a key

@@ -34,7 +34,7 @@ func (d Dialect) schema(g *grammar.Grammar) (string, error) {
 		portable.UntieRoot(root)
 		portable.Walk(root, simplifyPattern)
 	}
-	return portable.Write(root), nil
+	return jsonvalue.Write(root), nil
 }
 
 // bundle joins a schema and the documents that it has loaded.

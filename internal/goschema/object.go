@@ -115,30 +115,4 @@ func (o object) orNull() object {
 	return o.with("type", array(name, text("null")))
 }
 
-func encode(v value) string { return string(appendValue(nil, v)) }
-
-// appendValue writes v without whitespace, and escapes only what it must.
-func appendValue(out []byte, v value) []byte {
-	switch v.Kind {
-	case jsonvalue.String:
-		return append(jsonvalue.AppendSpelled(append(out, '"'), v.Text), '"')
-	case jsonvalue.Array:
-		return append(appendItems(append(out, '['), v), ']')
-	case jsonvalue.Object:
-		return append(appendItems(append(out, '{'), v), '}')
-	}
-	return append(out, v.Text...)
-}
-
-func appendItems(out []byte, v value) []byte {
-	for i, item := range v.Items {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		if v.Kind == jsonvalue.Object {
-			out = append(appendValue(out, text(item.Key)), ':')
-		}
-		out = appendValue(out, item)
-	}
-	return out
-}
+func encode(v value) string { return jsonvalue.Write(&v) }

@@ -20,7 +20,7 @@ type Document struct {
 func Bundle(documents []Document) string {
 	root := documents[0].Root
 	if len(documents) == 1 && NamedReference(root) == "" {
-		return Write(root)
+		return jsonvalue.Write(root)
 	}
 	b := bundler{targets: map[string]target{}}
 	name := func(i int) string { return freeName(root, fmt.Sprint("file", i)) }
@@ -41,7 +41,7 @@ func Bundle(documents []Document) string {
 		define(&copies[0], name(i), copies[i])
 	}
 	Walk(&copies[0], func(v *jsonvalue.Value) { v.Items = slices.DeleteFunc(v.Items, isName) })
-	return Write(&copies[0])
+	return jsonvalue.Write(&copies[0])
 }
 
 // NamedReference returns one of a schema's references that is not a JSON Pointer into it, or "".

@@ -70,7 +70,7 @@ func (c *closer) visit(v *jsonvalue.Value, lead string) {
 			}
 		case "properties":
 			for j := range m.Items {
-				c.visit(&m.Items[j], lead+`{"`+jsonvalue.Spell(m.Items[j].Key)+`":`)
+				c.visit(&m.Items[j], lead+"{"+jsonvalue.Quote(m.Items[j].Key)+":")
 			}
 		}
 	}

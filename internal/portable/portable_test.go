@@ -21,7 +21,7 @@ func parse(t *testing.T, source string) *jsonvalue.Value {
 func closed(t *testing.T, g *grammar.Grammar) string {
 	root := parse(t, string(g.Schema()))
 	portable.Close(root, g.IsPrefix)
-	return portable.Write(root)
+	return jsonvalue.Write(root)
 }
 
 func TestClose(t *testing.T) {
@@ -66,7 +66,7 @@ func TestUntieRoot(t *testing.T) {
 	} {
 		root := parse(t, source)
 		portable.UntieRoot(root)
-		assert.Equal(t, want, portable.Write(root))
+		assert.Equal(t, want, jsonvalue.Write(root))
 	}
 }
 

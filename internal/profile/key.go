@@ -50,7 +50,7 @@ func (k Key) Check() error {
 		head := []string{"op", "sim"}
 		slices.SortStableFunc(v.Items, func(a, b jsonvalue.Value) int { return slices.Index(head, b.Key) - slices.Index(head, a.Key) })
 	}
-	return k.checkJSON(spell(*v))
+	return k.checkJSON(jsonvalue.Write(v))
 }
 
 // checkJSON judges as the command check does: by the value, however it is spelled.
@@ -99,24 +99,4 @@ func equal(a, b jsonvalue.Value) bool {
 		})
 	}
 	return a.Text == b.Text
-}
-
-// spell writes a value without whitespace or needless escapes.
-func spell(v jsonvalue.Value) string {
-	quote := func(s string) string { return `"` + jsonvalue.Spell(s) + `"` }
-	items := make([]string, len(v.Items))
-	for i, item := range v.Items {
-		if items[i] = spell(item); v.Kind == jsonvalue.Object {
-			items[i] = quote(item.Key) + ":" + items[i]
-		}
-	}
-	switch v.Kind {
-	case jsonvalue.String:
-		return quote(v.Text)
-	case jsonvalue.Array:
-		return "[" + strings.Join(items, ",") + "]"
-	case jsonvalue.Object:
-		return "{" + strings.Join(items, ",") + "}"
-	}
-	return v.Text
 }

@@ -178,8 +178,8 @@ func (w *writer) knownKey(o *schema.Object, i int32) *schema.Term {
 func (w *writer) otherKey(o *schema.Object) *schema.Term {
 	start, text := len(w.Text), pick(w, o.Others)
 	switch {
-	case o.Checks.Exist() && len(w.mentioned) > 0 && w.oneIn(2) && w.Try(quote(pick(w, w.mentioned))):
-	case text.State == nil && w.Try(quote(w.word())):
+	case o.Checks.Exist() && len(w.mentioned) > 0 && w.oneIn(2) && w.Try(jsonvalue.Quote(pick(w, w.mentioned))):
+	case text.State == nil && w.Try(jsonvalue.Quote(w.word())):
 	case !w.string(text):
 		return nil
 	}
@@ -206,5 +206,3 @@ func stringsIn(source []byte) (all []string) {
 	})
 	return all
 }
-
-func quote(s string) string { return `"` + jsonvalue.Spell(s) + `"` }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/flangeway/flangeway/internal/decimal"
+	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema"
 )
@@ -54,13 +55,13 @@ func (w *writer) number(set *decimal.Spelling) string {
 // string writes a member of a set of strings.
 func (w *writer) string(t schema.Text) bool {
 	if t.State == nil {
-		return t.Min <= MaxSize && w.Try(quote(w.phrase(int(t.Min), int(t.Max))))
+		return t.Min <= MaxSize && w.Try(jsonvalue.Quote(w.phrase(int(t.Min), int(t.Max))))
 	}
 	if fitting := slices.DeleteFunc(w.familiar(), func(s string) bool { return !has(t, s) }); len(fitting) > 0 && !w.oneIn(8) {
-		return w.Try(quote(pick(w, fitting[:min(len(fitting), 2)])))
+		return w.Try(jsonvalue.Quote(pick(w, fitting[:min(len(fitting), 2)])))
 	}
 	text, ok := w.walk(t)
-	return ok && w.Try(quote(text))
+	return ok && w.Try(jsonvalue.Quote(text))
 }
 
 func has(t schema.Text, s string) (ok bool) {

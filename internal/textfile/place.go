@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/flangeway/flangeway/internal/jsonvalue"
 )
 
 // A Place is a line and a column in characters, both from 1.
@@ -15,9 +17,8 @@ type Place struct{ Line, Column int }
 
 // PlaceOf returns the place of a byte offset.
 func PlaceOf(text string, offset int) Place {
-	before := text[:offset]
-	start := strings.LastIndexByte(before, '\n') + 1
-	return Place{strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[start:]) + 1}
+	line, column := jsonvalue.Position(text, offset)
+	return Place{line, column}
 }
 
 // Compare orders places as they come in a text.

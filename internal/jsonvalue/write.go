@@ -1,20 +1,21 @@
 // Package portable rewrites a JSON Schema for another engine, which gets one document and
 // none of our options.
-package portable
-
-import "github.com/flangeway/flangeway/internal/jsonvalue"
+package jsonvalue
 
 // Write spells a value without whitespace, and with its keys in their order.
-func Write(v *jsonvalue.Value) string { return string(appendValue(nil, v)) }
+func Write(v *Value) string { return string(appendValue(nil, v)) }
 
-func appendValue(out []byte, v *jsonvalue.Value) []byte {
+// Quote returns the usual spelling of s, with its quotes.
+func Quote(s string) string { return `"` + Spell(s) + `"` }
+
+func appendValue(out []byte, v *Value) []byte {
 	var brackets string
 	switch v.Kind {
-	case jsonvalue.String:
+	case String:
 		return appendString(out, v.Text)
-	case jsonvalue.Array:
+	case Array:
 		brackets = "[]"
-	case jsonvalue.Object:
+	case Object:
 		brackets = "{}"
 	default:
 		return append(out, v.Text...)
@@ -24,7 +25,7 @@ func appendValue(out []byte, v *jsonvalue.Value) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		if v.Kind == jsonvalue.Object {
+		if v.Kind == Object {
 			out = append(appendString(out, v.Items[i].Key), ':')
 		}
 		out = appendValue(out, &v.Items[i])
@@ -33,5 +34,5 @@ func appendValue(out []byte, v *jsonvalue.Value) []byte {
 }
 
 func appendString(out []byte, s string) []byte {
-	return append(jsonvalue.AppendSpelled(append(out, '"'), s), '"')
+	return append(AppendSpelled(append(out, '"'), s), '"')
 }
