@@ -34,8 +34,10 @@ func respell(body string) string {
 func unescape(sequence string) string {
 	r, _, _, err := strconv.UnquoteChar(sequence, 0)
 	switch {
-	case err != nil, r == '\n':
+	case err != nil:
 		return sequence
+	case r == '\n':
+		return `\n`
 	case strings.ContainsRune(`'"\`, r):
 		return `\` + string(r)
 	}

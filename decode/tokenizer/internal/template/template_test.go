@@ -10,25 +10,39 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// render uses the variables of testdata/record.py.
+// variables are those of testdata/record.py.
+func variables() map[string]any {
+	return map[string]any{"tools": nil, "messages": []any{
+		map[string]any{"role": "system", "content": " Be <brief> & 'kind' "},
+		map[string]any{"role": "user", "content": "é \"月\"\n\U000f0000"},
+	}}
+}
+
 func render(source string) (string, error) {
 	t, err := Compile(source)
 	if err != nil {
 		return "", err
 	}
-	return t.Render(map[string]any{"tools": nil, "messages": []any{
-		map[string]any{"role": "system", "content": " Be <brief> & 'kind' "},
-		map[string]any{"role": "user", "content": "é \"月\"\n\U000f0000"},
-	}})
+	return t.Render(variables())
+}
+
+// A recording is what transformers made of a source.
+type recording struct{ Source, Text string }
+
+func recordings(t testing.TB) (all []recording) {
+	data, err := os.ReadFile("testdata/renderings.jsonl")
+	require.NoError(t, err)
+	for line := range strings.Lines(string(data)) {
+		var r recording
+		require.NoError(t, json.Unmarshal([]byte(line), &r))
+		all = append(all, r)
+	}
+	require.NotEmpty(t, all)
+	return all
 }
 
 func TestAgreesWithTransformers(t *testing.T) {
-	data, err := os.ReadFile("testdata/renderings.jsonl")
-	require.NoError(t, err)
-	require.NotEmpty(t, data)
-	for line := range strings.Lines(string(data)) {
-		var want struct{ Source, Text string }
-		require.NoError(t, json.Unmarshal([]byte(line), &want))
+	for _, want := range recordings(t) {
 		got, err := render(want.Source)
 		if assert.NoError(t, err, "%q", want.Source) {
 			assert.Equal(t, want.Text, got, "%q", want.Source)

@@ -1,0 +1,65 @@
+package template
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// costly matches the ways in which a short template asks for much time or memory.
+var costly = regexp.MustCompile(`\*|[\d_]{3}|\de`)
+
+func FuzzAnySourceGivesATextOrAnError(f *testing.F) {
+	for _, r := range recordings(f)[:30] {
+		f.Add(r.Source)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if rewritten, _, err := rewrite(source); err == nil {
+			lines := strings.Count(strings.TrimSuffix(newlines.Replace(source), "\n"), "\n")
+			require.Equal(t, lines, strings.Count(rewritten, "\n"), "errors would name the wrong line")
+		}
+		compiled, err := Compile(source)
+		if err != nil || costly.MatchString(source) {
+			return
+		}
+		first, err := compiled.Render(variables())
+		second, again := compiled.Render(variables())
+		require.Equal(t, err == nil, again == nil)
+		require.Len(t, second, len(first), "a rendering changed the template")
+	})
+}
+
+func FuzzTextComesThroughUnchanged(f *testing.F) {
+	f.Add("a {{ '}}' %} \"\\ #}.strip()")
+	f.Add(" \n\t\x00\x7f\u0085é月🦩\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || len(text) > maxSource/16 {
+			t.Skip()
+		}
+		var escaped strings.Builder
+		for _, r := range text {
+			if r <= 0xFF {
+				fmt.Fprintf(&escaped, `\x%02x`, r)
+			} else {
+				fmt.Fprintf(&escaped, `\U%08x`, r)
+			}
+		}
+		sources := []string{`{{ "` + escaped.String() + `" }}`}
+		if !strings.Contains(text, "\r") { // which is a newline in a source
+			sources = append(sources, "{{ '"+strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text)+"' }}")
+			if !strings.Contains(text, "endraw") {
+				sources = append(sources, "{% raw %}"+text+"{%+ endraw %}")
+			}
+		}
+		for _, source := range sources {
+			got, err := render(source)
+			require.NoError(t, err, "%q", source)
+			assert.Equal(t, text, got, "%q", source)
+		}
+	})
+}
