@@ -93,7 +93,7 @@ func (c *call) attempt(ctx context.Context, n int, watch watcher) (decode.Result
 }
 
 // follow reads a response until it ends, or its text goes wrong.
-func (c *call) follow(response *response, r *reply, text *draft, watch watcher) error {
+func (c *call) follow(response *response, r *reply, text *candidate, watch watcher) error {
 	for e, err := range events(response) {
 		switch {
 		case err != nil && r.finish != "":
@@ -127,7 +127,7 @@ func (c *call) follow(response *response, r *reply, text *draft, watch watcher) 
 }
 
 // conclude judges a response that has ended.
-func (c *call) conclude(r *reply, text *draft) (decode.Result, error) {
+func (c *call) conclude(r *reply, text *candidate) (decode.Result, error) {
 	switch {
 	case r.isRefusal():
 		return decode.Result{}, fmt.Errorf("%w: %s", ErrRefused, cmp.Or(c.server.quotable(r.refusal.String()), "a content filter stopped it"))
@@ -152,7 +152,7 @@ func (c *call) conclude(r *reply, text *draft) (decode.Result, error) {
 }
 
 // reject returns the error for a text, and keeps it for the next attempt's prompt.
-func (c *call) reject(text *draft) error {
+func (c *call) reject(text *candidate) error {
 	c.mistake = text.mistake()
 	return transient(c.server.invalid(c.mistake))
 }

@@ -32,11 +32,12 @@ var errAbandoned = errors.New("abandoned")
 
 // A StatusError is a failure that the server reported, for a request or within a stream.
 type StatusError struct {
-	Code       int // an HTTP status
-	Message    string
+	Code       int           // an HTTP status
+	Message    string        // the server's words, on one line and without the key
 	RetryAfter time.Duration // the pause that the server asked for, or 0
 }
 
+// Error gives the status and the message.
 func (e *StatusError) Error() string {
 	status := strings.TrimSpace(fmt.Sprintf("the server answered %d %s", e.Code, http.StatusText(e.Code)))
 	if e.Message == "" {

@@ -52,7 +52,7 @@ func FuzzReply(f *testing.F) {
 	f.Add(strings.ReplaceAll(deltas(`{"n":`, " 200}", "\n")+finish("stop"), "\n", "\r\n"))
 	f.Add("event: error\ndata: {\"error\":{\"code\":400}}\n\n")
 	f.Fuzz(func(t *testing.T, body string) {
-		r, text := reply{server: &Server{settings: settings{key: new(testKey)}}}, newJudge(atLeast).start()
+		r, text := reply{server: &Server{options: options{key: new(testKey)}}}, newJudge(atLeast).start()
 		for e := range events(iotest.OneByteReader(strings.NewReader(body))) {
 			if part, err := r.take(e); err != nil {
 				return

@@ -178,7 +178,7 @@ func TestTheKeyNeverShows(t *testing.T) {
 }
 
 func TestAPlaceholderKeyLeavesWordsAlone(t *testing.T) {
-	s := &Server{settings: settings{key: new("x")}}
+	s := &Server{options: options{key: new("x")}}
 	assert.Equal(t, "maximum context, key [key].", s.withoutKey("maximum context, key x."))
 }
 

@@ -27,8 +27,8 @@ func newJudge(g *grammar.Grammar) judge {
 	return judge{g, g, inner.Source().Language == machine.Spec}
 }
 
-// A draft is one attempt's text as it grows.
-type draft struct {
+// A candidate is one attempt's text as it grows.
+type candidate struct {
 	judge
 	written strings.Builder // by the server, without the whitespace around JSON
 	state   *grammar.State  // of that, under the loose grammar
@@ -40,64 +40,64 @@ type draft struct {
 	shownState *grammar.State  // nil once the two have parted
 }
 
-func (j judge) start() *draft {
-	return &draft{judge: j, state: j.loose.Start(), shownState: j.exact.Start()}
+func (j judge) start() *candidate {
+	return &candidate{judge: j, state: j.loose.Start(), shownState: j.exact.Start()}
 }
 
 // add appends whole characters, and reports whether the text is still valid.
-func (d *draft) add(part string) bool {
+func (c *candidate) add(part string) bool {
 	for i, char := range part {
 		spelled := part[i : i+utf8.RuneLen(char)]
-		isSpace := d.isJSON && !d.inString && jsonvalue.IsSpace(part[i])
-		if isSpace && d.state.Status() == grammar.Complete {
-			d.padding++
+		isSpace := c.isJSON && !c.inString && jsonvalue.IsSpace(part[i])
+		if isSpace && c.state.Status() == grammar.Complete {
+			c.padding++
 			continue
-		} else if isSpace && d.written.Len() == 0 {
+		} else if isSpace && c.written.Len() == 0 {
 			continue
 		}
-		if d.padding > 0 {
-			d.written.WriteString(" ") // or "1 2" would pass for 12
+		if c.padding > 0 {
+			c.written.WriteString(" ") // or "1 2" would pass for 12
 		}
-		if d.padding > 0 || d.state.Feed(spelled) < len(spelled) {
-			d.written.WriteString(part[i:])
+		if c.padding > 0 || c.state.Feed(spelled) < len(spelled) {
+			c.written.WriteString(part[i:])
 			return false
 		}
-		d.written.WriteString(spelled)
-		d.show(spelled, isSpace)
-		d.inString = d.inString != (char == '"' && !d.inEscape)
-		d.inEscape = char == '\\' && !d.inEscape
+		c.written.WriteString(spelled)
+		c.show(spelled, isSpace)
+		c.inString = c.inString != (char == '"' && !c.inEscape)
+		c.inEscape = char == '\\' && !c.inEscape
 	}
 	return true
 }
 
-func (d *draft) show(char string, isSpace bool) {
+func (c *candidate) show(char string, isSpace bool) {
 	switch {
-	case d.shownState == nil:
-	case d.shownState.Feed(char) == len(char):
-		d.shown.WriteString(char)
+	case c.shownState == nil:
+	case c.shownState.Feed(char) == len(char):
+		c.shown.WriteString(char)
 	case !isSpace:
-		d.shownState = nil
+		c.shownState = nil
 	}
 }
 
 // valid returns a start of the text that the caller's grammar allows. It only ever grows.
-func (d *draft) valid() string { return d.shown.String() }
+func (c *candidate) valid() string { return c.shown.String() }
 
 // isDone reports whether nothing could be added to the text.
-func (d *draft) isDone() bool { return d.padding > 0 || d.state.Done() }
+func (c *candidate) isDone() bool { return c.padding > 0 || c.state.Done() }
 
 // isIdling reports whether the model has finished its JSON, and looks set to write whitespace up to the limit.
-func (d *draft) isIdling() bool { return d.padding > 64 }
+func (c *candidate) isIdling() bool { return c.padding > 64 }
 
 // final returns the text as the caller's grammar spells it, if it is complete.
-func (d *draft) final() (text string, ok bool) {
-	switch text = d.written.String(); {
-	case d.state.Status() != grammar.Complete:
+func (c *candidate) final() (text string, ok bool) {
+	switch text = c.written.String(); {
+	case c.state.Status() != grammar.Complete:
 		return "", false
-	case d.exact == d.loose:
+	case c.exact == c.loose:
 		return text, true
-	case d.shownState != nil && d.shownState.Status() == grammar.Complete:
-		return d.valid(), true
+	case c.shownState != nil && c.shownState.Status() == grammar.Complete:
+		return c.valid(), true
 	}
-	return respell(text, d.exact)
+	return respell(text, c.exact)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/request"
 )
 
 // A mistake is a text that is not valid, and why.
@@ -14,24 +15,19 @@ type mistake struct {
 	cause error
 }
 
-func (d *draft) mistake() *mistake {
-	text := d.written.String()
-	if err := d.loose.Check(text); err != nil {
+func (c *candidate) mistake() *mistake {
+	text := c.written.String()
+	if err := c.loose.Check(text); err != nil {
 		return &mistake{text, err}
 	}
-	return &mistake{text, d.exact.Check(text)}
+	return &mistake{text, c.exact.Check(text)}
 }
 
 func (m *mistake) reason() string { return strings.TrimPrefix(m.cause.Error(), "grammar: ") }
 
 // String gives the reason, and the end of the text.
 func (m *mistake) String() string {
-	const most = 60
-	ending := m.text
-	if len(ending) > most {
-		ending = "…" + strings.ToValidUTF8(ending[len(ending)-most:], "")
-	}
-	return fmt.Sprintf("in %#q, %s", ending, m.reason())
+	return fmt.Sprintf("in %#q, %s", request.Ending(m.text), m.reason())
 }
 
 // An invalidError is [ErrInvalid] with its cause.

@@ -54,6 +54,25 @@ func gbnfOf(re *syntax.Regexp, first, last bool) (string, error) {
 	return "", unsupportedf("llama.cpp takes a pattern only as GBNF, which has no way to say %s there", re)
 }
 
+// isAnchored reports whether every match of a pattern is the whole text. That of ^a|b$ is not.
+func isAnchored(pattern string) bool {
+	re, err := syntax.Parse(pattern, syntax.Perl)
+	return err == nil && reaches(re, syntax.OpBeginText) && reaches(re, syntax.OpEndText)
+}
+
+// reaches reports whether each branch of re has the anchor at that end.
+func reaches(re *syntax.Regexp, anchor syntax.Op) bool {
+	switch {
+	case re.Op == syntax.OpAlternate, re.Op == syntax.OpCapture:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !reaches(sub, anchor) })
+	case re.Op == syntax.OpConcat && anchor == syntax.OpBeginText:
+		return reaches(re.Sub[0], anchor)
+	case re.Op == syntax.OpConcat:
+		return reaches(re.Sub[len(re.Sub)-1], anchor)
+	}
+	return re.Op == anchor
+}
+
 func quantifier(re *syntax.Regexp) string {
 	switch {
 	case re.Op == syntax.OpStar:

@@ -65,7 +65,7 @@ func simplifyPattern(schema *jsonvalue.Value) {
 		return
 	}
 	item, err := regexpAsGBNF(pattern.Text)
-	if err != nil || !strings.HasPrefix(pattern.Text, "^") || !strings.HasSuffix(pattern.Text, "$") {
+	if err != nil || !isAnchored(pattern.Text) {
 		portable.Remove(schema, "pattern")
 		return
 	}

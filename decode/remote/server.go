@@ -19,7 +19,7 @@ import (
 
 // A Server is a model on a server. It is safe for concurrent use, and needs no closing.
 type Server struct {
-	settings
+	options
 	base  *url.URL
 	sleep func(context.Context, time.Duration)
 }
@@ -27,10 +27,10 @@ type Server struct {
 // Connect returns the server at a URL such as http://localhost:8000, with or without /v1.
 // It asks the server for its model and its dialect, unless the options give both.
 func Connect(ctx context.Context, baseURL string, opts ...Option) (*Server, error) {
-	s := &Server{settings: settings{key: new(""), attempts: 3, timeout: 5 * time.Minute}, sleep: sleep}
+	s := &Server{options: options{key: new(""), attempts: 3, timeout: 5 * time.Minute}, sleep: sleep}
 	for _, opt := range opts {
 		if opt != nil {
-			opt(&s.settings)
+			opt(&s.options)
 		}
 	}
 	s.key = new(strings.TrimSpace(*s.key))

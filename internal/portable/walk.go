@@ -1,3 +1,6 @@
+// Package portable rewrites a JSON Schema for the engine of a server, which has neither our
+// options nor our loader. [Bundle] joins its documents, [Close] spells out closed objects, and
+// [UntieRoot] avoids references that llama.cpp cannot follow. None of them loses a valid value.
 package portable
 
 import (

@@ -1,5 +1,6 @@
 // Package request holds the insides of package decode's prompts and options, so that
 // package remote can take the same ones without either exporting their workings.
+// What else the two have in common is here too.
 package request
 
 // Prompt is the representation of decode.Prompt, whose messages are of type M. The two
