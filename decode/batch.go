@@ -2,7 +2,6 @@ package decode
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"slices"
 
@@ -10,7 +9,7 @@ import (
 	"github.com/flangeway/flangeway/internal/celltree"
 )
 
-// A Request is one prompt of a [Batch].
+// A Request is one prompt of a [Batch], with what [Generate] takes beside it.
 type Request struct {
 	Prompt  Prompt
 	Grammar *grammar.Grammar
@@ -60,52 +59,4 @@ func fit(model Model, all []*generation) int {
 		return celltree.Fit(sequencesOf(all), caching.CacheLength())
 	}
 	return len(all)
-}
-
-func sequencesOf(all []*generation) [][]int {
-	sequences := make([][]int, len(all))
-	for i, g := range all {
-		sequences[i] = g.sequence
-	}
-	return sequences
-}
-
-// step asks the model once for all the generations, and moves each one on.
-func step(ctx context.Context, model Model, all []*generation) {
-	all = slices.DeleteFunc(slices.Clone(all), func(g *generation) bool { return g.stopIfCancelled(ctx) })
-	if len(all) == 0 {
-		return
-	}
-	rows, err := score(ctx, model, all)
-	for i, g := range all {
-		switch {
-		case err == nil:
-			g.choose(rows[i])
-			g.advance()
-		case len(all) > 1:
-			step(ctx, model, all[i:i+1]) // the fault may be one sequence's
-		default:
-			g.err = fmt.Errorf("decode: %w", err)
-		}
-	}
-}
-
-// fewTokens is the most allowed tokens for which a [PartialModel] scores only them.
-const fewTokens = 512
-
-func score(ctx context.Context, model Model, all []*generation) (rows [][]float32, err error) {
-	sequences := sequencesOf(all)
-	if partial, ok := model.(PartialModel); ok {
-		wanted := make([][]int, len(all))
-		for i, g := range all {
-			wanted[i] = g.allowedIfFew()
-		}
-		rows, err = partial.LogitsOf(ctx, sequences, wanted)
-	} else {
-		rows, err = model.Logits(ctx, sequences)
-	}
-	if err == nil && len(rows) != len(all) {
-		err = fmt.Errorf("the model returned %d rows of logits for %d sequences", len(rows), len(all))
-	}
-	return rows, err
 }

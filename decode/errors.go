@@ -3,9 +3,9 @@ package decode
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/internal/request"
 )
 
 // The errors of [Generate], for use with [errors.Is].
@@ -25,21 +25,13 @@ var (
 // An UnfinishedError carries the text so far of a generation that ran out of
 // tokens. It is [ErrUnfinished].
 type UnfinishedError struct {
-	Text  string
-	Limit int // the token limit, or what the model's context left if that is less
+	Text  string // a start of a valid text
+	Limit int    // the token limit, or what the model's context left if that is less
 }
 
+// Error quotes the end of the text.
 func (e *UnfinishedError) Error() string {
-	return fmt.Sprintf("%v after the %d tokens that the limit and the context allow: %q", ErrUnfinished, e.Limit, ending(e.Text))
-}
-
-// ending shortens a text for a message.
-func ending(text string) string {
-	const most = 120
-	if len(text) <= most {
-		return text
-	}
-	return "…" + strings.ToValidUTF8(text[len(text)-most:], "")
+	return fmt.Sprintf("%v after the %d tokens that the limit and the context allow: %q", ErrUnfinished, e.Limit, request.Ending(e.Text))
 }
 
 // Unwrap returns [ErrUnfinished].

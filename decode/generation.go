@@ -4,13 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 	"time"
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/internal/request"
 )
+
+// The loop has two halves that take turns. advance does all that needs no model: it
+// appends forced tokens (forced.go), sees whether the text is done or the limit is reached,
+// and fills the mask. step then asks the model, for one generation or a batch of them, and
+// draws a token for each (step.go, sample.go). Either half may take tokens back, to stay
+// within the limit or to leave a dead end (exit.go).
 
 // A generation is one request on its way. Between calls of the model it is either
 // over, or waiting for the logits after its sequence with its mask filled.
@@ -25,8 +30,8 @@ type generation struct {
 	sampler    sampler
 
 	sequence   []int // the prompt and the tokens so far
-	prompt     int   // its length
-	limit      int
+	prompt     int   // the prompt's length
+	limit      int   // on the generated tokens
 	mayDeadEnd bool
 	text       []byte
 	starts     []int // where in the text each generated token starts
@@ -95,7 +100,7 @@ func (g *generation) count() int    { return len(g.sequence) - g.prompt }
 func (g *generation) isOver() bool  { return g.ended || g.err != nil }
 
 func (g *generation) fail(err error) {
-	g.err = fmt.Errorf("decode: after %q: %w", ending(string(g.text)), err)
+	g.err = fmt.Errorf("decode: after %q: %w", request.Ending(string(g.text)), err)
 }
 
 func (g *generation) stopIfCancelled(ctx context.Context) bool {
@@ -162,69 +167,6 @@ func (g *generation) advance() {
 	}
 }
 
-// allowedIfFew returns the tokens of the mask, or nil if they are many.
-func (g *generation) allowedIfFew() []int {
-	count := 0
-	for _, word := range g.mask {
-		count += bits.OnesCount32(word)
-	}
-	if count > fewTokens {
-		return nil
-	}
-	return slices.AppendSeq(make([]int, 0, count), g.mask.All)
-}
-
-// mostRefusals is how many of the model's wishes are tried against the token limit
-// before the known way out is taken. Each try writes a completion, so where those are
-// long there are fewer.
-const mostRefusals = 64
-
-func (g *generation) patience() int { return max(4, min(mostRefusals, 2048/(1+len(g.exit.tokens)))) }
-
-// choose draws the next token.
-func (g *generation) choose(logits []float32) {
-	g.steps++
-	g.Observer.Score(logits, g.mask)
-	d := g.sampler.distribution(logits, g.mask)
-	banned := g.banned[g.count()]
-	ranked, err := g.matcher.TopK(logits, min(g.TopK, g.vocabulary.Len())+len(banned)+mostRefusals)
-	if err != nil {
-		if errors.Is(err, ErrDeadEnd) {
-			g.retreat(err)
-		} else {
-			g.fail(err)
-		}
-		return
-	}
-	ranked = slices.DeleteFunc(ranked, func(token int) bool { return slices.Contains(banned, token) })
-	if g.count() == g.limit {
-		// An end token adds nothing to the text, so it needs no room.
-		g.ended = len(ranked) > 0 && g.isEnd(ranked[d.draw(ranked)])
-		g.wantsMore = !g.ended
-		return
-	}
-	cause := request.DeadEnd // of having no token to try
-	for refusals, at := 0, g.count(); refusals < g.patience() && len(ranked) > 0; refusals++ {
-		i := d.draw(ranked)
-		if err := g.push(ranked[i], request.Chosen); err != nil {
-			g.fail(err)
-			return
-		}
-		if g.lookAhead() == nil {
-			g.choices = append(g.choices, choice{at, d.logProb(ranked[i])})
-			return
-		}
-		cause = request.Limit
-		g.truncate(at, cause)
-		ranked, g.cutShort = slices.Delete(ranked, i, i+1), true
-	}
-	if g.exit.known && g.exit.at == g.count() {
-		g.stepToExit(cause)
-	} else {
-		g.retreat(ErrDeadEnd)
-	}
-}
-
 func (g *generation) result() (Result, error) {
 	if g.err != nil {
 		return Result{}, g.err
@@ -236,11 +178,17 @@ func (g *generation) result() (Result, error) {
 	}
 	if g.cutShort {
 		r.Stop = StopCutShort
-	} else if !g.matcher.Done() || g.count() > 0 && g.starts[g.count()-1] == len(g.text) && g.isEnd(g.tokens()[g.count()-1]) {
+	} else if !g.matcher.Done() || g.wroteEnd() {
 		r.Stop = StopEndToken
 	}
 	for _, c := range g.choices {
 		r.LogProb += c.logProb
 	}
 	return r, nil
+}
+
+// wroteEnd reports whether the last token ended the text, and is no part of it.
+func (g *generation) wroteEnd() bool {
+	last := g.count() - 1
+	return last >= 0 && g.starts[last] == len(g.text) && g.isEnd(g.tokens()[last])
 }

@@ -9,13 +9,13 @@ import (
 type Result struct {
 	Text   string // complete under the grammar; a special token that it names stands as its spelling
 	Tokens []int  // as generated, with the end token if the model wrote one within the limit
-	Stop   Stop
+	Stop   Stop   // why the text ended
 
-	PromptTokens int
-	OutputTokens int // the length of Tokens, or the count of a server, which does not name them
-	ForcedTokens int // those of Tokens that the model was not asked for
-	Steps        int // how often the model was asked
-	Duration     time.Duration
+	PromptTokens int           // with those of the chat template
+	OutputTokens int           // the length of Tokens, or the count of a server, which does not name them
+	ForcedTokens int           // those of Tokens that the model was not asked for
+	Steps        int           // how often the model was asked
+	Duration     time.Duration // from the start of the request to its end
 
 	// LogProb is the natural logarithm of the probability of the model's choices,
 	// each among the tokens that the grammar allowed, at temperature 1.
@@ -42,3 +42,14 @@ func (s Stop) String() string {
 
 // MarshalText is [Stop.String].
 func (s Stop) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads what [Stop.MarshalText] writes, also for the zero Stop of a failed request.
+func (s *Stop) UnmarshalText(text []byte) error {
+	for known := range StopCutShort + 1 {
+		if string(text) == known.String() {
+			*s = known
+			return nil
+		}
+	}
+	return fmt.Errorf("decode: %q is no reason to stop", text)
+}

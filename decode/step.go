@@ -1,0 +1,125 @@
+package decode
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/request"
+)
+
+// step asks the model once for all the generations, and moves each one on.
+func step(ctx context.Context, model Model, all []*generation) {
+	all = slices.DeleteFunc(slices.Clone(all), func(g *generation) bool { return g.stopIfCancelled(ctx) })
+	if len(all) == 0 {
+		return
+	}
+	rows, err := score(ctx, model, all)
+	for i, g := range all {
+		switch {
+		case err == nil:
+			g.choose(rows[i])
+			g.advance()
+		case len(all) > 1:
+			step(ctx, model, all[i:i+1]) // the fault may be one sequence's
+		default:
+			g.err = fmt.Errorf("decode: %w", err)
+		}
+	}
+}
+
+// fewTokens is the most allowed tokens for which a [PartialModel] scores only them.
+const fewTokens = 512
+
+func score(ctx context.Context, model Model, all []*generation) (rows [][]float32, err error) {
+	sequences := sequencesOf(all)
+	if partial, ok := model.(PartialModel); ok {
+		wanted := make([][]int, len(all))
+		for i, g := range all {
+			wanted[i] = g.allowedIfFew()
+		}
+		rows, err = partial.LogitsOf(ctx, sequences, wanted)
+	} else {
+		rows, err = model.Logits(ctx, sequences)
+	}
+	if err == nil && len(rows) != len(all) {
+		err = fmt.Errorf("the model returned %d rows of logits for %d sequences", len(rows), len(all))
+	}
+	return rows, err
+}
+
+func sequencesOf(all []*generation) [][]int {
+	sequences := make([][]int, len(all))
+	for i, g := range all {
+		sequences[i] = g.sequence
+	}
+	return sequences
+}
+
+// allowedIfFew returns the tokens of the mask, or nil if they are many.
+func (g *generation) allowedIfFew() []int {
+	count := 0
+	for _, word := range g.mask {
+		count += bits.OnesCount32(word)
+	}
+	if count > fewTokens {
+		return nil
+	}
+	return slices.AppendSeq(make([]int, 0, count), g.mask.All)
+}
+
+const fewestRefusals, mostRefusals = 4, 64
+
+// patience is how many of the model's wishes are tried against the token limit before
+// the exit is taken. Each try writes a completion, so where those are long there are fewer.
+func (g *generation) patience() int {
+	const tokens = 2048 // in all the completions of one step
+	return max(fewestRefusals, min(mostRefusals, tokens/(1+len(g.exit.tokens))))
+}
+
+// choose draws the next token. One after which the text could not finish within the limit
+// is refused, and another is drawn. If none will do, the exit gives the token.
+func (g *generation) choose(logits []float32) {
+	g.steps++
+	g.Observer.Score(logits, g.mask)
+	d := g.sampler.distribution(logits, g.mask)
+	banned := g.banned[g.count()]
+	ranked, err := g.matcher.TopK(logits, min(g.TopK, g.vocabulary.Len())+len(banned)+mostRefusals)
+	if err != nil {
+		if errors.Is(err, ErrDeadEnd) {
+			g.retreat(err)
+		} else {
+			g.fail(err)
+		}
+		return
+	}
+	ranked = slices.DeleteFunc(ranked, func(token int) bool { return slices.Contains(banned, token) })
+	if g.count() == g.limit {
+		// An end token adds nothing to the text, so it needs no room.
+		g.ended = len(ranked) > 0 && g.isEnd(ranked[d.draw(ranked)])
+		g.wantsMore = !g.ended
+		return
+	}
+	cause := request.DeadEnd // of having no token to try
+	for refusals, at := 0, g.count(); refusals < g.patience() && len(ranked) > 0; refusals++ {
+		i := d.draw(ranked)
+		if err := g.push(ranked[i], request.Chosen); err != nil {
+			g.fail(err)
+			return
+		}
+		if g.lookAhead() == nil {
+			g.choices = append(g.choices, choice{at, d.logProb(ranked[i])})
+			return
+		}
+		cause = request.Limit
+		g.truncate(at, cause)
+		ranked, g.cutShort = slices.Delete(ranked, i, i+1), true
+	}
+	if g.exit.known && g.exit.at == g.count() {
+		g.stepToExit(cause)
+	} else {
+		g.retreat(ErrDeadEnd)
+	}
+}
