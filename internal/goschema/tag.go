@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/flangeway/flangeway/internal/typo"
 )
 
 // The keys of the struct tags that are read here.
@@ -183,31 +185,11 @@ func flag(settings []setting, word string, fallback bool) (bool, error) {
 func likelyKeyword(word string) string {
 	best := ""
 	for _, name := range slices.Sorted(maps.Keys(keywords)) {
-		if resembles(word, name) && (best == "" || edits(word, name) < edits(word, best)) {
+		if resembles(word, name) && (best == "" || typo.Distance(word, name) < typo.Distance(word, best)) {
 			best = name
 		}
 	}
 	return best
 }
 
-func resembles(word, name string) bool { return edits(word, name) <= min(2, len(name)/3) }
-
-// edits counts the letters to add, drop or change to turn a into b, whatever their case.
-func edits(a, b string) int {
-	a, b = strings.ToLower(a), strings.ToLower(b)
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
-}
+func resembles(word, name string) bool { return typo.Distance(word, name) <= min(2, len(name)/3) }

@@ -2,9 +2,9 @@ package notation
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/flangeway/flangeway/internal/rules"
+	"github.com/flangeway/flangeway/internal/typo"
 )
 
 // Names holds the rules of the grammar that a scanner reads.
@@ -71,37 +71,15 @@ func (n *Names) Root(name string) *rules.Rule {
 // suggest asks after the defined name that is nearest to another, if it is near enough
 // to be a slip.
 func (n *Names) suggest(name string) (question string) {
-	const longest, mostTried = 100, 2000 // distance takes quadratic time
+	const longest, mostTried = 100, 2000 // a distance takes quadratic time
 	least := min(len(name)/3, 3) + 1
 	for _, e := range n.order[:min(len(n.order), mostTried)] {
 		if !e.defined || max(len(name), len(e.Name)) > longest {
 			continue
 		}
-		if d := distance(strings.ToLower(name), strings.ToLower(e.Name)); d < least {
+		if d := typo.Distance(name, e.Name); d < least {
 			least, question = d, fmt.Sprintf("; did you mean %q?", e.Name)
 		}
 	}
 	return question
-}
-
-// distance counts the bytes to add, drop, change or swap to make one text into another.
-func distance(a, b string) int {
-	var older, old []int
-	for i := range len(a) + 1 {
-		row := make([]int, len(b)+1)
-		for j := range row {
-			switch {
-			case i == 0 || j == 0:
-				row[j] = i + j
-			case a[i-1] == b[j-1]:
-				row[j] = old[j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				row[j] = 1 + min(older[j-2], old[j], row[j-1])
-			default:
-				row[j] = 1 + min(old[j-1], old[j], row[j-1])
-			}
-		}
-		older, old = old, row
-	}
-	return old[len(b)]
 }

@@ -17,9 +17,9 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// MaxSize is the most bytes in a sample. Only a grammar that has no short texts comes near,
+// maxSize is the most bytes in a sample. Only a grammar that has no short texts comes near,
 // and to find that out takes as long as to write so many.
-const MaxSize = 128 << 10
+const maxSize = 128 << 10
 
 const (
 	attempts      = 60 // at one sample, since a schema may have dead ends
@@ -27,7 +27,7 @@ const (
 	repeats       = 8  // of earlier samples, before one is let through
 )
 
-var errTooLong = fmt.Errorf("%w: the grammar's texts are longer than %d bytes", grammar.ErrLimit, MaxSize)
+var errTooLong = fmt.Errorf("%w: the grammar's texts are longer than %d bytes", grammar.ErrLimit, maxSize)
 
 // Texts yields complete texts without end, and avoids repeats while that is easy. The
 // same seed gives the same texts. It stops after an error, if it can find no text.
@@ -94,7 +94,7 @@ type writer struct {
 }
 
 func newWriter(m machine.Machine, random *rand.Rand) *writer {
-	return &writer{Writer: machine.Writer{State: m.Start(), Room: MaxSize, Random: random, Tokens: func(text string) int { return len(text) }}}
+	return &writer{Writer: machine.Writer{State: m.Start(), Room: maxSize, Random: random, Tokens: func(text string) int { return len(text) }}}
 }
 
 // attempt takes back what write has written, unless it reports true.

@@ -55,7 +55,7 @@ func (w *writer) number(set *decimal.Spelling) string {
 // string writes a member of a set of strings.
 func (w *writer) string(t schema.Text) bool {
 	if t.State == nil {
-		return t.Min <= MaxSize && w.Try(jsonvalue.Quote(w.phrase(int(t.Min), int(t.Max))))
+		return t.Min <= maxSize && w.Try(jsonvalue.Quote(w.phrase(int(t.Min), int(t.Max))))
 	}
 	if fitting := slices.DeleteFunc(w.familiar(), func(s string) bool { return !has(t, s) }); len(fitting) > 0 && !w.oneIn(8) {
 		return w.Try(jsonvalue.Quote(pick(w, fitting[:min(len(fitting), 2)])))
