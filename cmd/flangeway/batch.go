@@ -4,56 +4,46 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/input"
+	"github.com/flangeway/flangeway/internal/question"
 )
 
-// runBatch answers each line of the batch file. What a line leaves out comes from the flags.
+// runBatch answers each line of the batch file.
 func (r *runner) runBatch(ctx context.Context) error {
-	grammar, err := r.grammar.read(&r.console)
+	file, err := r.readQuestions(&r.console, r.batch)
 	if err != nil {
 		return err
 	}
-	format, err := grammar.compile(&r.console, r.style.options())
+	list, err := file.Read()
 	if err != nil {
 		return err
 	}
-	source, err := r.readJSONLines(r.batch)
-	if err != nil {
-		return err
-	}
-	reader := newBatchReader(&r.console, source.name, question{system: r.prompt.system, format: format}, r.style.options())
-	jobs := reader.jobs(source.text)
-	if len(jobs) == 0 {
-		r.notef("warning: %s has no prompts", source.name)
+	if len(list.Lines) == 0 {
+		r.notef("warning: %s has no prompts", list.Name)
 		return nil
 	}
-	if !slices.ContainsFunc(jobs, func(j job) bool { return j.err == nil }) {
-		return jobs[0].err // more likely the wrong file or flags than many slips
+	if err := r.grammar.adopt(&r.console, list.Formats...); err != nil {
+		return err
 	}
-	for _, j := range jobs {
-		if j.err != nil {
-			r.notef("%v", j.err) // now, while it costs nothing to stop and mend it
-		}
+	for _, fault := range list.Faults() {
+		r.notef("%v", fault) // now, while it costs nothing to stop and mend it
 	}
-	return r.withBackend(ctx, func(ctx context.Context, model backend) error {
-		return r.answerAll(ctx, model, source.name, jobs)
-	})
+	return r.withBackend(ctx, func(ctx context.Context, model backend) error { return r.answerAll(ctx, model, list) })
 }
 
-func (r *runner) answerAll(ctx context.Context, model backend, name string, jobs []job) error {
-	out := newRecordWriter(r.stdout, len(jobs))
+func (r *runner) answerAll(ctx context.Context, model backend, list question.List) error {
+	out := newRecordWriter(r.stdout, len(list.Lines))
 	layout := r.prompt.layout(model)
 	var requests []decode.Request
-	var owners []int // of each request, the index of its job
-	for i, j := range jobs {
-		if j.err != nil {
-			out.put(i, newRecord(j, decode.Outcome{Err: j.err}))
+	var owners []int // of each request, the index of its line
+	for i, line := range list.Lines {
+		if line.Err != nil {
+			out.put(i, newRecord(line, decode.Outcome{Err: line.Err}))
 			continue
 		}
-		requests = append(requests, decode.Request{Prompt: layout(j.question), Grammar: j.format.grammar, Options: r.sampling.options(i)})
-		owners = append(owners, i)
+		requests, owners = append(requests, r.request(layout, line.Question, i)), append(owners, i)
 	}
 
 	bar := newProgressBar(r.stderr, len(requests))
@@ -61,14 +51,14 @@ func (r *runner) answerAll(ctx context.Context, model backend, name string, jobs
 		if errors.Is(outcome.Err, context.Canceled) {
 			continue // others may have ended in the same step
 		}
-		j := jobs[owners[n]]
+		line := list.Lines[owners[n]]
 		bar.hide()
 		if outcome.Err != nil {
-			r.notef("%s: %s", place(name, j.line), explain(outcome.Err))
+			r.notef("%s: %s", input.At(list.Name, line.Number), explain(outcome.Err))
 		} else if outcome.Stop == decode.StopCutShort {
-			r.notef("warning: %s: %s", place(name, j.line), cutShort(outcome.Result))
+			r.notef("warning: %s: %s", input.At(list.Name, line.Number), cutShort(outcome.Result))
 		}
-		if out.put(owners[n], newRecord(j, outcome)); out.err != nil {
+		if out.put(owners[n], newRecord(line, outcome)); out.err != nil {
 			return out.err
 		}
 		bar.advance()
@@ -78,11 +68,11 @@ func (r *runner) answerAll(ctx context.Context, model backend, name string, jobs
 	switch out.flush(); {
 	case out.err != nil:
 		return out.err
-	case out.written < len(jobs):
-		r.notef("wrote %d of %d lines", out.written, len(jobs))
+	case out.written < len(list.Lines):
+		r.notef("wrote %d of %d lines", out.written, len(list.Lines))
 		return context.Canceled
 	case out.failed > 0:
-		return fmt.Errorf("%d of %d lines failed", out.failed, len(jobs))
+		return fmt.Errorf("%d of %d lines failed", out.failed, len(list.Lines))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/input"
 	"github.com/flangeway/flangeway/internal/verdict"
 )
 
@@ -31,7 +32,6 @@ const checkExamples = `  flangeway check --schema person.json maria.json
 type checker struct {
 	*app
 	grammar grammarFlags
-	style   styleFlags
 	samples int
 	seed    uint64
 	quote   bool
@@ -48,10 +48,8 @@ func (a *app) checkCommand() *cobra.Command {
 			if cmd.Flags().Changed("sample") {
 				return c.printSamples(args)
 			}
-			for _, flag := range []string{"seed", "quote"} {
-				if cmd.Flags().Changed(flag) {
-					return usagef("--%s needs --sample", flag)
-				}
+			if err := refuse(cmd.Flags().Changed, "needs --sample", "seed", "quote"); err != nil {
+				return err
 			}
 			return c.judge(args)
 		},
@@ -59,7 +57,6 @@ func (a *app) checkCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SetNormalizeFunc(eitherNumber("sample"))
 	c.grammar.register(flags)
-	c.style.register(flags)
 	flags.IntVar(&c.samples, "sample", 0, "print `N` random valid texts")
 	flags.Uint64Var(&c.seed, "seed", 0, "draw the samples from seed `N` (default 0)")
 	flags.BoolVar(&c.quote, "quote", false, "print each sample as a JSON string, on one line")
@@ -70,8 +67,7 @@ func (c *checker) judge(args []string) error {
 	if len(args) > 1 {
 		return usagef("found %d arguments, expected one file", len(args))
 	}
-	unstyled := styleFlags{anyOrder: true, openObjects: true, compact: c.style.compact}
-	format, err := c.grammar.require(&c.console, unstyled.options())
+	format, err := c.grammar.compile(&c.console, c.grammar.spacing())
 	if err != nil {
 		return err
 	}
@@ -83,17 +79,17 @@ func (c *checker) judge(args []string) error {
 		return err
 	}
 
-	v, err := verdict.Of(format.grammar, source.text)
-	at := fmt.Sprintf("%s:%d:%d", source.name, v.Line, v.Column)
+	v, err := verdict.Of(format.Grammar, source.Text)
+	at := input.At(source.Name, v.Line, v.Column)
 	if err != nil {
-		return inputError{at, fmt.Errorf("cannot judge the text: %w\n%s", err, v.Excerpt)}
+		return at.Errorf("cannot judge the text: %w\n%s", err, v.Excerpt)
 	}
 	if v.Status == grammar.Complete {
 		_, err = fmt.Fprintln(c.stdout, v.Status)
 		return err
 	}
 	if v.Pointer != "" {
-		at += ": " + v.Pointer
+		v.Reason = v.Pointer + ": " + v.Reason
 	}
 	if _, err := fmt.Fprintf(c.stdout, "%v\n%s: %s\n%s\n", v.Status, at, v.Reason, v.Excerpt); err != nil {
 		return err

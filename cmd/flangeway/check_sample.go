@@ -19,12 +19,12 @@ func (c *checker) printSamples(args []string) error {
 	case c.samples < 1 || c.samples > mostSamples:
 		return usagef("--sample is %d, and must be from 1 to %d", c.samples, mostSamples)
 	}
-	format, err := c.grammar.require(&c.console, c.style.options())
+	format, err := c.grammar.compile(&c.console, c.grammar.style())
 	if err != nil {
 		return err
 	}
 	var texts []string
-	for text, err := range sample.Texts(format.grammar, c.seed) {
+	for text, err := range sample.Texts(format.Grammar, c.seed) {
 		if err != nil {
 			_ = writeSamples(c.stdout, texts) // the first error is the one to report
 			return err

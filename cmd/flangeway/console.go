@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"golang.org/x/term"
+
+	"github.com/flangeway/flangeway/internal/input"
 )
 
 // A console is the standard streams, and the way to files. Only results go to stdout.
@@ -19,6 +21,33 @@ type console struct {
 // notef writes a line for people. If that fails, there is nowhere left to say so.
 func (c *console) notef(format string, args ...any) {
 	fmt.Fprintf(c.stderr, "flangeway: "+format+"\n", args...)
+}
+
+func (c *console) warn(warnings []error) {
+	for _, warning := range warnings {
+		c.notef("warning: %v", warning)
+	}
+}
+
+// read reads a file, or standard input for "-". Its lines end in "\n".
+func (c *console) read(path string) (input.File, error) {
+	f, err := c.readAsSaved(path)
+	return f.Unix(), err
+}
+
+// readAsSaved is read for a text whose line ends may matter.
+func (c *console) readAsSaved(path string) (input.File, error) {
+	switch {
+	case path == "":
+		return input.File{}, usagef("the file's name is empty")
+	case path != "-":
+		c.inputs = append(c.inputs, path)
+		return input.Open(path)
+	case c.stdinTaken:
+		return input.File{}, usagef("standard input can supply only one of the inputs")
+	}
+	c.stdinTaken = true
+	return input.Read("<stdin>", c.stdin)
 }
 
 func isTerminal(stream any) bool {

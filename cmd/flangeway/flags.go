@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,14 @@ func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
 		}
 	})
 	return err
+}
+
+// refuse returns an error if one of some flags is given, where it would have no effect.
+func refuse(given func(flag string) bool, why string, flags ...string) error {
+	if i := slices.IndexFunc(flags, given); i >= 0 {
+		return usagef("--%s %s", flags[i], why)
+	}
+	return nil
 }
 
 // eitherNumber lets a command that counts samples take --sample and --samples alike.

@@ -4,12 +4,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/input"
+	"github.com/flangeway/flangeway/internal/question"
 )
 
 // generationFlags are those of every command that runs a model.
 type generationFlags struct {
 	grammar  grammarFlags
-	style    styleFlags
 	model    modelFlags
 	prompt   promptFlags
 	sampling samplingFlags
@@ -17,31 +18,41 @@ type generationFlags struct {
 
 func (f *generationFlags) register(flags *pflag.FlagSet) {
 	f.grammar.register(flags)
-	f.style.register(flags)
 	f.model.register(flags)
 	f.prompt.register(flags)
 	f.sampling.register(flags)
 }
 
 // check finds what is wrong with the flags that name no file.
-func (f *generationFlags) check(c *console) error {
-	if err := checkText(file{"--system", f.prompt.system}); err != nil {
+func (f *generationFlags) check() error {
+	if err := input.Check("--system", f.prompt.system); err != nil {
 		return err
 	}
-	return f.sampling.check(c)
+	return f.sampling.check()
 }
 
 // readQuestion compiles the grammar, and reads the prompt that the arguments give.
-func (f *generationFlags) readQuestion(c *console, args []string) (q question, err error) {
-	q.system = f.prompt.system
-	if q.format, err = f.grammar.require(c, f.style.options()); err != nil {
+func (f *generationFlags) readQuestion(c *console, args []string) (q question.Question, err error) {
+	q.System = f.prompt.system
+	if q.Format, err = f.grammar.compile(c, f.grammar.style()); err != nil {
 		return q, err
 	}
-	q.text, err = c.readPrompt(args)
+	q.Text, err = c.readPrompt(args)
 	return q, err
 }
 
-// request puts a single question to a model.
-func (f *generationFlags) request(model backend, q question) decode.Request {
-	return decode.Request{Prompt: f.prompt.layout(model)(q), Grammar: q.format.grammar, Options: f.sampling.options(0)}
+// readQuestions reads a file of questions, and the grammar if there is one. What a line
+// leaves out comes from the flags.
+func (f *generationFlags) readQuestions(c *console, path string) (file question.File, err error) {
+	file = question.File{System: f.prompt.system, Style: f.grammar.style()}
+	if file.Grammar, err = f.grammar.read(c); err != nil {
+		return file, err
+	}
+	file.File, err = c.read(path)
+	return file, err
+}
+
+// request puts a run's nth question to a model.
+func (f *generationFlags) request(layout question.Layout, q question.Question, n int) decode.Request {
+	return decode.Request{Prompt: layout.Prompt(q), Grammar: q.Format.Grammar, Options: f.sampling.options(n)}
 }

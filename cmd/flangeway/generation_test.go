@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,7 +35,36 @@ func TestEveryCommandTakesTheModelFlagsAlike(t *testing.T) {
 func TestAServerChoosesItsOwnPrecision(t *testing.T) {
 	e := newShell(t, nil, nil).run("run hi --schema person.json --server http://example.invalid --precision float16")
 	assert.Equal(t, exitUsage, e.status)
-	assert.Contains(t, e.stderr, "give --server or --precision, not both")
+	assert.Contains(t, e.stderr, "--precision does not apply with --server")
+}
+
+func TestAFlagThatWouldHaveNoEffectIsRefused(t *testing.T) {
+	s := newShell(t, nil, map[string]string{
+		"a.gbnf": `root ::= "a"`, "a.lark": `start: "a"`, "catalog.json": `{"meta": ["none"]}`,
+		"batch.jsonl": `"a"`, "exam.jsonl": `{"prompt": "a", "expected": "a"}`,
+	})
+	refused := func(line, want string) {
+		e := s.run(line)
+		assert.Contains(t, e.stderr, want, line)
+		assert.Equal(t, exit{status: exitUsage, stderr: e.stderr}, e, line)
+	}
+	generating := []string{"run hi", "run --batch batch.jsonl", "trace hi", "profile exam.jsonl"}
+	for _, command := range append(generating, "check", "check --sample 1") {
+		for _, grammar := range []string{"--regex a", "--gbnf a.gbnf", "--lark a.lark", "--spec catalog.json"} {
+			for _, flag := range []string{"--any-order", "--open-objects", "--compact"} {
+				refused(command+" "+grammar+" "+flag, flag+" applies only to a JSON Schema")
+			}
+			name, _, _ := strings.Cut(grammar, " ")
+			refused(command+" "+grammar+" "+grammar, "give "+name+" only once")
+		}
+	}
+	for _, command := range generating {
+		for _, flag := range []string{"--top-k", "--top-p", "--min-p", "--seed"} {
+			refused(command+" --regex a "+flag+" 1", flag+" needs --temperature")
+		}
+	}
+	refused("profile exam.jsonl --regex a --samples 2", "--samples needs a --temperature above 0")
+	refused("profile exam.jsonl --regex a -t 0 --alpha 0.1", "--alpha needs a --temperature above 0")
 }
 
 func TestSamplesAreCountedByEitherSpelling(t *testing.T) {

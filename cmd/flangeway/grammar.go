@@ -2,154 +2,135 @@ package main
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/grammarfile"
+	"github.com/flangeway/flangeway/internal/input"
 )
 
-// A format is a grammar, with what a model must read to write well under it.
-type format struct {
-	grammar   *grammar.Grammar
-	warnings  []error
-	plainText bool            // its texts need not be JSON
-	catalog   grammar.Catalog // of a spec
-	referred  []string        // the paths of the files that a schema refers to
-
-	schema       []byte // nil if it has none
-	instructions string // what the schema leaves unsaid
-	examples     []example
-}
-
-// An example is a question with its answer.
-type example struct{ asked, answer string }
-
-// grammarFlags choose a grammar.
+// grammarFlags choose a grammar, and its style: how a schema is narrowed to the texts that
+// a model writes best.
 type grammarFlags struct {
-	values []string // by the index of grammarKinds
-}
-
-// A grammarKind is a flag that gives a grammar.
-type grammarKind struct {
-	flag, usage string
-	inline      bool // the flag's value is the grammar itself, and not a file's name
-	compile     compileFunc
-}
-
-type compileFunc func(file, []grammar.Option) (*format, error)
-
-var grammarKinds = []grammarKind{
-	{"schema", "follow the JSON Schema in `FILE`", false, compileSchema},
-	{"spec", "write a valid spec of the catalog in `FILE`", false, compileCatalog},
-	{"regex", "match the regular expression `PATTERN` from end to end", true, textKind("regular expression", grammar.Regexp)},
-	{"gbnf", "follow the GBNF grammar in `FILE`", false, textKind("GBNF grammar", grammar.GBNF)},
-	{"lark", "follow the Lark grammar in `FILE`", false, textKind("Lark grammar", grammar.Lark)},
-}
-
-// source returns the grammar that the flag's value gives.
-func (k grammarKind) source(c *console, value string) (file, error) {
-	if k.inline {
-		return file{"--" + k.flag, value}, nil
-	}
-	source, err := c.read(value)
-	switch {
-	case err == nil:
-		err = checkText(source)
-	case json.Valid([]byte(value)):
-		err = usagef("--%s takes a file's name, or - for standard input, and not the JSON itself", k.flag)
-	}
-	return source, err
-}
-
-func (f *grammarFlags) register(flags *pflag.FlagSet) {
-	f.values = make([]string, len(grammarKinds))
-	for i, kind := range grammarKinds {
-		flags.StringVar(&f.values[i], kind.flag, "", kind.usage)
-	}
-}
-
-// A grammarSource is a grammar as it was given. It is zero if none was.
-type grammarSource struct {
-	kind *grammarKind
-	file
-}
-
-// read reads the grammar that a flag gives, if one does.
-func (f *grammarFlags) read(c *console) (s grammarSource, err error) {
-	var given string
-	for i, value := range f.values {
-		if value == "" {
-			continue
-		}
-		if s.kind != nil {
-			return s, usagef("give --%s or --%s, not both", s.kind.flag, grammarKinds[i].flag)
-		}
-		s.kind, given = &grammarKinds[i], value
-	}
-	if s.kind != nil {
-		s.file, err = s.kind.source(c, given)
-	}
-	return s, err
-}
-
-// compile also prints the grammar's warnings. It returns nil for the zero source.
-func (s grammarSource) compile(c *console, opts []grammar.Option) (*format, error) {
-	if s.kind == nil {
-		return nil, nil
-	}
-	compiled, err := s.kind.compile(s.file, opts)
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range compiled.warnings {
-		c.notef("warning: %v", warning)
-	}
-	c.inputs = append(c.inputs, compiled.referred...)
-	return compiled, nil
-}
-
-// require reads and compiles the grammar, for a command that cannot do without one.
-func (f *grammarFlags) require(c *console, opts []grammar.Option) (*format, error) {
-	source, err := f.read(c)
-	if err != nil {
-		return nil, err
-	}
-	if source.kind == nil {
-		return nil, errNoGrammar()
-	}
-	return source.compile(c, opts)
-}
-
-func errNoGrammar() error {
-	var choices []string
-	for _, kind := range grammarKinds {
-		choices = append(choices, "--"+kind.flag)
-	}
-	return usagef("give a grammar, with one of %s", strings.Join(choices, ", "))
-}
-
-// styleFlags narrow a schema to the texts that a model writes best. They are apart
-// from grammarFlags, because to judge a text is to go by the schema's own meaning.
-type styleFlags struct {
+	kinds                          []grammarFlag
 	anyOrder, openObjects, compact bool
 }
 
-func (f *styleFlags) register(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.anyOrder, "any-order", false, "allow keys in any order, not only the schema's")
-	flags.BoolVar(&f.openObjects, "open-objects", false, "allow undeclared keys wherever the schema does")
-	flags.BoolVar(&f.compact, "compact", false, "allow no whitespace in JSON, which saves tokens")
+// A grammarFlag gives a grammar in one language. It keeps every value, where other flags
+// keep the last, so that no grammar goes unheeded.
+type grammarFlag struct {
+	name, usage string
+	compiler    grammarfile.Compiler
+	inline      bool // a value is the grammar itself, and not a file's name
+	values      []string
 }
 
-func (f *styleFlags) options() (opts []grammar.Option) {
+func (f *grammarFlag) Type() string   { return "string" }
+func (f *grammarFlag) String() string { return strings.Join(f.values, " ") }
+
+func (f *grammarFlag) Set(value string) error {
+	f.values = append(f.values, value)
+	return nil
+}
+
+func (f *grammarFlags) register(flags *pflag.FlagSet) {
+	f.kinds = []grammarFlag{
+		{name: "schema", usage: "follow the JSON Schema in `FILE`", compiler: grammarfile.Schema},
+		{name: "spec", usage: "write a valid spec of the catalog in `FILE`", compiler: grammarfile.Spec},
+		{name: "regex", usage: "match the regular expression `PATTERN` from end to end", compiler: grammarfile.Regexp, inline: true},
+		{name: "gbnf", usage: "follow the GBNF grammar in `FILE`", compiler: grammarfile.GBNF},
+		{name: "lark", usage: "follow the Lark grammar in `FILE`", compiler: grammarfile.Lark},
+	}
+	for i, kind := range f.kinds {
+		flags.Var(&f.kinds[i], kind.name, kind.usage)
+	}
+	flags.BoolVar(&f.anyOrder, "any-order", false, "allow a schema's keys in any order")
+	flags.BoolVar(&f.openObjects, "open-objects", false, "allow undeclared keys wherever a schema does")
+	flags.BoolVar(&f.compact, "compact", false, "allow no whitespace in a schema's JSON, which saves tokens")
+}
+
+// style returns the options of the style flags.
+func (f *grammarFlags) style() (opts []grammar.Option) {
 	if !f.anyOrder {
 		opts = append(opts, grammar.DeclaredOrder())
 	}
 	if !f.openObjects {
 		opts = append(opts, grammar.ClosedObjects())
 	}
+	return append(opts, f.spacing()...)
+}
+
+// spacing is the part of the style that also holds when a text is judged.
+func (f *grammarFlags) spacing() []grammar.Option {
 	if f.compact {
-		opts = append(opts, grammar.Compact())
+		return []grammar.Option{grammar.Compact()}
 	}
-	return opts
+	return nil
+}
+
+// read reads the grammar that a flag gives, if one does.
+func (f *grammarFlags) read(c *console) (grammarfile.Source, error) {
+	given := slices.DeleteFunc(slices.Clone(f.kinds), func(kind grammarFlag) bool { return kind.values == nil })
+	switch {
+	case len(given) == 0:
+		return grammarfile.Source{}, nil
+	case len(given) > 1:
+		return grammarfile.Source{}, usagef("give --%s or --%s, not both", given[0].name, given[1].name)
+	case len(given[0].values) > 1:
+		return grammarfile.Source{}, usagef("give --%s only once", given[0].name)
+	}
+	file, err := given[0].read(c)
+	return grammarfile.Source{File: file, Compiler: given[0].compiler}, err
+}
+
+func (f *grammarFlag) read(c *console) (input.File, error) {
+	value := f.values[0]
+	if f.inline {
+		return input.File{Name: "--" + f.name, Text: value}, nil
+	}
+	file, err := c.read(value)
+	switch {
+	case err == nil:
+		err = input.Check(file.Name, file.Text)
+	case json.Valid([]byte(value)):
+		err = usagef("--%s takes a file's name, or - for standard input, and not the JSON itself", f.name)
+	}
+	return file, err
+}
+
+// compile reads and compiles the grammar, for a command that cannot do without one.
+func (f *grammarFlags) compile(c *console, opts []grammar.Option) (*grammarfile.Format, error) {
+	source, err := f.read(c)
+	if err != nil {
+		return nil, err
+	}
+	format, err := source.Compile(opts...)
+	if err != nil {
+		return nil, err
+	}
+	if format == nil {
+		var choices []string
+		for _, kind := range f.kinds {
+			choices = append(choices, "--"+kind.name)
+		}
+		return nil, usagef("give a grammar, with one of %s", strings.Join(choices, ", "))
+	}
+	return format, f.adopt(c, format)
+}
+
+// adopt is given all the formats that a command will use. It prints their warnings, counts
+// their files among the inputs, and refuses a style flag that bears on none of them.
+func (f *grammarFlags) adopt(c *console, formats ...*grammarfile.Format) error {
+	for _, format := range formats {
+		c.warn(format.Warnings)
+		c.inputs = append(c.inputs, format.Referred...)
+	}
+	i := slices.Index([]bool{f.anyOrder, f.openObjects, f.compact}, true)
+	if i < 0 || slices.ContainsFunc(formats, (*grammarfile.Format).HasSchema) {
+		return nil
+	}
+	return usagef("--%s applies only to a JSON Schema, and the grammar has none", []string{"any-order", "open-objects", "compact"}[i])
 }

@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/flangeway/flangeway/internal/input"
 )
 
 func main() {
@@ -88,7 +90,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		return exitUsage
 	}
 	a.notef("%s", explain(err))
-	if is[inputError](err) {
+	if is[*input.Error](err) {
 		return exitUsage
 	}
 	return exitFailed

@@ -32,7 +32,8 @@ func (f *modelFlags) register(flags *pflag.FlagSet) {
 	flags.Var(&f.precision, "precision", "keep the weights in this `FORM`: auto, float32 or float16")
 }
 
-var deviceNames = regexp.MustCompile(`^(cpu|cuda(:[0-9]+)?)$`)
+// deviceNames are those of [torch.Device], which knows them only in a native build.
+var deviceNames = regexp.MustCompile(`^(cpu|cuda(:[0-9]{1,3})?)$`)
 
 // check finds what is wrong without loading the model.
 func (f *modelFlags) check() error {

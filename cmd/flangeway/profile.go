@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flangeway/flangeway/internal/profile"
+	"github.com/flangeway/flangeway/internal/question"
 )
 
 const profileHelp = `Run prompts with known answers under several configurations, and compare each with
@@ -68,7 +69,7 @@ func (p *profiler) run(ctx context.Context, args []string) error {
 	if len(args) != 1 {
 		return usagef("found %d arguments, expected one file of prompts", len(args))
 	}
-	if err := p.check(&p.console); err != nil {
+	if err := p.check(); err != nil {
 		return err
 	}
 	method, err := p.method()
@@ -79,7 +80,7 @@ func (p *profiler) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	exam, err := p.readExam(args[0])
+	file, err := p.readExam(args[0])
 	if err != nil {
 		return err
 	}
@@ -87,7 +88,7 @@ func (p *profiler) run(ctx context.Context, args []string) error {
 		return err
 	}
 
-	runs, failure := p.measureAll(ctx, configs, exam, method.Seed)
+	runs, failure := p.measureAll(ctx, configs, file, method.Seed)
 	if len(runs) == 0 {
 		return failure
 	}
@@ -96,6 +97,21 @@ func (p *profiler) run(ctx context.Context, args []string) error {
 		return err
 	}
 	return cmp.Or(p.outputs.write(&p.console, report), failure)
+}
+
+// readExam reports the faults and warnings of the grammar and the prompts. It returns them
+// as text, so that each configuration can compile grammars of its own.
+func (p *profiler) readExam(path string) (question.File, error) {
+	file, err := p.readQuestions(&p.console, path)
+	if err != nil {
+		return file, err
+	}
+	exam, err := profile.ReadExam(file)
+	if err != nil {
+		return file, err
+	}
+	p.warn(exam.Doubts())
+	return file, p.grammar.adopt(&p.console, exam.Formats...)
 }
 
 // method checks the flags that bear on sampling, and settles the samples and the seed.
@@ -110,11 +126,7 @@ func (p *profiler) method() (profile.Method, error) {
 		m.Seed = uint64(rand.Uint32()) // short enough to type again
 	case !m.Sampled:
 		p.samples = 1
-		for _, flag := range []string{"samples", "alpha"} {
-			if p.sampling.given(flag) {
-				p.notef("warning: --%s has no effect without --temperature above 0", flag)
-			}
-		}
+		return m, refuse(p.sampling.given, "needs a --temperature above 0", "samples", "alpha")
 	}
 	return m, nil
 }

@@ -34,13 +34,14 @@ func parseConfigurations(values []string, model modelFlags) ([]configuration, er
 			return nil, err
 		}
 	}
-	seen := map[string]int{}
+	taken := map[string]bool{}
 	for i, c := range configs {
-		name := cmp.Or(c.name, c.describe())
-		if seen[name]++; seen[name] > 1 {
-			name = fmt.Sprintf("%s #%d", name, seen[name])
+		stem := cmp.Or(c.name, c.describe())
+		name := stem
+		for n := 2; taken[name]; n++ {
+			name = fmt.Sprintf("%s #%d", stem, n)
 		}
-		configs[i].name = name
+		configs[i].name, taken[name] = name, true
 	}
 	return configs, nil
 }

@@ -9,22 +9,24 @@ import (
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/input"
 	"github.com/flangeway/flangeway/internal/profile"
+	"github.com/flangeway/flangeway/internal/question"
 )
 
 // measureAll returns the runs that finished, even with an error. There are none if
 // the baseline's did not.
-func (p *profiler) measureAll(ctx context.Context, configs []configuration, exam exam, seed uint64) (runs []profile.Run, failure error) {
+func (p *profiler) measureAll(ctx context.Context, configs []configuration, file question.File, seed uint64) (runs []profile.Run, failure error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 
 	for i, c := range configs {
 		p.notef("%d of %d: %s", i+1, len(configs), c.name)
-		run, err := p.measure(ctx, c, exam, rand.NewPCG(seed, uint64(i)))
+		run, err := p.measure(ctx, c, file, rand.NewPCG(seed, uint64(i)))
 		switch {
 		case err == nil:
 			runs = append(runs, run)
-			p.noteTroubles(exam.prompts.name, run)
+			p.noteTroubles(file.Name, run)
 		case ctx.Err() != nil:
 			return runs, ctx.Err()
 		case i == 0:
@@ -39,33 +41,26 @@ func (p *profiler) measureAll(ctx context.Context, configs []configuration, exam
 
 // measure starts from nothing that another configuration warmed: the model is loaded
 // again, the grammars are compiled again, and the cache that they share is emptied.
-func (p *profiler) measure(ctx context.Context, c configuration, exam exam, seeds rand.Source) (run profile.Run, err error) {
+func (p *profiler) measure(ctx context.Context, c configuration, file question.File, seeds rand.Source) (run profile.Run, err error) {
 	cache.SetLimit(cache.SetLimit(0))
-	tasks, err := exam.tasks()
+	exam, err := profile.ReadExam(file)
 	if err != nil {
 		return profile.Run{}, err
 	}
 	debug.FreeOSMemory() // the last model's
 	err = p.withModel(ctx, c.model, func(model decode.Model) (err error) {
-		run, err = p.answer(ctx, c, model, tasks, seeds)
+		run, err = p.answer(ctx, c, model, exam, seeds)
 		return err
 	})
 	return run, err
 }
 
-// answer runs the tasks on a configuration's model.
-func (p *profiler) answer(ctx context.Context, c configuration, model decode.Model, tasks []task, seeds rand.Source) (profile.Run, error) {
-	bar := newProgressBar(p.stderr, len(tasks)*p.samples)
+// answer puts the exam to a configuration's model.
+func (p *profiler) answer(ctx context.Context, c configuration, model decode.Model, exam profile.Exam, seeds rand.Source) (profile.Run, error) {
+	bar := newProgressBar(p.stderr, len(exam.Lines)*p.samples)
 	defer bar.hide()
-	work := profile.Workload{Samples: p.samples, Options: p.sampling.options(0), Seeds: seeds, Progress: bar.advance}
-	layout := (&promptFlags{noChat: p.prompt.noChat}).layout(localBackend{model}) // the tasks hide the grammar themselves
-	for _, t := range tasks {
-		work.Cases = append(work.Cases, profile.Case{Line: t.line, Prompt: layout(t.question), Grammar: t.format.grammar, Key: t.key})
-	}
-	greeting := tasks[0].question
-	greeting.text = "Hello."
-	work.WarmUp = layout(greeting)
-
+	work := exam.Workload(p.prompt.layout(localBackend{model}))
+	work.Samples, work.Options, work.Seeds, work.Progress = p.samples, p.sampling.options(0), seeds, bar.advance
 	if c.unforced {
 		work.Options = append(work.Options, decode.NoForcedTokens())
 	}
@@ -90,9 +85,9 @@ func (p *profiler) noteTroubles(name string, run profile.Run) {
 	all := len(run.Outputs) * p.samples
 	if len(failed) > 0 {
 		p.notef("warning: %d of %d generations failed and count as invalid, first at %s: %s",
-			len(failed), all, place(name, failed[0].Line), explain(errors.New(failed[0].Error)))
+			len(failed), all, input.At(name, failed[0].Line), explain(errors.New(failed[0].Error)))
 	}
 	if len(cut) > 0 {
-		p.notef("warning: %d of %d texts were cut short, first at %s; %s", len(cut), all, place(name, cut[0].Line), moreRoom)
+		p.notef("warning: %d of %d texts were cut short, first at %s; %s", len(cut), all, input.At(name, cut[0].Line), moreRoom)
 	}
 }

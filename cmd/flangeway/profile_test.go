@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -96,6 +97,14 @@ func TestProfileGoesOnAfterAFailedGeneration(t *testing.T) {
 	assert.Contains(t, stderr, `warning: long.jsonl:1: "expected" does not follow the grammar: found "o"`)
 }
 
+func TestProfileWarnsOnceOfAnExampleThatBreaksTheGrammar(t *testing.T) {
+	const line = `{"prompt": "Maria", "expected": ` + maria + `, "examples": [{"prompt": "a", "expected": ` + maria + `}, {"prompt": "b", "expected": {"name": 1}}]}` + "\n"
+	s := newShell(t, decodetest.Say(maria), map[string]string{"people.jsonl": line + line})
+	_, stderr := profileJSON(t, s, "--schema person.json people.jsonl -c name=a")
+	assert.Contains(t, stderr, "warning: people.jsonl:1: example 2 does not follow the grammar: /name: found '1', expected a string")
+	assert.Equal(t, 1, strings.Count(stderr, "warning"), stderr)
+}
+
 func TestProfileHoldsOneModelAndKeepsWhatItMeasured(t *testing.T) {
 	newShell(t, nil, map[string]string{"people.jsonl": profilePeople})
 	for middle, want := range map[string]struct {
@@ -136,6 +145,34 @@ func TestProfileConfigurations(t *testing.T) {
 		{name: "a, float32, forced off", model: modelFlags{name: "org/a", device: "cpu", precision: precision(torch.Float32)}, unforced: true},
 		{name: "b@v1, cuda:0, grammar off", model: modelFlags{name: "org/b@v1", device: "cuda:0"}, unconstrained: true},
 	}, configs)
+}
+
+func FuzzConfigurations(f *testing.F) {
+	f.Add("precision=float32, forced=off;model=org/b@v1,device=cuda:0,grammar=off")
+	f.Add("name=a;name=a;name=a #2;name=a")
+	f.Add("precision=int4;forced=on,grammar=off;=,")
+	f.Fuzz(func(t *testing.T, flags string) {
+		values, model := strings.Split(flags, ";"), modelFlags{name: "org/a", device: "cpu"}
+		configs, err := parseConfigurations(values, model)
+		if err != nil {
+			require.ErrorAs(t, err, new(usageError))
+			return
+		}
+		require.Len(t, configs, len(values))
+		onOff, names := map[bool]string{false: "on", true: "off"}, map[string]bool{}
+		for _, c := range configs {
+			require.False(t, names[c.name], "two rows of the table are called %q", c.name)
+			names[c.name] = true
+
+			spelled := fmt.Sprintf("model=%s,device=%s,precision=%v,grammar=%s", c.model.name, c.model.device, c.model.precision, onOff[c.unconstrained])
+			if c.unforced {
+				spelled += ",forced=off"
+			}
+			again := configuration{name: c.name}
+			require.NoError(t, again.parse(spelled))
+			require.Equal(t, c, again)
+		}
+	})
 }
 
 func TestProfileFindsFaultsBeforeAModelLoads(t *testing.T) {

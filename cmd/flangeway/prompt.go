@@ -6,14 +6,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/input"
+	"github.com/flangeway/flangeway/internal/question"
 )
-
-// A question is what the user asks, and the form that the answer must have.
-type question struct {
-	system, text string
-	format       *format
-}
 
 // promptFlags say how a question is put to the model.
 type promptFlags struct {
@@ -27,59 +22,8 @@ func (f *promptFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.hideGrammar, "hide-grammar", false, "do not show the model the grammar")
 }
 
-// layout returns the function that makes a question into a prompt for the model.
-func (f *promptFlags) layout(model backend) func(question) decode.Prompt {
-	chat := !f.noChat && model.hasChatTemplate()
-	return func(q question) decode.Prompt {
-		shown := *q.format
-		if f.hideGrammar {
-			shown = format{}
-		}
-		messages := conversation(q, shown)
-		prompt := decode.Chat(messages...)
-		if !chat {
-			prompt = decode.Text(transcript(messages))
-		}
-		if shown.schema != nil {
-			return prompt.WithSchema(shown.schema)
-		}
-		return prompt
-	}
-}
-
-// conversation opens the user's first turn with the instructions. As a system message
-// they would displace the template's own, and some templates refuse one.
-func conversation(q question, shown format) (messages []decode.Message) {
-	say := func(role decode.Role, texts ...string) {
-		messages = append(messages, decode.Message{Role: role, Content: paragraphs(texts...)})
-	}
-	if q.system != "" {
-		say(decode.System, q.system)
-	}
-	opening := shown.instructions
-	for _, e := range shown.examples {
-		say(decode.User, opening, e.asked)
-		say(decode.Assistant, e.answer)
-		opening = ""
-	}
-	say(decode.User, opening, q.text)
-	return messages
-}
-
-// transcript is a conversation for a model without a chat template.
-func transcript(messages []decode.Message) string {
-	var texts []string
-	for _, m := range messages {
-		texts = append(texts, m.Content)
-	}
-	if slices.ContainsFunc(messages, func(m decode.Message) bool { return m.Role == decode.Assistant }) {
-		return paragraphs(texts...) + "\n\n" // as before each example's answer
-	}
-	return paragraphs(texts...)
-}
-
-func paragraphs(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+func (f *promptFlags) layout(model backend) question.Layout {
+	return question.Layout{Chat: !f.noChat && model.hasChatTemplate(), HideGrammar: f.hideGrammar}
 }
 
 // readPrompt returns the prompt that the arguments give: PROMPT, standard input for
@@ -95,20 +39,20 @@ func (c *console) readPrompt(args []string) (string, error) {
 	}
 	var parts []string
 	for _, arg := range args {
-		part := file{"the prompt", arg}
+		part := input.File{Name: "the prompt", Text: arg}
 		if arg == "-" {
 			var err error
 			if part, err = c.read(arg); err != nil {
 				return "", err
 			}
-			part.text = strings.TrimRight(part.text, "\n")
+			part.Text = strings.TrimRight(part.Text, "\n")
 		}
-		if err := checkText(part); err != nil {
+		if err := input.Check(part.Name, part.Text); err != nil {
 			return "", err
 		}
-		parts = append(parts, part.text)
+		parts = append(parts, part.Text)
 	}
-	prompt := paragraphs(parts...)
+	prompt := question.Paragraphs(parts...)
 	if strings.TrimSpace(prompt) == "" {
 		return "", usagef("the prompt is empty")
 	}

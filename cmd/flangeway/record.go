@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/question"
 )
 
 // A record is a line of a batch's output.
@@ -17,12 +18,12 @@ type record struct {
 	Error    string          `json:"error,omitzero"`
 }
 
-func newRecord(j job, o decode.Outcome) *record {
+func newRecord(line question.Line, o decode.Outcome) *record {
 	if o.Err != nil {
-		return &record{Line: j.line, ID: j.id, Error: explain(o.Err)}
+		return &record{Line: line.Number, ID: line.ID, Error: explain(o.Err)}
 	}
-	r := &record{Line: j.line, ID: j.id, Output: json.RawMessage(o.Text), Tokens: o.OutputTokens, CutShort: o.Stop == decode.StopCutShort}
-	if j.format.plainText {
+	r := &record{Line: line.Number, ID: line.ID, Output: json.RawMessage(o.Text), Tokens: o.OutputTokens, CutShort: o.Stop == decode.StopCutShort}
+	if line.Format.PlainText {
 		r.Output = o.Text
 	}
 	return r

@@ -65,7 +65,7 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if r.batch != "" && len(args) > 0 {
 		return usagef("give a prompt or --batch, not both")
 	}
-	if err := r.check(&r.console); err != nil {
+	if err := r.check(); err != nil {
 		return err
 	}
 	if err := r.checkBackend(ctx); err != nil {
@@ -79,7 +79,7 @@ func (r *runner) run(ctx context.Context, args []string) error {
 		return err
 	}
 	return r.withBackend(ctx, func(ctx context.Context, model backend) error {
-		result, err := printStream(r.stdout, model.stream(ctx, r.request(model, q)))
+		result, err := printStream(r.stdout, model.stream(ctx, r.request(r.prompt.layout(model), q, 0)))
 		if result.Stop == decode.StopCutShort {
 			r.notef("warning: %s", cutShort(result))
 		}

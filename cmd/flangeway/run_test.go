@@ -3,12 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
@@ -96,25 +94,13 @@ func TestSpecsAreStrictAndShown(t *testing.T) {
 	]}}}`})
 	e := s.run("run --spec catalog.json Roll.")
 	assert.Regexp(t, `^{"sim":"die","op":"roll","sides":6[.,]`, e.stdout)
-	const lesson = specInstructions + "\n\ndie roll(sides, bias, times, total)\nnone\n\nWhat is the die roll for sides 4 for times 1?"
+	const lesson = "Turn each question into one line of JSON that names a sim, an op and the numbers given in the question. " +
+		"Copy the numbers; never calculate.\n\ndie roll(sides, bias, times, total)\nnone\n\nWhat is the die roll for sides 4 for times 1?"
 	const spec = `{"sim":"die","op":"roll","sides":4,"times":1}`
 	assert.Equal(t, "user: "+lesson+"\nassistant: "+spec+"\nuser: Roll.\n", *heard)
 
 	s.run("run --spec catalog.json --no-chat Roll.")
 	assert.Equal(t, lesson+"\n\n"+spec+"\n\nRoll.\n\n", *heard)
-}
-
-func TestACatalogsExamplesAreValidAndFew(t *testing.T) {
-	ops := []string{`"huge": [{"name": "x", "min": 1e30, "required": true}]`}
-	for i := range 2 * mostExamples {
-		ops = append(ops, fmt.Sprintf(`"op%d": []`, i))
-	}
-	f, err := compileCatalog(file{text: `{"sims": {"s": {` + strings.Join(ops, ",") + `}}}`}, nil)
-	require.NoError(t, err)
-	assert.Len(t, f.examples, mostExamples)
-	for _, e := range f.examples {
-		assert.NoError(t, f.grammar.Check(e.answer))
-	}
 }
 
 func TestReferencesToFiles(t *testing.T) {
@@ -142,11 +128,10 @@ func TestReferencesToFiles(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	s := newShell(t, decodetest.Say(`"red"`), nil)
 	s.stdin = "{\"type\": \"string\",\n\"format\": \"colour\"}"
-	e := s.run("run --schema - --top-k 3 Which?")
+	e := s.run("run --schema - Which?")
 	assert.Equal(t, exitOK, e.status)
 	assert.Equal(t, "\"red\"\n", e.stdout)
 	assert.Contains(t, e.stderr, "warning: <stdin>:2: /format: ")
-	assert.Contains(t, e.stderr, "warning: --top-k has no effect without --temperature")
 	assert.NotContains(t, e.stderr, "any type")
 
 	s.stdin = maria
@@ -184,7 +169,7 @@ func TestSampling(t *testing.T) {
 	word := func(flags string) string { return s.run("run --schema word.json --compact Say. " + flags).stdout }
 
 	best := `"` + strings.Repeat("z", 20) + "\"\n"
-	for _, flags := range []string{"", "-t 1 --top-k 1", "-t 1 --top-p 0.001", "-t 1 --min-p 1"} {
+	for _, flags := range []string{"", "-t 0 --top-k 3", "-t 1 --top-k 1", "-t 1 --top-p 0.001", "-t 1 --min-p 1"} {
 		assert.Equal(t, best, word(flags), flags)
 	}
 	assert.Equal(t, word("-t 1 --seed 0"), word("-t 1 --seed 0"))

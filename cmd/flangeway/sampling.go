@@ -33,7 +33,7 @@ func (f *samplingFlags) register(flags *pflag.FlagSet) {
 }
 
 // check refuses what package decode would, but by the flag's name and without a model.
-func (f *samplingFlags) check(c *console) error {
+func (f *samplingFlags) check() error {
 	switch {
 	case f.given("max-tokens") && f.maxTokens < 1:
 		return usagef("--max-tokens is %d, and must be at least 1", f.maxTokens)
@@ -45,11 +45,8 @@ func (f *samplingFlags) check(c *console) error {
 		return usagef("--top-p is %v, and must be above 0 and at most 1", f.topP)
 	case !(0 <= f.minP && f.minP <= 1):
 		return usagef("--min-p is %v, and must be from 0 to 1", f.minP)
-	}
-	for _, flag := range []string{"top-k", "top-p", "min-p", "seed"} {
-		if f.given(flag) && !f.given("temperature") {
-			c.notef("warning: --%s has no effect without --temperature", flag)
-		}
+	case !f.given("temperature"): // an explicit 0 may be one of several that a script tries
+		return refuse(f.given, "needs --temperature", "top-k", "top-p", "min-p", "seed")
 	}
 	return nil
 }

@@ -3,13 +3,13 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flangeway/flangeway/internal/goschema"
 	"github.com/flangeway/flangeway/internal/gosource"
+	"github.com/flangeway/flangeway/internal/input"
 )
 
 const schemaHelp = `Write the JSON Schema of a Go type, read from its source.
@@ -60,9 +60,9 @@ func (a *app) writeSchema(expression string, opts gosource.Options, out output) 
 	}
 	schema, err := gosource.Schema(expression, opts)
 	if e, ok := errors.AsType[*goschema.Error](err); ok {
-		return inputError{cmp.Or(e.Place, opts.Dir), fmt.Errorf("%s: %w", e.Path, e.Err)}
+		return input.At(cmp.Or(e.Place, opts.Dir)).Errorf("%s: %w", e.Path, e.Err)
 	} else if err != nil {
-		return inputError{expression, err}
+		return input.At(expression).Wrap(err)
 	}
 	return a.write(out, schema)
 }

@@ -32,18 +32,11 @@ func (f *serverFlags) register(flags *pflag.FlagSet) {
 
 // check finds what is wrong without asking the server.
 func (f *serverFlags) check(ctx context.Context) error {
-	for _, flag := range []string{"dialect", "attempts"} {
-		if f.url == "" && f.given(flag) {
-			return usagef("--%s needs --server", flag)
-		}
-	}
 	if f.url == "" {
-		return nil
+		return refuse(f.given, "needs --server", "dialect", "attempts")
 	}
-	for _, flag := range []string{"device", "precision"} {
-		if f.given(flag) {
-			return usagef("give --server or --%s, not both", flag)
-		}
+	if err := refuse(f.given, "does not apply with --server", "device", "precision"); err != nil {
+		return err
 	}
 	// With a model and a dialect, Connect makes no request.
 	if _, err := remote.Connect(ctx, f.url, f.options(remote.Model("any"), remote.Speaks(remote.OpenAI))...); err != nil {

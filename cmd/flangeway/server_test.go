@@ -1,11 +1,8 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -99,6 +96,18 @@ func TestServerBatchWithReferences(t *testing.T) {
 	assert.Contains(t, server.sent(0, "response_format"), `{"type":"array","items":{"$ref":"#/$defs/file1"},"$defs":{"file1":`+closed+`}}`)
 }
 
+func TestAServerIsSentNoDynamicReferenceAcrossFiles(t *testing.T) {
+	server := newServer(t, "[]")
+	s := newShell(t, nil, map[string]string{
+		"tree.json":  `{"$dynamicAnchor": "node", "type": "array", "items": {"$dynamicRef": "#node"}}`,
+		"short.json": `{"$dynamicAnchor": "node", "$ref": "tree.json", "maxItems": 1}`,
+	})
+	assert.Equal(t, exit{stdout: "[]\n"}, s.run("run --schema tree.json Which? --server", server.url))
+	e := s.run("run --schema short.json Which? --server", server.url)
+	assert.Equal(t, exitUsage, e.status)
+	assert.Contains(t, e.stderr, "$dynamicRef")
+}
+
 func TestWrongServerFlags(t *testing.T) {
 	url := newServer(t, maria).url
 	s := newShell(t, nil, map[string]string{"a.lark": `start: "a"`})
@@ -108,7 +117,7 @@ func TestWrongServerFlags(t *testing.T) {
 		"--regex a --dialect vllm":                   "--dialect needs --server",
 		"--regex a --dialect tgi --server " + url:    `the dialect is "tgi"`,
 		"--regex a --attempts 0 --server " + url:     "must be at least 1",
-		"--regex a --device cuda --server " + url:    "not both",
+		"--regex a --device cuda --server " + url:    "--device does not apply with --server",
 		"--regex a --dialect openai --server " + url: "the grammar cannot be sent",
 		"--lark a.lark --server " + url:              "the grammar cannot be sent",
 	} {
@@ -117,14 +126,4 @@ func TestWrongServerFlags(t *testing.T) {
 		assert.Contains(t, e.stderr, want)
 		assert.NotContains(t, e.stderr, "sesame")
 	}
-}
-
-func TestDeviceReachesTheLoader(t *testing.T) {
-	var device string
-	a := &app{console: console{stdout: io.Discard, stderr: io.Discard}, load: func(_ context.Context, f modelFlags, _ io.Writer) (loadedModel, error) {
-		device = f.device
-		return nil, errors.New("no GPU")
-	}}
-	assert.Equal(t, exitFailed, a.execute(t.Context(), strings.Fields("run --regex a --device cuda:1 Who?")))
-	assert.Equal(t, "cuda:1", device)
 }

@@ -53,7 +53,7 @@ func (a *app) traceCommand() *cobra.Command {
 
 // run finds all that is wrong with the flags and files before it loads the model.
 func (t *tracer) run(ctx context.Context, args []string) error {
-	if err := cmp.Or(t.check(&t.console), t.model.check()); err != nil {
+	if err := cmp.Or(t.check(), t.model.check()); err != nil {
 		return err
 	}
 	q, err := t.readQuestion(&t.console, args)
@@ -64,12 +64,12 @@ func (t *tracer) run(ctx context.Context, args []string) error {
 		return err
 	}
 	// A spec keeps no source, and its instructions list the catalog's ops.
-	source := cmp.Or((*machine.Grammar)(q.format.grammar).Source().Text, q.format.instructions)
+	source := cmp.Or((*machine.Grammar)(q.Format.Grammar).Source().Text, q.Format.Instructions)
 
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	return t.withModel(ctx, t.model, func(model decode.Model) error {
-		recorded, err := trace.Record(ctx, model, t.request(localBackend{model}, q))
+		recorded, err := trace.Record(ctx, model, t.request(t.prompt.layout(localBackend{model}), q, 0))
 		return errors.Join(err, t.report(recorded, trace.Caption{Model: t.model.name, Grammar: source}))
 	})
 }

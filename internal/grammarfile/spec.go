@@ -1,4 +1,4 @@
-package main
+package grammarfile
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/input"
 )
 
 const specInstructions = "Turn each question into one line of JSON that names a sim, an op and the numbers given in the question. " +
@@ -14,20 +15,22 @@ const specInstructions = "Turn each question into one line of JSON that names a 
 // mostExamples keeps a large catalog's examples from filling the model's context.
 const mostExamples = 24
 
-func compileCatalog(source file, _ []grammar.Option) (*format, error) {
-	catalog, err := grammar.ParseCatalog([]byte(source.text))
+// Spec compiles the strict spec of a catalog. It takes no options.
+func Spec(source input.File, _ ...grammar.Option) (*Format, error) {
+	catalog, err := grammar.ParseCatalog([]byte(source.Text))
 	if err != nil {
-		return nil, jsonError(source.name, 1, err)
+		return nil, input.Locate(source.Name, 1, err)
 	}
 	g, err := grammar.Spec(catalog, grammar.Strict())
 	if err != nil {
-		return nil, inputError{source.name, err}
+		return nil, input.At(source.Name).Wrap(err)
 	}
 	// A bound may have no spelling in a spec, and such an example would mislead.
-	examples := slices.DeleteFunc(catalogExamples(catalog), func(e example) bool { return !g.IsComplete(e.answer) })
-	f := &format{grammar: g, catalog: catalog, instructions: describeCatalog(catalog), examples: examples[:min(len(examples), mostExamples)]}
+	examples := slices.DeleteFunc(catalogExamples(catalog), func(e Example) bool { return !g.IsComplete(e.Answer) })
+	f := &Format{Grammar: g, Catalog: catalog}
+	f.Instructions, f.Examples = describeCatalog(catalog), examples[:min(len(examples), mostExamples)]
 	for _, warning := range loneMembers(catalog) {
-		f.warnings = append(f.warnings, inputError{source.name, warning})
+		f.Warnings = append(f.Warnings, input.At(source.Name).Wrap(warning))
 	}
 	return f, nil
 }
@@ -64,7 +67,7 @@ func describeCatalog(c grammar.Catalog) string {
 
 // catalogExamples makes up a question for each op from its names. Given only a list,
 // a small model takes the first op and invents the numbers.
-func catalogExamples(c grammar.Catalog) (examples []example) {
+func catalogExamples(c grammar.Catalog) (examples []Example) {
 	for _, sim := range c.Sims {
 		for _, op := range sim.Ops {
 			asked := fmt.Sprintf("What is the %s %s", sim.Name, op.Name)
@@ -74,7 +77,7 @@ func catalogExamples(c grammar.Catalog) (examples []example) {
 				asked += fmt.Sprintf(" for %s %v", p.Name, x)
 				spec += fmt.Sprintf(`,"%s":%v`, p.Name, x)
 			}
-			examples = append(examples, example{strings.ReplaceAll(asked, "_", " ") + "?", spec + "}"})
+			examples = append(examples, Example{strings.ReplaceAll(asked, "_", " ") + "?", spec + "}"})
 		}
 	}
 	return examples
