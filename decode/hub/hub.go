@@ -7,10 +7,13 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -40,11 +43,24 @@ func Refresh() Option {
 	return func(o *options) { o.refresh = true }
 }
 
-// CheckConfig shows check the content of config.json before any other file is
-// downloaded, and ends the fetch with its error. It is not called for a folder,
-// or for a model that the cache can supply without the network.
+// CheckConfig shows check the content of the model's config.json, and ends the fetch
+// with its error. Of a model that is not here yet, no other file has been downloaded then.
 func CheckConfig(check func(config []byte) error) Option {
 	return func(o *options) { o.check = check }
+}
+
+func (o options) checkConfig(dir string) error {
+	if o.check == nil {
+		return nil
+	}
+	config, err := os.ReadFile(filepath.Join(dir, configFile))
+	if err != nil {
+		return err
+	}
+	if err := o.check(config); err != nil {
+		return fmt.Errorf("%s: %w", configFile, err)
+	}
+	return nil
 }
 
 // Fetch returns the folder that holds a model's configuration, tokenizer and
@@ -73,8 +89,10 @@ func Fetch(ctx context.Context, name string, opts ...Option) (dir string, err er
 }
 
 func locate(ctx context.Context, name string, o options) (string, error) {
-	if local, err := isFolder(name); local || err != nil {
-		return name, err
+	if local, err := isFolder(name); err != nil {
+		return "", err
+	} else if local {
+		return name, o.checkConfig(name)
 	}
 	repo, revision, err := parseName(name)
 	if err != nil {
@@ -89,12 +107,10 @@ func locate(ctx context.Context, name string, o options) (string, error) {
 	state, missing := cached.inspect()
 
 	switch {
-	case state == whole && !o.refresh:
-		return cached.dir(), nil
 	case offline() && o.refresh:
 		return "", errors.New("cannot refresh while HF_HUB_OFFLINE is set")
-	case offline() && state == loadable:
-		return cached.dir(), nil
+	case state == whole && !o.refresh, state == loadable && offline():
+		return cached.dir(), o.checkConfig(cached.dir())
 	case offline():
 		return "", fmt.Errorf("%w: no such folder, HF_HUB_OFFLINE is set, and the cache at %s lacks %s",
 			ErrNotFound, root, missing)
@@ -105,13 +121,12 @@ func locate(ctx context.Context, name string, o options) (string, error) {
 		return "", err
 	}
 	defer client.close()
-	p := puller{client: client, cache: cache, progress: newProgress(o.progress), verify: o.refresh, check: o.check}
 
 	if state == loadable && !o.refresh {
 		if !client.reachable(ctx, cached.commit) {
-			return cached.dir(), ctx.Err()
+			return cached.dir(), cmp.Or(ctx.Err(), o.checkConfig(cached.dir()))
 		}
 		revision = cached.commit
 	}
-	return p.pull(ctx, revision)
+	return puller{o, client, cache, newProgress(o.progress)}.pull(ctx, revision)
 }

@@ -136,7 +136,11 @@ func TestARefusedConfigEndsTheFetch(t *testing.T) {
 	for _, request := range h.seen("") {
 		assert.Contains(t, request, configFile)
 	}
-	requireFetches(t, testRepo, neededFiles(), CheckConfig(func([]byte) error { return nil }))
+	dir := requireFetches(t, testRepo, neededFiles(), CheckConfig(func([]byte) error { return nil }))
+	for _, present := range []string{testRepo, dir} {
+		_, err = fetch(t, present, CheckConfig(func([]byte) error { return refusal }))
+		assert.ErrorIs(t, err, refusal, present)
+	}
 }
 
 func TestHeadersCannotNamePaths(t *testing.T) {

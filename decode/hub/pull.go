@@ -6,16 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
 )
 
 // A puller copies a model from the hub into the cache.
 type puller struct {
+	options  options
 	client   *client
 	cache    cache
 	progress *progress
-	verify   bool                      // check files that are already cached
-	check    func(config []byte) error // may be nil
 }
 
 // pull makes the revision's snapshot whole and returns its folder.
@@ -33,8 +31,8 @@ func (p puller) pull(ctx context.Context, revision string) (string, error) {
 	if err := p.store(ctx, s, config); err != nil {
 		return "", err
 	}
-	if err := p.checkConfig(s); err != nil {
-		return "", fmt.Errorf("%s: %w", configFile, err)
+	if err := p.options.checkConfig(s.dir()); err != nil {
+		return "", err
 	}
 	if err := p.require(ctx, s, tokenizerFile); err != nil {
 		return "", err
@@ -48,17 +46,6 @@ func (p puller) pull(ctx context.Context, revision string) (string, error) {
 		return "", err
 	}
 	return s.dir(), p.cache.setRef(revision, s.commit)
-}
-
-func (p puller) checkConfig(s snapshot) error {
-	if p.check == nil {
-		return nil
-	}
-	config, err := os.ReadFile(s.path(configFile))
-	if err != nil {
-		return err
-	}
-	return p.check(config)
 }
 
 // explainRefusal says what a refusal of the first request means. The hub gives
@@ -107,7 +94,7 @@ func (p puller) require(ctx context.Context, s snapshot, name string) error {
 
 // fetch puts a file into the snapshot, or records that the commit lacks it.
 func (p puller) fetch(ctx context.Context, s snapshot, name string) (found bool, err error) {
-	if s.has(name) && !p.verify {
+	if s.has(name) && !p.options.refresh {
 		return true, nil
 	}
 	file, err := p.client.stat(ctx, s.commit, name)

@@ -1,21 +1,20 @@
 package hub
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/flangeway/flangeway/internal/safetensors"
 )
 
 const (
 	configFile          = "config.json"
 	tokenizerFile       = "tokenizer.json"
 	tokenizerConfigFile = "tokenizer_config.json"
-	weightsFile         = "model.safetensors"
-	indexFile           = "model.safetensors.index.json"
+	weightsFile         = safetensors.SingleFile
+	indexFile           = safetensors.IndexFile
 )
 
 // optionalFiles are fetched when the model has them.
@@ -103,15 +102,9 @@ func (s snapshot) shards() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var index struct {
-		WeightMap map[string]string `json:"weight_map"`
-	}
-	if err := json.Unmarshal(data, &index); err != nil {
-		return nil, fmt.Errorf("%s: %w", indexFile, err)
-	}
-	names := slices.Compact(slices.Sorted(maps.Values(index.WeightMap)))
-	if len(names) == 0 {
-		return nil, fmt.Errorf("%s: weight_map names no file", indexFile)
+	names, err := safetensors.Shards(data)
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range names {
 		if !staysInside(name) || !strings.HasSuffix(name, ".safetensors") {

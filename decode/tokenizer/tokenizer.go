@@ -23,7 +23,7 @@ import (
 
 var (
 	// ErrClosed is returned by a Tokenizer after Close.
-	ErrClosed = errors.New("closed")
+	ErrClosed = errors.New("already closed")
 
 	// ErrNoChatTemplate is returned by EncodeChat for a model that was not made
 	// for conversations.

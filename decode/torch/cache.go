@@ -5,6 +5,7 @@ package torch
 import (
 	"slices"
 
+	"github.com/flangeway/flangeway/decode/torch/internal/config"
 	"github.com/flangeway/flangeway/internal/celltree"
 	"github.com/flangeway/flangeway/internal/libtorch"
 )
@@ -12,7 +13,7 @@ import (
 // A cache holds the keys and values of the tokens computed so far. Its tree
 // says which slot of the stores belongs to which token of which sequences.
 type cache struct {
-	config config
+	config config.Model
 	limit  int // in cells
 	tree   *celltree.Tree
 	stores []store // one for each layer, so that growing never holds the whole cache twice
@@ -31,7 +32,7 @@ const (
 	minSlots = 1024 // enough for most prompts, and pages never written take no memory
 )
 
-func newCache(c config, bytes int) *cache {
+func newCache(c config.Model, bytes int) *cache {
 	const float32Bytes = 4
 	cellBytes := c.Layers * 2 * c.KVHeads * c.HeadSize * float32Bytes
 	return &cache{config: c, limit: bytes / cellBytes, tree: new(celltree.Tree), stores: make([]store, c.Layers)}

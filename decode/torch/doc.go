@@ -11,4 +11,7 @@ package torch
 
 import "github.com/flangeway/flangeway/decode"
 
-var _ decode.Model = (*Model)(nil)
+var (
+	_ decode.PartialModel = (*Model)(nil)
+	_ decode.CachingModel = (*Model)(nil)
+)

@@ -40,3 +40,14 @@ func TestAnEndTokenInThePadding(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 5, result.Tokens[len(result.Tokens)-1])
 }
+
+func TestGeneratingWithAClosedModel(t *testing.T) {
+	m := load(t, tiny().write(t))
+	require.NoError(t, m.Close())
+	g, err := grammar.Regexp(`.+`)
+	require.NoError(t, err)
+	for _, prompt := range []decode.Prompt{decode.Text("a"), decode.Tokens(0)} {
+		_, err = decode.Generate(t.Context(), m, prompt, g)
+		assert.ErrorIs(t, err, ErrClosed)
+	}
+}

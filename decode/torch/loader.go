@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flangeway/flangeway/decode/torch/internal/config"
 	"github.com/flangeway/flangeway/internal/libtorch"
 	"github.com/flangeway/flangeway/internal/safetensors"
 )
@@ -20,7 +21,7 @@ var kinds = map[string]libtorch.Kind{"F32": libtorch.Float32, "F16": libtorch.Fl
 type loader struct {
 	ctx       context.Context
 	s         *libtorch.Scope
-	config    config
+	config    config.Model
 	placement placement
 	unread    map[string]safetensors.Tensor
 }
@@ -36,25 +37,25 @@ func (l loader) transformer() *transformer {
 	t := new(transformer)
 
 	// Of two tied weights, a checkpoint may hold either.
-	name := base + c.Layout.embedding + ".weight"
-	if c.Tied && !l.has(name) && l.has(outputName) {
-		name = outputName
+	name := base + c.Layout.Embedding + ".weight"
+	if c.Tied && !l.has(name) && l.has(config.OutputName) {
+		name = config.OutputName
 	}
 	t.embedding = l.table(name, c.Vocabulary)
 	if c.Rope == nil {
-		t.positions = new(l.table(base+c.Layout.positions+".weight", c.Context))
+		t.positions = new(l.table(base+c.Layout.Positions+".weight", c.Context))
 	}
 	for i := 0; i < c.Layers && l.s.Err() == nil; i++ {
-		t.layers = append(t.layers, l.layer(i, fmt.Sprintf("%s%s.%d.", base, c.Layout.layer, i)))
+		t.layers = append(t.layers, l.layer(i, fmt.Sprintf("%s%s.%d.", base, c.Layout.Layer, i)))
 		libtorch.ReleaseMemory()
 	}
-	t.output = output{norm: l.norm(base+c.Layout.finalNorm, c.Hidden), stored: t.embedding, vocabulary: c.Vocabulary}
-	if l.has(outputName) || !c.Tied {
-		t.output.stored, name = l.table(outputName, c.Vocabulary), outputName
+	t.output = output{norm: l.norm(base+c.Layout.FinalNorm, c.Hidden), stored: t.embedding, vocabulary: c.Vocabulary}
+	if l.has(config.OutputName) || !c.Tied {
+		t.output.stored, name = l.table(config.OutputName, c.Vocabulary), config.OutputName
 	}
 	t.output.matrix = l.placement.linear(l.ctx, l.s, name, t.output.stored, make([]float32, l.checked(c.Vocabulary)))
 	if c.Rope != nil {
-		t.frequencies = c.Rope.frequencies(l.checked(c.HeadSize))
+		t.frequencies = c.Rope.Frequencies(l.checked(c.HeadSize))
 	}
 	l.refuseUnread()
 	libtorch.ReleaseMemory()
@@ -78,36 +79,36 @@ func (l loader) has(name string) bool {
 // base returns what goes before the names in this checkpoint.
 func (l loader) base() string {
 	layout := l.config.Layout
-	if l.has(layout.embedding+".weight") || l.has(layout.finalNorm+".weight") {
+	if l.has(layout.Embedding+".weight") || l.has(layout.FinalNorm+".weight") {
 		return ""
 	}
-	return layout.base
+	return layout.Base
 }
 
 func (l loader) layer(i int, prefix string) layer {
 	c, names := l.config, l.config.Layout
 	named := func(name string, outputs int) matrix { return matrix{prefix + name, outputs} }
 	queries, keys := c.Heads*c.HeadSize, c.KVHeads*c.HeadSize
-	qkv := []matrix{named(names.qkv[0], queries+2*keys)}
-	if len(names.qkv) > 1 {
-		qkv = []matrix{named(names.qkv[0], queries), named(names.qkv[1], keys), named(names.qkv[2], keys)}
+	qkv := []matrix{named(names.QKV[0], queries+2*keys)}
+	if len(names.QKV) > 1 {
+		qkv = []matrix{named(names.QKV[0], queries), named(names.QKV[1], keys), named(names.QKV[2], keys)}
 	}
 	result := layer{
-		attentionNorm:   l.norm(prefix+names.attentionNorm, c.Hidden),
+		attentionNorm:   l.norm(prefix+names.AttentionNorm, c.Hidden),
 		qkv:             l.linear(c.Hidden, c.Biases.QKV, qkv...),
-		heads:           heads{scale: c.attentionScale(i), window: c.Window.size(i)},
-		attentionOutput: l.linear(queries, c.Biases.AttentionOutput, named(names.attentionOutput, c.Hidden)),
-		feedForwardNorm: l.norm(prefix+names.feedForwardNorm, c.Hidden),
-		up:              l.linear(c.Hidden, c.Biases.FeedForward, named(names.up, c.Inner)),
-		down:            l.linear(c.Inner, c.Biases.FeedForward, named(names.down, c.Hidden)),
-		activation:      c.Activation,
+		heads:           heads{scale: c.AttentionScale(i), window: c.Window.Of(i)},
+		attentionOutput: l.linear(queries, c.Biases.AttentionOutput, named(names.AttentionOutput, c.Hidden)),
+		feedForwardNorm: l.norm(prefix+names.FeedForwardNorm, c.Hidden),
+		up:              l.linear(c.Hidden, c.Biases.FeedForward, named(names.Up, c.Inner)),
+		down:            l.linear(c.Inner, c.Biases.FeedForward, named(names.Down, c.Hidden)),
+		activation:      activations[c.Activation],
 	}
-	if names.gate != "" {
-		result.gate = l.linear(c.Hidden, c.Biases.FeedForward, named(names.gate, c.Inner))
+	if names.Gate != "" {
+		result.gate = l.linear(c.Hidden, c.Biases.FeedForward, named(names.Gate, c.Inner))
 	}
 	if c.NormsHeads {
-		result.heads.queryNorm = l.norm(prefix+names.queryNorm, c.HeadSize)
-		result.heads.keyNorm = l.norm(prefix+names.keyNorm, c.HeadSize)
+		result.heads.queryNorm = l.norm(prefix+names.QueryNorm, c.HeadSize)
+		result.heads.keyNorm = l.norm(prefix+names.KeyNorm, c.HeadSize)
 	}
 	return result
 }
@@ -116,7 +117,7 @@ func (l loader) layer(i int, prefix string) layer {
 // that the model is not the one that config.json describes.
 func (l loader) refuseUnread() {
 	for _, name := range slices.Sorted(maps.Keys(l.unread)) {
-		if !slices.ContainsFunc(l.config.Layout.buffers, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
+		if !slices.ContainsFunc(l.config.Layout.Buffers, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
 			l.s.Fail(fmt.Errorf("weight %s has no place in the model that config.json describes", name))
 		}
 	}
@@ -172,7 +173,7 @@ func (l loader) linear(inputs int, biased bool, matrices ...matrix) (result line
 
 // matrix returns a weight of a layer with a row for each output, however it is stored.
 func (l loader) matrix(name string, outputs, inputs int) libtorch.Tensor {
-	if l.config.Layout.transposed {
+	if l.config.Layout.Transposed {
 		return l.s.Transpose(l.read(name, inputs, outputs), 0, 1)
 	}
 	return l.read(name, outputs, inputs)

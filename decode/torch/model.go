@@ -14,6 +14,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/hub"
 	"github.com/flangeway/flangeway/decode/tokenizer"
+	"github.com/flangeway/flangeway/decode/torch/internal/config"
 )
 
 const (
@@ -30,8 +31,6 @@ type Model struct {
 	closed    chan struct{}
 	close     func() error
 }
-
-var _ decode.PartialModel = (*Model)(nil)
 
 // Load reads a model from a folder, or from the hub by "org/name" or
 // "org/name@revision". The caller must close it: the garbage collector does not
@@ -55,11 +54,15 @@ func Load(ctx context.Context, name string, opts ...Option) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("torch: %w", err)
 	}
-	dir, err := hub.Fetch(ctx, name, hub.Progress(o.progress), hub.CheckConfig(checkConfig))
+	var cfg config.Model
+	dir, err := hub.Fetch(ctx, name, hub.Progress(o.progress), hub.CheckConfig(func(data []byte) (err error) {
+		cfg, err = config.Parse(data)
+		return err
+	}))
 	if err != nil {
 		return nil, err
 	}
-	m, err := loadFolder(ctx, dir, p, o)
+	m, err := loadFolder(ctx, dir, cfg, p, o)
 	if err != nil {
 		return nil, fmt.Errorf("torch: loading %s: %w", name, err)
 	}
@@ -78,11 +81,7 @@ func (o options) check() error {
 	return nil
 }
 
-func loadFolder(ctx context.Context, dir string, p placement, o options) (*Model, error) {
-	cfg, err := readConfig(dir)
-	if err != nil {
-		return nil, err
-	}
+func loadFolder(ctx context.Context, dir string, cfg config.Model, p placement, o options) (*Model, error) {
 	tok, err := tokenizer.Load(dir)
 	if err != nil {
 		return nil, err
@@ -119,7 +118,7 @@ func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]fl
 		return nil, fmt.Errorf("torch: there are %d lists of tokens for %d sequences", len(tokens), len(sequences))
 	}
 	for i, sequence := range sequences {
-		if err := m.runner.config.checkSequence(sequence); err != nil {
+		if err := checkSequence(m.runner.config, sequence); err != nil {
 			return nil, fmt.Errorf("torch: sequence %d %w", i, err)
 		}
 		if len(tokens[i]) > 0 && slices.Min(tokens[i]) < 0 {
@@ -148,6 +147,22 @@ func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]fl
 		return nil, fmt.Errorf("torch: %w", err)
 	}
 	return logits, nil
+}
+
+// checkSequence returns an error that reads on from the sequence's name.
+func checkSequence(c config.Model, sequence []int) error {
+	if len(sequence) == 0 {
+		return errors.New("is empty")
+	}
+	if len(sequence) > c.Context {
+		return fmt.Errorf("has %d tokens, and the model's context holds %d", len(sequence), c.Context)
+	}
+	for i, token := range sequence {
+		if token < 0 || token >= c.Vocabulary {
+			return fmt.Errorf("has token id %d at position %d, and the model's ids are from 0 to %d", token, i, c.Vocabulary-1)
+		}
+	}
+	return nil
 }
 
 // ContextLength implements [decode.Model].

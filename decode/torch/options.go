@@ -1,12 +1,14 @@
 package torch
 
 import (
-	"errors"
 	"io"
+
+	"github.com/flangeway/flangeway/decode/tokenizer"
 )
 
-// ErrClosed is the error of a call to a model that was closed before or during it.
-var ErrClosed = errors.New("the model is closed")
+// ErrClosed is the error of a call to a model that was closed before or during it. It
+// is that of its tokenizer too, which a generation may meet first.
+var ErrClosed = tokenizer.ErrClosed
 
 // A Precision is the form in which weight matrices are kept. Activations, sums
 // and the key-value cache are float32 in all of them.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/flangeway/flangeway/decode/torch/internal/config"
 	"github.com/flangeway/flangeway/internal/celltree"
 	"github.com/flangeway/flangeway/internal/libtorch"
 	"github.com/flangeway/flangeway/internal/safetensors"
@@ -18,13 +19,13 @@ const maxRows = 128
 // A runner turns sequences into forward passes over the tokens that its cache
 // lacks. It serves one call at a time.
 type runner struct {
-	config      config
+	config      config.Model
 	team        *libtorch.Team
 	transformer *transformer
 	cache       *cache
 }
 
-func newRunner(ctx context.Context, dir string, cfg config, p placement, o options) (*runner, error) {
+func newRunner(ctx context.Context, dir string, cfg config.Model, p placement, o options) (*runner, error) {
 	checkpoint, err := safetensors.Open(dir)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,10 @@
 
 package torch
 
-import "github.com/flangeway/flangeway/internal/libtorch"
+import (
+	"github.com/flangeway/flangeway/decode/torch/internal/config"
+	"github.com/flangeway/flangeway/internal/libtorch"
+)
 
 // A transformer is a model's weights and the forward pass over them. Its
 // activations have one row for each token, whichever sequence that belongs to:
@@ -27,6 +30,15 @@ type layer struct {
 	feedForwardNorm *norm
 	gate, up, down  linear // the gate may be nil
 	activation      activation
+}
+
+type activation func(*libtorch.Scope, libtorch.Tensor) libtorch.Tensor
+
+var activations = [...]activation{
+	config.SiLU:     (*libtorch.Scope).SiLU,
+	config.ReLU:     (*libtorch.Scope).ReLU,
+	config.GELU:     (*libtorch.Scope).GELU,
+	config.TanhGELU: (*libtorch.Scope).TanhGELU,
 }
 
 // forward runs the layers over a batch, and leaves its keys and values in the cache.
@@ -60,9 +72,9 @@ func (t *transformer) embed(s *libtorch.Scope, b *batch) libtorch.Tensor {
 func (l layer) feedForward(s *libtorch.Scope, x libtorch.Tensor) libtorch.Tensor {
 	inner := s.Parallel(len(l.up), func(s *libtorch.Scope, i int) libtorch.Tensor {
 		if l.gate == nil {
-			return l.activation.apply(s, l.up[i].apply(s, x))
+			return l.activation(s, l.up[i].apply(s, x))
 		}
-		return s.Mul(l.activation.apply(s, l.gate[i].apply(s, x)), l.up[i].apply(s, x))
+		return s.Mul(l.activation(s, l.gate[i].apply(s, x)), l.up[i].apply(s, x))
 	})
 	return l.down.apply(s, s.Join(inner, 1))
 }

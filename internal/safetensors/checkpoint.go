@@ -15,9 +15,10 @@ import (
 	"slices"
 )
 
+// A folder has its weights in one file, or in the shards that an index lists.
 const (
-	singleFile = "model.safetensors"
-	indexFile  = "model.safetensors.index.json"
+	SingleFile = "model.safetensors"
+	IndexFile  = "model.safetensors.index.json"
 )
 
 // A Checkpoint is a model's tensors, which can be read until it is closed.
@@ -66,25 +67,33 @@ func (c *Checkpoint) add(path string) error {
 }
 
 func fileNames(dir string) ([]string, error) {
-	if _, err := os.Stat(filepath.Join(dir, singleFile)); err == nil {
-		return []string{singleFile}, nil
+	if _, err := os.Stat(filepath.Join(dir, SingleFile)); err == nil {
+		return []string{SingleFile}, nil
 	}
-	data, err := os.ReadFile(filepath.Join(dir, indexFile))
+	data, err := os.ReadFile(filepath.Join(dir, IndexFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("neither %s nor %s: %w", singleFile, indexFile, fs.ErrNotExist)
+		return nil, fmt.Errorf("neither %s nor %s: %w", SingleFile, IndexFile, fs.ErrNotExist)
 	} else if err != nil {
 		return nil, err
 	}
+	return Shards(data)
+}
+
+// Shards returns the files that the content of an index names, sorted. They lie within the model's folder.
+func Shards(data []byte) ([]string, error) {
 	var index struct {
 		Files map[string]string `json:"weight_map"`
 	}
 	if err := json.Unmarshal(data, &index); err != nil {
-		return nil, fmt.Errorf("%s: %w", indexFile, err)
+		return nil, fmt.Errorf("%s: %w", IndexFile, err)
 	}
 	names := slices.Compact(slices.Sorted(maps.Values(index.Files)))
+	if len(names) == 0 {
+		return nil, fmt.Errorf("%s: weight_map names no file", IndexFile)
+	}
 	for _, name := range names {
 		if !filepath.IsLocal(name) {
-			return nil, fmt.Errorf("%s: %q is outside the model's folder", indexFile, name)
+			return nil, fmt.Errorf("%s: %q is not inside the model's folder", IndexFile, name)
 		}
 	}
 	return names, nil

@@ -32,7 +32,7 @@ var (
 
 func TestOpenReadsShards(t *testing.T) {
 	c, err := Open(folder(t, map[string]string{
-		indexFile: `{"weight_map": {"a": "1", "b": "1", "c": "2"}}`, "1": first, "2": second,
+		IndexFile: `{"weight_map": {"a": "1", "b": "1", "c": "2"}}`, "1": first, "2": second,
 	}))
 	require.NoError(t, err)
 	defer c.Close()
@@ -48,7 +48,7 @@ func TestOpenReadsShards(t *testing.T) {
 }
 
 func TestOpenNamesTheFault(t *testing.T) {
-	single := func(content string) map[string]string { return map[string]string{singleFile: content} }
+	single := func(content string) map[string]string { return map[string]string{SingleFile: content} }
 	entry := func(fields string) map[string]string {
 		return single(file(`{"a": {"dtype": "F32", `+fields+`}}`, "aaaa"))
 	}
@@ -64,10 +64,10 @@ func TestOpenNamesTheFault(t *testing.T) {
 		"impossible shape [-1]":                  entry(`"shape": [-1], "data_offsets": [0, 4]`),
 		"impossible shape [4294967296":           entry(`"shape": [4294967296, 4294967296], "data_offsets": [0, 0]`),
 		"takes 8 bytes, not 4":                   entry(`"shape": [2], "data_offsets": [0, 4]`),
-		indexFile + ": unexpected end":           {indexFile: "{"},
-		"outside the model's folder":             {indexFile: `{"weight_map": {"a": "../1"}}`},
-		"lost: open":                             {indexFile: `{"weight_map": {"a": "lost"}}`},
-		"c is in another shard too":              {indexFile: `{"weight_map": {"a": "1", "c": "2"}}`, "1": second, "2": second},
+		IndexFile + ": unexpected end":           {IndexFile: "{"},
+		"not inside the model's folder":          {IndexFile: `{"weight_map": {"a": "../1"}}`},
+		"lost: open":                             {IndexFile: `{"weight_map": {"a": "lost"}}`},
+		"c is in another shard too":              {IndexFile: `{"weight_map": {"a": "1", "c": "2"}}`, "1": second, "2": second},
 	} {
 		_, err := Open(folder(t, files))
 		assert.ErrorContains(t, err, want)

@@ -1,12 +1,10 @@
-//go:build native
-
-package torch
+package config
 
 // A family is one model_type. It reads the fields that transformers reads for
 // that type, with the same defaults.
 type family struct {
 	architectures []string
-	read          func(fields) config
+	read          func(fields) Model
 }
 
 var families = map[string]family{
@@ -17,38 +15,38 @@ var families = map[string]family{
 	"gpt2":    {[]string{"GPT2LMHeadModel", "GPT2Model"}, readGPT2},
 }
 
-func readLlama(f fields) config {
-	c := readLlamaLike(f, config{Context: 2048})
+func readLlama(f fields) Model {
+	c := readLlamaLike(f, Model{Context: 2048})
 	attention := f.flag("attention_bias", false)
-	c.Biases = biases{QKV: attention, AttentionOutput: attention, FeedForward: f.flag("mlp_bias", false)}
+	c.Biases = Biases{QKV: attention, AttentionOutput: attention, FeedForward: f.flag("mlp_bias", false)}
 	refuseWindow(f, c.Layers)
 	return c
 }
 
-func readMistral(f fields) config {
-	c := readLlamaLike(f, config{Context: 131072, KVHeads: 8})
+func readMistral(f fields) Model {
+	c := readLlamaLike(f, Model{Context: 131072, KVHeads: 8})
 	f.only("attention_bias", false)
 	f.only("mlp_bias", false)
 	c.Window = readWindow(f, c.Layers, true)
 	return c
 }
 
-func readQwen2(f fields) config {
+func readQwen2(f fields) Model {
 	c := readQwen(f, 0)
 	c.Biases.QKV = true
 	return c
 }
 
-func readQwen3(f fields) config {
+func readQwen3(f fields) Model {
 	c := readQwen(f, 128)
 	attention := f.flag("attention_bias", false)
-	c.Biases = biases{QKV: attention, AttentionOutput: attention}
+	c.Biases = Biases{QKV: attention, AttentionOutput: attention}
 	c.NormsHeads = true
 	return c
 }
 
-func readQwen(f fields, headSize int) config {
-	c := readLlamaLike(f, config{Context: 32768, KVHeads: 32, HeadSize: headSize})
+func readQwen(f fields, headSize int) Model {
+	c := readLlamaLike(f, Model{Context: 32768, KVHeads: 32, HeadSize: headSize})
 	f.only("mlp_bias", false)
 	f.only("use_mrope", false)
 	c.Window = readWindow(f, c.Layers, f.flag("use_sliding_window", false))
@@ -58,8 +56,8 @@ func readQwen(f fields, headSize int) config {
 
 // readLlamaLike reads what Llama and its descendants share. KVHeads and HeadSize
 // follow from the other sizes where their default is 0 or their field is null.
-func readLlamaLike(f fields, defaults config) config {
-	c := config{
+func readLlamaLike(f fields, defaults Model) Model {
+	c := Model{
 		Vocabulary:      f.size("vocab_size", required),
 		Context:         f.size("max_position_embeddings", defaults.Context),
 		Layers:          f.size("num_hidden_layers", required),
@@ -90,16 +88,16 @@ func readLlamaLike(f fields, defaults config) config {
 	return c
 }
 
-func readGPT2(f fields) config {
+func readGPT2(f fields) Model {
 	hidden, heads := f.either("hidden_size", "n_embd"), f.either("num_attention_heads", "n_head")
-	c := config{
+	c := Model{
 		Vocabulary:      f.size("vocab_size", 50257),
 		Context:         f.size(f.either("max_position_embeddings", "n_positions"), 1024),
 		Layers:          f.size(f.either("num_hidden_layers", "n_layer"), 12),
 		Hidden:          f.size(hidden, 768),
 		Heads:           f.size(heads, 12),
 		Layout:          gpt2Layout,
-		Biases:          biases{QKV: true, AttentionOutput: true, FeedForward: true},
+		Biases:          Biases{QKV: true, AttentionOutput: true, FeedForward: true},
 		Tied:            f.flag("tie_word_embeddings", true),
 		Activation:      readActivation(f, "activation_function", "gelu_new"),
 		Epsilon:         f.nonNegative("layer_norm_epsilon", 1e-5),
@@ -117,8 +115,8 @@ func readGPT2(f fields) config {
 }
 
 // readWindow tells an absent sliding_window, which has a default, from a null one.
-func readWindow(f fields, layers int, enabled bool) window {
-	var w window
+func readWindow(f fields, layers int, enabled bool) Window {
+	var w Window
 	if enabled && !f.isNull("sliding_window") {
 		w.Size = f.size("sliding_window", 4096)
 	}

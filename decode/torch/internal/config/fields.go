@@ -1,6 +1,4 @@
-//go:build native
-
-package torch
+package config
 
 import (
 	"bytes"
