@@ -1,6 +1,11 @@
 package tool
 
-import "github.com/flangeway/flangeway/grammar"
+import (
+	"fmt"
+
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/rules"
+)
 
 // An Option changes which texts a [Set] allows. With none, the tool choice is auto:
 // the model either answers in words or writes one call in plain JSON,
@@ -21,6 +26,13 @@ type options struct {
 type thought struct {
 	marker string
 	budget int
+}
+
+func (t *thought) check() error {
+	if t.budget < grammar.Unbounded {
+		return fmt.Errorf("the budget is %d, and must be Unbounded or not negative", t.budget)
+	}
+	return rules.CheckMarker(t.marker)
 }
 
 func newOptions(opts []Option) (o options) {

@@ -88,6 +88,8 @@ func TestAThoughtIsNeitherWordsNorACall(t *testing.T) {
 	})
 	_, err := tool.NewSet(tools, tool.Reasoning("", 1))
 	assert.ErrorContains(t, err, `the marker "" is empty`)
+	_, err = tool.NewSet(tools, tool.Reasoning("</think>", -2))
+	assert.ErrorContains(t, err, "the budget is -2")
 }
 
 func TestParseRefusesWhatTheGrammarDoes(t *testing.T) {

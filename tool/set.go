@@ -8,6 +8,7 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/cfmachine"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/rules"
 )
 
 // A Set is the tools that a model is offered, and the rules for calling them. Make one
@@ -35,21 +36,30 @@ func NewSet(tools []Tool, opts ...Option) (*Set, error) {
 		}
 		tools = tools[i : i+1]
 	}
-	budget, err := machine.NewBudget(machine.Limits(o.limits))
+	g, err := o.compile(tools)
 	if err != nil {
 		return nil, fmt.Errorf("tool: %w", err)
-	}
-	m, err := cfmachine.Compile(o.reply(anyCall(tools)), budget)
-	if err != nil {
-		return nil, fmt.Errorf("tool: %w", err)
-	}
-	g := (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{}))
-	if o.thought != nil {
-		if g, err = grammar.Reasoning(o.thought.marker, o.thought.budget, g, grammar.WithLimits(o.limits)); err != nil {
-			return nil, fmt.Errorf("tool: %w", err)
-		}
 	}
 	return &Set{o, slices.Clone(tools), g}, nil
+}
+
+func (o options) compile(tools []Tool) (*grammar.Grammar, error) {
+	budget, err := machine.NewBudget(machine.Limits(o.limits))
+	if err != nil {
+		return nil, err
+	}
+	root := o.reply(anyCall(tools))
+	if t := o.thought; t != nil {
+		if err := t.check(); err != nil {
+			return nil, fmt.Errorf("under Reasoning, %w", err)
+		}
+		root = rules.Sequence{rules.Thought(t.marker, t.budget), root}
+	}
+	m, err := cfmachine.Compile(root, budget)
+	if err != nil {
+		return nil, err
+	}
+	return (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{})), nil
 }
 
 func checkAll(tools []Tool) error {
