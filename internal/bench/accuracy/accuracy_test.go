@@ -16,6 +16,7 @@ import (
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/bench/fewshot"
 )
 
 func TestEachSetIsValidNewAndCoversTheCatalog(t *testing.T) {
@@ -109,7 +110,7 @@ func TestExportHasThePromptsOfExamine(t *testing.T) {
 		for _, e := range l.Examples {
 			messages = append(messages, decode.Message{Role: decode.User, Content: e.Prompt}, decode.Message{Role: decode.Assistant, Content: string(e.Expected)})
 		}
-		assert.Equal(t, prompt(registry, q.Text), decode.Chat(append(messages, decode.Message{Role: decode.User, Content: l.Prompt})...))
+		assert.Equal(t, fewshot.Messages(registry, q.Text), append(messages, decode.Message{Role: decode.User, Content: l.Prompt}))
 		assert.Equal(t, q.Spec, l.Expected)
 	}
 	assert.False(t, decoder.More())

@@ -16,6 +16,7 @@ import (
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/bench/fewshot"
 )
 
 var (
@@ -76,7 +77,7 @@ func examine(ctx context.Context, model decode.Model, questions []question, miss
 	}
 	requests := make([]decode.Request, len(questions))
 	for i, q := range questions {
-		requests[i] = decode.Request{Prompt: prompt(registry, q.Text), Grammar: g, Options: opts}
+		requests[i] = decode.Request{Prompt: decode.Chat(fewshot.Messages(registry, q.Text)...), Grammar: g, Options: opts}
 	}
 
 	var s score
@@ -99,14 +100,4 @@ func examine(ctx context.Context, model decode.Model, questions []question, miss
 		}
 	}
 	return s, nil
-}
-
-func prompt(registry *engines.Registry, question string) decode.Prompt {
-	messages := []decode.Message{{Role: decode.System, Content: registry.Instructions()}}
-	for _, e := range registry.ExamplesFor(question) {
-		messages = append(messages,
-			decode.Message{Role: decode.User, Content: e.Question},
-			decode.Message{Role: decode.Assistant, Content: e.Spec})
-	}
-	return decode.Chat(append(messages, decode.Message{Role: decode.User, Content: question})...)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/bench/fewshot"
 )
 
 const (
@@ -25,7 +26,7 @@ func specWorkload(tokenizer decode.Tokenizer, registry *engines.Registry) (workl
 	}
 	var chats [][]decode.Message
 	for _, question := range questions {
-		chats = append(chats, fewShot(registry, question))
+		chats = append(chats, fewshot.Messages(registry, question))
 	}
 	return newWorkload(tokenizer, g, specTokens, chats)
 }

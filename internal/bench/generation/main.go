@@ -145,14 +145,3 @@ func best(measure func() (time.Duration, error)) (time.Duration, error) {
 	}
 	return shortest, nil
 }
-
-// fewShot is the conversation with which the example asks a question.
-func fewShot(registry *engines.Registry, question string) []decode.Message {
-	messages := []decode.Message{{Role: decode.System, Content: registry.Instructions()}}
-	for _, e := range registry.ExamplesFor(question) {
-		messages = append(messages,
-			decode.Message{Role: decode.User, Content: e.Question},
-			decode.Message{Role: decode.Assistant, Content: e.Spec})
-	}
-	return append(messages, decode.Message{Role: decode.User, Content: question})
-}
