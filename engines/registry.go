@@ -11,7 +11,7 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 )
 
-// A Sim is a simulation: a group of operations.
+// A Sim is a simulation: a group of operations. Its names follow the rules of a [grammar.Catalog].
 type Sim struct {
 	Name string
 	Ops  []Op

@@ -7,6 +7,11 @@ import (
 	"slices"
 )
 
+// Examples are chosen for a question by two votes, first among the topics and then among
+// the winner's forms. Each term of the question (terms.go) has a weight, which it shares
+// out among the candidates whose examples use it. A term that all of them use thus decides
+// nothing, and one that a single candidate uses counts most.
+
 // A topic is an op or a meta sim that has examples.
 type topic struct {
 	sim, op string

@@ -27,7 +27,9 @@ func newJudge(g *grammar.Grammar) judge {
 	return judge{g, g, inner.Source().Language == machine.Spec}
 }
 
-// A candidate is one attempt's text as it grows.
+// A candidate is one attempt's text as it grows. The loose grammar says whether it is still
+// valid. The exact one follows along for as long as it can, and only what that has taken is
+// shown to a stream. Where the two have parted, the finished text is respelled.
 type candidate struct {
 	judge
 	written strings.Builder // by the server, without the whitespace around JSON
