@@ -121,6 +121,10 @@ var large = []attack{
 	{"unique objects", none, func(n int) (compiler, string) {
 		return ofSchema(`{"uniqueItems":true}`), "[" + list(n, `{"id":§}`, ",") + "]"
 	}, 100_000},
+	{"unique records", none, func(n int) (compiler, string) {
+		return ofSchema(`{"uniqueItems":true}`), "[" + list(n, `{"id":§,"tags":["a","b"],"about":"`+times("x", 100)+`"}`, ",") + "]"
+	}, 100_000},
+	{"long key", none, func(n int) (compiler, string) { return ofSchema(`{}`), `{"` + times("a", n) + `":1}` }, 10_000_000},
 	{"right recursion", none, func(n int) (compiler, string) { return ofGBNF(`root ::= [a-z] root | ""`), times("a", n) }, 200_000},
 	{"right recursion in Lark", none, func(n int) (compiler, string) { return ofLark("start: \"a\" start?\n%ignore \" \""), times("a", n) }, 200_000},
 	{"left recursion", none, func(n int) (compiler, string) { return ofGBNF(`root ::= root [a-z] | ""`), times("a", n) }, 200_000},
@@ -303,11 +307,23 @@ var attacks = []attack{
 		return ofLark("start: ", times(`%json {"minItems":5000,"type":"array"} `, n)), times("["+times("1,", 4999)+"1]", n)
 	}, 500},
 
+	// Containers that are judged as a whole.
+	{"unique at each level", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"uniqueItems":true,"items":{"$ref":"#"}}`), times("[", 1900) + list(n, "§", ",") + times("]", 1900)
+	}, 20_000},
+	{"checks at each level", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"allOf":[{"contains":{}},{"contains":{"not":{"type":"null"}}}],"items":{"$ref":"#"}}`), times("[", 1900) + list(n, "§", ",") + times("]", 1900)
+	}, 20_000},
+	{"unique item of many values", "Elements", func(n int) (compiler, string) { return ofSchema(`{"uniqueItems":true}`), "[[" + times("0,", n) + "0]]" }, 2_000_000},
+
 	// Numbers and counts.
 	{"huge exponent", "Digits", func(int) (compiler, string) { return ofSchema(`{"maximum":1e999999999}`), "1" }, -1},
 	{"many wide numbers", "Work", func(n int) (compiler, string) {
 		return ofSchema(`{"anyOf":[`, list(n, `{"type":"number","multipleOf":¶7e-990,"maximum":9e998}`, ","), `]}`), "0"
 	}, 40_000},
+	{"many wide steps", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"type":"number","anyOf":[`, list(n, `{"multipleOf":0.`+times("3", 990)+`§7,"minimum":1e998}`, ","), `]}`), "777"
+	}, 2000},
 	{"enum of wide numbers", none, func(n int) (compiler, string) { return ofSchema(`{"enum":[`, list(n, `¶e990`, ","), `]}`), "1e+990" }, 100_000},
 	{"tiny step", "Digits", func(int) (compiler, string) { return ofSchema(`{"multipleOf":1e-999999999}`), "1" }, -1},
 	{"huge constant", "Digits", func(int) (compiler, string) { return ofSchema(`{"const":[1e999999999]}`), "1" }, -1},

@@ -9,9 +9,9 @@ import (
 	"github.com/flangeway/flangeway/internal/lexicon"
 )
 
-// maxTokens is far above any real vocabulary, and keeps one wild id in a file
-// from sizing a table.
-const maxTokens = 1 << 24
+// These are far above any real vocabulary. The first keeps one wild id in a file from
+// sizing a table, and the second bounds the recursion down the trie of tokens.
+const maxTokens, maxPiece = 1 << 22, 1 << 18
 
 // A Vocabulary knows the bytes that each token of a model stands for. Making one
 // prepares tables for all grammars, so make it once for a model and share it. It
@@ -38,6 +38,9 @@ func NewVocabulary(pieces [][]byte, eos ...int) (*Vocabulary, error) {
 	all := slices.Concat(pieces...)
 	for i, piece := range pieces {
 		n := len(piece)
+		if n > maxPiece {
+			return nil, fmt.Errorf("constraint: token %d has more than %d bytes", i, maxPiece)
+		}
 		v.pieces[i], all = all[:n:n], all[n:]
 	}
 	v.lexicon = lexicon.New(v.pieces)

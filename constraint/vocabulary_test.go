@@ -86,7 +86,9 @@ func TestParseVocabularyRefuses(t *testing.T) {
 }
 
 func TestNewVocabulary(t *testing.T) {
-	_, err := constraint.NewVocabulary(nil)
+	_, err := constraint.NewVocabulary([][]byte{{'a'}, make([]byte, 10_000_000)})
+	assert.ErrorContains(t, err, "token 1 has more than")
+	_, err = constraint.NewVocabulary(nil)
 	assert.ErrorContains(t, err, "no tokens")
 	pieces := [][]byte{[]byte("a")}
 	_, err = constraint.NewVocabulary(pieces, 1)

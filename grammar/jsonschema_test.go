@@ -190,7 +190,8 @@ func TestCheckExplainsJSON(t *testing.T) {
 		`{"day":1`:        {Offset: 7, Pointer: "/day", Expected: "a string that fits the format date or null"},
 		`{"a/b":["x","x"`: {Offset: 13, Pointer: "/a~1b/1", Expected: `"y", with no item repeated`},
 		`{"id":5]`:        {Offset: 7, Expected: "',' or '}'"},
-		`{"id":5,"id"`:    {Offset: 9, Expected: `"a/b" or "day"`},
+		`{"id":5,"id"`:    {Offset: 9, Expected: `a new key, and "id" is repeated`},
+		`{"id":5,"i`:    {Offset: 9, Expected: `"a/b" or "day"`},
 		`{"id"`:           {Status: grammar.Prefix, Offset: 5, Pointer: "/id", Expected: "':'"},
 	} {
 		var got *grammar.TextError
@@ -207,6 +208,9 @@ func TestCheckExplainsJSON(t *testing.T) {
 	} {
 		assert.ErrorContains(t, open.Check(text), want)
 	}
+	assert.ErrorContains(t, compile(t, `{"uniqueItems":true}`).Check(`[{"a":1,"b":2},{"b":2,"a":1.0}]`), "an object that differs from the items before it")
+	ordered := compile(t, `{"properties":{"a":{},"b":{},"c":{}},"additionalProperties":false}`, grammar.DeclaredOrder())
+	assert.ErrorContains(t, ordered.Check(`{"b":1,"a":1}`), `"a" is repeated or out of order`)
 	assert.ErrorIs(t, open.Check(strings.Repeat("[", 50000)), grammar.ErrLimit)
 }
 

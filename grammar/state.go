@@ -17,8 +17,8 @@ func (g *Grammar) Start() *State {
 	return &State{}
 }
 
-// Step appends b to the text and reports whether it was taken. Its time does
-// not grow with the text.
+// Step appends b to the text and reports whether it was taken. It also refuses a byte
+// that would pass a limit; [Grammar.Check] tells the two apart.
 func (s *State) Step(b byte) bool { return s.state != nil && s.state.Step(b) }
 
 // Feed appends text up to the first byte that is refused, and returns how many

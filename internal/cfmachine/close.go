@@ -18,6 +18,7 @@ type closure struct {
 	entering  queue
 	work      int // in threads and exits handled
 	ambiguity int // see [set]
+	newExits  int // of the calls that were made
 	pending   int // the most of any call that was made
 }
 
@@ -29,13 +30,6 @@ type position struct {
 func (c *closure) init(p *program) {
 	c.exits = make([][]exit, len(p.groups))
 	c.seen.first = make([]stamp, len(p.code))
-}
-
-// pendingPerAlternative is how many returns that lie ahead count as one way to go on.
-const pendingPerAlternative = 8
-
-func (p *program) tooAmbiguous() error {
-	return p.budget.Passed(machine.Work, "the grammar reads the text in too many ways")
 }
 
 // close returns the set of the table's kernel.

@@ -9,33 +9,12 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// BeginMask implements [lexicon.Filler].
-func (s *state) BeginMask() { s.masking, s.work, s.limit = true, 0, nil }
-
-// EndMask implements [lexicon.Filler].
-func (s *state) EndMask() (work int, err error) {
-	defer func() { s.masking = false }()
-	if s.isWeary() {
-		return s.work, s.machine.tooSlow()
-	}
-	return s.work, nil
-}
-
-func (s *state) spend(work int) {
-	if s.masking {
-		s.work += work
-	}
-}
-
-func (s *state) isWeary() bool { return s.masking && s.work > s.machine.budget.Work }
-
-func (p *program) tooSlow() error {
-	return p.budget.Passed(machine.Work, "the grammar reads the next tokens in too many ways")
-}
-
 // Fill implements [lexicon.Filler]. The set's tokens are found once and kept. Guests
 // find their own, and only the tokens that cross into or out of one are tried.
 func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+	if tokens.Err = s.overloaded(); tokens.Err != nil {
+		return
+	}
 	if !s.set.first.IsEmpty() {
 		own, err := s.machine.tokensOf(s.set, l)
 		if err != nil {
@@ -81,7 +60,7 @@ func (s *state) fillGuest(v visit, l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 			work, err := json.EndMask()
 			s.spend(work)
 			tokens.Err = cmp.Or(tokens.Err, err)
-			if s.refuse(v.Limit()); !v.after.isEnd() {
+			if s.Refuse(v.Limit()); !v.after.isEnd() {
 				tokens.List = s.machine.overruns(l, nesting, v.after).Walk(lexicon.Root, s, tokens.List)
 			}
 			return
@@ -95,7 +74,7 @@ func (s *state) fillGuest(v visit, l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 }
 
 type overrunsKey struct {
-	lexicon *lexicon.Lexicon
+	lexicon lexicon.TrieID
 	nesting lexicon.Nesting
 	after   uint64
 }
@@ -104,7 +83,7 @@ var overrunTries = cache.New[overrunsKey, *lexicon.Trie]()
 
 // overruns returns the tokens that might end a JSON text, and go on as a set allows.
 func (m *Machine) overruns(l *lexicon.Lexicon, nesting lexicon.Nesting, after *set) *lexicon.Trie {
-	key := overrunsKey{l, nesting, after.id}
+	key := overrunsKey{l.All.ID(), nesting, after.id}
 	trie, ok := overrunTries.Get(key)
 	if !ok {
 		var entries []lexicon.Entry
@@ -154,14 +133,14 @@ type setTokens struct {
 }
 
 type tokensKey struct {
-	lexicon *lexicon.Lexicon
+	lexicon lexicon.TrieID
 	set     uint64
 }
 
 var tokensOfSets = cache.New[tokensKey, *setTokens]()
 
 func (m *Machine) tokensOf(s *set, l *lexicon.Lexicon) (*setTokens, error) {
-	key := tokensKey{l, s.id}
+	key := tokensKey{l.All.ID(), s.id}
 	if found, ok := tokensOfSets.Get(key); ok {
 		return found, nil
 	}

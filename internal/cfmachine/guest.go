@@ -33,18 +33,6 @@ type visit struct {
 	after *set
 }
 
-// visitCost is what a guest that reads the text counts for among the alternatives.
-const visitCost = 256
-
-// crowded returns the limit that so many guests at once pass, or nil. A few always have room.
-func (p *program) crowded(guests int) error {
-	const few = 4
-	if guests > max(p.budget.Alternatives/visitCost, few) {
-		return p.budget.Passed(machine.Alternatives, "too many schemas would read the text at once")
-	}
-	return nil
-}
-
 func (s *state) live() []visit { return s.visits[s.lo:s.hi] }
 
 // stepGuests is the rest of Step where guests take part. It is given the set that
@@ -60,12 +48,12 @@ func (s *state) stepGuests(b byte, next *set) bool {
 		s.spend(startCost)
 		guest := d.guest.Start()
 		if !guest.Step(b) {
-			s.refuse(guest.Limit())
+			s.Refuse(guest.Limit())
 			continue
 		}
 		after, err := t.pass(s.set, d)
 		if err := cmp.Or(err, s.machine.crowded(len(visits)+1-int(s.lo))); err != nil {
-			return s.refuse(err)
+			return s.Refuse(err)
 		}
 		visits = append(visits, visit{guest, after})
 	}
@@ -74,7 +62,7 @@ func (s *state) stepGuests(b byte, next *set) bool {
 		if v.Step(b) {
 			visits = append(visits, v)
 		} else {
-			s.refuse(v.Limit())
+			s.Refuse(v.Limit())
 		}
 	}
 	if next == nothing && len(visits) == int(s.hi) {

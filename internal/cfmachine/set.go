@@ -71,6 +71,7 @@ type set struct {
 	next     []atomic.Pointer[set]
 	cover    atomic.Pointer[lexicon.Cover]
 
+	newExits  int // those of the calls that were made for it
 	ambiguity int // the part of the work to make it that came of one instruction being reached in several ways
 
 	doors       []door

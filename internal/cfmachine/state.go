@@ -12,17 +12,21 @@ type place struct {
 	lo, hi int32 // the visits under way, which are the last in their arena
 	spent  int32 // the tokens in a row that began where a pattern has a budget
 	debt   int   // the ambiguity of the sets so far, less what each byte is allowed
+
+	// See [state.keep].
+	kept   int
+	newest uint64
 }
 
 type state struct {
 	place
+	machine.Refusal
 	machine    *Machine
 	marks      []place
 	visits     []visit
 	guestMarks []int // for each mark, one for each of its visits
-	limit      error
-	masking    bool // see [state.BeginMask]
-	work       int  // of the mask under way
+	masking    bool  // see [state.BeginMask]
+	work       int   // of the mask under way
 }
 
 // ambiguityPerByte is what a text may take for ever. What it takes beyond that adds up,
@@ -38,14 +42,14 @@ func (s *state) Step(b byte) bool {
 	if s.set.first.Has(b) {
 		var err error
 		if next, work, err = s.machine.table.step(s.set, b); err != nil {
-			return s.refuse(err)
+			return s.Refuse(err)
 		}
 	}
 	s.spend(work)
 	debt := max(s.debt+next.ambiguity-ambiguityPerByte, 0)
 	switch {
 	case debt > s.machine.budget.Work:
-		return s.refuse(s.machine.tooAmbiguous())
+		return s.Refuse(s.machine.tooAmbiguous())
 	case s.lo < s.hi || len(s.set.doors) > 0:
 		if !s.stepGuests(b, next) {
 			return false
@@ -55,7 +59,9 @@ func (s *state) Step(b byte) bool {
 	default:
 		s.set = next
 	}
-	s.debt = debt
+	if s.debt = debt; s.set.id > s.newest {
+		s.newest, s.kept = s.set.id, s.kept+s.set.newExits
+	}
 	return true
 }
 
@@ -107,18 +113,4 @@ func (s *state) Clone() machine.State {
 		c.visits[i].State = clones[v.State]
 	}
 	return c
-}
-
-func (s *state) Limit() error {
-	err := s.limit
-	s.limit = nil
-	return err
-}
-
-// refuse notes the limit, if any, that is behind a refusal.
-func (s *state) refuse(limit error) bool {
-	if limit != nil {
-		s.limit = limit
-	}
-	return false
 }

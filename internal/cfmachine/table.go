@@ -63,7 +63,7 @@ func (t *table) begin(s *set) {
 	if t.mu.Lock(); t.size > maxTableBytes {
 		t.forget()
 	}
-	t.ambiguity = 0
+	t.ambiguity, t.newExits = 0, 0
 	if !s.listed && s != nothing {
 		s.listed, t.listed = true, append(t.listed, s)
 	}
@@ -139,7 +139,7 @@ func (t *table) internSet(threads []thread, complete bool) *set {
 	s := t.sets[string(t.key)]
 	if s == nil {
 		s = t.newSet(slices.Clone(threads), complete)
-		s.ambiguity = t.ambiguity
+		s.ambiguity, s.newExits = t.ambiguity, t.newExits
 		for i := 1; i < len(threads); i++ {
 			if threads[i].at == threads[i-1].at {
 				s.ambiguity += rivalCost
@@ -186,6 +186,7 @@ func (t *table) internCall(exits []exit) *call {
 		}
 		t.calls[string(t.key)] = c
 		t.size += 96 + 32*len(exits)
+		t.newExits += len(exits)
 	}
 	return c
 }

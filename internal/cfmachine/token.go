@@ -163,11 +163,14 @@ func (p *program) waitsFor(th thread, token int) bool {
 
 // StepToken implements [machine.TokenState].
 func (s *state) StepToken(token int, piece []byte) bool {
-	t, charged := &s.machine.table, s.machine.charges(s.set, piece)
+	if err := s.overloaded(); err != nil {
+		return s.Refuse(err)
+	}
+	t, charged, newest := &s.machine.table, s.machine.charges(s.set, piece), s.newest
 	if s.Names(token) {
 		next, exclusive, err := t.stepToken(s.set, token)
 		if err != nil {
-			return s.refuse(err)
+			return s.Refuse(err)
 		}
 		if len(piece) > 0 && !exclusive && machine.Takes(s, piece) {
 			machine.Feed(s, piece)
@@ -184,6 +187,7 @@ func (s *state) StepToken(token int, piece []byte) bool {
 	} else if s.spent >= s.set.budget {
 		s.set = t.exhaust(s.set, s.spent)
 	}
+	s.keep(newest, len(piece))
 	return true
 }
 

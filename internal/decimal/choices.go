@@ -7,8 +7,17 @@ import "strings"
 // Shortest returns the fewest characters that make a member of a text that
 // [Spelling.Starts] allows. It begins no exponent that it can do without.
 func (sp *Spelling) Shortest(text []byte, taken Taken) (rest string) {
+	return sp.ShortestWithin(text, taken, func(int) bool { return true })
+}
+
+// ShortestWithin is [Spelling.Shortest] for a caller that pays for each try. Once pay
+// reports false, the result is of no use.
+func (sp *Spelling) ShortestWithin(text []byte, taken Taken, pay func(effort int) bool) (rest string) {
 	grown := append([]byte(nil), text...)
 	fits := func(text []byte, room int) bool {
+		if !pay(sp.effort) {
+			return false
+		}
 		return sp.starts(split(text), room, taken) || len(text) == 0 && sp.starts(numeral{negative: true}, room-1, taken)
 	}
 	for room := 0; room <= min(sp.roomAfter(len(text)), 2*sp.run+len("-.")); room++ {

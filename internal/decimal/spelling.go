@@ -35,6 +35,7 @@ type Spelling struct {
 	rescue  bool    // no member can be written without an exponent
 	endless [2]bool // on each side, the set goes on for ever
 	stride  int     // any range of 10^stride numbers in a span holds a member
+	effort  int     // see [Spelling.Effort]
 	key     string
 	usual   []string // sorted; the usual spellings with an exponent of an enum's values
 }
@@ -52,7 +53,11 @@ func (s Style) appendKey(key []byte) []byte {
 
 // Spell returns the spellings of s in a style, or nil if there are none.
 func (s *Set) Spell(style Style) *Spelling {
-	sp := &Spelling{set: s, style: style, run: runCap + s.width()}
+	width := s.width()
+	sp := &Spelling{set: s, style: style, run: runCap + width, effort: 4 + width/32}
+	if !s.isDense() {
+		sp.effort += (1 + len(s.notSteps)) * (16 + 2*width)
+	}
 	if sp.stride = max(s.step.exp, 0); s.notSteps != nil {
 		// Of 2^n multiples in a row, one is a multiple of none of n excluded steps.
 		sp.stride += 1 + len(s.notSteps)
@@ -78,6 +83,9 @@ func (s *Set) Spell(style Style) *Spelling {
 	sp.key = string(s.appendKey(style.appendKey(make([]byte, 0, 64))))
 	return sp
 }
+
+// Effort estimates the steps that one call of [Spelling.Starts] takes.
+func (sp *Spelling) Effort() int { return sp.effort }
 
 // Key returns a string that only equal spellings share.
 func (sp *Spelling) Key() string { return sp.key }

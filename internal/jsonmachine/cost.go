@@ -39,6 +39,11 @@ func (c *costs) of(t *schema.Term, room int) (cost, effort int) {
 	}
 }
 
+func (c *costs) pay(effort int) bool {
+	c.room = max(c.room-effort, -1)
+	return c.room >= 0
+}
+
 func (c *costs) search(t *schema.Term) int {
 	if cost, ok := c.known[t]; ok {
 		return cost
@@ -53,12 +58,12 @@ func (c *costs) search(t *schema.Term) int {
 		c.tried = map[*schema.Term]bool{}
 	}
 	const termEffort = 32
-	c.room -= termEffort + startsEffort(t.Form())
+	c.pay(termEffort + startsEffort(t.Form()))
 	c.tried[t] = true
 	c.depth++
 	defer func() { c.depth-- }()
 	cost := endless
-	for _, start := range starts(t.Form(), nil, c.search) {
+	for _, start := range starts(t.Form(), nil, c.search, c.pay) {
 		cost = min(cost, start.cost)
 	}
 	if c.room < 0 {
@@ -78,12 +83,9 @@ type move struct {
 
 func add(a, b int) int { return min(a+b, endless) }
 
-// numberEffort is the work of finding the shortest number of a set.
-const numberEffort = 32
-
-// startsEffort estimates the work of [starts].
+// startsEffort estimates the work of [starts], but for that on numbers.
 func startsEffort(f *schema.Form) int {
-	effort := numberEffort*len(f.Numbers) + len(f.Texts) + 4*len(f.Arrays)
+	effort := len(f.Numbers) + len(f.Texts) + 4*len(f.Arrays)
 	if f.Names != nil {
 		effort += int(f.Names.Len()) / 32
 	}
@@ -94,7 +96,7 @@ func startsEffort(f *schema.Form) int {
 }
 
 // starts lists the ways to start a value.
-func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Term) int) (moves []move) {
+func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Term) int, pay func(effort int) bool) (moves []move) {
 	if f.Err != nil {
 		return nil
 	}
@@ -104,7 +106,10 @@ func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Term) int) (m
 		}
 	}
 	for _, number := range f.Numbers {
-		if text := number.Shortest(nil, taken); text != "" {
+		if !pay(0) {
+			return nil
+		}
+		if text := number.ShortestWithin(nil, taken, pay); text != "" {
 			moves = append(moves, move{text, len(text)})
 		}
 	}

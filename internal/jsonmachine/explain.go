@@ -12,13 +12,13 @@ import (
 )
 
 func (s *state) Expected(refused string) (what, pointer string) {
-	before, limit := s.place, s.limit
+	before, refusal := s.place, s.Refusal
 	defer func() {
 		s.restore(&before)
-		s.limit = limit
+		s.Refusal, s.work = refusal, 0
 	}()
 	if refused != "" {
-		if why := s.objection(refused[0]); why != "" {
+		if why := s.objection(refused); why != "" {
 			return why, s.pointer()
 		}
 	}
@@ -33,9 +33,10 @@ func (s *state) Expected(refused string) (what, pointer string) {
 }
 
 // objection explains the refusals that the choices would not. It ends a number that
-// b would have ended, since the fault is then the container's.
-func (s *state) objection(b byte) string {
+// the refused text would have ended, since the fault is then the container's.
+func (s *state) objection(refused string) string {
 	const longNumber = 100
+	b := refused[0]
 	_, inNumberToo := s.part.Step(b)
 	switch {
 	case s.mode == inNumber && inNumberToo && s.nText-s.start >= longNumber:
@@ -44,15 +45,44 @@ func (s *state) objection(b byte) string {
 		s.endNumber()
 	case s.mode <= afterValue && jsonvalue.IsSpace(b) && s.run > 0:
 		return fmt.Sprintf("no more whitespace, of which %d bytes in a row are the most here", s.run)
-	case s.mode == inString && s.isKey && b == '"' && s.chars.Between():
-		if key := s.keySoFar(); s.hasSeen(key) || slices.ContainsFunc(s.liveThreads(), func(t thread) bool {
-			i, known := t.object.Find(key)
-			return known && schema.HasBit(t.object.Usable, i) && !s.Ordered && s.isGiven(&t, i)
-		}) {
-			return fmt.Sprintf(`a new key, and "%s" is repeated`, key)
-		} else if slices.ContainsFunc(s.liveCursors(), func(c cursor) bool { return c.names == nil }) {
-			return fmt.Sprintf(`another key, since the schema does not allow "%s" here`, key)
+	case s.mode == inString && s.isKey:
+		return s.objectionToKey(slices.Concat(s.scalarText(), []byte(refused)), b == '"')
+	case (s.mode == objectStart || s.mode == beforeKey) && b == '"':
+		return s.objectionToKey([]byte(refused[1:]), false)
+	}
+	if b == '}' || b == ']' {
+		before := s.place
+		s.repeated = false
+		s.step(b)
+		if s.restore(&before); s.repeated {
+			return fmt.Sprintf("an %v that differs from the items before it", s.top().kind)
 		}
+	}
+	return ""
+}
+
+// objectionToKey is given the text from the key's first character on.
+func (s *state) objectionToKey(text []byte, atItsEnd bool) string {
+	var key []byte
+	var chars jsonvalue.CharReader
+	r := jsonvalue.Pending
+	for i := 0; i < len(text) && r >= jsonvalue.Pending; i++ {
+		if chars, r = chars.Step(text[i]); r >= 0 {
+			key = jsonvalue.AppendChar(key, r)
+		}
+	}
+	given := slices.ContainsFunc(s.liveThreads(), func(t thread) bool {
+		i, known := t.object.Find(key)
+		return known && schema.HasBit(t.object.Usable, i) && s.isGiven(&t, i)
+	})
+	switch {
+	case r != jsonvalue.Closed:
+	case s.hasSeen(key), given && !s.Ordered:
+		return fmt.Sprintf(`a new key, and "%s" is repeated`, key)
+	case given:
+		return fmt.Sprintf(`a key that the schema declares later, and "%s" is repeated or out of order`, key)
+	case atItsEnd && slices.ContainsFunc(s.liveCursors(), func(c cursor) bool { return c.names == nil }):
+		return fmt.Sprintf(`another key, since the schema does not allow "%s" here`, key)
 	}
 	return ""
 }

@@ -17,7 +17,7 @@ const manyNames = 32
 // A namesKey stands for a range of names at an index, in one vocabulary.
 type namesKey struct {
 	names  *schema.Names
-	trie   *lexicon.Trie
+	trie   lexicon.TrieID
 	lo, at int32
 }
 
@@ -49,8 +49,8 @@ func (f filler) names(t *lexicon.Trie, c *cursor, worthKeeping bool) {
 		f.walkNames(t, lexicon.Root, c, c.span, int(at), false)
 		return
 	}
-	key := namesKey{c.names, t, c.lo, at}
-	all := f.allNames(key, c)
+	key := namesKey{c.names, t.ID(), c.lo, at}
+	all := f.allNames(key, t, c)
 	if f.Doubtful = append(f.Doubtful, all.closers...); !f.isKey {
 		f.Add(all.plain)
 		return
@@ -78,7 +78,7 @@ func (f filler) names(t *lexicon.Trie, c *cursor, worthKeeping bool) {
 	f.AddMask(kept.mask)
 }
 
-func (f filler) allNames(key namesKey, c *cursor) *namesTokens {
+func (f filler) allNames(key namesKey, t *lexicon.Trie, c *cursor) *namesTokens {
 	cache := &f.machine.names
 	cache.mu.RLock()
 	all := cache.entries[key]
@@ -87,7 +87,7 @@ func (f filler) allNames(key namesKey, c *cursor) *namesTokens {
 		return all
 	}
 	var found lexicon.Tokens
-	filler{f.state, &found}.walkNames(key.trie, lexicon.Root, c, c.span, int(key.at), true)
+	filler{f.state, &found}.walkNames(t, lexicon.Root, c, c.span, int(key.at), true)
 	all = &namesTokens{f.NewSet(found.List), found.Doubtful}
 	cache.mu.Lock()
 	defer cache.mu.Unlock()

@@ -11,7 +11,7 @@ import (
 var firstDigits = cache.New[digitsKey, lexicon.Set]()
 
 type digitsKey struct {
-	trie   *lexicon.Trie
+	trie   lexicon.TrieID
 	number string
 }
 
@@ -29,13 +29,15 @@ func (f filler) number(t *lexicon.Trie) {
 		}
 		return
 	}
-	key := digitsKey{t, only.Key()}
+	key := digitsKey{t.ID(), only.Key()}
 	set, ok := firstDigits.Get(key)
 	if !ok {
 		found := len(f.List)
 		f.digits(t, lexicon.Root)
 		set, f.List = f.NewSet(f.List[found:]), f.List[:found]
-		firstDigits.Put(key, set, set.Size()+len(key.number))
+		if !f.HasLimit() { // or the set may lack tokens that other grammars would have
+			firstDigits.Put(key, set, set.Size()+len(key.number))
+		}
 	}
 	f.Add(set)
 }

@@ -15,8 +15,8 @@ type doubter struct {
 
 func (d doubter) doubtTaken(c *cursor) {
 	key := d.keySoFar()
-	if node := d.find(key); node != none && d.seen[node].child != none {
-		d.followSeen(lexicon.Root, node)
+	if p, ok := d.find(key); ok {
+		d.followSeen(lexicon.Root, p)
 	}
 	if owner := d.keyOwner(c); owner != nil {
 		names := &owner.object.Names
@@ -26,15 +26,15 @@ func (d doubter) doubtTaken(c *cursor) {
 	}
 }
 
-func (d doubter) followSeen(n lexicon.Node, seen int32) {
+func (d doubter) followSeen(n lexicon.Node, p seenPoint) {
 	d.doubtEscapes(n)
-	for next := d.seen[seen].child; next != none; next = d.seen[next].sibling {
-		if label := d.seen[next].label; label == terminator {
+	d.branches(p, func(b byte, next seenPoint) {
+		if b == terminator {
 			d.follow(n, '"')
-		} else if child, ok := d.follow(n, label); ok {
+		} else if child, ok := d.follow(n, b); ok {
 			d.followSeen(child, next)
 		}
-	}
+	})
 }
 
 func (d doubter) followNames(n lexicon.Node, names *schema.Names, within span, at int) {

@@ -24,8 +24,8 @@ type finisher struct {
 // Finish implements [machine.State].
 func (s *state) Finish(w *machine.Writer) bool {
 	f := finisher{s, w, &s.machine.costs}
-	if w.Effort += s.workOf(','); f.isSpent() {
-		return s.refuse(s.tooSlow())
+	if !f.pay(s.workOf(',')) {
+		return false
 	}
 	switch s.mode {
 	case inWord:
@@ -52,6 +52,14 @@ func (s *state) Finish(w *machine.Writer) bool {
 
 // isSpent reports whether a completion has taken the work of two masks.
 func (f finisher) isSpent() bool { return f.w.Effort/2 > f.budget.Work }
+
+// pay reports whether the completion has room for more effort, and notes the limit if not.
+func (f finisher) pay(effort int) bool {
+	if !f.isSpent() {
+		f.w.Effort += effort
+	}
+	return !f.isSpent() || f.Refuse(f.tooSlow())
+}
 
 // isStuck reports whether only a check keeps the container from ending.
 func (f finisher) isStuck() bool {
@@ -122,10 +130,10 @@ func (f finisher) startValue() bool {
 			f.w.Work += int(f.count)
 		}
 		t.item = cmp.Or(f.hint(&t), t.item)
-		if f.w.Effort += startsEffort(t.item.Form()); f.isSpent() {
-			return f.refuse(f.tooSlow())
+		if !f.pay(startsEffort(t.item.Form())) {
+			return false
 		}
-		mine, after := starts(t.item.Form(), f.takenNumbers(t.wish().unique), f.cost), f.after(&t)
+		mine, after := starts(t.item.Form(), f.takenNumbers(t.wish().unique), f.cost, f.pay), f.after(&t)
 		for _, m := range mine {
 			if add(m.cost, after) < least {
 				chosen, moves, least = t, mine, add(m.cost, after)
@@ -165,10 +173,10 @@ func (f finisher) hint(t *thread) *schema.Term {
 func (f finisher) finishNumber() bool {
 	var moves []move
 	for _, c := range f.liveCursors() {
-		if f.w.Effort += numberEffort; f.isSpent() {
-			return f.refuse(f.tooSlow())
+		rest := c.number.ShortestWithin(f.scalarText(), f.takenNumbers(c.wary), f.pay)
+		if !f.pay(0) {
+			return false
 		}
-		rest := c.number.Shortest(f.scalarText(), f.takenNumbers(c.wary))
 		moves = append(moves, move{rest, add(len(rest), f.afterValue(&c))})
 	}
 	return f.best(moves)
@@ -198,8 +206,8 @@ var partsOfCharacters = func() string {
 func (f finisher) finishString() bool {
 	var moves []move
 	for _, c := range f.liveCursors() {
-		if f.w.Effort += int(c.hi-c.lo) / 8; f.isSpent() {
-			return f.refuse(f.tooSlow())
+		if !f.pay(int(c.hi-c.lo) / 8) {
+			return false
 		}
 		if f.isKey {
 			moves = f.appendKeyMoves(moves, &c)

@@ -3,6 +3,7 @@ package jsonmachine
 import (
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema"
 )
 
 // This file bounds the work of a byte or a mask, and the alternatives that a state holds.
@@ -12,7 +13,7 @@ const maxText = 1 << 30
 var errTooLong = machine.Fixed(maxText, "the text has too many bytes")
 
 // BeginMask implements [lexicon.Filler].
-func (s *state) BeginMask() { s.masking, s.work, s.limit = true, 0, nil }
+func (s *state) BeginMask() { s.masking, s.work, s.Refusal = true, 0, machine.Refusal{} }
 
 // EndMask implements [lexicon.Filler].
 func (s *state) EndMask() (work int, err error) {
@@ -29,7 +30,7 @@ func (s *state) spend(work int) bool {
 	if s.work <= s.budget.Work {
 		s.work += work
 	}
-	return s.work <= s.budget.Work || s.refuse(s.tooSlow())
+	return s.work <= s.budget.Work || s.Refuse(s.tooSlow())
 }
 
 // isSplit reports whether there are several alternatives. With one, a byte is not worth counting.
@@ -37,17 +38,12 @@ func (s *state) isSplit() bool { return s.live.hi-s.live.lo > 1 || s.scalar.hi-s
 
 // workOf estimates the work of a byte, by the threads and cursors that it concerns.
 func (s *state) workOf(b byte) int {
-	const perNumber = 4
 	threads, cursors := int(s.live.hi-s.live.lo), int(s.scalar.hi-s.scalar.lo)
 	switch {
-	case s.mode == inString && b != '"', s.mode == inWord:
+	case s.mode == inString && b != '"', s.mode == inNumber && numberBytes.Has(b), s.mode == inWord:
 		return cursors
-	case s.mode == inString:
+	case s.mode == inString, s.mode == inNumber:
 		return threads + cursors
-	case s.mode == inNumber && numberBytes.Has(b):
-		return perNumber * cursors
-	case s.mode == inNumber:
-		return threads + perNumber*cursors
 	case jsonvalue.IsSpace(b), b == ':':
 		return 1
 	}
@@ -67,19 +63,38 @@ func (s *state) mayStayWary() bool {
 	const bytesPerStep = 32
 	length := int64(s.nText - s.start)
 	return length*length/bytesPerStep <= int64(s.budget.Work) ||
-		s.refuse(s.budget.Passed(machine.Work, "two strings that must differ agree for too long"))
+		s.Refuse(s.budget.Passed(machine.Work, "two strings that must differ agree for too long"))
 }
+
+// payForRereading accounts for parsing a container again when it ends, and for the further
+// work on it. Those around it may each be read again too, which would take the text's length
+// times its depth. So all of that together has the share of the text so far, and twice the limit.
+func (s *state) payForRereading(bytes int, work int64) bool {
+	const perByte = 2
+	shares := int64(s.reread) + (perByte*int64(bytes)+work)/schema.WorkPerByte
+	if shares > int64(s.nText)+2*int64(s.budget.Work)/schema.WorkPerByte {
+		return s.Refuse(s.budget.Passed(machine.Work, "too much of the text lies within many arrays or objects that are each judged as a whole"))
+	}
+	s.reread = int32(shares)
+	return true
+}
+
+// fewBits is the words of bits that any object has room for.
+const fewBits = 8
 
 // hasRoom reports whether the state holds no more alternatives than it may: those that are
 // alive in all open containers, and those that are kept for going back.
 func (s *state) hasRoom() bool {
-	const keptPerAlternative, keptPerByte = 4, 64
+	const keptPerAlternative, keptPerByte = 8, 16
 	alive := int(s.top().outer) - int(s.top().depth) + int(s.live.hi-s.live.lo) // one in each frame is no alternative
 	if s.mode == inString || s.mode == inNumber {
 		alive = max(alive, int(s.scalar.hi-s.scalar.lo))
 	}
-	kept := int64(s.nThreads) + int64(s.scalar.hi) + int64(s.nBits)/8 - keptPerByte*int64(s.nText)
-	return alive <= s.budget.Alternatives && kept <= keptPerAlternative*int64(s.budget.Alternatives) || s.refuse(s.crowded())
+	kept := int64(s.nThreads) + int64(s.scalar.hi) + int64(s.nBits)/4 - keptPerByte*int64(s.nText)
+	if kept > keptPerAlternative*int64(s.budget.Alternatives) {
+		return s.Refuse(s.budget.TooMuchKept())
+	}
+	return alive <= s.budget.Alternatives || s.Refuse(s.crowded())
 }
 
 func (s *state) crowded() error {

@@ -141,7 +141,7 @@ func (s *state) endKey() bool {
 			}
 			value, err := t.object.OtherValue(s.buffer)
 			if checked = true; value == nil {
-				s.refuse(err)
+				s.Refuse(err)
 				continue
 			}
 			s.useOther(&t, value)

@@ -47,7 +47,9 @@ type place struct {
 	start  int32 // where in the text the scalar's content starts
 	run    int32 // the string's characters, or the whitespace since the last token
 
-	nText, nThreads, nFrames, nBits, nLog, nSeen int32 // the arenas' lengths; that of cursors is scalar.hi
+	reread int32 // in bytes' shares of work; see [state.payForRereading]
+
+	nText, nThreads, nFrames, nBits, nLog, nSeen, nSeenLog int32 // the arenas' lengths; that of cursors is scalar.hi
 }
 
 // A frame is an open container. Frame 0 stands for the whole text.
@@ -95,7 +97,7 @@ type state struct {
 	Options
 	machine *Machine
 	marks   []place
-	limit   error
+	machine.Refusal
 
 	budget  *machine.Budget
 	masking bool // the work adds up over many bytes
@@ -108,12 +110,16 @@ type state struct {
 	cursors []cursor
 	bits    []uint64
 	log     []change
-	seen    []seenNode
+
+	seen     []seenNode
+	seenText []byte
+	seenLog  []seenChange
 
 	// Scratch space.
 	served    []bool
 	leaders   map[wish]int32
 	buffer    []byte
+	repeated  bool // the value that ended last was an item already
 	keyTokens map[namesKey]*keyTokens
 }
 
@@ -125,11 +131,11 @@ type change struct {
 
 // push appends to the first n elements of an arena.
 func push[T any](arena *[]T, n *int32, x T) {
-	if int(*n) < len(*arena) {
-		(*arena)[*n] = x
-	} else {
-		*arena = append(append(*arena, x), *arena...) // append alone grows a large one in many small steps
+	if int(*n) == len(*arena) {
+		// Append alone would grow a large arena in many small steps.
+		*arena = append(*arena, make([]T, *n+1)...)
 	}
+	(*arena)[*n] = x
 	*n++
 }
 
@@ -156,13 +162,8 @@ func (s *state) restore(p *place) {
 	for i := s.nLog - 1; i >= p.nLog; i-- {
 		s.bits[s.log[i].at] = s.log[i].word
 	}
-	for i := s.nSeen - 1; i >= p.nSeen; i-- {
-		if n := &s.seen[i]; n.parent != none {
-			s.seen[n.parent].child = n.sibling
-			if n.label == terminator {
-				s.countEntry(n.parent, -1)
-			}
-		}
+	for i := s.nSeenLog - 1; i >= p.nSeenLog; i-- {
+		s.seen[s.seenLog[i].at] = s.seenLog[i].node
 	}
 	s.place = *p
 }
@@ -196,7 +197,7 @@ func (s *state) reclaim() {
 		s.live = span{lo, lo + int32(copy(s.threads[lo:], s.liveThreads()))}
 	}
 	s.scalar = span{0, int32(copy(s.cursors, s.liveCursors()))}
-	s.nThreads, s.nLog = s.live.hi, 0
+	s.nThreads, s.nLog, s.nSeenLog = s.live.hi, 0, 0
 }
 
 func (s *state) Complete() bool {
@@ -208,9 +209,11 @@ func (s *state) Complete() bool {
 
 // numberEnds reports whether the number under way could end here.
 func (s *state) numberEnds() bool {
-	before := s.place
-	defer s.restore(&before)
-	return s.endNumber()
+	before, work := s.place, s.work
+	ends := s.endNumber()
+	s.restore(&before)
+	s.work = work
+	return ends
 }
 
 func (s *state) Done() bool {
@@ -238,26 +241,14 @@ func (s *state) Rewind(mark int) {
 func (s *state) Clone() machine.State {
 	return &state{
 		place: s.place, Options: s.Options, machine: s.machine, budget: s.budget, marks: slices.Clone(s.marks),
-		text:    slices.Clone(s.text[:s.nText]),
-		frames:  slices.Clone(s.frames[:s.nFrames]),
-		threads: slices.Clone(s.threads[:s.nThreads]),
-		cursors: slices.Clone(s.cursors[:s.scalar.hi]),
-		bits:    slices.Clone(s.bits[:s.nBits]),
-		log:     slices.Clone(s.log[:s.nLog]),
-		seen:    slices.Clone(s.seen[:s.nSeen]),
+		text:     slices.Clone(s.text[:s.nText]),
+		frames:   slices.Clone(s.frames[:s.nFrames]),
+		threads:  slices.Clone(s.threads[:s.nThreads]),
+		cursors:  slices.Clone(s.cursors[:s.scalar.hi]),
+		bits:     slices.Clone(s.bits[:s.nBits]),
+		log:      slices.Clone(s.log[:s.nLog]),
+		seen:     slices.Clone(s.seen[:s.nSeen]),
+		seenText: slices.Clone(s.seenText[:s.seenBytes()]),
+		seenLog:  slices.Clone(s.seenLog[:s.nSeenLog]),
 	}
-}
-
-func (s *state) Limit() error {
-	err := s.limit
-	s.limit = nil
-	return err
-}
-
-// refuse notes the limit, if any, that is behind a refusal.
-func (s *state) refuse(limit error) bool {
-	if limit != nil {
-		s.limit = limit
-	}
-	return false
 }

@@ -8,7 +8,7 @@ import (
 // step takes a byte. If it reports false, the caller must restore the place.
 func (s *state) step(b byte) bool {
 	if s.nText == maxText {
-		return s.refuse(errTooLong)
+		return s.Refuse(errTooLong)
 	}
 	if s.isSplit() && !(s.spend(s.workOf(b)) && s.hasRoom()) {
 		return false

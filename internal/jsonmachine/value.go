@@ -2,8 +2,6 @@ package jsonmachine
 
 import (
 	"github.com/flangeway/flangeway/internal/decimal"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
-	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
@@ -57,7 +55,7 @@ func (s *state) beginValue(b byte) bool {
 	}
 	for i, t := range s.liveThreads() {
 		if int(s.scalar.hi-s.scalar.lo) > s.budget.Alternatives {
-			return s.refuse(s.crowded())
+			return s.Refuse(s.crowded())
 		}
 		if t.leader == int32(i) {
 			s.addCursors(cursor{owner: t.leader, wary: t.wish().unique && s.count > 0}, t.item.Form(), b)
@@ -70,7 +68,7 @@ func (s *state) beginValue(b byte) bool {
 func (s *state) addCursors(c cursor, form *schema.Form, b byte) {
 	switch {
 	case form.Err != nil:
-		s.refuse(form.Err)
+		s.Refuse(form.Err)
 	case !form.First.Has(b):
 	case s.mode == inString:
 		s.addStringCursors(c, form.Names, form.Texts)
@@ -79,9 +77,8 @@ func (s *state) addCursors(c cursor, form *schema.Form, b byte) {
 			push(&s.cursors, &s.scalar.hi, c)
 		}
 	default:
-		s.spend(4 * len(form.Numbers))
 		for _, c.number = range form.Numbers {
-			if c.number.Starts(s.scalarText(), s.takenNumbers(c.wary)) {
+			if s.startsNumber(&c) {
 				push(&s.cursors, &s.scalar.hi, c)
 			}
 		}
@@ -107,11 +104,15 @@ func (s *state) stepWord(b byte) bool {
 
 func (s *state) stepNumber(part decimal.Part) bool {
 	s.part = part
-	return s.advance(func(c *cursor) bool { return c.number.Starts(s.scalarText(), s.takenNumbers(c.wary)) })
+	return s.advance(s.startsNumber)
+}
+
+func (s *state) startsNumber(c *cursor) bool {
+	return s.spend(c.number.Effort()) && c.number.Starts(s.scalarText(), s.takenNumbers(c.wary))
 }
 
 func (s *state) endNumber() bool {
-	return s.part.IsDigit() && s.endScalar(func(c *cursor) bool { return c.number.Ends(s.scalarText()) })
+	return s.part.IsDigit() && s.endScalar(func(c *cursor) bool { return s.spend(c.number.Effort()) && c.number.Ends(s.scalarText()) })
 }
 
 // advance keeps the cursors that step allows, as it has changed them.
@@ -151,12 +152,14 @@ func (s *state) endScalar(ends func(*cursor) bool) bool {
 
 // endValue keeps the threads whose leader was served by the value that began at start.
 func (s *state) endValue(start int32) bool {
-	repeated := s.top().watched && s.repeatsItem(s.text[start:s.nText])
+	if s.repeated = false; s.top().watched && !s.noteItem(s.text[start:s.nText]) {
+		return false
+	}
 	s.count, s.run, s.mode = s.count+1, 0, afterValue
 	if s.frame == 0 {
 		s.mode = done
 	}
-	return s.keepThreads(func(t *thread) bool { return s.served[t.leader] && !(repeated && t.wish().unique) })
+	return s.keepThreads(func(t *thread) bool { return s.served[t.leader] && !(s.repeated && t.wish().unique) })
 }
 
 // keepThreads drops the threads that fail a test.
@@ -175,72 +178,4 @@ func (s *state) keepThreads(keep func(*thread) bool) bool {
 		return true
 	}
 	return s.adoptThreads(lo)
-}
-
-func (s *state) beginContainer(b byte) bool {
-	outer := s.top()
-	f := frame{
-		kind: jsonvalue.Array, watched: outer.watched, depth: outer.depth + 1, start: s.nText - 1, seen: s.nSeen, bits: s.nBits,
-		outer: outer.outer + s.live.hi - s.live.lo, parent: s.frame, count: s.count, live: s.live, key: s.key,
-	}
-	if s.mode = arrayStart; b == '{' {
-		f.kind, s.mode = jsonvalue.Object, objectStart
-	}
-	lo := s.nThreads
-	for i, t := range s.liveThreads() {
-		if t.leader != int32(i) {
-			continue
-		}
-		form := t.item.Form()
-		if int(s.nThreads-lo) > s.budget.Alternatives {
-			return s.refuse(s.crowded())
-		}
-		if s.refuse(form.Err); b == '{' {
-			for _, o := range form.Objects {
-				f.watched = f.watched || o.Checks.Exist()
-				push(&s.threads, &s.nThreads, s.objectThread(o, t.leader))
-			}
-		} else {
-			for _, a := range form.Arrays {
-				f.watched = f.watched || a.Checks.Exist() || a.Unique
-				push(&s.threads, &s.nThreads, thread{array: a, owner: t.leader})
-			}
-		}
-	}
-	s.frame, s.count, s.key = s.nFrames, 0, span{}
-	push(&s.frames, &s.nFrames, f)
-	push(&s.seen, &s.nSeen, seenNode{parent: none, child: none})
-	return s.adoptThreads(lo) && s.spend(int(s.nThreads-lo)) &&
-		(int(f.depth) <= s.budget.TextDepth || s.refuse(s.budget.Passed(machine.TextDepth, "the text nests too deeply")))
-}
-
-func (s *state) endContainer() bool {
-	f := s.top()
-	served, checker := s.serve(f.live.hi-f.live.lo), schema.Checker{Text: s.text[f.start:s.nText], Budget: s.budget}
-	for i := s.live.lo; i < s.live.hi; i++ {
-		t := &s.threads[i]
-		served[t.owner] = served[t.owner] || s.mayEnd(t, &checker)
-	}
-	s.frame, s.count, s.live, s.key = f.parent, f.count, f.live, f.key
-	return s.spend(checker.Work()+int(f.live.hi-f.live.lo)) && s.endValue(f.start)
-}
-
-func (s *state) mayEnd(t *thread, checker *schema.Checker) bool {
-	var checks schema.Checks
-	switch {
-	case t.array != nil && t.array.Ends(s.count, t.tally):
-		checks = t.array.Checks
-	case t.object != nil && t.tally == 0 && s.count >= t.object.Min:
-		checks = t.object.Checks
-	default:
-		return false
-	}
-	if !checks.Exist() {
-		return true
-	}
-	if !s.spend(0) { // the mask under way has had its work
-		return false
-	}
-	ok, err := checker.Passes(checks)
-	return ok || s.refuse(err)
 }

@@ -1,5 +1,3 @@
-// Package portable rewrites a JSON Schema for another engine, which gets one document and
-// none of our options.
 package jsonvalue
 
 // Write spells a value without whitespace, and with its keys in their order.

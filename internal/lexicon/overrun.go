@@ -32,7 +32,7 @@ type Overrun struct {
 }
 
 type overrunsKey struct {
-	lexicon *Lexicon
+	lexicon TrieID
 	nesting Nesting
 }
 
@@ -41,7 +41,7 @@ var overruns = cache.New[overrunsKey, []Overrun]()
 // Overruns returns at least those that can follow a text.
 func (l *Lexicon) Overruns(n Nesting) []Overrun {
 	n.Depth = min(n.Depth, int32(l.All.height))
-	key := overrunsKey{l, n}
+	key := overrunsKey{l.All.id, n}
 	found, ok := overruns.Get(key)
 	if !ok {
 		for _, token := range l.enders {

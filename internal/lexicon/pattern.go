@@ -9,10 +9,10 @@ import (
 )
 
 // This file finds the tokens that fit what is left of a string with a pattern.
-// Automata are shared by all grammars, and so are these results.
+// Grammars that share an automaton share these results too.
 
 type textKey struct {
-	in   *Inside
+	in   TrieID
 	text schema.Text
 }
 
@@ -73,7 +73,7 @@ func (in *Inside) AddRest(text schema.Text, reader jsonvalue.CharReader, to *Tok
 }
 
 func (in *Inside) fit(text schema.Text, to *Tokens) *fit {
-	key := textKey{in, text}
+	key := textKey{in.id, text}
 	f, ok := fits.Get(key)
 	if ok {
 		return f
@@ -96,7 +96,7 @@ func (in *Inside) Ending(text schema.Text) []int32 {
 		return nil
 	}
 	text.Max = min(text.Max, in.LongestContent)
-	key := textKey{in, text}
+	key := textKey{in.id, text}
 	tokens, ok := closers.Get(key)
 	if ok {
 		return tokens

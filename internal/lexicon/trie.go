@@ -3,6 +3,7 @@ package lexicon
 import (
 	"bytes"
 	"slices"
+	"sync/atomic"
 
 	"github.com/flangeway/flangeway/internal/machine"
 )
@@ -16,11 +17,20 @@ type Entry struct {
 // A Trie finds tokens by their bytes. It is flat and free of pointers: a node's
 // children are neighbours, and so are the tokens below it.
 type Trie struct {
+	id     TrieID
 	nodes  []trieNode
 	labels []byte  // the byte that leads to each node
 	tokens []int32 // in the order of their keys
 	height int
 }
+
+// A TrieID stands for a trie in the key of a cache, where a pointer would keep its vocabulary alive.
+type TrieID uint64
+
+var trieIDs atomic.Uint64
+
+// ID returns a number that no other trie has.
+func (t *Trie) ID() TrieID { return t.id }
 
 // A Node is a place in a [Trie]: the start of at least one key.
 type Node int32
@@ -44,7 +54,7 @@ func NewTrie(entries []Entry) *Trie {
 	})
 	size := 1
 	var previous []byte
-	t := &Trie{tokens: make([]int32, len(entries))}
+	t := &Trie{id: TrieID(trieIDs.Add(1)), tokens: make([]int32, len(entries))}
 	for i, e := range entries {
 		t.tokens[i] = e.Token
 		size += len(e.Key) - commonPrefix(previous, e.Key)

@@ -125,3 +125,8 @@ func (b *Budget) Count(elements int) error {
 
 // TooLarge returns the error for a grammar of too many elements.
 func (b *Budget) TooLarge() error { return b.Passed(Elements, "written out, the grammar is too large") }
+
+// TooMuchKept returns the error for a state that holds too much of its past.
+func (b *Budget) TooMuchKept() error {
+	return b.Passed(Alternatives, "the text has had too many alternatives to keep them all for going back")
+}

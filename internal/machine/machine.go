@@ -76,3 +76,24 @@ func Takes[T string | []byte](s State, text T) bool {
 	s.Rewind(mark)
 	return ok
 }
+
+// A Refusal keeps the limit behind a state's refusals, and gives the state its method Limit.
+type Refusal struct{ limit error }
+
+// Refuse notes the limit, if there is one, and returns false.
+func (r *Refusal) Refuse(limit error) bool {
+	if limit != nil {
+		r.limit = limit
+	}
+	return false
+}
+
+// HasLimit reports whether Limit would return one.
+func (r *Refusal) HasLimit() bool { return r.limit != nil }
+
+// Limit implements [State].
+func (r *Refusal) Limit() error {
+	limit := r.limit
+	r.limit = nil
+	return limit
+}

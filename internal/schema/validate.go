@@ -7,7 +7,6 @@ import (
 
 	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
-	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // A verdict is "maybe" where a narrowed format leaves the truth open. With the
@@ -250,49 +249,3 @@ func (x validator) key(n *node, key string) verdict {
 	}
 	return x.node(n, &jsonvalue.Value{Kind: jsonvalue.String, Text: key}, nil)
 }
-
-// Checks are what a container must still pass when it ends.
-type Checks struct{ list *check }
-
-// workPerByte is the share of each byte of a text that is checked.
-const workPerByte = 64
-
-// A Checker runs the checks of any number of alternatives on one container's text.
-type Checker struct {
-	Text   []byte
-	Budget *machine.Budget
-
-	meter    *meter
-	value    *jsonvalue.Value
-	verdicts map[*node]verdict
-}
-
-// Passes reports whether the text passes.
-func (c *Checker) Passes(checks Checks) (ok bool, err error) {
-	err = catch(func() {
-		if c.value == nil {
-			c.meter = &meter{budget: c.Budget, work: -workPerByte * int64(len(c.Text)), room: int64(c.Budget.Work)}
-			c.value = must(jsonvalue.Parse(string(c.Text)))
-		}
-		x := validator{c.meter}
-		ok = true
-		for next := checks.list; next != nil && ok; next = next.next {
-			if _, known := c.verdicts[next.node]; !known {
-				put(&c.verdicts, next.node, x.node(next.node, c.value, nil))
-			}
-			ok = c.verdicts[next.node] == yes
-		}
-	})
-	return ok && err == nil, err
-}
-
-// Work returns the steps that the checks took, beyond those that the text's length allows.
-func (c *Checker) Work() int {
-	if c.meter == nil {
-		return 0
-	}
-	return int(max(c.meter.work, 0))
-}
-
-// Exist reports whether there is anything to pass.
-func (c Checks) Exist() bool { return c.list != nil }

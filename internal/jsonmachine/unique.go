@@ -1,51 +1,27 @@
 package jsonmachine
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/decimal"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
-// nextItem commits an array to one more item. A thread splits in two where the
-// item may or may not count for "contains".
-func (s *state) nextItem() bool {
-	lo := s.nThreads
-	for _, t := range s.liveThreads() {
-		for _, move := range t.array.Moves(s.count, t.tally) {
-			if move.Item == nil || t.array.Unique && s.count > 0 && !s.hasUnseenValue(move.Item.Form()) {
-				continue
-			}
-			t.item, t.tally = move.Item, move.Matches
-			// The threads of one array are neighbours, so a twin is among the latest.
-			twin := false
-			for i := s.nThreads - 1; i >= lo && s.threads[i].array == t.array && !twin; i-- {
-				other := &s.threads[i]
-				twin = other.item == t.item && other.tally == t.tally && other.owner == t.owner
-			}
-			if !twin {
-				push(&s.threads, &s.nThreads, t)
-			}
-		}
-	}
-	if !s.adoptThreads(lo) {
-		return false
-	}
-	s.mode = beforeValue
-	s.chooseLeaders()
-	return true
-}
+// This file keeps the items of an array apart. A value is compared with those before it when
+// it ends. So that this is no dead end, a scalar is also kept from starting in a way that
+// leaves only values which are there already.
 
 func (s *state) hasUniqueItems() bool {
 	return slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return t.wish().unique })
 }
 
-// repeatsItem records a value that has just ended, if a thread needs its items to
-// differ, and reports whether it was there before.
-func (s *state) repeatsItem(text []byte) bool {
+// noteItem records a value that has just ended, if a thread needs its items to differ, and
+// notes whether it was there before. It reports false if a limit is passed.
+func (s *state) noteItem(text []byte) bool {
 	if !s.hasUniqueItems() {
-		return false
+		return true
 	}
 	switch text[0] {
 	case '"':
@@ -53,21 +29,29 @@ func (s *state) repeatsItem(text []byte) bool {
 	case 't', 'f', 'n':
 		s.buffer = append(s.buffer[:0], text...)
 	case '[', '{':
-		v, err := jsonvalue.Parse(string(text))
-		if err != nil {
-			return true // cannot be: the machine has taken this text
+		if !s.payForRereading(len(text), 0) {
+			return false
 		}
-		s.buffer = schema.AppendKey(s.buffer[:0], v)
+		v, err := schema.ParseText(text, s.budget)
+		if err != nil {
+			return s.Refuse(err)
+		}
+		// A large item is kept as a digest, or arrays within arrays would keep it many times.
+		if s.buffer = schema.AppendKey(s.buffer[:0], v); len(s.buffer) > 2*sha256.Size {
+			digest := sha256.Sum256(s.buffer)
+			s.buffer = hex.AppendEncode(append(s.buffer[:0], '#'), digest[:])
+		}
 	default:
 		s.buffer = decimal.AppendKey(s.buffer[:0], text)
 	}
-	return !s.see(s.buffer)
+	s.repeated = !s.see(s.buffer)
+	return true
 }
 
 // hasUnseenValue reports whether the form has a value that is not an item yet.
 func (s *state) hasUnseenValue(f *schema.Form) bool {
 	if f.Err != nil {
-		return s.refuse(f.Err)
+		return s.Refuse(f.Err)
 	}
 	if f.Arrays != nil || f.Objects != nil ||
 		f.Null && !s.hasSeen([]byte("null")) || f.True && !s.hasSeen([]byte("true")) || f.False && !s.hasSeen([]byte("false")) {
@@ -97,7 +81,7 @@ func (s *state) anyUnseenName(names *schema.Names, within span) bool {
 			common++
 		}
 		s.buffer = append(append(s.buffer[:0], schema.StringMark), first[:common]...)
-		if node := s.find(s.buffer); node == none || s.seen[node].entries < within.hi-within.lo {
+		if s.seenWith(s.buffer) < within.hi-within.lo {
 			return true
 		}
 	}
@@ -108,3 +92,17 @@ func (s *state) anyUnseenName(names *schema.Names, within span) bool {
 	}
 	return false
 }
+
+func (s *state) takenNumbers(wary bool) decimal.Taken {
+	if wary {
+		return (*seenNumbers)(s)
+	}
+	return nil
+}
+
+type seenNumbers state
+
+// Has ends a search that passes the limit on work, whose byte is refused all the same.
+func (s *seenNumbers) Has(key []byte) bool { return (*state)(s).spend(4) && (*state)(s).hasSeen(key) }
+
+func (s *seenNumbers) Scratch() []byte { return s.buffer[:0] }
