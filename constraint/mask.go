@@ -11,9 +11,7 @@ import (
 type Mask []uint32
 
 // Has reports whether token is in the mask.
-func (m Mask) Has(token int) bool {
-	return token >= 0 && token/32 < len(m) && m[token/32]&(1<<(token%32)) != 0
-}
+func (m Mask) Has(token int) bool { return bitmask.Has(m, token) }
 
 // Apply sets the logit of every token that is not in the mask to minus infinity.
 // There may be more logits than the mask has bits, or fewer.
@@ -27,14 +25,6 @@ func (m Mask) All(yield func(token int) bool) {
 				return
 			}
 		}
-	}
-}
-
-func (m Mask) set(token int, allowed bool) {
-	if allowed {
-		m[token/32] |= 1 << (token % 32)
-	} else {
-		m[token/32] &^= 1 << (token % 32)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/flangeway/flangeway/internal/bitmask"
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
@@ -52,7 +53,7 @@ func (m *Matcher) Fill(mask Mask) error {
 	}
 	complete, limit := m.Complete(), m.state.Limit()
 	for _, token := range v.ends {
-		mask.set(token, complete || machine.Names(m.state, token))
+		bitmask.Set(mask, token, complete || machine.Names(m.state, token))
 	}
 	switch {
 	case limit != nil && !machine.TextDepth.Caused(limit):

@@ -191,7 +191,7 @@ func TestCheckExplainsJSON(t *testing.T) {
 		`{"a/b":["x","x"`: {Offset: 13, Pointer: "/a~1b/1", Expected: `"y", with no item repeated`},
 		`{"id":5]`:        {Offset: 7, Expected: "',' or '}'"},
 		`{"id":5,"id"`:    {Offset: 9, Expected: `a new key, and "id" is repeated`},
-		`{"id":5,"i`:    {Offset: 9, Expected: `"a/b" or "day"`},
+		`{"id":5,"i`:      {Offset: 9, Expected: `"a/b" or "day"`},
 		`{"id"`:           {Status: grammar.Prefix, Offset: 5, Pointer: "/id", Expected: "':'"},
 	} {
 		var got *grammar.TextError

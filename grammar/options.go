@@ -50,11 +50,11 @@ type Draft int
 
 // The drafts that [JSONSchema] reads.
 const (
-	Draft4    Draft = 4
-	Draft6    Draft = 6
-	Draft7    Draft = 7
-	Draft2019 Draft = 2019
-	Draft2020 Draft = 2020
+	Draft4    = Draft(schema.Draft4)
+	Draft6    = Draft(schema.Draft6)
+	Draft7    = Draft(schema.Draft7)
+	Draft2019 = Draft(schema.Draft2019)
+	Draft2020 = Draft(schema.Draft2020)
 )
 
 // DefaultDraft sets the draft of a schema that names none in $schema. Without

@@ -1,6 +1,6 @@
-// Package bitmask has the loops that run over a whole vocabulary at every step.
-// They use AVX2 where the CPU has it, and plain Go elsewhere and for the last few
-// elements.
+// Package bitmask works on masks, in which token t is bit t%32 of word t/32. The loops
+// that run over a whole vocabulary use AVX2 where the CPU has it, and plain Go
+// elsewhere and for the last few elements.
 package bitmask
 
 import "math"
@@ -40,5 +40,31 @@ func applyPlain(mask []uint32, logits []float32) {
 				block[j] = minusInf
 			}
 		}
+	}
+}
+
+// Has reports whether a token is in a mask, which need not have room for it.
+func Has(mask []uint32, token int) bool {
+	return token >= 0 && token/32 < len(mask) && mask[token/32]&(1<<(token%32)) != 0
+}
+
+// Set puts a token in a mask, or takes it out.
+func Set(mask []uint32, token int, in bool) {
+	if mask[token/32] &^= 1 << (token % 32); in {
+		mask[token/32] |= 1 << (token % 32)
+	}
+}
+
+// AddAll puts tokens in a mask.
+func AddAll(mask []uint32, tokens []int32) {
+	for _, token := range tokens {
+		mask[uint32(token)/32] |= 1 << (uint32(token) % 32)
+	}
+}
+
+// RemoveAll takes tokens out of a mask.
+func RemoveAll(mask []uint32, tokens []int32) {
+	for _, token := range tokens {
+		mask[uint32(token)/32] &^= 1 << (uint32(token) % 32)
 	}
 }

@@ -63,6 +63,3 @@ func (m *Map[K, V]) Put(key K, value V, size int) {
 	m.entries.Store(key, value)
 	Charge(size + overhead)
 }
-
-// Delete drops the value for key.
-func (m *Map[K, V]) Delete(key K) { m.entries.Delete(key) }

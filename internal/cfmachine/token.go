@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flangeway/flangeway/internal/bitmask"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/rules"
@@ -25,10 +26,6 @@ type tokenClass struct {
 type tokenKey struct {
 	name      string
 	exclusive bool
-}
-
-func (c *tokenClass) has(token int) bool {
-	return uint(token/32) < uint(len(c.mask)) && c.mask[token/32]&(1<<(token%32)) != 0
 }
 
 func (c *compiler) emitToken(e rules.Token, next pc) pc {
@@ -131,13 +128,11 @@ func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClas
 			return nil, fmt.Errorf("the grammar names token %d, and the vocabulary has %d tokens", r.Hi, v.Len())
 		}
 		for token := r.Lo; token <= r.Hi; token++ {
-			class.mask[token/32] |= 1 << (token % 32)
+			bitmask.Set(class.mask, token, true)
 		}
 	}
 	for token := 0; e.Except && token < v.Len(); token++ {
-		if class.has(token) || len(v.Piece(token)) > 0 {
-			class.mask[token/32] ^= 1 << (token % 32)
-		}
+		bitmask.Set(class.mask, token, !bitmask.Has(class.mask, token) && len(v.Piece(token)) > 0)
 	}
 	for i, word := range class.mask {
 		if word != 0 {
@@ -158,7 +153,7 @@ func (s *state) Names(token int) bool {
 
 func (p *program) waitsFor(th thread, token int) bool {
 	in := p.code[th.at]
-	return in.op == opToken && p.tokens[in.arg].has(token)
+	return in.op == opToken && bitmask.Has(p.tokens[in.arg].mask, token)
 }
 
 // StepToken implements [machine.TokenState].

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/flangeway/flangeway/internal/bitmask"
 	"github.com/flangeway/flangeway/internal/lexicon"
 	"github.com/flangeway/flangeway/internal/schema"
 )
@@ -107,7 +108,9 @@ func (f filler) mend(mask []uint32, t *lexicon.Trie, c *cursor, name int32) {
 			return
 		}
 		within.lo, within.hi = c.names.Narrow(within.lo, within.hi, at, spelled[at])
-		lexicon.SetAll(mask, t.Tokens(n), f.hasName(c, within))
+		for _, token := range t.Tokens(n) {
+			bitmask.Set(mask, int(token), f.hasName(c, within))
+		}
 	}
 }
 

@@ -67,7 +67,7 @@ func (s *state) spaceCap() int32 {
 	return spaceCap + spaceCapPerLevel*s.top().depth
 }
 
-const whitespace = " \t\n\r"
+const whitespace = jsonvalue.Whitespace
 
 var (
 	numberBytes       = machine.SetOf("0123456789+-.eE")

@@ -89,6 +89,9 @@ func (p *parser) skipSpace() byte {
 	return 0
 }
 
+// Whitespace is the bytes that JSON allows between its tokens.
+const Whitespace = " \t\n\r"
+
 // IsSpace reports whether b is whitespace in JSON.
 func IsSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' || b == '\r' }
 

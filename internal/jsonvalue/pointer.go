@@ -20,3 +20,8 @@ func (v *Value) Follow(pointer string) *Value {
 	}
 	return v
 }
+
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+// PointerToken escapes a key for use in a JSON Pointer.
+func PointerToken(key string) string { return pointerEscaper.Replace(key) }

@@ -19,10 +19,9 @@ var slips = []struct {
 
 // Slip names a common mistake at an offset that is outside any string, or returns "".
 func Slip(source string, offset int) string {
-	const space = " \t\r\n"
-	before, rest := strings.TrimRight(source[:offset], space), source[offset:]
+	before, rest := strings.TrimRight(source[:offset], Whitespace), source[offset:]
 	next, comma := strings.CutPrefix(rest, ",")
-	if next = strings.TrimLeft(next, space); (comma || strings.HasSuffix(before, ",")) && next != "" && (next[0] == '}' || next[0] == ']') {
+	if next = strings.TrimLeft(next, Whitespace); (comma || strings.HasSuffix(before, ",")) && next != "" && (next[0] == '}' || next[0] == ']') {
 		return "a trailing comma: JSON allows no comma before '" + next[:1] + "'"
 	}
 	for _, slip := range slips {

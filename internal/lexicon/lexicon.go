@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/flangeway/flangeway/internal/bitmask"
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
@@ -90,9 +91,7 @@ func (l *Lexicon) Fill(s machine.State, mask []uint32) error {
 	tokens.write(mask)
 	slices.Sort(tokens.Doubtful)
 	for _, token := range slices.Compact(tokens.Doubtful) {
-		if mask[token/32] &^= 1 << (token % 32); machine.Takes(s, l.Pieces[token]) {
-			mask[token/32] |= 1 << (token % 32)
-		}
+		bitmask.Set(mask, int(token), machine.Takes(s, l.Pieces[token]))
 	}
 	err := tokens.Err
 	if isFiller {

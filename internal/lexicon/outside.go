@@ -75,7 +75,7 @@ func splitEnded(entries []Entry) (ended []int32, others []Entry) {
 	return ended, others
 }
 
-const whitespace = " \t\n\r"
+const whitespace = jsonvalue.Whitespace
 
 func isBlank(text []byte) bool {
 	return jsonvalue.IsSpace(text[0]) && len(bytes.TrimLeft(text, whitespace)) == 0

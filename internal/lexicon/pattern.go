@@ -3,6 +3,7 @@ package lexicon
 import (
 	"slices"
 
+	"github.com/flangeway/flangeway/internal/bitmask"
 	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema"
@@ -58,7 +59,7 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 		to.addBase(base{f.mask, within})
 	}
 	for _, token := range doubtful {
-		if hasToken(f.mask, token) {
+		if bitmask.Has(f.mask, int(token)) {
 			to.Doubtful = append(to.Doubtful, token)
 		}
 	}

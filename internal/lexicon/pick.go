@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/flangeway/flangeway/internal/bitmask"
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
@@ -62,17 +63,17 @@ func (p *Picker) Set() Set {
 	mask := make([]uint32, p.words)
 	if p.count < len(p.tokens)/2 {
 		for _, r := range p.found {
-			setAll(mask, p.tokens[r.lo:r.hi])
+			bitmask.AddAll(mask, p.tokens[r.lo:r.hi])
 		}
 		return Set{mask: mask}.shared()
 	}
 	copy(mask, p.every)
 	done := int32(0)
 	for _, r := range p.found {
-		clearAll(mask, p.tokens[done:r.lo])
+		bitmask.RemoveAll(mask, p.tokens[done:r.lo])
 		done = r.hi
 	}
-	clearAll(mask, p.tokens[done:])
+	bitmask.RemoveAll(mask, p.tokens[done:])
 	return Set{mask: mask}.shared()
 }
 

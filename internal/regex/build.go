@@ -25,14 +25,6 @@ func (p *Pattern) Size() int {
 	return p.size
 }
 
-func (n *node) size() int {
-	total := 1
-	for _, part := range n.parts {
-		total += part.size()
-	}
-	return total
-}
-
 // Key is the same for patterns that were written alike.
 func (p *Pattern) Key() string { return p.key }
 
@@ -106,30 +98,4 @@ func Repeat(part *Pattern, lo, hi int) *Pattern {
 // Shortest returns the strings of a plain pattern that do not start with another of them.
 func Shortest(p *Pattern) *Pattern {
 	return And(p, Not(Sequence(p, Class(nil, true), Anything))).Named(p.name)
-}
-
-// String writes the inside of a class.
-func (s charSet) String() string {
-	var text []byte
-	add := func(r rune) {
-		switch {
-		case strings.ContainsRune(`\]^-`, r):
-			text = append(text, '\\', byte(r))
-		case strconv.IsPrint(r):
-			text = append(text, string(r)...)
-		case strings.ContainsRune("\t\n\r", r):
-			text = append(text, strconv.QuoteRune(r)[1:3]...)
-		default:
-			text = fmt.Appendf(text, `\x{%X}`, r)
-		}
-	}
-	for _, r := range s {
-		if add(r.Lo); r.Hi > r.Lo+1 {
-			text = append(text, '-')
-		}
-		if r.Hi > r.Lo {
-			add(r.Hi)
-		}
-	}
-	return string(text)
 }

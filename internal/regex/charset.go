@@ -2,7 +2,9 @@ package regex
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -145,4 +147,30 @@ func Property(name string) ([]Range, bool) {
 		return nil, false
 	}
 	return tableChars(table), true
+}
+
+// String writes the inside of a class.
+func (s charSet) String() string {
+	var text []byte
+	add := func(r rune) {
+		switch {
+		case strings.ContainsRune(`\]^-`, r):
+			text = append(text, '\\', byte(r))
+		case strconv.IsPrint(r):
+			text = append(text, string(r)...)
+		case strings.ContainsRune("\t\n\r", r):
+			text = append(text, strconv.QuoteRune(r)[1:3]...)
+		default:
+			text = fmt.Appendf(text, `\x{%X}`, r)
+		}
+	}
+	for _, r := range s {
+		if add(r.Lo); r.Hi > r.Lo+1 {
+			text = append(text, '-')
+		}
+		if r.Hi > r.Lo {
+			add(r.Hi)
+		}
+	}
+	return string(text)
 }

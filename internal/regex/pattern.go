@@ -4,16 +4,20 @@
 // [State] is only ever handed out if some string leads from it to a match, and
 // it can tell whether one of a given length does. That is what keeps a text
 // under a pattern out of dead ends.
+//
+// The method is Brzozowski's derivatives, under which "and" and "not" are as easy as
+// "or". A pattern is parsed to a tree of nodes. A state is an expr: what the rest of the
+// string must meet. Its successor is the expr's derivative by one character of a class
+// that the pattern cannot tell apart. Equal exprs are one state, and a state is built
+// only when a text, or the search for a match, comes to it.
 package regex
 
 import (
 	"crypto/sha256"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 // Unbounded stands for no upper bound on a length or a count.
@@ -138,86 +142,4 @@ func (p *Pattern) String() string {
 		return abridge(strings.Join(names, " or "))
 	}
 	return "not " + names[0]
-}
-
-// A node is part of a parsed expression.
-type node struct {
-	kind     kind
-	chars    charSet
-	parts    []*node
-	min, max int32 // of a repeat
-	shortest int32 // no match is shorter
-}
-
-type kind byte
-
-const (
-	isChar kind = iota
-	isSequence
-	isChoice
-	isRepeat
-	isStart
-	isEnd
-	isLineStart
-	isLineEnd
-	isBoundary // \b
-	isInside   // \B
-	isAhead    // (?=
-	isNotAhead // (?!
-)
-
-func oneOf(chars charSet) *node {
-	if chars.isASCIIChar() {
-		return &asciiNodes[chars[0].Lo]
-	}
-	return &node{kind: isChar, chars: chars, shortest: 1}
-}
-
-// asciiNodes let a character of a long literal cost only a pointer.
-var asciiNodes = func() (nodes [utf8.RuneSelf]node) {
-	for r := range rune(len(nodes)) {
-		nodes[r] = node{kind: isChar, chars: charSet{{r, r}}, shortest: 1}
-	}
-	return nodes
-}()
-
-func sequence(parts ...*node) *node {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	n := &node{kind: isSequence, parts: parts}
-	for _, part := range parts {
-		n.shortest = clamp(int64(n.shortest) + int64(part.shortest))
-	}
-	return n
-}
-
-func choice(parts ...*node) *node {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	n := &node{kind: isChoice, parts: parts, shortest: Unbounded}
-	for _, part := range parts {
-		n.shortest = min(n.shortest, part.shortest)
-	}
-	return n
-}
-
-func repeat(part *node, lo, hi int32) *node {
-	return &node{kind: isRepeat, parts: []*node{part}, min: lo, max: hi, shortest: clamp(int64(lo) * int64(part.shortest))}
-}
-
-func clamp(n int64) int32 { return int32(min(n, Unbounded)) }
-
-var anyText = repeat(oneOf(allChars), 0, Unbounded)
-
-// anchored reports whether n can match only at the start of the text.
-func (n *node) anchored() bool {
-	switch n.kind {
-	case isSequence:
-		return len(n.parts) > 0 && n.parts[0].anchored()
-	case isChoice:
-		return !slices.ContainsFunc(n.parts, func(part *node) bool { return !part.anchored() })
-	}
-	return n.kind == isStart
 }

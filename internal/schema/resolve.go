@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"strconv"
 	"strings"
@@ -46,13 +45,6 @@ type context struct {
 	*scope
 	bindings *bindings
 	quiet    bool // inside "if", which closing must not reach
-}
-
-// bindings are the outermost dynamic anchor of each name on the way to a
-// subschema. A subschema is read once for each that it is reached with.
-type bindings struct {
-	anchors map[string]target
-	entered map[*scope]*bindings
 }
 
 // A resolver finds the targets of references. Most schemas use only JSON
@@ -123,53 +115,6 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 		*m = map[K]V{}
 	}
 	(*m)[key] = value
-}
-
-// anonymous is the base URI of a schema that has none. It lies deep in made-up
-// folders, so that references that start with ../ stay apart.
-var anonymous = &url.URL{Scheme: "schema", Path: strings.Repeat(madeUpFolder, madeUpDepth) + "/"}
-
-const madeUpFolder, madeUpDepth = "/~", 32
-
-// unanonymous undoes resolving a URI against anonymous.
-func unanonymous(uri string) string {
-	path, ok := strings.CutPrefix(uri, anonymous.Scheme+":")
-	if !ok {
-		return uri
-	}
-	if strings.HasPrefix(path, "///") {
-		path = path[len("//"):]
-	}
-	up := madeUpDepth
-	for ; up > 0 && strings.HasPrefix(path, madeUpFolder+"/"); up-- {
-		path = path[len(madeUpFolder):]
-	}
-	if up == madeUpDepth {
-		return path
-	}
-	return strings.Repeat("../", up) + path[len("/"):]
-}
-
-// absolute resolves a URI without a fragment against the scope.
-func (s *scope) absolute(uri string) *url.URL {
-	if s == nil {
-		return join(anonymous, uri)
-	}
-	if s.base == nil {
-		s.base = s.parent.absolute(s.id)
-	}
-	return join(s.base, uri)
-}
-
-func join(base *url.URL, uri string) *url.URL {
-	if uri == "" {
-		return base
-	}
-	ref, err := url.Parse(uri)
-	if err != nil {
-		ref = &url.URL{Path: uri}
-	}
-	return base.ResolveReference(ref)
 }
 
 // index records the identifiers of a document.
@@ -344,35 +289,4 @@ func (r *reader) member(v *jsonvalue.Value, token string) *jsonvalue.Value {
 		put(&r.members, v, index)
 	}
 	return r.members[v][token]
-}
-
-// enter returns the context inside a scope.
-func (r *reader) enter(c context, s *scope) context {
-	if c.scope = s; c.bindings == nil {
-		return c
-	}
-	b := c.bindings
-	if b.entered[s] == nil {
-		r.index(s.doc)
-		r.charge(s, s.root, 8+2*(len(s.dynamic)+len(b.anchors)))
-		inner := &bindings{anchors: map[string]target{}}
-		maps.Copy(inner.anchors, s.dynamic)
-		if maps.Copy(inner.anchors, b.anchors); len(inner.anchors) == len(b.anchors) {
-			inner = b
-		}
-		put(&b.entered, s, inner)
-	}
-	c.bindings = b.entered[s]
-	return c
-}
-
-// rebind moves a dynamic reference from its static target, if that has the
-// anchor, to the outermost subschema that has it.
-func (r *reader) rebind(static target, ref *jsonvalue.Value, c context) target {
-	_, name, _ := strings.Cut(ref.Text, "#")
-	r.index(static.scope.doc)
-	if outermost, ok := c.bindings.anchors[name]; ok && static.scope.dynamic[name].value == static.value {
-		return outermost
-	}
-	return static
 }
