@@ -13,7 +13,7 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 )
 
-func byteVocabulary(t *testing.T, more ...string) *constraint.Vocabulary {
+func byteVocabulary(t testing.TB, more ...string) *constraint.Vocabulary {
 	pieces := make([]string, 256)
 	for b := range pieces {
 		pieces[b] = string([]byte{byte(b)})

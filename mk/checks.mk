@@ -6,7 +6,7 @@
 # So of the grammars' tests only those run that share a grammar, which their names must say.
 test-race: go
 	CGO_ENABLED=1 go test -race ./cmd/... ./decode/... ./engines/... ./examples/... ./tool ./internal/setup
-	CGO_ENABLED=1 go test -race -run Goroutines ./constraint
+	CGO_ENABLED=1 go test -race -run Goroutines ./grammar ./constraint
 
 test-adoption: setup
 	scripts/test_adoption.sh
