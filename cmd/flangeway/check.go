@@ -16,9 +16,9 @@ The answer is complete, prefix (it stops too soon) or invalid. The last two come
 the place, and with what was expected there. A file's final newline is not part of the
 text unless the grammar asks for one, and neither is any whitespace after JSON.
 
-A text is judged by the schema's own meaning, as if --any-order and --open-objects
-were given. With --sample, random valid texts are printed instead; they have the key
-order and the closed objects of run, unless those flags are given.
+A text is judged by the schema's own meaning: keys come in any order, and objects are
+open. With --sample, random valid texts are printed instead; they have the key order
+and the closed objects of run, unless --any-order or --open-objects is given.
 
 The exit status is 0 for complete, 1 for prefix or invalid, and 2 on wrong usage or if
 the text passes a limit and cannot be judged.`
@@ -48,7 +48,7 @@ func (a *app) checkCommand() *cobra.Command {
 			if cmd.Flags().Changed("sample") {
 				return c.printSamples(args)
 			}
-			if err := refuse(cmd.Flags().Changed, "needs --sample", "seed", "quote"); err != nil {
+			if err := refuse(cmd.Flags().Changed, "needs --sample", "seed", "quote", "any-order", "open-objects"); err != nil {
 				return err
 			}
 			return c.judge(args)

@@ -33,7 +33,7 @@ func TestCheckTakesEveryGrammarFlag(t *testing.T) {
 		"a.gbnf": `root ::= [^\n]+ "\n"`, "a.lark": `start: %json {"type": "object"}`, "catalog.json": `{"meta": ["none"]}`,
 		"any.json": `{"type": "object"}`, "text": `{"sim":"none"}` + "\n",
 	})
-	for _, flags := range []string{"--gbnf a.gbnf", "--lark a.lark", "--spec catalog.json", "--regex .+", "--schema any.json --compact --any-order --open-objects"} {
+	for _, flags := range []string{"--gbnf a.gbnf", "--lark a.lark", "--spec catalog.json", "--regex .+", "--schema any.json --compact"} {
 		assert.Equal(t, exit{stdout: "complete\n"}, s.run("check text "+flags), flags)
 		s.stdin = s.run("check --sample 1 " + flags).stdout
 		assert.Equal(t, exit{stdout: "complete\n"}, s.run("check "+flags), s.stdin)
@@ -49,6 +49,7 @@ func TestCheckPrintsSamples(t *testing.T) {
 	require.Regexp(t, `^({"name": "[a-z ]+", "age": -?\d+}\n){5}$`, e.stdout)
 	assert.Equal(t, e, s.run(line))
 	assert.NotEqual(t, e, s.run(line+" --seed 1"))
+	assert.NotEqual(t, e, s.run(line+" --open-objects"))
 	assert.Equal(t, "a\nb\n---\na\nb\n", s.run(`check --regex a\nb\n --sample 2`).stdout)
 	assert.Equal(t, `"a\nb"`+"\n", s.run(`check --regex a\nb --sample 1 --quote`).stdout)
 }
@@ -56,14 +57,16 @@ func TestCheckPrintsSamples(t *testing.T) {
 func TestCheckCannotJudge(t *testing.T) {
 	s := newShell(t, nil, map[string]string{"array.json": `{"type": "array"}`, "deep.json": strings.Repeat("[", 3000)})
 	for args, want := range map[string]string{
-		"":                              "give a grammar",
-		"--regex a x y":                 "expected one file",
-		"--regex a x":                   "x: no such file",
-		"--regex a --seed 1":            "--seed needs --sample",
-		"--regex a --sample 0":          "--sample is 0",
-		"--regex a --sample 1 x":        "not both",
-		"--lark=":                       "--lark is empty",
-		"--schema array.json deep.json": "deep.json:1:2001: cannot judge the text: limit passed",
+		"":                                "give a grammar",
+		"--regex a x y":                   "expected one file",
+		"--regex a x":                     "x: no such file",
+		"--regex a --seed 1":              "--seed needs --sample",
+		"--schema array.json --any-order": "--any-order needs --sample",
+		"--schema array.json --open-objects=false": "--open-objects needs --sample",
+		"--regex a --sample 0":                     "--sample is 0",
+		"--regex a --sample 1 x":                   "not both",
+		"--lark=":                                  "--lark is empty",
+		"--schema array.json deep.json":            "deep.json:1:2001: cannot judge the text: limit passed",
 	} {
 		e := s.run("check " + args)
 		assert.Contains(t, e.stderr, want)

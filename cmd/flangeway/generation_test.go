@@ -49,7 +49,7 @@ func TestAFlagThatWouldHaveNoEffectIsRefused(t *testing.T) {
 		assert.Equal(t, exit{status: exitUsage, stderr: e.stderr}, e, line)
 	}
 	generating := []string{"run hi", "run --batch batch.jsonl", "trace hi", "profile exam.jsonl"}
-	for _, command := range append(generating, "check", "check --sample 1") {
+	for _, command := range append(generating, "check --sample 1") {
 		for _, grammar := range []string{"--regex a", "--gbnf a.gbnf", "--lark a.lark", "--spec catalog.json"} {
 			for _, flag := range []string{"--any-order", "--open-objects", "--compact"} {
 				refused(command+" "+grammar+" "+flag, flag+" applies only to a JSON Schema")
@@ -63,6 +63,7 @@ func TestAFlagThatWouldHaveNoEffectIsRefused(t *testing.T) {
 			refused(command+" --regex a "+flag+" 1", flag+" needs --temperature")
 		}
 	}
+	refused("check --regex a --compact", "--compact applies only to a JSON Schema")
 	refused("profile exam.jsonl --regex a --samples 2", "--samples needs a --temperature above 0")
 	refused("profile exam.jsonl --regex a -t 0 --alpha 0.1", "--alpha needs a --temperature above 0")
 }

@@ -57,8 +57,8 @@ func (a *app) profileCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SetNormalizeFunc(eitherNumber("samples"))
 	flags.StringArrayVarP(&p.configs, "config", "c", nil, "add a configuration with these `SETTINGS`; the first is the baseline")
-	flags.IntVar(&p.samples, "samples", 4, "with --temperature, sample each prompt `N` times")
-	flags.Float64Var(&p.alpha, "alpha", 0.01, "with --temperature, allow each comparison false alarms at the `RATE`")
+	flags.IntVar(&p.samples, "samples", 4, "with --temperature above 0, sample each prompt `N` times")
+	flags.Float64Var(&p.alpha, "alpha", 0.01, "with --temperature above 0, allow each comparison false alarms at the `RATE`")
 	p.outputs.register(flags)
 	p.generationFlags.register(flags)
 	return cmd
