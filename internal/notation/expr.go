@@ -107,9 +107,6 @@ func (s *Scanner) Group(closing string, inside func() rules.Expr) rules.Expr {
 	return e
 }
 
-// InGroup reports whether a bracket is open.
-func (s *Scanner) InGroup() bool { return s.depth > 0 }
-
 // TooDeep reports nesting beyond the limit.
 func (s *Scanner) TooDeep(offset int) {
 	s.Failf(offset, "%w", s.Budget.Passed(machine.Depth, "expressions nest too deeply"))

@@ -10,6 +10,11 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
+// A grammar that is not a schema is walked a character at a time. An even choice among the
+// next bytes would give noise, so the characters are sorted into groups that look and act
+// alike, and a group is weighed by how well it reads. Where nearly any character will do,
+// the walk writes a few words, and then looks for the way out.
+
 // A class is a kind of character, as a reader sees it.
 type class uint8
 

@@ -9,6 +9,10 @@ import (
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
+// A schema's value is written top-down: pick one of the form's alternatives, write its
+// parts in the same way, and take it all back if the machine refuses any. The forms do
+// not show checks such as uniqueItems, so after a few misses the machine writes the value.
+
 const (
 	roomy      = 1000 // bytes, after which only what is needed is written
 	deep       = 12   // levels, likewise

@@ -11,6 +11,8 @@ import (
 )
 
 // number returns a member of a set, with few digits and no exponent where that can be.
+// It adds random digits that keep a member within reach, first before the point and then
+// after it, and leaves what is still missing to the set.
 func (w *writer) number(set *decimal.Spelling) string {
 	var text []byte
 	add := func(prefix, digits string) bool {

@@ -94,6 +94,7 @@ func asksForNewline(g *grammar.Grammar, text string) bool {
 	return !other.Step('\x01') || newline.Status() > other.Status()
 }
 
+// judge also returns the error of a limit, if the text passes one.
 func (r reading) judge(g *grammar.Grammar) (Verdict, error) {
 	err := g.Check(r.text)
 	if err == nil {
