@@ -43,17 +43,15 @@ func ComposeWith(limits Limits, parts ...Part) (*Grammar, error) {
 //
 // Of the options, only [WithLimits] has an effect, as in [ComposeWith].
 func Reasoning(marker string, budget int, answer Part, opts ...Option) (*Grammar, error) {
-	if budget < Unbounded {
-		return nil, fmt.Errorf("grammar: Reasoning: the budget is %d, and must be Unbounded or not negative", budget)
-	}
-	if err := rules.CheckMarker(marker); err != nil {
+	thought, err := rules.Thought(marker, budget)
+	if err != nil {
 		return nil, fmt.Errorf("grammar: Reasoning: %w", err)
 	}
 	after, err := exprOf(answer)
 	if err != nil {
 		return nil, fmt.Errorf("grammar: Reasoning: the answer: %w", err)
 	}
-	return ComposeWith(newOptions(opts).limits, piece{expr: rules.Thought(marker, budget)}, piece{expr: after})
+	return ComposeWith(newOptions(opts).limits, piece{expr: thought}, piece{expr: after})
 }
 
 // Literal is exactly one text.

@@ -3,7 +3,7 @@ package grammar
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -43,7 +43,14 @@ type SyntaxError struct {
 // Error gives the place and the cause, and then the line with a caret under the place.
 func (e *SyntaxError) Error() string {
 	const reach = 60 // characters shown on each side
-	line := []rune(strings.ReplaceAll(e.Text, "\t", " "))
+	line := []rune(e.Text)
+	for i, r := range line { // a stranger's source must not reach a log or a terminal as control characters
+		if r == '\t' {
+			line[i] = ' '
+		} else if unicode.IsControl(r) {
+			line[i] = unicode.ReplacementChar
+		}
+	}
 	at := max(0, min(e.Column-1, len(line)))
 	before, after := string(line[:at]), string(line[at:])
 	if at > reach {

@@ -113,3 +113,8 @@ func TestGBNFLimits(t *testing.T) {
 		"a count":     `root ::= "a"{99999999999999999999}`,
 	})
 }
+
+func TestSyntaxErrorShowsNoControlCharacter(t *testing.T) {
+	_, err := grammar.GBNF("root ::=\t\"\x1b[2J\" )")
+	assert.ErrorContains(t, err, "\n\troot ::= \"\uFFFD[2J\" )\n\t                ^")
+}

@@ -1,10 +1,7 @@
 package tool
 
 import (
-	"fmt"
-
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/rules"
 )
 
 // An Option changes which texts a [Set] allows. With none, the tool choice is auto:
@@ -26,13 +23,6 @@ type options struct {
 type thought struct {
 	marker string
 	budget int
-}
-
-func (t *thought) check() error {
-	if t.budget < grammar.Unbounded {
-		return fmt.Errorf("the budget is %d, and must be Unbounded or not negative", t.budget)
-	}
-	return rules.CheckMarker(t.marker)
 }
 
 func newOptions(opts []Option) (o options) {

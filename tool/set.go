@@ -50,10 +50,11 @@ func (o options) compile(tools []Tool) (*grammar.Grammar, error) {
 	}
 	root := o.reply(anyCall(tools))
 	if t := o.thought; t != nil {
-		if err := t.check(); err != nil {
+		thinking, err := rules.Thought(t.marker, t.budget)
+		if err != nil {
 			return nil, fmt.Errorf("under Reasoning, %w", err)
 		}
-		root = rules.Sequence{rules.Thought(t.marker, t.budget), root}
+		root = rules.Sequence{thinking, root}
 	}
 	m, err := cfmachine.Compile(root, budget)
 	if err != nil {

@@ -46,9 +46,7 @@ func bundle(source machine.Source) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		portable.Walk(root, func(v *jsonvalue.Value) {
-			isDynamic = isDynamic || v.Get("$dynamicRef") != nil || v.Get("$recursiveRef") != nil
-		})
+		isDynamic = isDynamic || portable.IsDynamic(root)
 		documents = append(documents, portable.Document{URI: d.URI, Root: root})
 	}
 	if isDynamic && (len(documents) > 1 || portable.NamedReference(documents[0].Root) != "") {

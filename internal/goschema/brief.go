@@ -41,8 +41,11 @@ var abridgements = sync.OnceValue(func() map[setting]string {
 	return table
 })
 
-// abridge leaves the keywords that hold instances alone, but not the properties
-// that happen to have their names.
+// verbatim are the keywords that hold instances, and those under which a looser subschema
+// can make the whole stricter.
+var verbatim = []string{"enum", "const", "default", "examples", "not", "oneOf", "if", "contains"}
+
+// abridge leaves the verbatim keywords alone, but not the properties that happen to have their names.
 func abridge(v value) value {
 	isTable := slices.Contains([]string{"properties", "$defs", "definitions"}, v.Key)
 	var items []value
@@ -53,7 +56,7 @@ func abridge(v value) value {
 			continue
 		case ok:
 			item.Text = short
-		case isTable || !slices.Contains([]string{"enum", "const", "default", "examples"}, item.Key):
+		case isTable || !slices.Contains(verbatim, item.Key):
 			item = abridge(item)
 		}
 		items = append(items, item)

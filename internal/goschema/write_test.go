@@ -225,6 +225,11 @@ func TestBrief(t *testing.T) {
 	assert.Equal(t, `{"enum":{"type":"integer","minimum":1},"U":{"type":"integer","minimum":0,"maximum":255},`+
 		`"ID":{"type":"string","pattern":"^-?\\d+$"},"At":{"type":"string","format":"date-time"}}`, encode(*parse(t, brief).Get("properties")))
 
+	const negated = `{"not":{"maximum":2147483647}}`
+	brief, err = Brief(negated)
+	require.NoError(t, err)
+	assert.Equal(t, negated, brief)
+
 	brief, err = Brief(`{ "const": {"maximum": 2147483647} }`)
 	require.NoError(t, err)
 	assert.Equal(t, `{"const":{"maximum":2147483647}}`, brief)

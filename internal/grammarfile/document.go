@@ -7,7 +7,6 @@ import (
 
 	"github.com/flangeway/flangeway/internal/input"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
-	"github.com/flangeway/flangeway/internal/portable"
 	"github.com/flangeway/flangeway/internal/unwrap"
 )
 
@@ -51,12 +50,4 @@ func (d document) id() *url.URL {
 		}
 	}
 	return nil
-}
-
-// isDynamic reports whether the schema has a reference whose target depends on the way to it.
-func (d document) isDynamic() (found bool) {
-	portable.Walk(d.root, func(v *jsonvalue.Value) {
-		found = found || v.Get("$dynamicRef") != nil || v.Get("$recursiveRef") != nil
-	})
-	return found
 }

@@ -140,7 +140,7 @@ func (s *schemaFiles) relativePath(uri string) (path string, ok bool) {
 // means, so files that have one stay apart.
 func (s *schemaFiles) source() machine.Source {
 	source := machine.Source{Language: machine.JSONSchema, Text: s.documents[0].schema}
-	if slices.ContainsFunc(s.documents, document.isDynamic) {
+	if slices.ContainsFunc(s.documents, func(d document) bool { return portable.IsDynamic(d.root) }) {
 		for _, d := range s.documents[1:] {
 			source.Loaded = append(source.Loaded, machine.Document{URI: d.uri, Text: d.schema})
 		}

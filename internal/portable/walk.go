@@ -21,6 +21,14 @@ func Walk(v *jsonvalue.Value, visit func(schema *jsonvalue.Value)) {
 	}
 }
 
+// IsDynamic reports whether a schema has a reference whose target depends on the way to it.
+func IsDynamic(root *jsonvalue.Value) (found bool) {
+	Walk(root, func(v *jsonvalue.Value) {
+		found = found || v.Get("$dynamicRef") != nil || v.Get("$recursiveRef") != nil
+	})
+	return found
+}
+
 // subschemas yields the values in v that may be schemas or lists of them, each with its JSON Pointer from v.
 func subschemas(v *jsonvalue.Value) iter.Seq2[string, *jsonvalue.Value] {
 	return func(yield func(string, *jsonvalue.Value) bool) {

@@ -24,17 +24,23 @@ func Without(marker string) Expr {
 // Until is free text and then the first [Marker] in it.
 func Until(marker string) Expr { return until(marker, 0) }
 
-// Thought is [Until] with at most budget tokens of free text, unless that is negative.
+// Thought is [Until] with at most budget tokens of free text, or any number for -1.
 // If the marker is a closing tag, the opening one may come first.
-func Thought(marker string, budget int) Expr {
+func Thought(marker string, budget int) (Expr, error) {
+	if budget < -1 {
+		return nil, fmt.Errorf("the budget is %d, and must be Unbounded or not negative", budget)
+	}
+	if err := CheckMarker(marker); err != nil {
+		return nil, err
+	}
 	thought := Marker(marker)
 	if budget != 0 {
 		thought = until(marker, max(budget, 0))
 	}
 	if opener := Opener(marker); opener != "" {
-		return Sequence{Repeat{Part: Marker(opener), Max: 1}, thought}
+		thought = Sequence{Repeat{Part: Marker(opener), Max: 1}, thought}
 	}
-	return thought
+	return thought, nil
 }
 
 // Opener returns the tag that a marker closes, or "" if it is no closing tag.
