@@ -303,6 +303,9 @@ var attacks = []attack{
 	{"many live lengths", "Work", func(n int) (compiler, string) {
 		return ofSchema(`{"anyOf":[`, list(n, `{"type":"array","items":{"type":"string","minLength":¶,"pattern":"^(..)*$"}}`, ","), `]}`), `["ab"]`
 	}, 5000},
+	{"many deep schemas", "Alternatives", func(n int) (compiler, string) {
+		return ofLark("start: ", list(n, `%json {"anyOf":[`+list(50, `{"maxItems":¶,"items":{"$ref":"#"}}`, ",")+`]}`, "|")), times("[", 1900)
+	}, 1000},
 	{"many schemas in a row", none, func(n int) (compiler, string) {
 		return ofLark("start: ", times(`%json {"minItems":5000,"type":"array"} `, n)), times("["+times("1,", 4999)+"1]", n)
 	}, 500},

@@ -36,7 +36,8 @@ type Limits struct {
 	// time to build them counts against it too. The default is 128 MiB.
 	AutomatonBytes int
 
-	// Alternatives is the ways to read a text that are alive at once. The default is 262,144.
+	// Alternatives is the ways to read a text that are alive at once. It also bounds
+	// those that a matcher keeps for rolling back. The default is 262,144.
 	Alternatives int
 
 	// Work is the steps that one byte, one mask or one subschema may take. A step is

@@ -12,7 +12,8 @@ import (
 // Fill implements [lexicon.Filler]. The set's tokens are found once and kept. Guests
 // find their own, and only the tokens that cross into or out of one are tried.
 func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
-	if tokens.Err = s.overloaded(); tokens.Err != nil {
+	if s.overloaded(s.kept) {
+		tokens.Err = s.machine.budget.TooMuchKept()
 		return
 	}
 	if !s.set.first.IsEmpty() {

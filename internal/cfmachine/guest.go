@@ -38,7 +38,11 @@ func (s *state) live() []visit { return s.visits[s.lo:s.hi] }
 // stepGuests is the rest of Step where guests take part. It is given the set that
 // the threads lead to. All that can fail comes before any guest under way moves.
 func (s *state) stepGuests(b byte, next *set) bool {
+	if len(s.live()) > fewGuests && s.overloaded(0) {
+		return s.Refuse(s.machine.tooManyGuests())
+	}
 	t, visits := &s.machine.table, s.visits[:s.hi]
+	var ended int64 // the bytes of the guests that end here
 	for i := range s.set.doors {
 		d := &s.set.doors[i]
 		if !d.guest.first().Has(b) {
@@ -63,6 +67,7 @@ func (s *state) stepGuests(b byte, next *set) bool {
 			visits = append(visits, v)
 		} else {
 			s.Refuse(v.Limit())
+			ended += v.footprint()
 		}
 	}
 	if next == nothing && len(visits) == int(s.hi) {
@@ -74,15 +79,20 @@ func (s *state) stepGuests(b byte, next *set) bool {
 		}
 		s.spend(len(next.threads))
 		next = t.union(next, v.after)
-		return v.Done()
+		if !v.Done() {
+			return false
+		}
+		ended += v.footprint()
+		return true
 	})
-	s.set, s.visits = next, visits
+	s.set, s.visits, s.kept = next, visits, s.kept+ended
 	switch {
 	case slices.Equal(going, s.live()):
 	case len(s.marks) == 0:
 		s.lo, s.hi = 0, int32(copy(visits, going))
 	default:
 		s.lo, s.hi = s.hi, s.hi+int32(len(going))
+		s.kept += visitBytes * int64(len(going))
 	}
 	return true
 }

@@ -38,31 +38,52 @@ func (p *program) tooAmbiguous() error {
 // visitCost is what a guest that reads the text counts for among the alternatives.
 const visitCost = 256
 
-// crowded returns the limit that so many guests at once pass, or nil. A few always have room.
+// fewGuests always have room.
+const fewGuests = 4
+
+// crowded returns the limit that so many guests at once pass, or nil.
 func (p *program) crowded(guests int) error {
-	const few = 4
-	if guests > max(p.budget.Alternatives/visitCost, few) {
-		return p.budget.Passed(machine.Alternatives, "too many schemas would read the text at once")
+	if guests > max(p.budget.Alternatives/visitCost, fewGuests) {
+		return p.tooManyGuests()
 	}
 	return nil
 }
 
-// keep accounts for the set after a token, which is kept so that the token can be rolled
-// back. A text mostly comes back to the same sets, so only one counts that is newer than all
-// before the token. So do the exits of new calls, which Step adds. Each byte has a share.
-func (s *state) keep(newestBefore uint64, bytes int) {
-	const perByte = 32
-	if s.set.id > newestBefore {
-		s.newest, s.kept = max(s.newest, s.set.id), s.kept+len(s.set.threads)
-	}
-	s.kept = max(s.kept-perByte*bytes, 0)
+func (p *program) tooManyGuests() error {
+	return p.budget.Passed(machine.Alternatives, "too many schemas would read the text at once")
 }
 
-// overloaded returns the limit that keeps a state from taking another token, or nil.
-func (s *state) overloaded() error {
-	const keptPerAlternative = 16
-	if s.kept/keptPerAlternative > s.machine.budget.Alternatives {
-		return s.machine.budget.TooMuchKept()
+// A state that can be rolled back keeps the set after each token, the calls in those, and
+// every guest that has read a part of the text. It adds up their bytes, less a share for each
+// byte of the text. A text mostly comes back to the same sets, so only those count that are
+// newer than all before them.
+const (
+	threadBytes, exitBytes, visitBytes = 24, 16, 32
+	keptPerByte, keptPerAlternative    = 1536, 384
+)
+
+// keep accounts for a token of some bytes, given the newest set before it.
+func (s *state) keep(newest uint64, bytes int) {
+	if s.set.id > newest {
+		s.newest = max(s.newest, s.set.id)
+		s.kept += threadBytes * int64(len(s.set.threads))
 	}
-	return nil
+	s.kept -= keptPerByte * int64(bytes)
+}
+
+// footprint estimates the bytes that a guest holds.
+func (v visit) footprint() int64 {
+	const least = 4096
+	if sized, ok := v.State.(interface{ Footprint() int64 }); ok {
+		return least + sized.Footprint()
+	}
+	return least
+}
+
+// overloaded reports whether the live guests and so many other bytes are more than a state may hold.
+func (s *state) overloaded(bytes int64) bool {
+	for _, v := range s.live() {
+		bytes += v.footprint()
+	}
+	return bytes > keptPerAlternative*int64(max(s.machine.budget.Alternatives, fewGuests*visitCost))
 }

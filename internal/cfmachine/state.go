@@ -13,9 +13,8 @@ type place struct {
 	spent  int32 // the tokens in a row that began where a pattern has a budget
 	debt   int   // the ambiguity of the sets so far, less what each byte is allowed
 
-	// See [state.keep].
-	kept   int
-	newest uint64
+	kept   int64  // the bytes held for going back, beyond the text's share
+	newest uint64 // the id of the newest set so far
 }
 
 type state struct {
@@ -60,7 +59,7 @@ func (s *state) Step(b byte) bool {
 		s.set = next
 	}
 	if s.debt = debt; s.set.id > s.newest {
-		s.newest, s.kept = s.set.id, s.kept+s.set.newExits
+		s.newest, s.kept = s.set.id, s.kept+exitBytes*int64(s.set.newExits)
 	}
 	return true
 }

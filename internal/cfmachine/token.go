@@ -158,8 +158,8 @@ func (p *program) waitsFor(th thread, token int) bool {
 
 // StepToken implements [machine.TokenState].
 func (s *state) StepToken(token int, piece []byte) bool {
-	if err := s.overloaded(); err != nil {
-		return s.Refuse(err)
+	if s.overloaded(s.kept) {
+		return s.Refuse(s.machine.budget.TooMuchKept())
 	}
 	t, charged, newest := &s.machine.table, s.machine.charges(s.set, piece), s.newest
 	if s.Names(token) {

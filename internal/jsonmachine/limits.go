@@ -100,3 +100,9 @@ func (s *state) hasRoom() bool {
 func (s *state) crowded() error {
 	return s.budget.Passed(machine.Alternatives, "too many of the schema's alternatives fit the text")
 }
+
+// Footprint estimates the bytes that the state holds, for a grammar that runs many at once.
+func (s *state) Footprint() int64 {
+	entries := int64(s.nThreads) + int64(s.scalar.hi) + int64(s.nFrames) + int64(s.nSeen)/2
+	return 56*entries + 96*int64(len(s.marks)) + 8*int64(s.nBits) + int64(s.nText)
+}
