@@ -49,9 +49,9 @@ func (m *Matcher) Completion(limit int) ([]int, error) {
 	tokens, ok := m.spellAll(w)
 	switch {
 	case !ok:
-		return nil, fmt.Errorf("%w: the vocabulary cannot spell %q", ErrNoCompletion, w.Text)
+		return nil, fmt.Errorf("%w: the vocabulary cannot spell %.1000q", ErrNoCompletion, w.Text)
 	case len(tokens) > limit:
-		return nil, fmt.Errorf("%w in %d tokens: the shortest found takes %d", ErrNoRoom, limit, len(tokens))
+		return nil, fmt.Errorf("%w under a token limit of %d: the shortest found takes %d", ErrNoRoom, limit, len(tokens))
 	}
 	return tokens, nil
 }
@@ -90,7 +90,7 @@ func (m *Matcher) finish(limit int, random *rand.Rand) (*machine.Writer, error) 
 	case ok:
 		return w, nil
 	case w.IsFull():
-		return nil, fmt.Errorf("%w in %d tokens", ErrNoRoom, limit)
+		return nil, fmt.Errorf("%w under a token limit of %d", ErrNoRoom, limit)
 	case passed != nil:
 		return nil, fmt.Errorf("%w: %w", ErrNoCompletion, passed)
 	case w.IsWeary():

@@ -165,6 +165,14 @@ var attacks = []attack{
 		return ofSchema(`{"pattern":"`, times("(", n), times(")", n), `"}`), `""`
 	}, 200_000},
 	{"deep regexp", fixed, func(n int) (compiler, string) { return ofRegexp(times("(", n), times(")", n)), "" }, 200_000},
+	{"deep groups that flatten", fixed, func(n int) (compiler, string) { return ofRegexp(times("(?:[)]", n), "a.", times(".)", n)), "" }, -20_000},
+	{"long regexp in groups", "Elements", func(n int) (compiler, string) {
+		return ofLark("start: /", times("(?:", 990), times(".", n), times(".)", 990), "/"), ""
+	}, 100_000},
+	{"class names that never end", "Elements", func(n int) (compiler, string) { return ofRegexp("[", times("[:a", n), "]"), "a" }, 300_000},
+	{"many imports", "Elements", func(n int) (compiler, string) {
+		return ofLark("start: T1\n", list(n, "%import common.ESCAPED_STRING -> T§", "\n")), `""`
+	}, 100_000},
 	{"deep GBNF", "Depth", func(n int) (compiler, string) { return ofGBNF("root ::= ", times("(", n), times(")", n)), "" }, 200_000},
 	{"deep repetition", "Depth", func(n int) (compiler, string) { return ofGBNF(`root ::= "a"`, times("*", n)), "" }, 200_000},
 	{"deep Lark", "Depth", func(n int) (compiler, string) { return ofLark("start: ", times("(", n), times(")", n)), "" }, 200_000},
@@ -257,6 +265,19 @@ var attacks = []attack{
 	{"many dependencies", "Work", func(n int) (compiler, string) {
 		return ofSchema(`{"dependentRequired":{`, list(n, `"k§":["k¶"]`, ","), `}}`), `{}`
 	}, 100_000},
+	{"independent dependencies", none, func(n int) (compiler, string) {
+		return ofSchema(`{"properties":{`, list(n, `"a§":{},"b§":{}`, ","), `},"dependentRequired":{`, list(n, `"a§":["b§"]`, ","), `}}`), `{"a499":1,"b499":1}`
+	}, -500},
+	{"a condition for each kind", none, func(n int) (compiler, string) {
+		return ofSchema(`{"type":"object","required":["kind"],"properties":{"kind":{"enum":[`, list(n, `"k§"`, ","), `]}},"allOf":[`,
+			list(n, `{"if":{"properties":{"kind":{"const":"k§"}}},"then":{"required":["v§"]}}`, ","), `]}`), `{"kind":"k499","v499":1}`
+	}, -500},
+	{"alternatives all along", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"type":"array","anyOf":[`, list(n, `{"maxItems":1000§}`, ","), `]}`), "[" + times("1,", 1000) + "1]"
+	}, 40_000},
+	{"long constant", none, func(n int) (compiler, string) {
+		return ofSchema(`{"const":"`, times("a", n), `"}`), `"` + times("a", n) + `"`
+	}, 15_000_000},
 	{"many key patterns", "Work", func(n int) (compiler, string) {
 		return ofSchema(`{"patternProperties":{`, list(n, `"k§x":{"const":§}`, ","), `}}`), `{}`
 	}, 10_000},
@@ -347,6 +368,7 @@ var attacks = []attack{
 		return ofSchema(`{"minItems":2e9,"uniqueItems":true,"minLength":2e9,"pattern":"^(ab)*$","minProperties":2e9}`), "1"
 	}, -1},
 	{"huge count in a pattern", "AutomatonBytes", func(int) (compiler, string) { return ofSchema(`{"pattern":"^a{1000000000000}$"}`), `"a"` }, -1},
+	{"large count in a regexp", fixed, func(int) (compiler, string) { return ofRegexp(`(a{100}){100}`), "a" }, -1},
 	{"huge count in GBNF", fixed, func(int) (compiler, string) { return ofGBNF(`root ::= "a"{1000000000000}`), "a" }, -1},
 	{"large count of a rule", "Elements", func(int) (compiler, string) { return ofGBNF("root ::= r{2000000000}\nr ::= \"a\" r?"), "a" }, -1},
 	{"nested counts", "AutomatonBytes", func(int) (compiler, string) { return ofGBNF(`root ::= (("a"{1000}){1000}){1000}`), "a" }, -1},

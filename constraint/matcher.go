@@ -112,7 +112,7 @@ func (m *Matcher) expected(refused []byte) string {
 	if pointer != "" {
 		what += " at " + pointer
 	}
-	return what
+	return machine.Clip(what, machine.LongestPart)
 }
 
 // Rollback takes back the last n tokens that were accepted.

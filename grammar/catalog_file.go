@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // ParseCatalog reads and checks a catalog file, keeping its order:
@@ -26,7 +27,7 @@ import (
 // An unknown field is an error, so that a misspelt bound is not ignored. The file
 // must be within the default [Limits].
 func ParseCatalog(data []byte) (Catalog, error) {
-	budget, err := Limits{}.open(len(data))
+	budget, err := openBudget(machine.Limits{}, len(data))
 	if err != nil {
 		return Catalog{}, err
 	}

@@ -22,7 +22,7 @@ func Compose(parts ...Part) (*Grammar, error) { return ComposeWith(Limits{}, par
 // ComposeWith is [Compose] under limits. They hold for the whole, and take the place of
 // those that a part was compiled under. Only a schema keeps its own.
 func ComposeWith(limits Limits, parts ...Part) (*Grammar, error) {
-	budget, err := limits.open(0)
+	budget, err := openBudget(machine.Limits(limits), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func Reasoning(marker string, budget int, answer Part, opts ...Option) (*Grammar
 	if err != nil {
 		return nil, fmt.Errorf("grammar: Reasoning: the answer: %w", err)
 	}
-	return ComposeWith(newOptions(opts).limits, piece{expr: thought}, piece{expr: after})
+	return ComposeWith(Limits(newOptions(opts).Limits), piece{expr: thought}, piece{expr: after})
 }
 
 // Literal is exactly one text.

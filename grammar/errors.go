@@ -24,9 +24,9 @@ type SchemaError struct {
 
 func (e *SchemaError) Error() string {
 	if e.Keyword == "" && e.Document == "" {
-		return "grammar: schema: " + e.Err.Error()
+		return "grammar: schema: " + clip(e.Err)
 	}
-	return fmt.Sprintf("grammar: schema: %s at %s#%s: %v", cmp.Or(e.Keyword, "the value"), e.Document, e.Pointer, e.Err)
+	return fmt.Sprintf("grammar: schema: %s at %s#%s: %s", clip(cmp.Or(e.Keyword, "the value")), clip(e.Document), clip(e.Pointer), clip(e.Err))
 }
 
 // Unwrap returns e.Err.
@@ -60,7 +60,7 @@ func (e *SyntaxError) Error() string {
 		after = string(line[at:at+reach]) + "…"
 	}
 	return fmt.Sprintf("grammar: line %d, column %d: %v\n\t%s%s\n\t%*s^",
-		e.Line, e.Column, e.Err, before, after, utf8.RuneCountInString(before), "")
+		e.Line, e.Column, clip(e.Err), before, after, utf8.RuneCountInString(before), "")
 }
 
 // Unwrap returns e.Err.
@@ -79,11 +79,14 @@ type TextError struct {
 func (e *TextError) Error() string {
 	place := fmt.Sprintf("byte %d", e.Offset)
 	if e.Pointer != "" {
-		place += " (" + e.Pointer + ")"
+		place += " (" + clip(e.Pointer) + ")"
 	}
 	if e.Status == Prefix {
-		return fmt.Sprintf("grammar: the text ends at %s, expected %s", place, e.Expected)
+		return fmt.Sprintf("grammar: the text ends at %s, expected %s", place, clip(e.Expected))
 	}
 	_, size := utf8.DecodeRuneInString(e.found)
-	return fmt.Sprintf("grammar: found %q at %s, expected %s", e.found[:size], place, e.Expected)
+	return fmt.Sprintf("grammar: found %q at %s, expected %s", e.found[:size], place, clip(e.Expected))
 }
+
+// clip writes a part of a message. The fields of an error keep theirs whole.
+func clip(part any) string { return machine.Clip(fmt.Sprint(part), machine.LongestPart) }

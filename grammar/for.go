@@ -42,8 +42,8 @@ func For[T any](opts ...Option) (*Grammar, error) {
 		return nil, fmt.Errorf("grammar: %w", err)
 	}
 	o := newOptions(opts)
-	o.machine.Ordered = true
-	o.schema.GoSpelling = true
-	o.schema.Draft, o.schema.FormatsAnnotate = schema.Draft2020, false
+	o.Machine.Ordered = true
+	o.Schema.GoSpelling = true
+	o.Schema.Draft, o.Schema.FormatsAnnotate = schema.Draft2020, false
 	return openSchema(source, o)
 }

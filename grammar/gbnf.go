@@ -10,7 +10,7 @@ import (
 //
 // The error for a fault at some place of the source is a [*SyntaxError].
 func GBNF(source string, opts ...Option) (*Grammar, error) {
-	budget, err := newOptions(opts).limits.open(len(source))
+	budget, err := openBudget(newOptions(opts).Limits, len(source))
 	if err != nil {
 		return nil, err
 	}

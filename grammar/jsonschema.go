@@ -21,40 +21,43 @@ func JSONSchema(schema []byte, opts ...Option) (*Grammar, error) {
 	return openSchema(schema, newOptions(opts))
 }
 
-// openSchema compiles a schema that is a grammar of its own, with its own budget.
+// openSchema compiles a schema that is a grammar of its own, or one of a set of tools.
 func openSchema[T string | []byte](source T, o options) (_ *Grammar, err error) {
-	if o.schema.Budget, err = o.limits.open(len(source)); errors.Is(err, ErrLimit) {
-		return nil, &SchemaError{Err: errors.Unwrap(err)}
-	} else if err != nil {
-		return nil, err
+	if o.Schema.Budget = o.Shared; o.Shared == nil || o.Limits != (machine.Limits{}) {
+		if o.Schema.Budget, err = openBudget(o.Limits, 0); err != nil {
+			return nil, err
+		}
+	}
+	if err := o.Schema.Budget.Read(len(source)); err != nil {
+		return nil, &SchemaError{Err: err}
 	}
 	return compileSchema(string(source), o)
 }
 
 func compileSchema(source string, o options) (*Grammar, error) {
-	switch d := Draft(o.schema.Draft); d {
+	switch d := Draft(o.Schema.Draft); d {
 	case 0, Draft4, Draft6, Draft7, Draft2019, Draft2020:
 	default:
 		return nil, fmt.Errorf("grammar: there is no draft %d", d)
 	}
 	origin := machine.Source{Language: machine.JSONSchema, Text: source}
-	if load := o.schema.Load; load != nil {
-		o.schema.Load = func(uri string) ([]byte, error) {
+	if load := o.Schema.Load; load != nil {
+		o.Schema.Load = func(uri string) ([]byte, error) {
 			data, err := load(uri)
 			origin.Loaded = append(origin.Loaded, machine.Document{URI: uri, Text: string(data)})
 			return data, err
 		}
 	}
-	compiled, err := schema.Compile(source, o.schema)
+	compiled, err := schema.Compile(source, o.Schema)
 	if e, ok := errors.AsType[*schema.Error](err); ok {
-		if o.schema.Closed && errors.Is(e, ErrUnsatisfiable) {
+		if o.Schema.Closed && errors.Is(e, ErrUnsatisfiable) {
 			e.Err = fmt.Errorf("%w, with objects closed", e.Err)
 		}
 		return nil, (*SchemaError)(e)
 	} else if err != nil {
 		return nil, &SchemaError{Err: err}
 	}
-	return newGrammar(jsonmachine.New(compiled, o.machine), origin), nil
+	return newGrammar(jsonmachine.New(compiled, o.Machine), origin), nil
 }
 
 // schemas returns the grammar's schema, or those among its parts.
@@ -74,10 +77,17 @@ func (g *Grammar) schemas() (schemas []*schema.Schema) {
 // Warnings lists what looks like a constraint in the grammar's schemas but, by the
 // standard, is none: an unknown format, a keyword of a later draft, a keyword
 // beside $ref in an early draft.
-func (g *Grammar) Warnings() []*SchemaError {
-	var warnings []*SchemaError
+//
+// Each pointer may be as long as the schema. If they pass 16 MiB together, the list
+// ends with a warning that wraps a [*LimitError].
+func (g *Grammar) Warnings() (warnings []*SchemaError) {
+	const most = 16 << 20
+	size := 0
 	for _, s := range g.schemas() {
-		for _, w := range s.Warnings() {
+		for w := range s.Warnings {
+			if size += len(w.Pointer); size > most {
+				return append(warnings, &SchemaError{Err: machine.Fixed(most, "the pointers of further warnings have too many bytes")})
+			}
 			warnings = append(warnings, (*SchemaError)(w))
 		}
 	}

@@ -21,15 +21,15 @@ import (
 // fault in a schema.
 func Lark(source string, opts ...Option) (*Grammar, error) {
 	origin, o := machine.Source{Language: machine.Lark, Text: source}, newOptions(opts)
-	budget, err := o.limits.open(len(source))
+	budget, err := openBudget(o.Limits, len(source))
 	if err != nil {
 		return nil, err
 	}
-	o.schema.Budget, o.schema.Foreign = budget, guidance
+	o.Schema.Budget, o.Schema.Foreign = budget, guidance
 	root, err := lark.Parse(source, budget, func(schema string) (rules.Expr, error) {
 		g, err := compileGuided(schema, o)
 		if err != nil {
-			return nil, &rules.Error{Offset: o.offsetInSchema(schema, err), Err: innerError{err}}
+			return nil, &rules.Error{Offset: offsetInSchema(o, schema, err), Err: innerError{err}}
 		}
 		// Whether whitespace may come first is for the Lark grammar to say.
 		return rules.Guest{Machine: (*machine.Grammar)(g).Machine().(*jsonmachine.Machine).Bare()}, nil
@@ -44,8 +44,8 @@ func Lark(source string, opts ...Option) (*Grammar, error) {
 const guidance = "x-guidance"
 
 // reparse reads a schema that is also read to be compiled, and is paid for then.
-func (o options) reparse(schema string) (*jsonvalue.Value, error) {
-	budget, err := o.limits.open(len(schema))
+func reparse(o options, schema string) (*jsonvalue.Value, error) {
+	budget, err := openBudget(o.Limits, len(schema))
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (o options) reparse(schema string) (*jsonvalue.Value, error) {
 // compileGuided compiles a schema under the settings in its "x-guidance".
 // They can narrow the options, and never widen them.
 func compileGuided(schema string, o options) (*Grammar, error) {
-	root, err := o.reparse(schema)
+	root, err := reparse(o, schema)
 	if err != nil || root.Get(guidance) == nil {
 		return compileSchema(schema, o)
 	}
@@ -71,7 +71,7 @@ func compileGuided(schema string, o options) (*Grammar, error) {
 		case setting.Kind != jsonvalue.Bool:
 			fault.Err = errors.New("expected true or false")
 		case !setting.IsTrue():
-			o.machine.Compact = true
+			o.Machine.Compact = true
 		}
 		if fault.Err != nil {
 			return nil, fault
@@ -81,9 +81,9 @@ func compileGuided(schema string, o options) (*Grammar, error) {
 }
 
 // offsetInSchema returns the start of the value that an error is about, or else 0.
-func (o options) offsetInSchema(schema string, err error) int {
+func offsetInSchema(o options, schema string, err error) int {
 	if e, ok := errors.AsType[*SchemaError](err); ok && e.Document == "" {
-		if root, err := o.reparse(schema); err == nil {
+		if root, err := reparse(o, schema); err == nil {
 			return int(root.Follow(e.Pointer).Offset)
 		}
 	}

@@ -46,7 +46,7 @@ type Limits struct {
 }
 
 // WithLimits sets the limits of any kind of grammar.
-func WithLimits(l Limits) Option { return func(o *options) { o.limits = l } }
+func WithLimits(l Limits) Option { return func(o *options) { o.Limits = machine.Limits(l) } }
 
 // ErrLimit is wrapped by every [*LimitError].
 var ErrLimit = machine.ErrLimit
@@ -59,9 +59,9 @@ var ErrLimit = machine.ErrLimit
 //	Reason string // what passed it, in words
 type LimitError = machine.LimitError
 
-// open starts the budget of a grammar whose source has so many bytes.
-func (l Limits) open(size int) (*machine.Budget, error) {
-	budget, err := machine.NewBudget(machine.Limits(l))
+// openBudget starts the budget of a grammar whose source has so many bytes.
+func openBudget(limits machine.Limits, size int) (*machine.Budget, error) {
+	budget, err := machine.NewBudget(limits)
 	if err == nil {
 		err = budget.Read(size)
 	}

@@ -196,3 +196,47 @@ func TestGuidanceBelowTheRootIsAWarning(t *testing.T) {
 	require.Len(t, g.Warnings(), 1)
 	assert.Equal(t, "/items/x-guidance", g.Warnings()[0].Pointer)
 }
+
+func TestStateTellsALimitFromAnInvalidByte(t *testing.T) {
+	s := compile(t, `{}`, grammar.WithLimits(grammar.Limits{TextDepth: 2})).Start()
+	assert.Equal(t, 2, s.Feed("[[x"))
+	assert.NoError(t, s.Err())
+	assert.False(t, s.Step('['))
+	assert.ErrorIs(t, s.Clone().Err(), grammar.ErrLimit)
+	assert.ErrorIs(t, s.Err(), grammar.ErrLimit)
+	assert.NoError(t, new(grammar.State).Err())
+}
+
+func TestMessagesAreShort(t *testing.T) {
+	long := strings.Repeat("k", 100_000)
+	for i, err := range []error{
+		schemaUnder(`{"const":"`+long+`"}`).check(grammar.Limits{}, "1"),
+		schemaUnder(`{}`).check(grammar.Limits{}, `{"`+long+`":x`),
+		schemaUnder(`{"properties":{"`+long+`":{"type":"`+long+`"}}}`).check(grammar.Limits{}, ""),
+		sourceUnder(grammar.GBNF, "root ::= "+long).check(grammar.Limits{}, ""),
+		new(grammar.SchemaError), new(grammar.SyntaxError), new(grammar.TextError), new(grammar.LimitError),
+	} {
+		assert.Less(t, len(err.Error()), 10_000, i)
+	}
+}
+
+func TestWarningsOfAllSchemasAreBoundedTogether(t *testing.T) {
+	schema := `%json {"properties":{"` + strings.Repeat("k", 10_000) + `":{"anyOf":[` + strings.Repeat(`{"format":"x"},`, 999) + `{}]}}} `
+	g, err := grammar.Lark("start: " + strings.Repeat(schema, 5))
+	require.NoError(t, err)
+	warnings := g.Warnings()
+	assert.InDelta(t, 1670, len(warnings), 10)
+	assert.ErrorIs(t, warnings[len(warnings)-1], grammar.ErrLimit)
+}
+
+func TestConditionsHoldHoweverManyThereAre(t *testing.T) {
+	var conditions []string
+	for i := range 300 {
+		conditions = append(conditions, fmt.Sprintf(`{"if":{"properties":{"kind":{"const":%d}}},"then":{"required":["v%[1]d"]}}`, i))
+	}
+	g := compile(t, `{"required":["kind"],"allOf":[`+strings.Join(conditions, ",")+`]}`)
+	for i := 0; i < 300; i += 13 {
+		assert.NoError(t, g.Check(fmt.Sprintf(`{"kind":%d,"v%[1]d":0}`, i)))
+		assert.Equal(t, grammar.Invalid, g.Status(fmt.Sprintf(`{"kind":%d,"v%d":0}`, i, i+1)))
+	}
+}

@@ -1,20 +1,15 @@
 package grammar
 
 import (
-	"github.com/flangeway/flangeway/internal/jsonmachine"
 	"github.com/flangeway/flangeway/internal/schema"
+	"github.com/flangeway/flangeway/internal/settings"
 )
 
 // An Option changes how a grammar is compiled. One that is about another kind of
 // grammar has no effect: a spec is compact anyway, and a schema always strict.
 type Option func(*options)
 
-type options struct {
-	strict  bool
-	limits  Limits
-	schema  schema.Options
-	machine jsonmachine.Options
-}
+type options = settings.Grammar
 
 func newOptions(opts []Option) (o options) {
 	for _, opt := range opts {
@@ -27,23 +22,23 @@ func newOptions(opts []Option) (o options) {
 
 // Strict makes [Spec] enforce ranges, required parameters and exclusive ones, so
 // that every complete spec passes validation.
-func Strict() Option { return func(o *options) { o.strict = true } }
+func Strict() Option { return func(o *options) { o.Strict = true } }
 
 // Compact allows no whitespace in JSON.
-func Compact() Option { return func(o *options) { o.machine.Compact = true } }
+func Compact() Option { return func(o *options) { o.Machine.Compact = true } }
 
 // DeclaredOrder asks for an object's keys in the order in which the schema
 // declares them, followed by any others. Optional keys can still be left out.
-func DeclaredOrder() Option { return func(o *options) { o.machine.Ordered = true } }
+func DeclaredOrder() Option { return func(o *options) { o.Machine.Ordered = true } }
 
 // ClosedObjects allows an object only the keys that its schema declares or
 // requires, unless the schema mentions additionalProperties or
 // unevaluatedProperties, or lacks the keyword properties. It only ever narrows: what
 // is complete with it is valid without it.
-func ClosedObjects() Option { return func(o *options) { o.schema.Closed = true } }
+func ClosedObjects() Option { return func(o *options) { o.Schema.Closed = true } }
 
 // FormatsAsAnnotations leaves the keyword format unenforced.
-func FormatsAsAnnotations() Option { return func(o *options) { o.schema.FormatsAnnotate = true } }
+func FormatsAsAnnotations() Option { return func(o *options) { o.Schema.FormatsAnnotate = true } }
 
 // A Draft is a version of JSON Schema.
 type Draft int
@@ -59,12 +54,12 @@ const (
 
 // DefaultDraft sets the draft of a schema that names none in $schema. Without
 // this option that is [Draft2020].
-func DefaultDraft(d Draft) Option { return func(o *options) { o.schema.Draft = schema.Draft(d) } }
+func DefaultDraft(d Draft) Option { return func(o *options) { o.Schema.Draft = schema.Draft(d) } }
 
 // Loader lets a schema refer to other documents. While the schema is compiled,
 // load is called once for each, with its URI made absolute as far as $id allows,
 // and otherwise relative to the schema itself.
 // Without a loader such a reference is an error: nothing is ever fetched.
 func Loader(load func(uri string) ([]byte, error)) Option {
-	return func(o *options) { o.schema.Load = load }
+	return func(o *options) { o.Schema.Load = load }
 }

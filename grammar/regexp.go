@@ -19,7 +19,7 @@ import (
 // The error for a malformed pattern is a [*SyntaxError]. It wraps
 // [errors.ErrUnsupported] for a feature of other dialects, such as a lookahead.
 func Regexp(pattern string, opts ...Option) (*Grammar, error) {
-	budget, err := newOptions(opts).limits.open(len(pattern))
+	budget, err := openBudget(newOptions(opts).Limits, len(pattern))
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +50,9 @@ func regexpError(pattern string, e *syntax.Error) *rules.Error {
 		}
 	}
 	at := placeOf(pattern, e)
+	if e.Code == regex.ErrLargeCount {
+		return &rules.Error{Offset: at, Err: machine.Fixed(regex.GoCount, e.Code.String())}
+	}
 	if what := foreignFeature(pattern[at:], e); what != "" {
 		return &rules.Error{Offset: at, Err: fmt.Errorf("%w: %s", errors.ErrUnsupported, what)}
 	}

@@ -24,7 +24,7 @@ import (
 func Spec(c Catalog, opts ...Option) (*Grammar, error) {
 	o := newOptions(opts)
 	size, elements := c.measure()
-	budget, err := o.limits.open(size)
+	budget, err := openBudget(o.Limits, size)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func Spec(c Catalog, opts ...Option) (*Grammar, error) {
 		for _, op := range sim.Ops {
 			params := make([]specmachine.Param, len(op.Params))
 			for i, p := range op.Params {
-				if params[i].Name = p.Name; !o.strict {
+				if params[i].Name = p.Name; !o.Strict {
 					continue
 				}
 				params[i].Required, params[i].Group = p.Required, p.OneOf

@@ -1,24 +1,29 @@
 package grammar
 
-import "github.com/flangeway/flangeway/internal/machine"
+import (
+	"fmt"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
 
 // A State follows one text as it grows. It refuses a byte that would make the
 // text invalid, and is then as it was before. A State is not safe for
 // concurrent use.
 type State struct {
 	state machine.State // nil under the zero Grammar
+	limit error
 }
 
 // Start returns the state of the empty text.
 func (g *Grammar) Start() *State {
 	if m := (*machine.Grammar)(g).Machine(); m != nil {
-		return &State{m.Start()}
+		return &State{state: m.Start()}
 	}
 	return &State{}
 }
 
 // Step appends b to the text and reports whether it was taken. It also refuses a byte
-// that would pass a limit; [Grammar.Check] tells the two apart.
+// that would pass a limit, which [State.Err] then reports.
 func (s *State) Step(b byte) bool { return s.state != nil && s.state.Step(b) }
 
 // Feed appends text up to the first byte that is refused, and returns how many
@@ -28,6 +33,17 @@ func (s *State) Feed(text string) int {
 		return 0
 	}
 	return machine.Feed(s.state, text)
+}
+
+// Err returns nil unless a limit has been in the way of some byte so far. Then it returns an
+// error that wraps a [*LimitError], and a refusal may not mean that the text is invalid.
+func (s *State) Err() error {
+	if s.limit == nil && s.state != nil {
+		if err := s.state.Limit(); err != nil {
+			s.limit = fmt.Errorf("grammar: %w", err)
+		}
+	}
+	return s.limit
 }
 
 // Status returns the status of the bytes taken so far.
@@ -49,5 +65,5 @@ func (s *State) Clone() *State {
 	if s.state == nil {
 		return &State{}
 	}
-	return &State{s.state.Clone()}
+	return &State{s.state.Clone(), s.Err()}
 }

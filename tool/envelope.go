@@ -32,7 +32,7 @@ func class(chars string, negated bool) *regex.Pattern {
 
 // anyCall is the JSON object of one call. The tools share all that comes before the
 // name and after the arguments, and once the name is written only one is left.
-func anyCall(tools []Tool) rules.Expr {
+func anyCall(tools []compiled) rules.Expr {
 	between := &rules.Rule{Body: spaced(`,`, `"arguments"`, `:`)}
 	each := make(rules.Choice, len(tools))
 	for i, t := range tools {

@@ -1,6 +1,7 @@
 package tool_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,4 +24,16 @@ func TestLimitsReachToolsAndSets(t *testing.T) {
 	assert.ErrorContains(t, err, "Limits.Elements is 10")
 	_, err = tool.NewSet(tools, tool.WithLimits(grammar.Limits{Size: -1}))
 	assert.ErrorContains(t, err, "the limit Size is -1")
+}
+
+func TestToolsShareTheLimitsOfTheirSet(t *testing.T) {
+	limits := tool.WithLimits(grammar.Limits{AutomatonBytes: 1 << 20})
+	var tools []tool.Tool
+	for i := range 100 {
+		tools = append(tools, tool.New(fmt.Sprint("t", i), "", []byte(`{"required":["a"],"properties":{"a":{"type":"string","pattern":"^a{500}$"}}}`)))
+	}
+	_, err := tool.NewSet(tools, limits)
+	assert.ErrorContains(t, err, "Limits.AutomatonBytes is 1048576")
+	_, err = tool.NewSet(tools[:2], limits)
+	assert.NoError(t, err, "the set that failed has spent nothing of this one's")
 }

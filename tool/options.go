@@ -51,8 +51,8 @@ func Reasoning(marker string, budget int) Option {
 	return func(o *options) { o.thought = &thought{marker, budget} }
 }
 
-// WithLimits sets the limits of the grammar that joins the tools. The schema of each
-// tool keeps those that it was given in [New] or [For].
+// WithLimits sets the limits that all of a set's tools share. Only a tool that was given
+// [grammar.WithLimits] has its own instead.
 func WithLimits(l grammar.Limits) Option { return func(o *options) { o.limits = l } }
 
 // Tagged puts each call between tags, as Qwen and Hermes models write it:

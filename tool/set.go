@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,72 +16,74 @@ import (
 // with [NewSet]. It is safe for concurrent use.
 type Set struct {
 	options options
-	tools   []Tool // those that can be called
+	tools   []compiled // those that can be called
 	grammar *grammar.Grammar
 }
 
-// NewSet checks tools and joins them. It compiles no schema again, so a set can be made
-// for a single request.
+// NewSet compiles tools and joins them. That is quick enough for a single request, but a
+// set that is kept also keeps what it has built for earlier texts.
 //
 // There must be a tool, and each needs a name of its own. An error names the tool at
 // fault, and wraps the [*grammar.SchemaError] of a bad schema.
 func NewSet(tools []Tool, opts ...Option) (*Set, error) {
-	if err := checkAll(tools); err != nil {
-		return nil, err
-	}
-	o := newOptions(opts)
-	if o.named != nil {
-		i := slices.IndexFunc(tools, func(t Tool) bool { return t.name == *o.named })
-		if i < 0 {
-			return nil, fmt.Errorf("tool: no tool is named %q", *o.named)
-		}
-		tools = tools[i : i+1]
-	}
-	g, err := o.compile(tools)
-	if err != nil {
+	s := &Set{options: newOptions(opts)}
+	if err := s.compile(tools); err != nil {
 		return nil, fmt.Errorf("tool: %w", err)
 	}
-	return &Set{o, slices.Clone(tools), g}, nil
+	return s, nil
 }
 
-func (o options) compile(tools []Tool) (*grammar.Grammar, error) {
+func (s *Set) compile(tools []Tool) error {
+	o := s.options
 	budget, err := machine.NewBudget(machine.Limits(o.limits))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	root := o.reply(anyCall(tools))
+	if s.tools, err = compileEach(tools, budget); err != nil {
+		return err
+	}
+	if o.named != nil {
+		if s.tools = slices.DeleteFunc(s.tools, func(t compiled) bool { return t.name != *o.named }); len(s.tools) == 0 {
+			return fmt.Errorf("no tool is named %q", *o.named)
+		}
+	}
+	root := o.reply(anyCall(s.tools))
 	if t := o.thought; t != nil {
 		thinking, err := rules.Thought(t.marker, t.budget)
 		if err != nil {
-			return nil, fmt.Errorf("under Reasoning, %w", err)
+			return fmt.Errorf("under Reasoning, %w", err)
 		}
 		root = rules.Sequence{thinking, root}
 	}
 	m, err := cfmachine.Compile(root, budget)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		s.grammar = (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{}))
 	}
-	return (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{})), nil
+	return err
 }
 
-func checkAll(tools []Tool) error {
+func compileEach(tools []Tool, budget *machine.Budget) (all []compiled, err error) {
 	if len(tools) == 0 {
-		return errors.New("tool: a set needs at least one tool")
+		return nil, errors.New("a set needs at least one tool")
 	}
-	seen := make(map[string]bool, len(tools))
+	seen := map[string]bool{}
 	for i, t := range tools {
 		if t.name == "" {
-			return fmt.Errorf("tool: tools[%d] has no name", i)
+			return nil, fmt.Errorf("tools[%d] has no name", i)
 		}
 		if seen[t.name] {
-			return fmt.Errorf("tool: two tools are named %q", t.name)
+			return nil, fmt.Errorf("two tools are named %q", t.name)
 		}
-		seen[t.name] = true
-		if err := t.check(); err != nil {
-			return fmt.Errorf("tool: %q: %w", t.name, err)
+		if err := cmp.Or(budget.Read(len(t.name)+len(t.description)), budget.Count(machine.SchemaCost)); err != nil {
+			return nil, fmt.Errorf("tools[%d]: %w", i, err)
 		}
+		c, err := t.within(budget)
+		if err != nil {
+			return nil, fmt.Errorf("%q: %w", t.name, err)
+		}
+		all, seen[t.name] = append(all, c), true
 	}
-	return nil
+	return all, nil
 }
 
 // Grammar returns the grammar of the texts that the set allows. Like any other, it can

@@ -12,22 +12,22 @@ package tool
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/jsonmachine"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/settings"
 )
 
-// A Tool is a function that a model may call. Make one with [New] or [For]. These
-// compile its schema, so keep the Tool and use it in any number of sets. They leave
-// it to [NewSet] to report a fault, so that tools can be listed in one literal.
+// A Tool is a function that a model may call. Make one with [New] or [For]. Its schema is
+// compiled by [NewSet], which reports any fault, so tools can be listed in one literal.
 type Tool struct {
 	name, description string
 
-	schema    string
-	arguments machine.Machine
-	err       error
+	compile func(...grammar.Option) (*grammar.Grammar, error)
+	options []grammar.Option
 }
 
 const noArguments = `{"type":"object","properties":{},"additionalProperties":false}`
@@ -35,38 +35,42 @@ const noArguments = `{"type":"object","properties":{},"additionalProperties":fal
 // New returns a tool whose arguments are an object valid under a JSON Schema, which is
 // read as by [grammar.JSONSchema]. With an empty schema the arguments are always {}.
 func New(name, description string, schema []byte, opts ...grammar.Option) Tool {
-	if len(schema) == 0 {
-		schema = []byte(noArguments)
+	source := cmp.Or(string(schema), noArguments)
+	compile := func(opts ...grammar.Option) (*grammar.Grammar, error) {
+		return grammar.JSONSchema([]byte(source), opts...)
 	}
-	return Tool{name: name, description: description}.taking(grammar.JSONSchema(schema, opts...))
+	return Tool{name, description, compile, slices.Clone(opts)}
 }
 
 // For returns a tool whose arguments unmarshal into a T, by the rules of [grammar.For].
 func For[T any](name, description string, opts ...grammar.Option) Tool {
-	return Tool{name: name, description: description}.taking(grammar.For[T](opts...))
-}
-
-// taking returns t with the outcome of compiling its schema.
-func (t Tool) taking(arguments *grammar.Grammar, err error) Tool {
-	if t.err = err; err != nil {
-		return t
-	}
-	g := (*machine.Grammar)(arguments)
-	m := g.Machine().(*jsonmachine.Machine)
-	if ok, err := m.Schema.NarrowToObjects(); !ok {
-		t.err = cmp.Or(err, errors.New("arguments are a JSON object, and its schema allows none"))
-	}
-	t.schema, t.arguments = g.Source().Text, m.Bare()
-	return t
+	return Tool{name, description, grammar.For[T], slices.Clone(opts)}
 }
 
 // Name returns the name by which the tool is called.
 func (t Tool) Name() string { return t.name }
 
-// check returns what is wrong with a tool that has a name.
-func (t Tool) check() error {
+// A compiled is a tool in a set.
+type compiled struct {
+	name, description string
+
+	schema    string
+	arguments machine.Machine
+}
+
+// within compiles a tool that has a name, on the budget of its set.
+func (t Tool) within(budget *machine.Budget) (compiled, error) {
 	if !utf8.ValidString(t.name) || !utf8.ValidString(t.description) {
-		return errors.New("its name and description must be valid UTF-8")
+		return compiled{}, errors.New("its name and description must be valid UTF-8")
 	}
-	return t.err
+	arguments, err := t.compile(append(slices.Clip(t.options), func(s *settings.Grammar) { s.Shared = budget })...)
+	if err != nil {
+		return compiled{}, err
+	}
+	g := (*machine.Grammar)(arguments)
+	m := g.Machine().(*jsonmachine.Machine)
+	if ok, err := m.Schema.NarrowToObjects(); !ok {
+		return compiled{}, cmp.Or(err, errors.New("arguments are a JSON object, and its schema allows none"))
+	}
+	return compiled{t.name, t.description, g.Source().Text, m.Bare()}, nil
 }

@@ -182,3 +182,7 @@ func TestWrongUsageIsFoundBeforeTheModelLoads(t *testing.T) {
 		assert.Equal(t, exit{status: exitUsage, stderr: e.stderr}, e, line)
 	}
 }
+
+func TestVersion(t *testing.T) {
+	assert.Regexp(t, `^flangeway version \S+\n$`, newShell(t, nil, nil).run("--version").stdout)
+}

@@ -123,7 +123,7 @@ func (l *lister) typeParams(list *types.TypeParamList) string {
 	return "[" + strings.Join(params, ", ") + "]"
 }
 
-// spell writes a type without the names of parameters, which are free to change.
+// spell writes a type without the names of parameters and of unexported types, which are free to change.
 func (l *lister) spell(t types.Type) string {
 	text := types.TypeString(t, func(pkg *types.Package) string {
 		if pkg == l.pkg {
@@ -139,6 +139,8 @@ func (l *lister) spell(t types.Type) string {
 		if f, ok := node.(*ast.FuncType); ok {
 			dropNames(f.Params)
 			dropNames(f.Results)
+		} else if name, ok := node.(*ast.Ident); ok && !name.IsExported() && l.pkg.Scope().Lookup(name.Name) != nil {
+			name.Name = "unexported"
 		}
 	}
 	return types.ExprString(expr)

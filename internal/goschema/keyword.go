@@ -177,7 +177,7 @@ func tryOut(o object, jsonType string, settings []setting) error {
 	} else if err != nil {
 		return err
 	}
-	for _, warning := range compiled.Warnings() {
+	for warning := range compiled.Warnings {
 		if warning.Keyword == "format" {
 			return errors.New("unknown format")
 		}

@@ -229,7 +229,7 @@ func (f finisher) appendValueMoves(moves []move, c *cursor) []move {
 	for i := c.lo; i < c.hi; i++ {
 		rest := c.names.Spelled[i][f.nText-f.start:]
 		size := len(rest)
-		if n := c.hi - c.lo; 1 < n && n <= few {
+		if n := c.hi - c.lo; 1 < n && n <= few && len(rest) <= f.w.Room {
 			size += 1000 * f.w.Tokens(rest[:len(rest)-1])
 		}
 		if (size < least || f.varies()) && f.hasName(c, span{i, i + 1}) {

@@ -13,7 +13,7 @@ const maxText = 1 << 30
 var errTooLong = machine.Fixed(maxText, "the text has too many bytes")
 
 // BeginMask implements [lexicon.Filler].
-func (s *state) BeginMask() { s.masking, s.work, s.Refusal = true, 0, machine.Refusal{} }
+func (s *state) BeginMask() { s.masking, s.work, s.Refusal = true, int(s.debt), machine.Refusal{} }
 
 // EndMask implements [lexicon.Filler].
 func (s *state) EndMask() (work int, err error) {
@@ -31,6 +31,15 @@ func (s *state) spend(work int) bool {
 		s.work += work
 	}
 	return s.work <= s.budget.Work || s.Refuse(s.tooSlow())
+}
+
+// settle ends the work of a byte. A text may go on for ever at a small part of the limit for
+// each byte. What it takes beyond that adds up, and leaves less for the next, or else a few
+// kilobytes could take minutes. Only a quarter is carried over, so a text has four times the limit.
+func (s *state) settle() {
+	const leastShare, sharesPerLimit, carried = 64, 256, 4
+	excess := s.work - int(s.debt) - leastShare - s.budget.Work/sharesPerLimit
+	s.debt, s.work = int32(max(int(s.debt)+excess/carried, 0)), 0
 }
 
 // isSplit reports whether there are several alternatives. With one, a byte is not worth counting.

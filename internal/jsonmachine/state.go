@@ -47,6 +47,7 @@ type place struct {
 	start  int32 // where in the text the scalar's content starts
 	run    int32 // the string's characters, or the whitespace since the last token
 
+	debt   int32 // the work that the next byte or mask starts with; see [state.settle]
 	reread int32 // in bytes' shares of work; see [state.payForRereading]
 
 	nText, nThreads, nFrames, nBits, nLog, nSeen, nSeenLog int32 // the arenas' lengths; that of cursors is scalar.hi
@@ -170,9 +171,12 @@ func (s *state) restore(p *place) {
 
 func (s *state) Step(b byte) bool {
 	before := s.place
-	ok := s.step(b) && s.work <= s.budget.Work
 	if !s.masking {
-		s.work = 0
+		s.work = int(s.debt)
+	}
+	ok := s.step(b) && s.work <= s.budget.Work
+	if !s.masking && s.work > 0 {
+		s.settle()
 	}
 	if !ok {
 		s.restore(&before)

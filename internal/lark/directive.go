@@ -61,9 +61,6 @@ func (p *parser) keyword() string {
 	return word
 }
 
-// schemaCost is what the tables of even a small schema count for among the elements.
-const schemaCost = 256
-
 func (p *parser) schema() rules.Expr {
 	if p.SkipLines(); !p.Sees("{") {
 		p.Expected("a JSON Schema in braces")
@@ -83,7 +80,7 @@ func (p *parser) schema() rules.Expr {
 		return nil
 	}
 	p.Seek(start + len(schema))
-	p.Spend(start, schemaCost)
+	p.Spend(start, machine.SchemaCost)
 	compiled, err := p.compileSchema(string(schema))
 	if e, ok := errors.AsType[*rules.Error](err); ok {
 		start, err = start+e.Offset, e.Err
@@ -134,6 +131,7 @@ func (p *parser) importTerminal() {
 		return // Lark lets an import be repeated
 	}
 	p.imports[name] = original
+	p.Spend(start, 8*len(common[original]))
 
 	expression := parser{Scanner: notation.NewScanner("/"+common[original]+"/", machine.DefaultBudget())}
 	p.terminalOf(expression.regexp(), p.names.Define(name, start))

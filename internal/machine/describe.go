@@ -2,12 +2,17 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // OneOf words a list of choices for an error message: "a, b or c".
 func OneOf(choices []string) string {
-	const most = 12
+	const most, longest = 12, 1000
+	choices = slices.Clone(choices)
+	for i := range min(len(choices), most) {
+		choices[i] = Clip(choices[i], longest)
+	}
 	switch n := len(choices); {
 	case n == 0:
 		return "nothing"
@@ -39,3 +44,15 @@ func NextBytes(s State) []string {
 	}
 	return choices
 }
+
+// Clip leaves out the middle of a text that has more than so many bytes. A message may
+// quote any part of a stranger's grammar, and ends up in a log or a reply.
+func Clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most/2], "") + "…" + strings.ToValidUTF8(text[len(text)-most/2:], "")
+}
+
+// LongestPart is the most bytes of a place, a cause or a list of choices in a message.
+const LongestPart = 4000

@@ -114,6 +114,9 @@ func (b *Budget) Read(bytes int) error {
 	return nil
 }
 
+// SchemaCost is what the tables of even a small schema count for among the elements of a larger grammar.
+const SchemaCost = 256
+
 // Count accounts for elements that are made of a source.
 func (b *Budget) Count(elements int) error {
 	if elements > b.Elements-b.elements {

@@ -58,8 +58,10 @@ func (w *Writer) TryByte(b byte) bool {
 	return ok
 }
 
-// Try adds text if there is some, and all of it is taken.
+// Try adds text if there is some, and all of it is taken. Of a text that does not fit, it
+// looks only at as much as fills the writer.
 func (w *Writer) Try(text string) bool {
+	text = text[:min(len(text), max(w.Room-len(w.Text), 0)+1)]
 	if text == "" || !Takes(w.State, text) {
 		return false
 	}

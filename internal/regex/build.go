@@ -86,6 +86,8 @@ func Repeat(part *Pattern, lo, hi int) *Pattern {
 	switch {
 	case hi == Unbounded && lo <= 1:
 		counts = "*+"[lo : lo+1]
+	case lo == hi:
+		counts = fmt.Sprintf("{%d}", lo)
 	case hi == Unbounded:
 		counts = fmt.Sprintf("{%d,}", lo)
 	}

@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"fmt"
 	"regexp/syntax"
 	"strconv"
 	"strings"
@@ -23,18 +24,82 @@ func TextCost(text string) int {
 
 // ParseGo is [syntax.Parse] within a budget. The error is a [*syntax.Error] or a limit.
 func ParseGo(source string, flags syntax.Flags, budget *machine.Budget) (*syntax.Regexp, error) {
-	if err := budget.Count(int(min(goCost(source, flags), Unbounded))); err != nil {
+	depth, shapeCost := goShape(source)
+	switch {
+	case depth > goDepth:
+		return nil, errGoDepth
+	case depth > budget.Depth:
+		return nil, budget.Passed(machine.Depth, "the expression nests too deeply")
+	}
+	if err := budget.Count(int(min(goCost(source, flags)+shapeCost, Unbounded))); err != nil {
 		return nil, err
 	}
 	re, err := syntax.Parse(source, flags)
 	if e, ok := err.(*syntax.Error); ok && e.Code == syntax.ErrNestingDepth {
-		return nil, machine.Fixed(1000, "the expression nests too deeply for Go's parser")
+		return nil, errGoDepth
+	} else if ok && e.Code == syntax.ErrInvalidRepeatSize && isInOrder(e.Expr) {
+		e.Code = ErrLargeCount
+		return nil, e
 	} else if ok && e.Code == syntax.ErrLarge {
 		return nil, machine.Fixed(128<<20, "the expression takes too many bytes in Go's parser")
 	} else if err == nil && height(re) > budget.Depth {
 		return nil, budget.Passed(machine.Depth, "the expression nests too deeply")
 	}
 	return re, err
+}
+
+// ErrLargeCount is the code for counts that are in order, but more than package syntax takes.
+const ErrLargeCount syntax.ErrorCode = "a count, times those around it, is too large for Go's syntax"
+
+// GoCount is the most that package syntax counts to.
+const GoCount = 1000
+
+const goDepth = 1000
+
+var errGoDepth = machine.Fixed(goDepth, "the expression nests too deeply for Go's parser")
+
+func isInOrder(counts string) bool {
+	var lo, hi float64
+	n, _ := fmt.Sscanf(counts, "{%f,%f}", &lo, &hi)
+	return n < 2 || lo <= hi
+}
+
+// goShape returns how deeply an expression's groups nest, and the work of package syntax
+// that grows faster than the source. That goes through a group's content again at each
+// level, and from each "[:" in a class it searches on for a ":]".
+func goShape(source string) (deepest int, cost int64) {
+	const freeLevels, bytesPerElement = 4, 512
+	depth, levels, inClass, nameEnd := 0, int64(0), false, -1
+	for i := 0; i < len(source); i++ {
+		levels += int64(max(depth-freeLevels, 0))
+		switch rest := source[i:]; {
+		case !inClass && strings.HasPrefix(rest, `\Q`):
+			quoted, _, _ := strings.Cut(rest, `\E`)
+			i += len(quoted) + 1
+			levels += int64(len(quoted)) * int64(max(depth-freeLevels, 0))
+		case rest[0] == '\\':
+			i++
+		case inClass && strings.HasPrefix(rest, "[:"):
+			if nameEnd < i+len("[:") {
+				name, _, _ := strings.Cut(rest[len("[:"):], ":]")
+				nameEnd = i + len("[:") + len(name)
+			}
+			if cost += int64(nameEnd-i) / bytesPerElement; nameEnd < len(source) {
+				i = nameEnd + 1
+			}
+		case inClass:
+			inClass = rest[0] != ']'
+		case rest[0] == '[':
+			inClass = true
+			i += len(rest) - 1 - len(strings.TrimPrefix(strings.TrimPrefix(rest[1:], "^"), "]"))
+		case rest[0] == '(':
+			depth++
+			deepest = max(deepest, depth)
+		case rest[0] == ')':
+			depth--
+		}
+	}
+	return deepest, cost + levels/2
 }
 
 func height(re *syntax.Regexp) (most int) {

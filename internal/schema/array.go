@@ -42,7 +42,7 @@ func (s *Schema) array(sh shape) *Array {
 		case a.counts == nil:
 			a.counts = c
 		default:
-			a.list = &check{s.newNode(arrayShape(arrayRule{max: Unbounded, contains: c})), a.list}
+			a.list = a.list.with(s.newNode(arrayShape(arrayRule{max: Unbounded, contains: c})))
 			deferred = append(deferred, c.node)
 		}
 	}

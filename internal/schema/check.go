@@ -36,6 +36,7 @@ func (c *Checker) Passes(checks Checks) (ok bool, err error) {
 		x, value := validator{c.meter}, must(c.value, c.err)
 		ok = true
 		for next := checks.list; next != nil && ok; next = next.next {
+			x.spend(1)
 			if _, known := c.verdicts[next.node]; !known {
 				put(&c.verdicts, next.node, x.node(next.node, value, nil))
 			}

@@ -75,7 +75,7 @@ func (s *Schema) object(sh shape) *Object {
 			}
 		}
 		if r.witness != nil {
-			o.list, wanted = &check{s.newNode(aside(*r)), o.list}, append(wanted, r.witness.value)
+			o.list, wanted = o.list.with(s.newNode(aside(*r))), append(wanted, r.witness.value)
 		}
 	}
 	s.findOthers(o, keyRules)

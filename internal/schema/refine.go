@@ -84,9 +84,10 @@ func (r refiner) apply(shapes []shape, n *node, applied map[*node]bool) []shape 
 // branch splits shapes by one keyword, or leaves the keyword as a check.
 func (r refiner) branch(shapes []shape, keyword logic, split func([]shape, *logic) ([]shape, bool)) []shape {
 	r.spend(len(shapes))
-	after, ok := split(shapes, &keyword)
-	if ok && !tooMany(shapes, after) {
-		return after
+	if !tooHeavy(shapes) {
+		if after, ok := split(shapes, &keyword); ok && !tooMany(shapes, after) {
+			return after
+		}
 	}
 	n := r.newNode(everything...)
 	n.logic = &keyword
@@ -115,6 +116,17 @@ func withChecks(to, shapes []shape, n *node) []shape {
 // tooMany reports whether a product has grown past the limit.
 func tooMany(before, after []shape) bool {
 	return len(after) > maxShapes && containers(before) > 1 && containers(after) > max(maxShapes, containers(before))
+}
+
+// tooHeavy reports whether shapes have gathered so many rules and checks that even trying
+// to split them again is slow. A long list of conditions on one object comes to that.
+func tooHeavy(shapes []shape) bool {
+	const most, mostForEach = 3000, 24
+	weight := 0
+	for i := range shapes {
+		weight += len(shapes[i].arrays) + len(shapes[i].objects) + shapes[i].checks.len()
+	}
+	return weight > most && weight > mostForEach*len(shapes)
 }
 
 // containers counts the arrays or the objects, whichever are more.

@@ -101,19 +101,13 @@ func (s *Schema) NarrowToObjects() (ok bool, err error) {
 // Budget returns the limits that the schema was compiled under.
 func (s *Schema) Budget() *machine.Budget { return s.options.Budget }
 
-// mostWarned bounds the bytes of the warnings' pointers, each of which may be as long as the schema.
-const mostWarned = 16 << 20
-
-// Warnings lists the keywords that look like constraints but have no effect.
-func (s *Schema) Warnings() []*Error {
-	var list []*Error
+// Warnings yields the keywords that look like constraints but have no effect.
+func (s *Schema) Warnings(yield func(*Error) bool) {
 	seen := map[*jsonvalue.Value]bool{}
-	size := 0
 	for _, p := range s.warnings {
-		if !seen[p.at] && size < mostWarned {
-			list, seen[p.at] = append(list, p.locate()), true
-			size += len(list[len(list)-1].Pointer)
+		if !seen[p.at] && !yield(p.locate()) {
+			return
 		}
+		seen[p.at] = true
 	}
-	return list
 }

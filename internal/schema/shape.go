@@ -21,8 +21,18 @@ type shape struct {
 
 // A check is a list of nodes that an array or object is validated against when it ends.
 type check struct {
-	node *node
-	next *check
+	node   *node
+	next   *check
+	length int
+}
+
+func (c *check) with(n *node) *check { return &check{n, c, c.len() + 1} }
+
+func (c *check) len() int {
+	if c == nil {
+		return 0
+	}
+	return c.length
 }
 
 type stringRule struct {
@@ -178,6 +188,6 @@ func stringShape(rule stringRule) shape { return shape{kind: jsonvalue.String, s
 func (sh shape) isContainer() bool { return sh.kind >= jsonvalue.Array }
 
 func (sh shape) withCheck(n *node) shape {
-	sh.checks = &check{n, sh.checks}
+	sh.checks = sh.checks.with(n)
 	return sh
 }
