@@ -53,6 +53,7 @@ func FuzzAgreesWithReflection(f *testing.F) {
 	f.Add([]byte{4, 3, 2, 0, 2, 1, 0, 0, 2, 3, 17, 4, 1, 0, 0, 18}, `json:"A"`)
 	f.Add([]byte{4, 2, 0, 0, 4, 1, 0, 1, 19, 0, 0, 4, 1, 0, 1, 19}, `jsonschema:"minimum=3"`)
 	f.Add([]byte{3, 11, 1, 16}, ``)
+	f.Add([]byte{4, 3, 3, 0, 2, 1, 0, 0, 2, 2, 17}, `json:"AC`)
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, choices []byte, tag string) {
 		made := (&typeMaker{choices, reflect.StructTag(tag)}).make(0)
@@ -126,7 +127,7 @@ func (m *typeMaker) make(depth int) madeType {
 	return madeType{reflect.MapOf(key.Type, elem.Type), "map[" + key.source + "]" + elem.source}
 }
 
-func (m *typeMaker) makeStruct(depth int) madeType {
+func (m *typeMaker) makeStruct(depth int) (made madeType) {
 	var fields []reflect.StructField
 	var source strings.Builder
 	for i := range m.choose(len(embeddable) + 1) {
@@ -142,5 +143,10 @@ func (m *typeMaker) makeStruct(depth int) madeType {
 		fields = append(fields, field)
 		fmt.Fprintf(&source, "%s %s %q; ", name, inner.source, field.Tag)
 	}
+	defer func() {
+		if recover() != nil { // reflect cannot embed every type beside other fields
+			made = leaves[0]
+		}
+	}()
 	return madeType{reflect.StructOf(fields), "struct { " + source.String() + "}"}
 }
