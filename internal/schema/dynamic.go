@@ -26,7 +26,7 @@ func (r *reader) enter(c context, s *scope) context {
 	b := c.bindings
 	if b.entered[s] == nil {
 		r.index(s.doc)
-		r.charge(s, s.root, 8+2*(len(s.dynamic)+len(b.anchors)))
+		r.charge(s, s.root, 16+6*(len(s.dynamic)+len(b.anchors)))
 		inner := &bindings{anchors: map[string]target{}}
 		maps.Copy(inner.anchors, s.dynamic)
 		if maps.Copy(inner.anchors, b.anchors); len(inner.anchors) == len(b.anchors) {

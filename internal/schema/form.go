@@ -79,7 +79,7 @@ func (s *Schema) scalars(t *Term) *Form {
 			f.First.Add('f')
 		case sh.kind == jsonvalue.Number:
 			if values, ok := cmp.Or(sh.numbers, decimal.All).Points(); ok && !s.isPlain(sh) {
-				s.spend(len(values))
+				s.spend(6 * len(values))
 				points = append(points, values...)
 			} else if spelling := s.spelling(sh); spelling != nil {
 				f.Numbers = append(f.Numbers, spelling)

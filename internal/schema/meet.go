@@ -34,6 +34,7 @@ func (s *Schema) meet(a, b shape) (shape, bool) {
 		s.spend(1)
 		a = a.withCheck(c.node)
 	}
+	const fewRules = 32 // more than these take long to copy
 	ok := true
 	switch a.kind {
 	case jsonvalue.Number:
@@ -42,12 +43,12 @@ func (s *Schema) meet(a, b shape) (shape, bool) {
 	case jsonvalue.String:
 		a.strings, ok = s.meetStrings(a.strings, b.strings)
 	case jsonvalue.Array:
-		s.spend((len(a.arrays) + len(b.arrays)) / 8)
+		s.spend(max(len(a.arrays)+len(b.arrays)-fewRules, 0))
 		if ok = !s.arraysClash(a.arrays, b.arrays); ok {
 			a.arrays = merge(a.arrays, b.arrays)
 		}
 	case jsonvalue.Object:
-		s.spend((len(a.objects) + len(b.objects)) / 8)
+		s.spend(max(len(a.objects)+len(b.objects)-fewRules, 0))
 		if ok = !s.objectsClash(a.objects, b.objects); ok {
 			a.objects = merge(a.objects, b.objects)
 		}
@@ -59,7 +60,7 @@ func (s *Schema) meetNumbers(a, b *decimal.Set) (*decimal.Set, bool) {
 	if a == nil && b == nil {
 		return nil, true
 	}
-	s.spend(4 + 3*max(cmp.Or(a, decimal.All).Cost(), cmp.Or(b, decimal.All).Cost()))
+	s.spend(4 + 7*max(cmp.Or(a, decimal.All).Cost(), cmp.Or(b, decimal.All).Cost()))
 	both := intersect(a, b)
 	if both.Step().Width() > s.budget.Digits {
 		panic(abort{s.budget.Passed(machine.Digits, "the least number that all of multipleOf allow has too many digits")})
@@ -120,7 +121,7 @@ func (s *Schema) meetStrings(a, b *stringRule) (*stringRule, bool) {
 		both.excluded = slices.Compact(both.excluded)
 		s.spend(len(both.excluded))
 	}
-	s.spend(1 + len(a.patterns)*(1+len(b.patterns))/4)
+	s.spend(1 + len(a.patterns)*(1+len(b.patterns))/2)
 	both.patterns = slices.Clip(a.patterns)
 	for _, p := range b.patterns {
 		if i := slices.IndexFunc(a.patterns, func(q pattern) bool { return q.inner.Equal(p.inner) }); i < 0 {

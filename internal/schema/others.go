@@ -137,7 +137,7 @@ func (s *Schema) usableKeys(o *Object, patterns []*regex.Pattern) (within []*reg
 	var apart map[[2]int]bool
 	for j := range patterns {
 		for i := range j {
-			if s.spend(1); conflict(values[i], values[j]) {
+			if s.spend(2); conflict(values[i], values[j]) {
 				if put(&apart, [2]int{i, j}, true); !o.disjoint(i, j) {
 					within = append(within, regex.Not(regex.And(patterns[i], patterns[j])))
 				}

@@ -89,6 +89,7 @@ func (r refiner) branch(shapes []shape, keyword logic, split func([]shape, *logi
 			return after
 		}
 	}
+	r.spend(3 * len(shapes))
 	n := r.newNode(everything...)
 	n.logic = &keyword
 	scalars, _ := split(slices.DeleteFunc(slices.Clone(shapes), shape.isContainer), &keyword)
