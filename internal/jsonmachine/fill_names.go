@@ -108,8 +108,9 @@ func (f filler) mend(mask []uint32, t *lexicon.Trie, c *cursor, name int32) {
 			return
 		}
 		within.lo, within.hi = c.names.Narrow(within.lo, within.hi, at, spelled[at])
+		allowed := f.hasName(c, within)
 		for _, token := range t.Tokens(n) {
-			bitmask.Set(mask, int(token), f.hasName(c, within))
+			bitmask.Set(mask, int(token), allowed)
 		}
 	}
 }
