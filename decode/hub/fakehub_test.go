@@ -63,7 +63,10 @@ func newFakeHub(t *testing.T) *fakeHub {
 		commits: map[string]files{firstCommit: model},
 		refs:    map[string]string{"main": firstCommit, "refs/pr/1": firstCommit},
 	}
-	h.server, h.store = httptest.NewServer(h), httptest.NewServer(h)
+	// Handlers read these fields and the store's address, so all are set before the hub starts.
+	h.server, h.store = httptest.NewUnstartedServer(h), httptest.NewUnstartedServer(h)
+	h.store.Start()
+	h.server.Start()
 	t.Cleanup(h.server.Close)
 	t.Cleanup(h.store.Close)
 
