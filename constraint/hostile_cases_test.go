@@ -78,6 +78,12 @@ var large = []attack{
 	}, 200_000},
 	{"enum of objects", none, func(n int) (compiler, string) {
 		return ofSchema(`{"enum":[`, list(n, `{"id":§}`, ","), `]}`), `{"id":77}`
+	}, 200_000},
+	{"enum of arrays", none, func(n int) (compiler, string) {
+		return ofSchema(`{"enum":[`, list(n/2, `["a","v§"],[[§]]`, ","), `]}`), `["a","v77"]`
+	}, 200_000},
+	{"enum of unlike objects", none, func(n int) (compiler, string) {
+		return ofSchema(`{"enum":[`, list(n, `{"id":§,"next":¶}`, ","), `]}`), `{"id":77,"next":78}`
 	}, 10_000},
 	{"anyOf of constants", none, func(n int) (compiler, string) {
 		return ofSchema(`{"anyOf":[`, list(n, `{"const":"v§"}`, ","), `]}`), `"v77"`
@@ -153,7 +159,9 @@ var attacks = []attack{
 	// The size and the depth of a source.
 	{"long source", "Size", func(n int) (compiler, string) { return ofSchema(times(" ", n), "{}"), "1" }, 20 << 20},
 	{"many values", "Elements", func(n int) (compiler, string) { return ofSchema(`{"enum":[`, times("0,", n), `0]}`), "0" }, 8_000_000},
-	{"many nested constants", "Elements", func(n int) (compiler, string) { return ofSchema(`{"enum":[`, times("[[0]],", n), `0]}`), "0" }, 340_000},
+	{"many nested constants", "Elements", func(n int) (compiler, string) {
+		return ofSchema(`{"enum":[`, list(n, `[§,§]`, ","), `]}`), "[0,0]"
+	}, 340_000},
 	{"many subschemas", "Elements", func(n int) (compiler, string) {
 		return ofSchema(`{"anyOf":[`, list(n, `{"maxItems":¶}`, ","), `]}`), "[]"
 	}, 280_000},
@@ -315,9 +323,13 @@ var attacks = []attack{
 	{"constant of many members", "Work", func(n int) (compiler, string) {
 		return ofSchema(`{"const":{`, list(n, `"§":§`, ","), `}}`), "{" + list(n, `"§":§`, ",") + "}"
 	}, 200_000},
-	{"enum of many objects", "Work", func(n int) (compiler, string) {
-		return ofSchema(`{"enum":[`, list(n, `{"id":§}`, ","), `]}`), `{"id":77}`
-	}, 145_000},
+	{"enum of many unlike objects", "Work", func(n int) (compiler, string) {
+		return ofSchema(`{"enum":[`, list(n, `{"id":§,"next":¶}`, ","), `]}`), `{"id":77,"next":78}`
+	}, 105_000},
+	{"enum of deep and long constants", none, func(n int) (compiler, string) {
+		return ofSchema(`{"enum":[`, list(2, times("[", 1900)+`"`+times("a", n)+`§"`+times("]", 1900), ","), `]}`),
+			times("[", 1900) + `"` + times("a", n) + `1"` + times("]", 1900)
+	}, 5_000_000},
 	{"many live patterns", "Work", func(n int) (compiler, string) {
 		return ofSchema(`{"anyOf":[`, list(n, `{"type":"array","items":{"type":"string","pattern":"^([a-z]|[ A-Z][a-z]|§)*$"}}`, ","), `]}`), `["ab"]`
 	}, 5000},

@@ -27,6 +27,10 @@ func (s *state) chooseLeaders() {
 	}
 	clear(s.leaders)
 	for i := range threads {
+		if i > 0 && threads[i].wish() == threads[i-1].wish() {
+			threads[i].leader = threads[i-1].leader
+			continue
+		}
 		leader, ok := s.leaders[threads[i].wish()]
 		if !ok {
 			leader = int32(i)

@@ -1,12 +1,13 @@
 package jsonvalue
 
 // Write spells a value without whitespace, and with its keys in their order.
-func Write(v *Value) string { return string(appendValue(nil, v)) }
+func Write(v *Value) string { return string(Append(nil, v)) }
 
 // Quote returns the usual spelling of s, with its quotes.
 func Quote(s string) string { return `"` + Spell(s) + `"` }
 
-func appendValue(out []byte, v *Value) []byte {
+// Append appends what [Write] returns.
+func Append(out []byte, v *Value) []byte {
 	var brackets string
 	switch v.Kind {
 	case String:
@@ -26,7 +27,7 @@ func appendValue(out []byte, v *Value) []byte {
 		if v.Kind == Object {
 			out = append(appendString(out, v.Items[i].Key), ':')
 		}
-		out = appendValue(out, &v.Items[i])
+		out = Append(out, &v.Items[i])
 	}
 	return append(out, brackets[1])
 }

@@ -139,9 +139,9 @@ func (k *keywords) readGeneral(m *jsonvalue.Value) bool {
 			k.warn(k.scope, m, errNullableAlone)
 		}
 	case "enum":
-		k.enums[0], k.hasEnum[0] = k.constant(k.want(m, jsonvalue.Array).Items), true
+		k.enums[0], k.hasEnum[0] = k.enum(k.want(m, jsonvalue.Array).Items), true
 	case "const":
-		k.enums[1], k.hasEnum[1] = k.constant([]jsonvalue.Value{*m}), true
+		k.enums[1], k.hasEnum[1] = k.enum([]jsonvalue.Value{*m}), true
 	case "$ref", "$dynamicRef", "$recursiveRef":
 		k.logic().all = append(k.logic().all, k.reference(k.want(m, jsonvalue.String), k.context))
 	case "allOf":

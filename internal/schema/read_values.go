@@ -3,7 +3,6 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/jsonvalue"
@@ -103,51 +102,4 @@ func (k *keywords) typeSet(v *jsonvalue.Value) (types typeSet) {
 	}
 	k.refuse(v, fmt.Errorf("unknown type %q, expected null, boolean, integer, number, string, array or object", v.Text))
 	return 0
-}
-
-// constant returns the shapes of exactly these values.
-func (k *keywords) constant(values []jsonvalue.Value) []shape {
-	var shapes []shape
-	var numbers []decimal.Decimal
-	var texts []string
-	for i := range values {
-		if items := values[i].Items; values[i].Kind >= jsonvalue.Array {
-			k.countValues(k.scope, &values[i], 8+5*len(items))
-			if shapes == nil {
-				shapes = make([]shape, 0, len(values)-i)
-			}
-		}
-		switch v := k.whole(&values[i]); v.Kind {
-		case jsonvalue.Number:
-			numbers = append(numbers, k.number(v))
-		case jsonvalue.String:
-			if texts == nil {
-				texts = make([]string, 0, len(values)-i)
-			}
-			texts = append(texts, v.Text)
-		case jsonvalue.Array:
-			rule := arrayRule{min: len(v.Items), max: len(v.Items), silent: true}
-			for j := range v.Items {
-				rule.prefix = append(rule.prefix, k.newNode(k.constant(v.Items[j:j+1])...))
-			}
-			shapes = append(shapes, arrayShape(rule))
-		case jsonvalue.Object:
-			rule := objectRule{max: Unbounded, additional: k.nothing(), silent: true}
-			for j, m := range v.Items {
-				rule.required = append(rule.required, m.Key)
-				rule.properties = append(rule.properties, property{m.Key, k.newNode(k.constant(v.Items[j : j+1])...)})
-			}
-			shapes = append(shapes, objectShape(rule))
-		default:
-			shapes = append(shapes, shape{kind: v.Kind, truth: v.IsTrue()})
-		}
-	}
-	if numbers != nil {
-		shapes = append(shapes, shape{kind: jsonvalue.Number, numbers: decimal.Of(numbers)})
-	}
-	if texts != nil {
-		slices.Sort(texts)
-		shapes = append(shapes, stringShape(stringRule{max: Unbounded, finite: true, values: slices.Compact(texts)}))
-	}
-	return shapes
 }

@@ -1,0 +1,160 @@
+package schema
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/decimal"
+	"github.com/flangeway/flangeway/internal/jsonvalue"
+)
+
+// This file turns the values of an enum into shapes.
+//
+// All its strings are one shape, and so are its numbers. An array or an object is a shape
+// of its own, which a machine has to follow beside all the others. So those that differ in
+// only one place are joined: [1,"a"] and [2,"a"] are the arrays of an enum and of "a".
+
+// joinedLevels is how deep in a value containers are joined. Each level spells out all below it.
+const joinedLevels = 4
+
+// enum returns the shapes of exactly these values.
+func (k *keywords) enum(values []jsonvalue.Value) []shape {
+	k.allWhole(values)
+	pointers := make([]*jsonvalue.Value, len(values))
+	for i := range values {
+		pointers[i] = &values[i]
+	}
+	return k.constants(pointers, 0)
+}
+
+func (k *keywords) allWhole(values []jsonvalue.Value) {
+	for i := range values {
+		k.allWhole(k.whole(&values[i]).Items)
+	}
+}
+
+func (k *keywords) constants(values []*jsonvalue.Value, level int) []shape {
+	var shapes []shape
+	var containers []*jsonvalue.Value
+	var numbers []decimal.Decimal
+	var texts []string
+	for i, v := range values {
+		switch v.Kind {
+		case jsonvalue.Number:
+			numbers = append(numbers, k.number(v))
+		case jsonvalue.String:
+			if texts == nil {
+				texts = make([]string, 0, len(values)-i)
+			}
+			texts = append(texts, v.Text)
+		case jsonvalue.Array, jsonvalue.Object:
+			containers = append(containers, v)
+		default:
+			shapes = append(shapes, shape{kind: v.Kind, truth: v.IsTrue()})
+		}
+	}
+	for _, f := range families(containers, level < joinedLevels) {
+		shapes = append(shapes, k.familyShape(f, level))
+	}
+	if numbers != nil {
+		shapes = append(shapes, shape{kind: jsonvalue.Number, numbers: decimal.Of(numbers)})
+	}
+	if texts != nil {
+		slices.Sort(texts)
+		shapes = append(shapes, stringShape(stringRule{max: Unbounded, finite: true, values: slices.Compact(texts)}))
+	}
+	return shapes
+}
+
+// A family is containers that are spelt the same, but for their item at one place.
+type family struct {
+	members []*jsonvalue.Value
+	place   int
+}
+
+func (k *keywords) familyShape(f family, level int) shape {
+	first := f.members[0]
+	k.countValues(k.scope, first, 8+5*len(first.Items))
+	nodes := make([]*node, len(first.Items))
+	for i := range nodes {
+		choices := []*jsonvalue.Value{&first.Items[i]}
+		for j := 1; i == f.place && j < len(f.members); j++ {
+			choices = append(choices, &f.members[j].Items[i])
+		}
+		nodes[i] = k.newNode(k.constants(choices, level+1)...)
+	}
+	if first.Kind == jsonvalue.Array {
+		return arrayShape(arrayRule{min: len(nodes), max: len(nodes), prefix: nodes, silent: true})
+	}
+	rule := objectRule{max: Unbounded, additional: k.nothing(), silent: true}
+	for i, m := range first.Items {
+		rule.required = append(rule.required, m.Key)
+		rule.properties = append(rule.properties, property{m.Key, nodes[i]})
+	}
+	return objectShape(rule)
+}
+
+// families sorts containers into few families if join is set, and otherwise into one for each.
+func families(containers []*jsonvalue.Value, join bool) (all []family) {
+	if !join || len(containers) < 2 {
+		for i := range containers {
+			all = append(all, family{members: containers[i : i+1]})
+		}
+		return all
+	}
+	for _, alike := range groupBy(containers, appendLayout) {
+		place := mostVaried(alike)
+		appendOthers := func(key []byte, v *jsonvalue.Value) []byte {
+			for i := range v.Items {
+				if i != place {
+					key = append(jsonvalue.Append(key, &v.Items[i]), ',')
+				}
+			}
+			return key
+		}
+		for _, members := range groupBy(alike, appendOthers) {
+			all = append(all, family{members, place})
+		}
+	}
+	return all
+}
+
+// appendLayout appends a container's kind, and its keys in their order. An array's are empty.
+func appendLayout(key []byte, v *jsonvalue.Value) []byte {
+	key = append(key, byte(v.Kind))
+	for _, item := range v.Items {
+		key = append(binary.AppendUvarint(key, uint64(len(item.Key))), item.Key...)
+	}
+	return key
+}
+
+// mostVaried returns the place at which containers of one layout have the most different items.
+func mostVaried(alike []*jsonvalue.Value) (place int) {
+	most, spellings := 1, map[string]bool{}
+	for i := 0; i < len(alike[0].Items) && most < len(alike); i++ {
+		clear(spellings)
+		for _, v := range alike {
+			spellings[jsonvalue.Write(&v.Items[i])] = true
+		}
+		if len(spellings) > most {
+			place, most = i, len(spellings)
+		}
+	}
+	return place
+}
+
+// groupBy gathers the values that have the same key, in the order in which the keys first occur.
+func groupBy(values []*jsonvalue.Value, appendKey func([]byte, *jsonvalue.Value) []byte) (groups [][]*jsonvalue.Value) {
+	var key []byte
+	index := map[string]int{}
+	for _, v := range values {
+		key = appendKey(key[:0], v)
+		i, ok := index[string(key)]
+		if !ok {
+			i, groups = len(groups), append(groups, nil)
+			index[string(key)] = i
+		}
+		groups[i] = append(groups[i], v)
+	}
+	return groups
+}
