@@ -88,9 +88,15 @@ func TestKillingAtEachRequest(t *testing.T) {
 			})
 			cmd := otherProcess(t)
 			require.NoError(t, cmd.Start())
-			<-reached
+			ended := make(chan error, 1)
+			go func() { ended <- cmd.Wait() }()
+			select {
+			case <-reached:
+			case err := <-ended:
+				require.FailNow(t, "the process ended before the request", "%v", err)
+			}
 			require.NoError(t, cmd.Process.Kill())
-			require.Error(t, cmd.Wait())
+			require.Error(t, <-ended)
 			requireRecovers(t, h)
 		})
 	}

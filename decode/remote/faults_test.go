@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -191,11 +193,20 @@ func TestALaterStopHidesNoReason(t *testing.T) {
 }
 
 func TestAStaleConnectionCostsNoAttempt(t *testing.T) {
-	f := serve(t, LlamaCpp, says("7"), func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, says("7"))
-	for range 2 {
+	var used sync.Map
+	var dropped atomic.Bool
+	f := serve(t, LlamaCpp, func(w http.ResponseWriter, r *http.Request) {
+		if _, again := used.LoadOrStore(r.RemoteAddr, true); again && !dropped.Swap(true) {
+			panic(http.ErrAbortHandler)
+		}
+		says("7")(w, r)
+	})
+	// On a busy machine, net/http may not keep a connection for the next call.
+	calls := 0
+	for ; !dropped.Load() && calls < 100; calls++ {
 		result, err := Generate(t.Context(), f.Server, question, digits)
 		require.NoError(t, err)
 		assert.Equal(t, 1, result.Steps)
 	}
-	assert.Equal(t, 3, f.requests())
+	assert.Equal(t, calls+1, f.requests(), "one request is dropped and sent again")
 }
