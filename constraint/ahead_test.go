@@ -104,6 +104,25 @@ func TestCompletionErrors(t *testing.T) {
 	assert.ErrorIs(t, err, constraint.ErrNoCompletion)
 }
 
+func TestCompletionTriesTheNumbersOfAnEnum(t *testing.T) {
+	v := awkwardVocabulary(t)
+	for _, schema := range []string{
+		`{"enum":[[2,1],[1,1]],"uniqueItems":true}`,
+		`{"enum":[[-2,-1],[-1,-1]],"uniqueItems":true}`,
+		`{"enum":[[3,2],[1,2]],"allOf":[{"contains":{"const":2}},{"contains":{"const":3}}]}`,
+		`{"type":"array","uniqueItems":true,"minItems":2,"items":{"enum":[{"id":0},{"id":1}]}}`,
+		`{"type":"array","uniqueItems":true,"minItems":2,"items":{"enum":[{"id":500},{"id":500.25}]}}`,
+	} {
+		m := start(t, schemaGrammar(t, schema), v)
+		tokens, err := m.Completion(100)
+		require.NoError(t, err, schema)
+		for _, token := range tokens {
+			require.NoError(t, m.Accept(token))
+		}
+		assert.True(t, m.Complete(), schema)
+	}
+}
+
 func TestCompletionVariesItemsThatMustDiffer(t *testing.T) {
 	g := schemaGrammar(t, `{"type":"array","uniqueItems":true,"minItems":3,"items":
 		{"type":"object","properties":{"id":{"type":"integer"}},"required":["id"],"additionalProperties":false}}`)

@@ -83,3 +83,39 @@ func TestHalfASurrogatePairIsRefusedBesideItsTwin(t *testing.T) {
 	assert.ErrorIs(t, err, errors.ErrUnsupported)
 	assert.ErrorContains(t, err, "/enum/1/1")
 }
+
+func TestLargeNegatedEnumsOfContainers(t *testing.T) {
+	enum := func(n int, value func(i int) string) string {
+		values := make([]string, n)
+		for i := range values {
+			values[i] = value(i)
+		}
+		return `{"enum":[` + strings.Join(values, ",") + `]}`
+	}
+	grid := enum(50*500, func(i int) string { return fmt.Sprintf("[%d,%d]", i/500, i%500) })
+	pairs := func(gap int) string {
+		return enum(500, func(i int) string { return fmt.Sprintf(`{"p":{"a":%d,"b":%d}}`, i, i+gap) })
+	}
+	for _, c := range []struct{ schema, valid, invalid string }{
+		{`{"not":` + grid + `}`, `[50,7]`, `[49,7]`},
+		{`{"items":{"not":` + grid + `}}`, `[[7,500]]`, `[[7,499]]`},
+		{`{"oneOf":[{"type":"array"},` + grid + `]}`, `[50,7]`, `[49,7]`},
+		{`{"allOf":[{"not":` + pairs(1) + `},{"not":` + pairs(2) + `}]}`, `{"p":{"a":7,"b":10}}`, `{"p":{"a":7,"b":9}}`},
+	} {
+		g, err := grammar.JSONSchema([]byte(c.schema))
+		require.NoError(t, err, "%.50s", c.schema)
+		assert.NoError(t, g.Check(c.valid))
+		assert.Error(t, g.Check(c.invalid))
+		assert.NotErrorIs(t, g.Check(c.invalid), grammar.ErrLimit)
+	}
+}
+
+func TestAnErrorListsOnlyTheNumbersStillPossible(t *testing.T) {
+	g, err := grammar.JSONSchema([]byte(`{"enum":[[0],[0.5],[2],[15],[1.25],[-1],[-17],[1e30],[3e30]]}`))
+	require.NoError(t, err)
+	for text, want := range map[string]string{
+		`[12]`: "1.25, 15 or 1e+30", `[1.3]`: "1.25", `[-2]`: "0, -1 or -17", `[0.6]`: "0 or 0.5", `[3e+4]`: "3e+30", `[2.01]`: "2",
+	} {
+		assert.ErrorContains(t, g.Check(text), "expected "+want, text)
+	}
+}

@@ -1,6 +1,12 @@
 package decimal
 
-import "strings"
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // This file says more of a number's continuations than whether there is one.
 
@@ -40,6 +46,43 @@ func (sp *Spelling) ShortestWithin(text []byte, taken Taken, pay func(effort int
 		}
 	}
 	return ""
+}
+
+// Guess returns a random number that is likely to be a member: one of an enum, or a small one.
+func (sp *Spelling) Guess(random *rand.Rand) string {
+	positive, negative := sp.set.sides[0], sp.set.sides[1]
+	if len(positive) < 2 && len(negative) < 2 && slices.ContainsFunc(positive, func(s span) bool { return !s.isPoint() }) {
+		return strconv.Itoa(1 + random.IntN(99))
+	}
+	i := random.IntN(len(positive) + len(negative))
+	if i < len(positive) {
+		return positive[i].lo.String()
+	}
+	return "-" + negative[i-len(positive)].lo.String()
+}
+
+// After is [Spelling.String] without the values of an enum that a text has ruled out.
+func (sp *Spelling) After(text []byte) string {
+	values, _ := sp.set.Points()
+	n := split(text)
+	mantissa := n.mantissa(nil)
+	values = slices.DeleteFunc(values, func(d Decimal) bool {
+		switch {
+		case d.negative != n.negative && !d.isZero():
+			return true
+		case n.last >= E:
+			return !bytes.Equal(d.digits, mantissa.digits)
+		case strings.HasPrefix(d.String(), string(text)):
+			return false
+		case n.hasPoint || n.last == Zero:
+			return !n.leads(d, len(n.whole))
+		}
+		return !n.leads(d, max(d.exp, len(n.whole), 1))
+	})
+	if len(values) == 0 {
+		return sp.String()
+	}
+	return listOf(values)
 }
 
 // Members yields the keys of the members that can be written without an exponent.

@@ -91,6 +91,8 @@ func (b bound) above(d Decimal) bool {
 
 func (s span) isEmpty() bool { return s.hi.below(s.lo.Decimal) || s.lo.above(s.hi.Decimal) }
 
+func (s span) isPoint() bool { return compare(s.lo.Decimal, s.hi.Decimal) == 0 }
+
 // from returns the spans that reach up to d or beyond.
 func from(spans []span, d Decimal) []span {
 	lo, hi := 0, len(spans)
@@ -273,7 +275,7 @@ func (s *Set) Points() (values []Decimal, ok bool) {
 	for i, spans := range s.sides {
 		for _, sp := range spans {
 			d := sp.lo.Decimal
-			if compare(d, sp.hi.Decimal) != 0 {
+			if !sp.isPoint() {
 				return nil, false
 			}
 			if d.negative = i == 1; s.Has(d) && !(d.negative && d.isZero()) {
@@ -287,11 +289,7 @@ func (s *Set) Points() (values []Decimal, ok bool) {
 // String describes the set for an error message.
 func (s *Set) String() string {
 	if values, ok := s.Points(); ok {
-		names := make([]string, len(values))
-		for i, d := range values {
-			names[i] = d.String()
-		}
-		return machine.OneOf(names)
+		return listOf(values)
 	}
 	text := "a number"
 	if compare(s.step, One) == 0 {
@@ -313,6 +311,14 @@ func (s *Set) String() string {
 		text += " that is " + strings.Join(limits, " and ")
 	}
 	return text
+}
+
+func listOf(values []Decimal) string {
+	names := make([]string, len(values))
+	for i, d := range values {
+		names[i] = d.String()
+	}
+	return machine.OneOf(names)
 }
 
 // extreme returns the bound that lies furthest towards a side.

@@ -127,7 +127,7 @@ func (s *state) choices() (choices []string) {
 		}
 	case inNumber:
 		for _, c := range s.liveCursors() {
-			choices = append(choices, c.number.String())
+			choices = append(choices, c.number.After(s.scalarText()))
 		}
 		choices = append(choices, s.punctuation()...)
 	case inString:

@@ -3,7 +3,6 @@ package jsonmachine
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"unicode"
 
 	"github.com/flangeway/flangeway/internal/jsonvalue"
@@ -148,7 +147,7 @@ func (f finisher) startValue() bool {
 	push(&f.threads, &f.nThreads, chosen)
 	f.adoptThreads(lo)
 	if numbers := chosen.item.Form().Numbers; numbers != nil && f.varies() {
-		if digits := strconv.Itoa(1 + f.w.Random.IntN(99)); numbers[0].Starts([]byte(digits[:1]), nil) && f.w.Try(digits) {
+		if text := numbers[0].Guess(f.w.Random); numbers[0].Starts([]byte(text[:1]), nil) && f.w.Try(text) {
 			return true
 		}
 	}

@@ -12,9 +12,10 @@ import (
 //
 // All its strings are one shape, and so are its numbers. An array or an object is a shape
 // of its own, which a machine has to follow beside all the others. So those that differ in
-// only one place are joined: [1,"a"] and [2,"a"] are the arrays of an enum and of "a".
+// only one place are joined: [1,"a"] and [2,"a"] become one shape, whose first item is 1 or 2.
 
-// joinedLevels is how deep in a value containers are joined. Each level spells out all below it.
+// joinedLevels is how deep in a value containers are joined. Comparing them reads all that
+// they hold, so without a bound the time would be a value's size times its depth.
 const joinedLevels = 4
 
 // enum returns the shapes of exactly these values.
@@ -27,6 +28,7 @@ func (k *keywords) enum(values []jsonvalue.Value) []shape {
 	return k.constants(pointers, 0)
 }
 
+// allWhole comes before joining, which could hide a lossy string behind its whole twin.
 func (k *keywords) allWhole(values []jsonvalue.Value) {
 	for i := range values {
 		k.allWhole(k.whole(&values[i]).Items)
@@ -72,16 +74,25 @@ type family struct {
 	place   int
 }
 
+// itemsAt returns what the members have at a place.
+func (f family) itemsAt(place int) []*jsonvalue.Value {
+	members := f.members
+	if place != f.place {
+		members = members[:1]
+	}
+	items := make([]*jsonvalue.Value, len(members))
+	for i, m := range members {
+		items[i] = &m.Items[place]
+	}
+	return items
+}
+
 func (k *keywords) familyShape(f family, level int) shape {
 	first := f.members[0]
 	k.countValues(k.scope, first, 8+5*len(first.Items))
 	nodes := make([]*node, len(first.Items))
 	for i := range nodes {
-		choices := []*jsonvalue.Value{&first.Items[i]}
-		for j := 1; i == f.place && j < len(f.members); j++ {
-			choices = append(choices, &f.members[j].Items[i])
-		}
-		nodes[i] = k.newNode(k.constants(choices, level+1)...)
+		nodes[i] = k.newNode(k.constants(f.itemsAt(i), level+1)...)
 	}
 	if first.Kind == jsonvalue.Array {
 		return arrayShape(arrayRule{min: len(nodes), max: len(nodes), prefix: nodes, silent: true})

@@ -8,12 +8,17 @@ import (
 	"github.com/flangeway/flangeway/internal/jsonvalue"
 )
 
+// mostSubtractWork is what one negation may take before the containers that are left get it
+// as a check. It is an eighth of the default limit, so that a schema can afford several.
+const mostSubtractWork = 500_000
+
 // subtract returns the part of shapes that does not match n.
 func (s *Schema) subtract(shapes []shape, n *node) []shape {
 	excluded := s.rawShapes(s.term(n))
+	deadline := s.work + mostSubtractWork
 	var rest []shape
 	for i, sh := range shapes {
-		left, ok := s.without(sh, excluded, max(maxShapes-len(rest)-(len(shapes)-1-i), 1))
+		left, ok := s.without(sh, excluded, max(maxShapes-len(rest)-(len(shapes)-1-i), 1), deadline)
 		if !ok {
 			left = []shape{sh.withCheck(s.negate(n))}
 		}
@@ -50,8 +55,8 @@ func (r *stringRule) covers(narrower *stringRule) bool {
 }
 
 // without takes the excluded shapes out of sh. It gives up on a container if
-// that would leave more than room shapes.
-func (s *Schema) without(sh shape, excluded []shape, room int) ([]shape, bool) {
+// that would leave more than room shapes, or once the meter has passed deadline.
+func (s *Schema) without(sh shape, excluded []shape, room int, deadline int64) ([]shape, bool) {
 	left := []shape{sh}
 	s.spend(len(excluded) / 16)
 	for _, b := range excluded {
@@ -60,6 +65,9 @@ func (s *Schema) without(sh shape, excluded []shape, room int) ([]shape, bool) {
 		}
 		var next, ways []shape
 		for _, a := range left {
+			if sh.isContainer() && s.work > deadline {
+				return nil, false
+			}
 			if _, overlaps := s.meet(a, b); !overlaps {
 				next = append(next, a)
 				continue
