@@ -104,6 +104,18 @@ func TestCompletionErrors(t *testing.T) {
 	assert.ErrorIs(t, err, constraint.ErrNoCompletion)
 }
 
+// completes checks that the completion of the empty text is accepted, and ends it.
+func completes(t *testing.T, schema string, v *constraint.Vocabulary) {
+	t.Helper()
+	m := start(t, schemaGrammar(t, schema), v)
+	tokens, err := m.Completion(100)
+	require.NoError(t, err, schema)
+	for _, token := range tokens {
+		require.NoError(t, m.Accept(token), schema)
+	}
+	assert.True(t, m.Complete(), schema)
+}
+
 func TestCompletionTriesTheNumbersOfAnEnum(t *testing.T) {
 	v := awkwardVocabulary(t)
 	for _, schema := range []string{
@@ -113,27 +125,15 @@ func TestCompletionTriesTheNumbersOfAnEnum(t *testing.T) {
 		`{"type":"array","uniqueItems":true,"minItems":2,"items":{"enum":[{"id":0},{"id":1}]}}`,
 		`{"type":"array","uniqueItems":true,"minItems":2,"items":{"enum":[{"id":500},{"id":500.25}]}}`,
 	} {
-		m := start(t, schemaGrammar(t, schema), v)
-		tokens, err := m.Completion(100)
-		require.NoError(t, err, schema)
-		for _, token := range tokens {
-			require.NoError(t, m.Accept(token))
-		}
-		assert.True(t, m.Complete(), schema)
+		completes(t, schema, v)
 	}
 }
 
 func TestCompletionVariesItemsThatMustDiffer(t *testing.T) {
-	g := schemaGrammar(t, `{"type":"array","uniqueItems":true,"minItems":3,"items":
-		{"type":"object","properties":{"id":{"type":"integer"}},"required":["id"],"additionalProperties":false}}`)
-	m := start(t, g, awkwardVocabulary(t))
-	tokens, err := m.Completion(100)
-	require.NoError(t, err)
-	for _, token := range tokens {
-		require.NoError(t, m.Accept(token))
-	}
-	assert.True(t, m.Complete())
+	v := awkwardVocabulary(t)
+	completes(t, `{"type":"array","uniqueItems":true,"minItems":3,"items":
+		{"type":"object","properties":{"id":{"type":"integer"}},"required":["id"],"additionalProperties":false}}`, v)
 
-	_, err = start(t, schemaGrammar(t, `{"type":"array","uniqueItems":true,"minItems":100000000}`), awkwardVocabulary(t)).Completion(1 << 30)
+	_, err := start(t, schemaGrammar(t, `{"type":"array","uniqueItems":true,"minItems":100000000}`), v).Completion(1 << 30)
 	assert.ErrorIs(t, err, constraint.ErrNoCompletion)
 }

@@ -13,14 +13,21 @@ import (
 	"github.com/flangeway/flangeway/internal/fixture"
 )
 
+func enumOf(n int, value func(i int) string) string {
+	values := make([]string, n)
+	for i := range values {
+		values[i] = value(i)
+	}
+	return `{"enum":[` + strings.Join(values, ",") + `]}`
+}
+
 // nearTwin draws from so few values that many differ in only one place.
 func nearTwin(r fixture.Random, depth int) string {
 	layouts := []string{`[@]`, `[@,@]`, `[@,@]`, `{"a":@,"b":@}`, `{"b":@,"a":@}`, `{"ab":@}`, `{"":@}`, `[[[[@,1]]]]`, `[]`, `{}`}
 	if depth == 0 {
-		scalars := []string{`1`, `1.0`, `2`, `"1"`, `null`}
-		return scalars[r.IntN(len(scalars))]
+		return r.Pick([]string{`1`, `1.0`, `2`, `"1"`, `null`})
 	}
-	text := layouts[r.IntN(len(layouts))]
+	text := r.Pick(layouts)
 	for strings.Contains(text, "@") {
 		text = strings.Replace(text, "@", nearTwin(r, r.IntN(depth)), 1)
 	}
@@ -67,14 +74,10 @@ func TestEnumsOfContainersAgreeWithAValidator(t *testing.T) {
 
 func TestContainersThatDifferInOnePlaceAreOneAlternative(t *testing.T) {
 	for _, layout := range []string{`[%d]`, `["a",%d,null]`, `{"kind":"x","id":"v%d"}`, `{"a":[{"b":[%d]}]}`} {
-		values := make([]string, 1000)
-		for i := range values {
-			values[i] = fmt.Sprintf(layout, i)
-		}
-		g, err := grammar.JSONSchema([]byte(`{"enum":[`+strings.Join(values, ",")+`]}`), grammar.WithLimits(grammar.Limits{Alternatives: 4}))
-		require.NoError(t, err, layout)
-		assert.NoError(t, g.Check(values[777]))
-		assert.False(t, g.IsComplete(fmt.Sprintf(layout, len(values))))
+		value := func(i int) string { return fmt.Sprintf(layout, i) }
+		g := compile(t, enumOf(1000, value), grammar.WithLimits(grammar.Limits{Alternatives: 4}))
+		assert.NoError(t, g.Check(value(777)))
+		assert.False(t, g.IsComplete(value(1000)))
 	}
 }
 
@@ -85,16 +88,9 @@ func TestHalfASurrogatePairIsRefusedBesideItsTwin(t *testing.T) {
 }
 
 func TestLargeNegatedEnumsOfContainers(t *testing.T) {
-	enum := func(n int, value func(i int) string) string {
-		values := make([]string, n)
-		for i := range values {
-			values[i] = value(i)
-		}
-		return `{"enum":[` + strings.Join(values, ",") + `]}`
-	}
-	grid := enum(50*500, func(i int) string { return fmt.Sprintf("[%d,%d]", i/500, i%500) })
+	grid := enumOf(50*500, func(i int) string { return fmt.Sprintf("[%d,%d]", i/500, i%500) })
 	pairs := func(gap int) string {
-		return enum(500, func(i int) string { return fmt.Sprintf(`{"p":{"a":%d,"b":%d}}`, i, i+gap) })
+		return enumOf(500, func(i int) string { return fmt.Sprintf(`{"p":{"a":%d,"b":%d}}`, i, i+gap) })
 	}
 	for _, c := range []struct{ schema, valid, invalid string }{
 		{`{"not":` + grid + `}`, `[50,7]`, `[49,7]`},
@@ -111,8 +107,7 @@ func TestLargeNegatedEnumsOfContainers(t *testing.T) {
 }
 
 func TestAnErrorListsOnlyTheNumbersStillPossible(t *testing.T) {
-	g, err := grammar.JSONSchema([]byte(`{"enum":[[0],[0.5],[2],[15],[1.25],[-1],[-17],[1e30],[3e30]]}`))
-	require.NoError(t, err)
+	g := compile(t, `{"enum":[[0],[0.5],[2],[15],[1.25],[-1],[-17],[1e30],[3e30]]}`)
 	for text, want := range map[string]string{
 		`[12]`: "1.25, 15 or 1e+30", `[1.3]`: "1.25", `[-2]`: "0, -1 or -17", `[0.6]`: "0 or 0.5", `[3e+4]`: "3e+30", `[2.01]`: "2",
 	} {
