@@ -3,15 +3,12 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/textfile"
 )
 
 // An answerer holds what all questions have in common.
@@ -57,8 +54,8 @@ type answer struct {
 
 // ask has the model write a spec under the grammar, and runs it.
 func (a *answerer) ask(ctx context.Context, question string) answer {
-	if fault, ok := errors.AsType[*textfile.Error](textfile.Check(question)); ok {
-		return answer{Question: question, Error: fmt.Sprintf("column %d: %s", fault.Column, fault.Reason)}
+	if err := checkText(question); err != nil {
+		return answer{Question: question, Error: err.Error()}
 	}
 	start := time.Now()
 	spec, err := a.generate(ctx, a.prompt(question), a.grammar)

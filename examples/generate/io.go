@@ -1,14 +1,17 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/flangeway/flangeway/internal/textfile"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // questions yields args, or if there are none the lines of in that are not blank.
@@ -22,18 +25,37 @@ func questions(args []string, in io.Reader) iter.Seq2[string, error] {
 		if len(args) > 0 {
 			return
 		}
-		for line, err := range textfile.Lines(in) {
-			if err != nil {
+		lines := bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+		for {
+			line, err := lines.ReadString('\n')
+			if err != nil && err != io.EOF {
 				yield("", err)
 				return
 			}
-			for _, question := range textfile.Records(line) {
-				if !yield(strings.TrimSpace(question), nil) {
+			for question := range strings.SplitSeq(line, "\r") {
+				// Files that were joined with cat have byte-order marks in the middle.
+				question = strings.TrimSpace(strings.TrimLeft(question, "\uFEFF"))
+				if question != "" && !yield(question, nil) {
 					return
 				}
 			}
+			if err == io.EOF {
+				return
+			}
 		}
 	}
+}
+
+// checkText refuses a question in a code page, which the model would read as another.
+func checkText(question string) error {
+	column := 1
+	for i, r := range question {
+		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(question[i:], "\uFFFD") {
+			return fmt.Errorf("column %d: this is not UTF-8 text: found the byte %#x; save it as UTF-8", column, question[i])
+		}
+		column++
+	}
+	return nil
 }
 
 // answerAll prints each answer as it comes. A question that fails does not stop
