@@ -13,7 +13,7 @@ MAKEOVERRIDES :=
 # Prefixes that set things up, then leave cgo's variables or $python to the command that follows.
 SETUP := CGO_ENABLED=0 go run ./cmd/flangeway-setup
 NATIVE := vars=$$($(SETUP)) && eval "$$vars" &&
-PYTHON = python=$$(CGO_ENABLED=0 go run ./internal/setup/venv scripts/requirements/$(1).txt) &&
+PYTHON = python=$$(CGO_ENABLED=0 go run ./cmd/flangeway-setup/internal/venv scripts/requirements/$(1).txt) &&
 
 .PHONY: run build test lint bench record fuzz env setup setup-cuda go
 
@@ -21,7 +21,7 @@ run: build
 	@bin/generate -- "$$Q"
 
 build: setup
-	@$(NATIVE) go build -tags native -o bin/ ./cmd/... ./examples/...
+	@$(NATIVE) go build -tags native -o bin/ ./cmd/flangeway ./cmd/flangeway-setup ./examples/...
 
 test: setup
 	CGO_ENABLED=0 go test ./...

@@ -9,7 +9,7 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/fixture"
+	"github.com/flangeway/flangeway/internal/test/fixture"
 )
 
 // after returns a matcher that has taken text, under a vocabulary that starts with the bytes.

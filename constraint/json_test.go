@@ -12,7 +12,7 @@ import (
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/cache"
-	"github.com/flangeway/flangeway/internal/fixture"
+	"github.com/flangeway/flangeway/internal/test/fixture"
 )
 
 func schemaGrammar(t testing.TB, schema string, opts ...grammar.Option) *grammar.Grammar {

@@ -3,7 +3,7 @@ package constraint
 import (
 	"math/bits"
 
-	"github.com/flangeway/flangeway/internal/bitmask"
+	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
 // A Mask is a set of tokens. Token t is bit t%32 of word t/32, as in llguidance,

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/flangeway/flangeway/internal/bitmask"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
 // A Matcher follows one sequence of tokens. It comes from [Constraint.Start], and

@@ -11,8 +11,8 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/fixture"
-	"github.com/flangeway/flangeway/internal/languages"
+	"github.com/flangeway/flangeway/internal/test/fixture"
+	"github.com/flangeway/flangeway/internal/test/languages"
 )
 
 func regexpGrammar(t testing.TB, pattern string) *grammar.Grammar {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/fixture"
+	"github.com/flangeway/flangeway/internal/test/fixture"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/lexicon"
+	"github.com/flangeway/flangeway/internal/vocab"
 )
 
 // These are far above any real vocabulary. The first keeps one wild id in a file from

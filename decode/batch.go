@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/flangeway/flangeway/decode/internal/kvcache"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/celltree"
 )
 
 // A Request is one prompt of a [Batch], with what [Generate] takes beside it.

@@ -14,7 +14,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/fixture"
+	"github.com/flangeway/flangeway/internal/test/fixture"
 )
 
 const period = `{"sim":"orbit","op":"period","a_au":5.2}`

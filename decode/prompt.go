@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/goschema"
 	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 // A Prompt is what the model reads before it writes. Make one with [Text],

@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // ErrInvalid is wrapped by the error for a spec that fails validation.

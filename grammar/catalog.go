@@ -6,7 +6,7 @@ import (
 	"math"
 	"unicode/utf8"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // A Catalog lists what a spec may name. Its JSON form is the catalog file that

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/rules"
+	"github.com/flangeway/flangeway/internal/machine/rules"
 )
 
 // A Part is a piece of a grammar that is composed in Go. Every [*Grammar] is one, and

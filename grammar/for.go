@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/flangeway/flangeway/internal/goschema"
 	"github.com/flangeway/flangeway/internal/schema"
+	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 // For returns the grammar of the JSON texts that encoding/json reads into a T.

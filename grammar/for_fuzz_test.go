@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/goschema"
+	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 func FuzzTagsGiveASchemaOrAnError(f *testing.F) {

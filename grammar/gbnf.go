@@ -1,7 +1,7 @@
 package grammar
 
 import (
-	"github.com/flangeway/flangeway/internal/gbnf"
+	"github.com/flangeway/flangeway/grammar/internal/gbnf"
 	"github.com/flangeway/flangeway/internal/machine"
 )
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/cfmachine"
-	"github.com/flangeway/flangeway/internal/jsonmachine"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/earley"
+	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/schema"
 )
 

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/jsonmachine"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
-	"github.com/flangeway/flangeway/internal/lark"
+	"github.com/flangeway/flangeway/grammar/internal/lark"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/rules"
+	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
+	"github.com/flangeway/flangeway/internal/machine/rules"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // Lark returns the grammar of the texts that match the rule "start", in the notation of

@@ -1,8 +1,8 @@
 package grammar
 
 import (
+	"github.com/flangeway/flangeway/internal/machine/settings"
 	"github.com/flangeway/flangeway/internal/schema"
-	"github.com/flangeway/flangeway/internal/settings"
 )
 
 // An Option changes how a grammar is compiled. One that is about another kind of

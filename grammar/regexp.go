@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/regex"
-	"github.com/flangeway/flangeway/internal/rules"
 )
 
 // Regexp returns the grammar of the texts that a regular expression matches from end to

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flangeway/flangeway/internal/cfmachine"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/rules"
+	"github.com/flangeway/flangeway/internal/machine/earley"
+	"github.com/flangeway/flangeway/internal/machine/rules"
 )
 
 // compileRules returns the grammar of an expression that was read from a source.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/flangeway/flangeway/internal/decimal"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/specmachine"
+	"github.com/flangeway/flangeway/internal/machine/specmachine"
+	"github.com/flangeway/flangeway/internal/schema/decimal"
 )
 
 // Spec returns the grammar of a catalog's specs. A spec is a line of JSON

@@ -5,7 +5,7 @@
 # The tests against an oracle use one goroutine, and take far too long under the detector.
 # So of the grammars' tests only those run that share a grammar, which their names must say.
 test-race: go
-	CGO_ENABLED=1 go test -race ./cmd/... ./decode/... ./engines/... ./examples/... ./tool ./internal/setup
+	CGO_ENABLED=1 go test -race ./cmd/... ./decode/... ./engines/... ./examples/... ./tool
 	CGO_ENABLED=1 go test -race -run Goroutines ./grammar ./constraint
 
 test-adoption: setup
@@ -17,4 +17,4 @@ memory: setup
 
 # Writes additions to api.txt. With BREAK=1 it also writes what has changed or gone.
 api: setup
-	@$(NATIVE) go test -tags native ./internal/api -count 1 -run '^TestAPIIsAsRecorded$$' -args -record $(if $(BREAK),-break)
+	@$(NATIVE) go test -tags native ./internal/test/api -count 1 -run '^TestAPIIsAsRecorded$$' -args -record $(if $(BREAK),-break)

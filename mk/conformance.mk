@@ -7,7 +7,7 @@
 #   WALKS=n       walks for each schema and set of options
 #   SEED=n        of the sample and the walks
 #   TOKENIZER=file  a tokenizer.json whose masks to check too
-#   RECORD=1      write the counts to internal/conformance/counts.json, unless one is worse
+#   RECORD=1      write the counts to internal/test/conformance/counts.json, unless one is worse
 
 DATA ?= ../shared/data
 
@@ -15,6 +15,6 @@ DATA ?= ../shared/data
 
 # Run from its own folder, a test prints as it goes and is never cached.
 conformance: go
-	@cd internal/conformance && CGO_ENABLED=0 go test -run '^TestConformance$$' -timeout 0 -args \
+	@cd internal/test/conformance && CGO_ENABLED=0 go test -run '^TestConformance$$' -timeout 0 -args \
 		-data '$(abspath $(DATA))' -match '$(value MATCH)' $(if $(RECORD),-record) -tokenizer '$(abspath $(TOKENIZER))' \
 		$(PARTS:%=-parts %) $(SAMPLE:%=-sample %) $(WALKS:%=-walks %) $(SEED:%=-seed %)

@@ -1,4 +1,4 @@
-# make bench-masks times the library's masks beside its peers'. internal/maskbench has the method.
+# make bench-masks times the library's masks beside its peers'. internal/bench/masks has the method.
 #
 #   PARTS=list    some of schemas,grammars,compositions,growth
 #   DATA=folder   holds MaskBench's archive, or a clone of its repository
@@ -20,7 +20,7 @@ SVG ?= $(if $(ENGINES)$(value MATCH)$(SCHEMAS)$(SAMPLE)$(SEED)$(LIMIT),,docs/mas
 .PHONY: bench-masks
 
 bench-masks: go
-	@$(call PYTHON,masks) CGO_ENABLED=0 go run ./internal/maskbench -python "$$python" \
+	@$(call PYTHON,masks) CGO_ENABLED=0 go run ./internal/bench/masks -python "$$python" \
 		-parts $(or $(PARTS),schemas,grammars,compositions,growth) -data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
 		$(SCHEMAS:%=-schemas %) $(SAMPLE:%=-sample %) $(SEED:%=-seed %) $(LIMIT:%=-limit %) \
 		$(STARTS:%=-starts %) $(SLOWEST:%=-slowest %)

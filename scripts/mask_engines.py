@@ -67,7 +67,7 @@ TEXT: /(.|\n)*/
 call: "\n{\"name\": " tool "}\n</tool_call>"
 tool: """
 
-# By the syntaxes of internal/languages.
+# By the syntaxes of internal/test/languages.
 TO_LARK: dict[str, Callable[[str], str]] = {"lark": str, "gbnf": gbnf_to_lark, "tools": tools_to_lark}
 
 

@@ -1,9 +1,9 @@
-"""Replay schemas or grammars and their instances through a peer, for internal/maskbench.
+"""Replay schemas or grammars and their instances through a peer, for internal/bench/masks.
 
     peer_masks.py TOKENIZER_JSON ENGINE SECONDS
 
 The job on standard input and the results on standard output are described in
-internal/maskbench/wire.go. Native code cannot be interrupted, so a schema that
+internal/bench/masks/wire.go. Native code cannot be interrupted, so a schema that
 takes more than SECONDS ends the process by a signal.
 """
 

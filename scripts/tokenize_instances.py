@@ -1,9 +1,9 @@
-"""Tokenise texts for internal/maskbench.
+"""Tokenise texts for internal/bench/masks.
 
     tokenize_instances.py TOKENIZER_JSON [--dumps]
 
 Standard input is a JSON list of texts. Standard output gets a list of tokens
-for each, in the format of internal/maskbench/wire.go. With --dumps, each must be
+for each, in the format of internal/bench/masks/wire.go. With --dumps, each must be
 JSON that is spelled as MaskBench's runner would.
 """
 

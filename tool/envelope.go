@@ -1,9 +1,9 @@
 package tool
 
 import (
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/regex"
-	"github.com/flangeway/flangeway/internal/rules"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 const openTag, closeTag = "<tool_call>", "</tool_call>"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/goschema"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/goschema"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // Instructions returns the part of a prompt that shows a model the tools and how to

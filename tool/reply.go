@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/rules"
+	"github.com/flangeway/flangeway/internal/machine/rules"
 )
 
 // A Reply is what a model wrote, taken apart.

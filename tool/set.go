@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/cfmachine"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/rules"
+	"github.com/flangeway/flangeway/internal/machine/earley"
+	"github.com/flangeway/flangeway/internal/machine/rules"
 )
 
 // A Set is the tools that a model is offered, and the rules for calling them. Make one

@@ -16,9 +16,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/jsonmachine"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/settings"
+	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
+	"github.com/flangeway/flangeway/internal/machine/settings"
 )
 
 // A Tool is a function that a model may call. Make one with [New] or [For]. Its schema is

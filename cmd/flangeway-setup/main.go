@@ -12,7 +12,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/flangeway/flangeway/internal/setup"
+	"github.com/flangeway/flangeway/cmd/flangeway-setup/internal/setup"
 )
 
 const usage = `usage: eval "$(flangeway-setup)"

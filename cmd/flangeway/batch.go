@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/internal/input"
-	"github.com/flangeway/flangeway/internal/question"
 )
 
 // runBatch answers each line of the batch file.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/verdict"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/input"
-	"github.com/flangeway/flangeway/internal/verdict"
 )
 
 const checkHelp = `Say whether the text in FILE, or on standard input, follows the grammar.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
-	"github.com/flangeway/flangeway/internal/sample"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/sample"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // mostSamples bounds what is held in memory, since the layout depends on all of them.

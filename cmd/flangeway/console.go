@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/flangeway/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
 )
 
 // A console is the standard streams, and the way to files. Only results go to stdout.

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/pflag"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/internal/input"
-	"github.com/flangeway/flangeway/internal/question"
 )
 
 // generationFlags are those of every command that runs a model.

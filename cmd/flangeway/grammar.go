@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/grammarfile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/grammarfile"
-	"github.com/flangeway/flangeway/internal/input"
 )
 
 // grammarFlags choose a grammar, and its style: how a schema is narrowed to the texts that

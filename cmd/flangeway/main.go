@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flangeway/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
 )
 
 func main() {

@@ -5,8 +5,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/flangeway/flangeway/internal/input"
-	"github.com/flangeway/flangeway/internal/outfile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/outfile"
 )
 
 // An output is a flag that names a file to write, or standard output with "-".

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flangeway/flangeway/internal/profile"
-	"github.com/flangeway/flangeway/internal/question"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/profile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 )
 
 const profileHelp = `Run prompts with known answers under several configurations, and compare each with

@@ -7,11 +7,11 @@ import (
 	"math/rand/v2"
 	"runtime/debug"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/profile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/internal/cache"
-	"github.com/flangeway/flangeway/internal/input"
-	"github.com/flangeway/flangeway/internal/profile"
-	"github.com/flangeway/flangeway/internal/question"
 )
 
 // measureAll returns the runs that finished, even with an error. There are none if

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flangeway/flangeway/internal/profile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/profile"
 )
 
 // reportFlags say where a profile's report goes, beside the table.

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/profile"
 	"github.com/flangeway/flangeway/decode/decodetest"
 	"github.com/flangeway/flangeway/decode/torch"
-	"github.com/flangeway/flangeway/internal/profile"
 )
 
 const profilePeople = "\uFEFF" + `{"prompt": "Maria", "expected": {"age": 34.0, "name": "Maria"}}` + "\r\n\r\n" +

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flangeway/flangeway/internal/input"
-	"github.com/flangeway/flangeway/internal/question"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 )
 
 // promptFlags say how a question is put to the model.

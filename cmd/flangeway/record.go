@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/internal/question"
 )
 
 // A record is a line of a batch's output.

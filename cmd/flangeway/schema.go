@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flangeway/flangeway/internal/goschema"
-	"github.com/flangeway/flangeway/internal/gosource"
-	"github.com/flangeway/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/gosource"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 const schemaHelp = `Write the JSON Schema of a Go type, read from its source.

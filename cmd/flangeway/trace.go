@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/trace"
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/trace"
 )
 
 const traceHelp = `Generate the text that run would, and write a page that shows what the grammar did.

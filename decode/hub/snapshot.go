@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/safetensors"
+	"github.com/flangeway/flangeway/decode/internal/safetensors"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/specmachine"
 	"github.com/flangeway/flangeway/internal/request"
-	"github.com/flangeway/flangeway/internal/specmachine"
 )
 
 // A Dialect is the set of request fields that a kind of server reads.

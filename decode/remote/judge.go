@@ -5,9 +5,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/jsonmachine"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // A judge checks a server's texts. A schema cannot tell a server about whitespace or the

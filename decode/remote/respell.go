@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // respell writes a JSON text's value without whitespace, and with its keys in an order that g allows.

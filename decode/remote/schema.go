@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/goschema"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/portable"
+	"github.com/flangeway/flangeway/internal/schema/goschema"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/portable"
 )
 
 // schema returns g's schema as one JSON object that the server can read. It may allow more

@@ -5,9 +5,9 @@ package torch
 import (
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/attention"
-	"github.com/flangeway/flangeway/internal/celltree"
-	"github.com/flangeway/flangeway/internal/libtorch"
+	"github.com/flangeway/flangeway/decode/internal/kvcache"
+	"github.com/flangeway/flangeway/decode/torch/internal/attention"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 // A batch is the rows of one forward pass. It attends on the tensors' memory itself:

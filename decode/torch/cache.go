@@ -5,9 +5,9 @@ package torch
 import (
 	"slices"
 
+	"github.com/flangeway/flangeway/decode/internal/kvcache"
 	"github.com/flangeway/flangeway/decode/torch/internal/config"
-	"github.com/flangeway/flangeway/internal/celltree"
-	"github.com/flangeway/flangeway/internal/libtorch"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 // A cache holds the keys and values of the tokens computed so far. Its tree

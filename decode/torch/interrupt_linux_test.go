@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flangeway/flangeway/internal/mallocstat"
+	"github.com/flangeway/flangeway/decode/torch/internal/mallocstat"
 )
 
 // A tripwire is a context that never ends, and acts when it has been asked a number of times.

@@ -5,7 +5,7 @@ package torch
 import (
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/libtorch"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 // A linear is a weight matrix, cut into shards of whole outputs so that threads

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flangeway/flangeway/decode/internal/safetensors"
 	"github.com/flangeway/flangeway/decode/torch/internal/config"
-	"github.com/flangeway/flangeway/internal/libtorch"
-	"github.com/flangeway/flangeway/internal/safetensors"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 var kinds = map[string]libtorch.Kind{"F32": libtorch.Float32, "F16": libtorch.Float16, "BF16": libtorch.BFloat16}

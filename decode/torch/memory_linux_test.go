@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/decode/hub"
-	"github.com/flangeway/flangeway/internal/mallocstat"
+	"github.com/flangeway/flangeway/decode/torch/internal/mallocstat"
 )
 
 var memoryModel = flag.String("memory-model", "", "a real model for TestPeakMemory and TestMemoryStaysFlat")

@@ -5,7 +5,7 @@ package torch
 import (
 	"math"
 
-	"github.com/flangeway/flangeway/internal/libtorch"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 // A norm turns each row x into weight × x / √(mean(x²) + ε), which is RMS

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/libtorch"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 // An output is the last layer, which has a row of weights for each token of the

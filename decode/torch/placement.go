@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/flangeway/flangeway/internal/libtorch"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 // A placement is where and in what form the weight matrices are kept. Their

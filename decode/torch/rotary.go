@@ -5,7 +5,7 @@ package torch
 import (
 	"math"
 
-	"github.com/flangeway/flangeway/internal/celltree"
+	"github.com/flangeway/flangeway/decode/internal/kvcache"
 )
 
 // A rotation is the rotary embedding of one position. It has an angle for each i,

@@ -6,10 +6,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/flangeway/flangeway/decode/internal/kvcache"
+	"github.com/flangeway/flangeway/decode/internal/safetensors"
 	"github.com/flangeway/flangeway/decode/torch/internal/config"
-	"github.com/flangeway/flangeway/internal/celltree"
-	"github.com/flangeway/flangeway/internal/libtorch"
-	"github.com/flangeway/flangeway/internal/safetensors"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 // maxRows is the most tokens in one forward pass. More would not speed up the

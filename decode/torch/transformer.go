@@ -4,7 +4,7 @@ package torch
 
 import (
 	"github.com/flangeway/flangeway/decode/torch/internal/config"
-	"github.com/flangeway/flangeway/internal/libtorch"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 // A transformer is a model's weights and the forward pass over them. Its

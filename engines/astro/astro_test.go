@@ -13,7 +13,7 @@ import (
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/fixture"
+	"github.com/flangeway/flangeway/internal/test/fixture"
 )
 
 func registry(t *testing.T) *engines.Registry {

@@ -3,7 +3,7 @@ package schema
 import (
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // An Array is one alternative for an array. Its state is the number of items so

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 var (

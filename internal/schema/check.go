@@ -1,8 +1,8 @@
 package schema
 
 import (
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // Checks are what a container must still pass when it ends.

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/decimal"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/decimal"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // This file turns the values of an enum into shapes.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // This file resolves $dynamicRef and $recursiveRef while the schema is read. Where one leads

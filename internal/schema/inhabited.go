@@ -3,8 +3,8 @@ package schema
 import (
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // This file decides whether any value matches a term.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/decimal"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/decimal"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // StringMark starts the key of a string, which goes on with its usual spelling.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/decimal"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema/decimal"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // This file intersects shapes. A result that plainly holds nothing is dropped at

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // Names are strings that have one spelling each. They are sorted by it, so the

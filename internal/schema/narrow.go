@@ -3,7 +3,7 @@ package schema
 import (
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // This file has the two steps that depend on everything else said of a value:

@@ -3,8 +3,8 @@ package schema
 import (
 	"cmp"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // Unbounded stands for no upper bound on a length or a count.

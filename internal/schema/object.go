@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // An Object is one alternative for an object. Its known keys are those that the

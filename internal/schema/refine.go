@@ -3,7 +3,7 @@ package schema
 import (
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // maxShapes is how far products may multiply containers before what is left of

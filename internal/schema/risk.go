@@ -3,8 +3,8 @@ package schema
 import (
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // MayDeadEnd reports whether some text that is allowed so far might have no

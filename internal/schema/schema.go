@@ -25,9 +25,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // Options say how to read a schema.

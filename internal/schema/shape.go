@@ -1,9 +1,9 @@
 package schema
 
 import (
-	"github.com/flangeway/flangeway/internal/decimal"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/schema/decimal"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // A shape is a set of values of one kind. Shapes and all that they point to are

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // mostSubtractWork is what one negation may take before the containers that are left get it

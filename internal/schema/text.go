@@ -5,8 +5,8 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/flangeway/flangeway/internal/jsonvalue"
 	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // A Text is a set of strings, or of what is left of them.

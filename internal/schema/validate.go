@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flangeway/flangeway/internal/decimal"
-	"github.com/flangeway/flangeway/internal/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/decimal"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // A verdict is "maybe" where a narrowed format leaves the truth open. With the

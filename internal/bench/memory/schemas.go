@@ -5,7 +5,7 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/fixture"
+	"github.com/flangeway/flangeway/internal/test/fixture"
 )
 
 // shapes are schemas, each with a valid text. The first argument makes their keys,

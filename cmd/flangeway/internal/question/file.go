@@ -1,0 +1,187 @@
+package question
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/grammarfile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/textfile"
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+)
+
+// A File is questions in JSON Lines, with what holds for a line that does not say otherwise.
+type File struct {
+	input.File
+	System  string
+	Grammar grammarfile.Source
+	Style   []grammar.Option // for that grammar, and for the lines' own schemas
+
+	// Answered means that each line has "expected", and may have "examples".
+	Answered bool
+}
+
+// A List is what a [File] asks.
+type List struct {
+	Name    string
+	Lines   []Line                // those that are not blank
+	Formats []*grammarfile.Format // all that were compiled for it, each once
+}
+
+// A Line is a question in a file.
+type Line struct {
+	Question
+	Number   int
+	ID       json.RawMessage
+	Expected string // the right answer, if the file is answered
+	Err      error  // why the line cannot be asked
+}
+
+// Read compiles the grammars afresh, and parses the lines. A line fails alone, unless all
+// do: that is more likely the wrong file than many slips. Errors are [*input.Error]s.
+func (f File) Read() (List, error) {
+	format, err := f.Grammar.Compile(f.Style...)
+	if err != nil {
+		return List{}, err
+	}
+	if err := f.checkLayout(); err != nil {
+		return List{}, err
+	}
+	r := reader{file: f, list: List{Name: f.Name}, bySchema: map[string]*grammarfile.Format{}}
+	if format != nil {
+		r.list.Formats = append(r.list.Formats, format)
+	}
+	for number, text := range textfile.Records(f.Text) {
+		line := Line{Question: Question{System: f.System, Format: format}, Number: number}
+		if v, err := jsonvalue.Parse(text); err != nil {
+			line.Err = input.Locate(f.Name, number, err)
+		} else if err := r.parse(&line, text, v); err != nil {
+			line.Err = input.At(f.Name, number).Wrap(err)
+		}
+		r.list.Lines = append(r.list.Lines, line)
+	}
+	if faults := r.list.Faults(); len(faults) > 0 && len(faults) == len(r.list.Lines) {
+		return List{}, faults[0]
+	}
+	return r.list, nil
+}
+
+// Faults returns the errors of the lines that have one.
+func (l List) Faults() (faults []error) {
+	for _, line := range l.Lines {
+		if line.Err != nil {
+			faults = append(faults, line.Err)
+		}
+	}
+	return faults
+}
+
+// checkLayout refuses a file that starts with a JSON value over several lines, such as
+// an array or what jq prints. Those of its lines that happen to be JSON would otherwise be
+// run, and the rest would fail for no clear reason.
+func (f File) checkLayout() error {
+	var first json.RawMessage
+	if json.NewDecoder(strings.NewReader(f.Text)).Decode(&first) != nil || !bytes.ContainsRune(first, '\n') {
+		return nil
+	}
+	kind := jsonvalue.Object
+	if first[0] == '[' {
+		kind = jsonvalue.Array
+	}
+	line := textfile.PlaceOf(f.Text, strings.IndexByte(f.Text, first[0])).Line
+	return input.At(f.Name, line).Errorf("found a JSON %v over several lines, expected JSON Lines: each prompt on a line of its own, with no brackets or commas between them", kind)
+}
+
+// A reader parses the lines of a file.
+type reader struct {
+	file     File
+	list     List
+	bySchema map[string]*grammarfile.Format // since lines tend to repeat a schema
+}
+
+// parse fills in a line from its text, which was parsed as v.
+func (r *reader) parse(line *Line, text string, v *jsonvalue.Value) (err error) {
+	switch {
+	case v.Kind == jsonvalue.Object:
+		err = r.parseFields(line, text, v)
+	case r.file.Answered:
+		err = fmt.Errorf(`the line has type %v, expected an object with "prompt" and "expected"`, v.Kind)
+	case v.Kind == jsonvalue.String:
+		line.Text = v.Text
+	default:
+		err = fmt.Errorf(`the line has type %v, expected a string or an object with "prompt"`, v.Kind)
+	}
+	switch {
+	case err != nil:
+		return err
+	case strings.TrimSpace(line.Text) == "":
+		return errors.New("the prompt is missing or empty")
+	case line.Format == nil:
+		return errors.New(`the line has no "schema"; give a grammar, with a flag such as --schema`)
+	case r.file.Answered:
+		return parseAnswers(line, text, v)
+	}
+	return nil
+}
+
+func (r *reader) parseFields(line *Line, text string, object *jsonvalue.Value) (err error) {
+	if id := object.Get("id"); id != nil { // first, so that a fault is reported with it
+		line.ID = json.RawMessage(input.Spelling(text, id))
+	}
+	known := []string{"prompt", "id", "system", "schema"}
+	if r.file.Answered {
+		known = append(known, "expected", "examples")
+	}
+	for _, field := range object.Items {
+		switch {
+		case !slices.Contains(known, field.Key):
+			err = fmt.Errorf("unknown field %q, expected one of %s", field.Key, strings.Join(known, ", "))
+		case field.Key == "prompt":
+			line.Text, err = stringField(&field)
+		case field.Key == "system":
+			line.System, err = stringField(&field)
+		case field.Key == "schema":
+			line.Format, err = r.compile(input.Spelling(text, &field), line.Number)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func stringField(v *jsonvalue.Value) (string, error) {
+	if v.Kind != jsonvalue.String {
+		return "", fmt.Errorf("%q has type %v, expected string", v.Key, v.Kind)
+	}
+	return v.Text, nil
+}
+
+// compile compiles a line's own schema, whose references start from the file.
+func (r *reader) compile(schema string, number int) (*grammarfile.Format, error) {
+	if f := r.bySchema[schema]; f != nil {
+		return f, nil
+	}
+	name := r.file.Name
+	// Package grammarfile takes the schema for the whole file, and so for its first line.
+	unplaced := func(err error) error {
+		if e, ok := err.(*input.Error); ok && (e.Place == input.At(name) || e.Place == input.At(name, 1)) {
+			err = e.Err
+		}
+		return fmt.Errorf(`"schema": %w`, err)
+	}
+	f, err := grammarfile.Schema(input.File{Name: name, Text: schema}, r.file.Style...)
+	if err != nil {
+		return nil, unplaced(err)
+	}
+	for i, warning := range f.Warnings {
+		f.Warnings[i] = input.At(name, number).Wrap(unplaced(warning))
+	}
+	r.bySchema[schema], r.list.Formats = f, append(r.list.Formats, f)
+	return f, nil
+}

@@ -1,0 +1,98 @@
+package gbnf
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/grammar/internal/notation"
+	"github.com/flangeway/flangeway/internal/machine/rules"
+	"github.com/flangeway/flangeway/internal/regex"
+)
+
+// literal reads a string, which may span lines.
+func (p *parser) literal() rules.Expr {
+	start := opening{"string", p.Offset()}
+	var text strings.Builder
+	for p.Next(); !p.Take(`"`); {
+		if p.AtEnd() {
+			p.Failf(start.offset, `this string is never closed, expected '"'`)
+			break
+		}
+		at := p.Offset()
+		r := p.char(start)
+		if !utf8.ValidRune(r) {
+			p.Failf(at, "found %s, expected a Unicode character", p.Since(at))
+		}
+		text.WriteRune(r)
+	}
+	return rules.Literal(text.String())
+}
+
+// class follows llama.cpp in its corners: a backward range holds no character, and
+// brackets with nothing in them stand for the empty text.
+func (p *parser) class() rules.Expr {
+	start := opening{"class", p.Offset()}
+	p.Next()
+	p.Spend(start.offset, notation.PartCost)
+	negated := p.Take("^")
+	if p.Take("]") {
+		return rules.Sequence{}
+	}
+	var ranges []regex.Range
+	for !p.Take("]") {
+		if p.AtEnd() {
+			p.Failf(start.offset, "this class is never closed, expected ']'")
+			break
+		}
+		p.Spend(start.offset, 1)
+		lo := p.char(start)
+		hi := lo
+		if !p.Sees("-]") && p.Take("-") {
+			hi = p.char(start)
+		}
+		if hi = min(hi, utf8.MaxRune); lo <= hi {
+			ranges = append(ranges, regex.Range{Lo: lo, Hi: hi})
+		}
+	}
+	return rules.Pattern{Pattern: regex.Class(ranges, negated)}
+}
+
+// punctuation is what stands for itself after a backslash.
+const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+
+// char reads a character of a string or a class.
+func (p *parser) char(in opening) rune {
+	if p.spill == nil && p.Sees("\n") {
+		p.spill = new(in)
+	}
+	if !p.Take(`\`) || p.SeesAny(punctuation) {
+		return p.Next()
+	}
+	if r, ok := p.CodePoint(); ok {
+		return r
+	}
+	if p.SeesAny("tnr") {
+		return rune("\t\n\r"[strings.IndexRune("tnr", p.Next())])
+	}
+	p.Expected("t, n, r, x, u, U or punctuation after the backslash")
+	return 0
+}
+
+// An opening is the start of a string or a class.
+type opening struct {
+	what   string
+	offset int
+}
+
+// withHint points from an error to the first string or class that spans lines. One that
+// lacks its end swallows the rules after it, so the fault shows somewhere else.
+func (p *parser) withHint(err error) error {
+	e, ok := errors.AsType[*rules.Error](err)
+	if !ok || p.spill == nil || p.spill.offset == e.Offset {
+		return err
+	}
+	return &rules.Error{Offset: e.Offset, Err: fmt.Errorf(
+		"%w (the %s that starts on line %d spans lines, and may lack its end)", e.Err, p.spill.what, p.Line(p.spill.offset))}
+}

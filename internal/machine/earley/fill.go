@@ -1,0 +1,128 @@
+package cfmachine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/vocab"
+)
+
+// Fill implements [lexicon.Filler]. The set's tokens are found once and kept. Guests
+// find their own, and only the tokens that cross into or out of one are tried.
+func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+	if s.overloaded(s.kept) {
+		tokens.Err = s.machine.budget.TooMuchKept()
+		return
+	}
+	if !s.set.first.IsEmpty() {
+		own, err := s.machine.tokensOf(s.set, l)
+		if err != nil {
+			tokens.Err = err
+			return
+		}
+		tokens.Add(own.sure)
+		for _, n := range own.crossings {
+			tokens.List = l.WalkFrom(n, s, tokens.List)
+		}
+	}
+	for i := s.lo; i < s.hi; i++ {
+		s.fillGuest(s.visits[i], l, tokens)
+	}
+	for i := range s.set.doors {
+		d := &s.set.doors[i]
+		after, err := s.machine.table.pass(s.set, d)
+		if err := cmp.Or(err, s.machine.crowded(len(s.set.doors))); err != nil {
+			tokens.Err = err
+			return
+		}
+		s.fillGuest(visit{d.guest.Start(), after}, l, tokens)
+	}
+	if s.set.namesTokens {
+		for _, th := range s.set.threads {
+			if in := s.machine.code[th.at]; in.op == opToken && s.machine.tokens[in.arg].mask != nil {
+				tokens.AddMask(s.machine.tokens[in.arg].mask)
+			}
+		}
+		tokens.Doubtful = slices.DeleteFunc(tokens.Doubtful, func(token int32) bool { return s.Names(int(token)) })
+	}
+}
+
+// fillGuest finds the tokens whose first byte a guest reads.
+func (s *state) fillGuest(v visit, l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+	if s.isWeary() || tokens.Err != nil {
+		return
+	}
+	if json, ok := v.State.(lexicon.Nested); ok {
+		if nesting, ok := json.Nesting(); ok {
+			json.BeginMask()
+			json.Fill(l, tokens)
+			work, err := json.EndMask()
+			s.spend(work)
+			tokens.Err = cmp.Or(tokens.Err, err)
+			if s.Refuse(v.Limit()); !v.after.isEnd() {
+				tokens.List = s.machine.overruns(l, nesting, v.after).Walk(lexicon.Root, s, tokens.List)
+			}
+			return
+		}
+	}
+	for b := range v.Next().All {
+		if n, ok := l.All.Child(lexicon.Root, b); ok && machine.Takes(v.State, []byte{b}) {
+			tokens.List = l.WalkFrom(lexicon.Branch{Node: n, Depth: 1}, s, tokens.List)
+		}
+	}
+}
+
+type overrunsKey struct {
+	lexicon lexicon.TrieID
+	nesting lexicon.Nesting
+	after   uint64
+}
+
+var overrunTries = cache.New[overrunsKey, *lexicon.Trie]()
+
+// overruns returns the tokens that might end a JSON text, and go on as a set allows.
+func (m *Machine) overruns(l *lexicon.Lexicon, nesting lexicon.Nesting, after *set) *lexicon.Trie {
+	key := overrunsKey{l.All.ID(), nesting, after.id}
+	trie, ok := overrunTries.Get(key)
+	if !ok {
+		var entries []lexicon.Entry
+		for _, o := range l.Overruns(nesting) {
+			if !after.first.Has(o.Next) && !after.opensDoor(o.Next) {
+				continue
+			}
+			if piece := l.Pieces[o.Token]; m.mayTake(after, piece[o.End:]) {
+				entries = append(entries, lexicon.Entry{Key: piece, Token: o.Token})
+			}
+		}
+		trie = lexicon.NewTrie(entries)
+		overrunTries.Put(key, trie, 200+100*len(entries))
+	}
+	return trie
+}
+
+// mayTake is false only if a set surely refuses a text.
+func (m *Machine) mayTake(s *set, text []byte) bool {
+	for _, b := range text {
+		if s.opensDoor(b) {
+			return true
+		}
+		if !s.first.Has(b) {
+			return false
+		}
+		if s, _, _ = m.table.step(s, b); s == nil {
+			return true
+		}
+	}
+	return true
+}
+
+func (s *set) opensDoor(b byte) bool {
+	for i := range s.doors {
+		if s.doors[i].guest.first().Has(b) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,73 @@
+package cfmachine
+
+import (
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/rules"
+	"github.com/flangeway/flangeway/internal/regex"
+)
+
+// A program is a grammar's rules as instructions. A rule is an automaton without
+// jumps: each instruction names the one that follows it.
+type program struct {
+	code     []instruction
+	rules    []rule // the first is the root
+	patterns []pattern
+	guests   []*guest
+	tokens   []*tokenClass
+	groups   [][]int32 // see findGroups
+
+	budget      *machine.Budget
+	automata    *regex.Pool
+	namesTokens bool
+	vocabulary  machine.Vocabulary // nil for a program that only judges text
+}
+
+// A pc is the index of an instruction.
+type pc = int32
+
+type instruction struct {
+	op   op
+	next pc
+	arg  int32
+}
+
+type op uint8
+
+// The terminals come last, from opByte on.
+const (
+	opFail    op = iota
+	opAccept     // the text is complete
+	opSplit      // go on both at next and at arg
+	opCall       // rule arg
+	opReturn     // from rule arg
+	opByte       // read the byte arg
+	opPattern    // read a match of pattern arg
+	opGuest      // read a text of guest arg
+	opToken      // read a token of class arg
+)
+
+// Every program starts with these two instructions.
+const (
+	failPC pc = iota
+	acceptPC
+)
+
+type rule struct {
+	source     *rules.Rule
+	start, end pc // its code lies from its return, end, up to the next rule's
+	nullable   bool
+
+	// What can come first in it, without reading anything.
+	terminals []pc
+	calls     []pc // of rules in later groups
+
+	group int32
+	loops []pc // where it returns to in its own group, when called before anything was read
+}
+
+type pattern struct {
+	start  *regex.State
+	name   string
+	budget int32
+	long   bool // it may match more than one character
+}

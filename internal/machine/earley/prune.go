@@ -1,0 +1,98 @@
+package cfmachine
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/rules"
+	"github.com/flangeway/flangeway/internal/regex"
+)
+
+// prune turns what cannot reach its rule's end into failures, so that every thread can
+// be finished. It also finds the rules that match the empty text.
+func (p *program) prune() error {
+	lengths := p.shortestWays(func(*guest) int32 { return 1 }).lengths
+	for id := range p.rules {
+		r := &p.rules[id]
+		if r.nullable = lengths[r.start] == 0; lengths[r.start] == endless && r.source.Name != "" {
+			return p.blame(r.source, lengths)
+		}
+	}
+	if root := p.rules[0]; lengths[root.start] == endless {
+		return p.blame(root.source, lengths)
+	}
+	for i, length := range lengths {
+		if length == endless {
+			p.code[i].op = opFail
+		}
+	}
+	return nil
+}
+
+// blame names the rule that is the reason why nothing matches another. It goes by the
+// source, because small rules leave no trace in the code.
+func (p *program) blame(rule *rules.Rule, lengths []int32) error {
+	known := barren{map[*rules.Rule]bool{}, p.automata}
+	for _, r := range p.rules {
+		known.rules[r.source] = lengths[r.start] == endless
+	}
+	var culprit *rules.Rule
+	for seen := map[*rules.Rule]bool{}; rule != nil && !seen[rule]; rule, _ = known.cause(rule.Body) {
+		if seen[rule] = true; rule.Name != "" {
+			culprit = rule
+		}
+	}
+	switch {
+	case culprit == nil:
+		return fmt.Errorf("%w the grammar", machine.ErrEmpty)
+	case rule == nil:
+		return &rules.Error{Offset: culprit.Offset, Err: fmt.Errorf("%w the rule %s", machine.ErrEmpty, culprit.Name)}
+	}
+	return &rules.Error{Offset: culprit.Offset, Err: fmt.Errorf("the rule %s can never end, so %w it", culprit.Name, machine.ErrEmpty)}
+}
+
+// barren tells of each rule that has code whether nothing matches it. The other rules
+// were inlined or folded, and so are small and not recursive.
+type barren struct {
+	rules    map[*rules.Rule]bool
+	automata *regex.Pool
+}
+
+// cause reports whether nothing matches e, and which of the rules that it uses is a
+// reason for that, if any is.
+func (b barren) cause(e rules.Expr) (rule *rules.Rule, empty bool) {
+	switch e := e.(type) {
+	case *rules.Rule:
+		empty, known := b.rules[e]
+		if !known {
+			_, empty = b.cause(e.Body)
+		}
+		if empty {
+			return e, true
+		}
+	case rules.Sequence:
+		for _, part := range e {
+			if rule, empty := b.cause(part); empty {
+				return rule, true
+			}
+		}
+	case rules.Choice:
+		for _, part := range e {
+			reason, empty := b.cause(part)
+			if !empty {
+				return nil, false
+			}
+			rule = cmp.Or(rule, reason)
+		}
+		return rule, true
+	case rules.Repeat:
+		if e.Min > 0 {
+			return b.cause(e.Part)
+		}
+	case rules.Pattern:
+		start, err := b.automata.Start(e.Pattern)
+		return nil, start == nil && err == nil
+	}
+	return nil, false
+}

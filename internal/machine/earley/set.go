@@ -1,0 +1,134 @@
+package cfmachine
+
+import (
+	"cmp"
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/vocab"
+)
+
+// A thread is one way to read the text so far.
+type thread struct {
+	at   pc
+	char partial      // in a pattern
+	last bool         // the pattern's budget is spent, and it only ends its character
+	in   *regex.State // the pattern's state, or nil for any other instruction
+	call *call
+}
+
+func compareThreads(a, b thread) int {
+	if a.at != b.at {
+		return int(a.at - b.at)
+	}
+	return cmp.Or(cmp.Compare(a.call.id, b.call.id), cmp.Compare(a.detail(), b.detail()))
+}
+
+// detail packs all that tells apart the threads at one instruction and in one call.
+func (t thread) detail() uint64 {
+	if t.in == nil {
+		return 0
+	}
+	detail := uint64(t.in.ID())<<32 | uint64(t.char)<<1
+	if t.last {
+		detail++
+	}
+	return detail
+}
+
+// A call is a group of rules, entered at one point of the text, with all the ways in
+// which the text goes on when one of them ends.
+type call struct {
+	id      uint64
+	returns []exit // sorted
+	pending int    // the exits along the longest way out of it
+}
+
+// An exit says that when a rule ends, a thread goes on at an instruction of a caller.
+type exit struct {
+	rule int32
+	at   pc
+	call *call
+}
+
+func compareExits(a, b exit) int {
+	return cmp.Or(int(a.rule-b.rule), int(a.at-b.at), cmp.Compare(a.call.id, b.call.id))
+}
+
+// outermost is the call of the thread that accepts the text.
+var outermost = new(call)
+
+// A set is all the threads after some text, each waiting at a terminal. It is immutable,
+// but for what it has learned about its successors.
+type set struct {
+	id       uint64
+	threads  []thread // sorted
+	complete bool
+	first    machine.ByteSet // exactly the bytes that its threads take
+	ranks    [4]uint8        // how many of them lie before each word
+	next     []atomic.Pointer[set]
+	cover    atomic.Pointer[lexicon.Cover]
+
+	newExits  int // those of the calls that were made for it
+	ambiguity int // the part of the work to make it that came of one instruction being reached in several ways
+
+	doors       []door
+	namesTokens bool
+	budget      int32 // the least of its patterns' budgets, or 0
+
+	listed bool // the table knows that it has successors
+}
+
+// A door is the threads of a set that wait at one guest.
+type door struct {
+	guest   *guest
+	threads []thread
+	after   atomic.Pointer[set]
+}
+
+// nothing is the set without threads.
+var nothing = new(set)
+
+// ids numbers the calls and sets of all machines, so that an id can be a key in a
+// shared cache without keeping its set alive.
+var ids atomic.Uint64
+
+// successor returns where the set after b is kept. The byte must be one of the first.
+func (s *set) successor(b byte) *atomic.Pointer[set] {
+	return &s.next[int(s.ranks[b/64])+bits.OnesCount64(s.first[b/64]&(1<<(b%64)-1))]
+}
+
+func (p *program) newSet(threads []thread, complete bool) *set {
+	s := &set{id: ids.Add(1), threads: threads, complete: complete}
+	for i, t := range threads {
+		switch in := p.code[t.at]; in.op {
+		case opByte:
+			s.first.Add(byte(in.arg))
+		case opPattern:
+			t.char.addNext(t.in, &s.first)
+			if budget := p.patterns[in.arg].budget; budget > 0 && !t.last {
+				s.budget = min(cmp.Or(s.budget, budget), budget)
+			}
+		case opToken:
+			s.namesTokens = true
+		case opGuest:
+			if i == 0 || threads[i-1].at != t.at {
+				s.doors = append(s.doors, door{guest: p.guests[in.arg], threads: threads[i:i]})
+			}
+			d := &s.doors[len(s.doors)-1]
+			d.threads = d.threads[:len(d.threads)+1]
+		}
+	}
+	count := 0
+	for i, word := range s.first {
+		s.ranks[i] = uint8(count)
+		count += bits.OnesCount64(word)
+	}
+	s.next = make([]atomic.Pointer[set], count)
+	return s
+}
+
+// isEnd reports whether nothing can follow.
+func (s *set) isEnd() bool { return len(s.threads) == 0 }

@@ -1,0 +1,244 @@
+package cfmachine
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/rules"
+	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/vocab/bitmask"
+)
+
+// This file has what depends on where tokens begin and end: terminals that are tokens,
+// and patterns with a budget of them.
+
+// A tokenClass is a set of tokens as a terminal. Without a vocabulary it is empty.
+type tokenClass struct {
+	name      string
+	exclusive bool // see [rules.Token]
+	mask      []uint32
+	sample    int // one of them
+}
+
+type tokenKey struct {
+	name      string
+	exclusive bool
+}
+
+func (c *compiler) emitToken(e rules.Token, next pc) pc {
+	c.namesTokens = true
+	name, start := describeToken(e), failPC
+	if c.vocabulary == nil {
+		if e.Except {
+			return c.emitPattern(rules.Pattern{Pattern: regex.Repeat(regex.Class(nil, true), 1, regex.Unbounded)}, next)
+		}
+		for _, spelling := range e.Names {
+			if !e.Optional {
+				start = c.either(c.emit(rules.Literal(spelling), next), start)
+			}
+		}
+		if len(e.IDs) == 0 {
+			return start
+		}
+	}
+	key := tokenKey{name, e.Exclusive}
+	id, ok := c.tokenIDs[key]
+	if !ok {
+		if !c.spend(classCost(e, c.vocabulary)) {
+			return failPC
+		}
+		class, err := newTokenClass(name, e, c.vocabulary)
+		if class == nil {
+			return c.fail(err)
+		}
+		id = int32(len(c.tokens))
+		c.tokenIDs[key], c.tokens = id, append(c.tokens, class)
+	}
+	return c.either(c.add(opToken, next, id), start)
+}
+
+func describeToken(e rules.Token) string {
+	names := slices.Clone(e.Names)
+	for _, r := range e.IDs {
+		if r.Lo == r.Hi {
+			names = append(names, fmt.Sprint(r.Lo))
+		} else {
+			names = append(names, fmt.Sprint(r.Lo, " to ", r.Hi))
+		}
+	}
+	switch list := strings.Join(names, ", "); {
+	case e.Except && list == "":
+		return "any token"
+	case e.Except:
+		return "any token but " + list
+	case e.Optional:
+		return "the special token " + list
+	default:
+		return "the token " + list
+	}
+}
+
+// classCost is what the mask of a class, and the searches that fill it, count for among the elements.
+func classCost(e rules.Token, v machine.Vocabulary) int {
+	if v == nil {
+		return 1
+	}
+	tokens := int64(v.Len())
+	for _, r := range e.IDs {
+		tokens += int64(min(r.Hi-r.Lo, v.Len()))
+	}
+	for _, name := range e.Names {
+		if _, special := v.Special(name); !special && !e.Optional {
+			tokens += 4 * int64(v.Len())
+		}
+	}
+	if e.Except {
+		tokens += 4 * int64(v.Len())
+	}
+	return int(min(tokens/128, rules.Unbounded))
+}
+
+// newTokenClass returns nil and no error for a class that the vocabulary leaves empty.
+func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClass, error) {
+	class := &tokenClass{name: name, exclusive: e.Exclusive}
+	if v == nil {
+		return class, nil
+	}
+	ranges := slices.Clone(e.IDs)
+	for _, spelling := range e.Names {
+		token, ok := v.Special(spelling)
+		for id := 0; !ok && !e.Optional && id < v.Len(); id++ {
+			token, ok = id, string(v.Piece(id)) == spelling
+		}
+		if ok {
+			ranges = append(ranges, rules.IDRange{Lo: token, Hi: token})
+		} else if !e.Optional {
+			return nil, fmt.Errorf("the grammar names the token %s, which the vocabulary does not have", spelling)
+		}
+	}
+	if len(ranges) == 0 && !e.Except {
+		return nil, nil
+	}
+	class.mask = make([]uint32, (v.Len()+31)/32)
+	for _, r := range ranges {
+		if r.Lo < 0 || r.Hi >= v.Len() {
+			return nil, fmt.Errorf("the grammar names token %d, and the vocabulary has %d tokens", r.Hi, v.Len())
+		}
+		for token := r.Lo; token <= r.Hi; token++ {
+			bitmask.Set(class.mask, token, true)
+		}
+	}
+	for token := 0; e.Except && token < v.Len(); token++ {
+		bitmask.Set(class.mask, token, !bitmask.Has(class.mask, token) && len(v.Piece(token)) > 0)
+	}
+	for i, word := range class.mask {
+		if word != 0 {
+			class.sample = 32*i + bits.TrailingZeros32(word)
+			return class, nil
+		}
+	}
+	return nil, nil
+}
+
+// NamesTokens implements [machine.TokenState].
+func (s *state) NamesTokens() bool { return s.set.namesTokens }
+
+// Names implements [machine.TokenState].
+func (s *state) Names(token int) bool {
+	return s.set.namesTokens && slices.ContainsFunc(s.set.threads, func(th thread) bool { return s.machine.waitsFor(th, token) })
+}
+
+func (p *program) waitsFor(th thread, token int) bool {
+	in := p.code[th.at]
+	return in.op == opToken && bitmask.Has(p.tokens[in.arg].mask, token)
+}
+
+// StepToken implements [machine.TokenState].
+func (s *state) StepToken(token int, piece []byte) bool {
+	if s.overloaded(s.kept) {
+		return s.Refuse(s.machine.budget.TooMuchKept())
+	}
+	t, charged, newest := &s.machine.table, s.machine.charges(s.set, piece), s.newest
+	if s.Names(token) {
+		next, exclusive, err := t.stepToken(s.set, token)
+		if err != nil {
+			return s.Refuse(err)
+		}
+		if len(piece) > 0 && !exclusive && machine.Takes(s, piece) {
+			machine.Feed(s, piece)
+			next = t.union(next, s.set)
+		} else {
+			s.lo = s.hi
+		}
+		s.set = next
+	} else if len(piece) == 0 || machine.Feed(s, piece) < len(piece) {
+		return false
+	}
+	if s.spent++; !charged || s.set.budget == 0 {
+		s.spent = 0
+	} else if s.spent >= s.set.budget {
+		s.set = t.exhaust(s.set, s.spent)
+	}
+	s.keep(newest, len(piece))
+	return true
+}
+
+// charges reports whether a pattern with a budget, under way in s, reads all of a piece.
+func (p *program) charges(s *set, piece []byte) bool {
+	return s.budget > 0 && len(piece) > 0 && slices.ContainsFunc(s.threads, func(th thread) bool {
+		if th.in == nil || p.patterns[p.code[th.at].arg].budget == 0 {
+			return false
+		}
+		for i := 0; i < len(piece) && th.in != nil; i++ {
+			th.char, th.in = th.char.step(th.in, piece[i])
+		}
+		return th.in != nil
+	})
+}
+
+func (t *table) stepToken(s *set, token int) (next *set, exclusive bool, err error) {
+	t.begin(s)
+	defer t.mu.Unlock()
+	for _, th := range s.threads {
+		if t.waitsFor(th, token) {
+			t.kernel = append(t.kernel, thread{at: t.code[th.at].next, call: th.call})
+			exclusive = exclusive || t.tokens[t.code[th.at].arg].exclusive
+		}
+	}
+	next, err = t.close()
+	return next, exclusive, err
+}
+
+// exhaust ends the patterns whose budget is spent. The threads that follow them are in
+// the set already, except that a pattern must first end a character under way.
+//
+// A model that is cut off has no wish to write the marker, and might spell it in any
+// way. So where the marker is a special token, it must write that.
+func (t *table) exhaust(s *set, spent int32) *set {
+	t.begin(s)
+	defer t.mu.Unlock()
+	var spelled []pc
+	for _, th := range s.threads {
+		if in := t.code[th.at]; th.in != nil {
+			if budget := t.patterns[in.arg].budget; 0 < budget && budget <= spent {
+				th.last, spelled = true, append(spelled, t.spelledMarker(in.next))
+			}
+		}
+		if !th.last || th.char != 0 {
+			t.kernel = append(t.kernel, th)
+		}
+	}
+	t.kernel = slices.DeleteFunc(t.kernel, func(th thread) bool { return slices.Contains(spelled, th.at) })
+	return t.internSet(t.kernel, s.complete)
+}
+
+// spelledMarker returns where a [rules.Marker] starts to be spelled, if it is also a token.
+func (p *program) spelledMarker(marker pc) pc {
+	if either := p.code[marker]; either.op == opSplit && p.code[either.arg].op == opToken {
+		return either.next
+	}
+	return failPC
+}

@@ -1,0 +1,94 @@
+package cfmachine
+
+import (
+	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/vocab"
+)
+
+// setTokens are the tokens whose first byte a set's own threads read.
+type setTokens struct {
+	sure      lexicon.Set
+	crossings []lexicon.Branch // where a guest may start to read them
+}
+
+type tokensKey struct {
+	lexicon lexicon.TrieID
+	set     uint64
+}
+
+var tokensOfSets = cache.New[tokensKey, *setTokens]()
+
+func (m *Machine) tokensOf(s *set, l *lexicon.Lexicon) (*setTokens, error) {
+	key := tokensKey{l.All.ID(), s.id}
+	if found, ok := tokensOfSets.Get(key); ok {
+		return found, nil
+	}
+	w := walker{Machine: m, Picker: l.Inside.NewPicker(), room: m.budget.Work}
+	defer w.Release()
+	if w.walk(lexicon.Root, 0, s); w.err != nil {
+		return nil, w.err
+	}
+	found := &setTokens{w.Set(), w.crossings}
+	tokensOfSets.Put(key, found, found.sure.OwnSize()+8*len(found.crossings))
+	return found, nil
+}
+
+// A walker runs a set down the trie of all tokens. Where one of its patterns can read
+// any run of some characters, it takes the subtrees that have no others at once.
+type walker struct {
+	*Machine
+	*lexicon.Picker
+	crossings []lexicon.Branch
+	room      int // for more work
+	err       error
+}
+
+func (w *walker) walk(n lexicon.Node, depth int32, s *set) {
+	const worthFinding = 32 // tokens
+	cover := s.cover.Load()
+	if cover == nil && len(w.Below(n)) >= worthFinding {
+		cover = w.coverOf(s)
+	}
+	first, labels := w.Children(n)
+	for i, b := range labels {
+		child := first + lexicon.Node(i)
+		switch {
+		case cover != nil && w.Covers(cover, child):
+			w.PickBelow(child)
+		case depth > 0 && len(s.doors) > 0 && s.opensDoor(b):
+			w.crossings = append(w.crossings, lexicon.Branch{Node: child, Depth: depth + 1})
+		case s.first.Has(b):
+			if w.Pick(child); !w.IsLeaf(child) {
+				if next := w.next(s, b); next != nil {
+					w.walk(child, depth+1, next)
+				}
+			}
+		}
+	}
+}
+
+func (w *walker) next(s *set, b byte) *set {
+	if next := s.successor(b).Load(); next != nil || w.err != nil {
+		return next
+	}
+	next, work, err := w.table.step(s, b)
+	if w.room -= work; w.room < 0 {
+		err = w.tooSlow()
+	}
+	w.err = err
+	return next
+}
+
+// coverOf finds the widest run of a set's patterns.
+func (p *program) coverOf(s *set) *lexicon.Cover {
+	best := new(lexicon.Cover)
+	for _, th := range s.threads {
+		if th.in != nil && th.char == 0 && p.patterns[p.code[th.at].arg].long {
+			if cover := lexicon.CoverOf(th.in.Run()); cover.Worth() > best.Worth() {
+				*best = cover
+			}
+		}
+	}
+	s.cover.Store(best)
+	return best
+}

@@ -1,0 +1,190 @@
+package jsonmachine
+
+import (
+	"math"
+	"sync"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema"
+	"github.com/flangeway/flangeway/internal/schema/decimal"
+)
+
+// costs knows about how many bytes the shortest value of a term has.
+//
+// A shortest value never holds a value of its own term, so the search takes a term
+// that it meets again for endless. That can leave an inner term endless that is
+// not, so only finite costs are kept, and the others are tried again. Each cost
+// that is kept stands for a real value whose parts cost less, and so writing the
+// cheapest choice at every point comes to an end.
+type costs struct {
+	mu    sync.Mutex
+	known map[*schema.Term]int
+	tried map[*schema.Term]bool // in this round
+	depth int
+	room  int // for the effort of the search under way
+}
+
+const endless = math.MaxInt32 / 2
+
+// of returns the cost of a term, and the effort to find it. Where that is more
+// than there is room for, the cost is endless.
+func (c *costs) of(t *schema.Term, room int) (cost, effort int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.room = room; ; {
+		before := len(c.known)
+		if cost, c.tried = c.search(t), nil; cost < endless || len(c.known) == before {
+			return cost, room - c.room
+		}
+	}
+}
+
+func (c *costs) pay(effort int) bool {
+	c.room = max(c.room-effort, -1)
+	return c.room >= 0
+}
+
+func (c *costs) search(t *schema.Term) int {
+	if cost, ok := c.known[t]; ok {
+		return cost
+	}
+	if c.tried[t] || c.depth > machine.MaxDepth || c.room < 0 {
+		return endless
+	}
+	if c.known == nil {
+		c.known = map[*schema.Term]int{}
+	}
+	if c.tried == nil {
+		c.tried = map[*schema.Term]bool{}
+	}
+	const termEffort = 32
+	c.pay(termEffort + startsEffort(t.Form()))
+	c.tried[t] = true
+	c.depth++
+	defer func() { c.depth-- }()
+	cost := endless
+	for _, start := range starts(t.Form(), nil, c.search, c.pay) {
+		cost = min(cost, start.cost)
+	}
+	if c.room < 0 {
+		return endless
+	}
+	if cost < endless {
+		c.known[t] = cost
+	}
+	return cost
+}
+
+// A move is a way to go on, with about what it costs to finish after it.
+type move struct {
+	text string
+	cost int
+}
+
+func add(a, b int) int { return min(a+b, endless) }
+
+// startsEffort estimates the work of [starts], but for that on numbers.
+func startsEffort(f *schema.Form) int {
+	effort := len(f.Numbers) + len(f.Texts) + 4*len(f.Arrays)
+	if f.Names != nil {
+		effort += int(f.Names.Len()) / 32
+	}
+	for _, o := range f.Objects {
+		effort += 4 + len(o.Declared)/8
+	}
+	return effort
+}
+
+// starts lists the ways to start a value.
+func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Term) int, pay func(effort int) bool) (moves []move) {
+	if f.Err != nil {
+		return nil
+	}
+	for _, word := range [...]string{"null", "true", "false"} {
+		if f.First.Has(word[0]) {
+			moves = append(moves, move{word, len(word)})
+		}
+	}
+	for _, number := range f.Numbers {
+		if !pay(0) {
+			return nil
+		}
+		if text := number.ShortestWithin(nil, taken, pay); text != "" {
+			moves = append(moves, move{text, len(text)})
+		}
+	}
+	if f.Names != nil {
+		shortest := endless
+		for _, name := range f.Names.Spelled {
+			shortest = min(shortest, len(name))
+		}
+		moves = append(moves, move{`"`, 1 + shortest})
+	}
+	for _, text := range f.Texts {
+		moves = append(moves, move{`"`, add(2, textCost(text))})
+	}
+	for _, a := range f.Arrays {
+		moves = append(moves, move{"[", add(1, arrayCost(a, 0, 0, cost))})
+	}
+	for _, o := range f.Objects {
+		moves = append(moves, move{"{", add(1, objectCost(o, 0, func(int32) bool { return true }, cost))})
+	}
+	return moves
+}
+
+func textCost(t schema.Text) int {
+	if t.State == nil {
+		return min(int(t.Min), endless)
+	}
+	return min(max(int(t.Min), t.State.Distance()), endless)
+}
+
+// arrayCost is that of the items still needed, and of the bracket.
+func arrayCost(a *schema.Array, items, matches int32, cost func(*schema.Term) int) int {
+	const mostCounted = 1000 // enough to tell that this is a dear way
+	total := 1
+	for n := 0; !a.Ends(items, matches) && total < endless && n < mostCounted; n++ {
+		// An item that counts for "contains" is the surer way to an end.
+		moves := a.Moves(items, matches)
+		next := moves[1]
+		if next.Item == nil || moves[0].Item != nil && a.HasEnough(matches) {
+			next = moves[0]
+		}
+		total, items, matches = add(total, add(1, cost(next.Item))), items+1, next.Matches
+	}
+	return total
+}
+
+// objectCost is that of the members still needed, and of the brace.
+func objectCost(o *schema.Object, count int32, isOpen func(key int32) bool, cost func(*schema.Term) int) int {
+	total, cheapest := 1, endless
+	for _, key := range o.Declared {
+		if schema.HasBit(o.Required, key) && isOpen(key) {
+			total, count = add(total, memberCost(o, key, cost)), count+1
+		}
+	}
+	if count >= o.Min {
+		return total
+	}
+	for _, key := range o.Declared {
+		if !schema.HasBit(o.Required, key) && isOpen(key) {
+			cheapest = min(cheapest, memberCost(o, key, cost))
+		}
+	}
+	if o.Others != nil {
+		cheapest = min(cheapest, otherCost(o, cost))
+	}
+	return add(total, int(min(int64(cheapest)*int64(o.Min-count), endless)))
+}
+
+func memberCost(o *schema.Object, key int32, cost func(*schema.Term) int) int {
+	return add(len(`,":`)+len(o.Spelled[key]), cost(o.Members[key].Value))
+}
+
+func otherCost(o *schema.Object, cost func(*schema.Term) int) int {
+	value := 16 // a guess, where it depends on the key
+	if o.Uniform() != nil {
+		value = cost(o.Uniform())
+	}
+	return add(add(len(`,"":`), textCost(o.Others[0])), value)
+}

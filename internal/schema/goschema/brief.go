@@ -1,0 +1,66 @@
+package goschema
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+)
+
+// Brief returns any schema on one line, as a reader needs it. The bounds and
+// patterns that only keep a value within its Go type are shortened or gone: they
+// tell a model nothing, and cost it dozens of tokens each.
+func Brief(source string) (string, error) {
+	v, err := jsonvalue.Parse(source)
+	if err != nil {
+		return "", err
+	}
+	return encode(abridge(*v)), nil
+}
+
+// abridgements maps a keyword and its argument to a shorter argument, or to "".
+var abridgements = sync.OnceValue(func() map[setting]string {
+	table := map[setting]string{
+		{"minimum", "-" + maxFloat32}:              "",
+		{"maximum", maxFloat32}:                    "",
+		{"pattern", timePattern}:                   "",
+		{"pattern", base64Pattern}:                 "",
+		{"pattern", floatPattern(reflect.Float32)}: `^-?\d+(\.\d+)?$`,
+		{"pattern", floatPattern(reflect.Float64)}: `^-?\d+(\.\d+)?$`,
+	}
+	for _, k := range []reflect.Kind{reflect.Int32, reflect.Int64, reflect.Uint32, reflect.Uint64} {
+		lo, hi := integerRange(k)
+		table[setting{"maximum", hi.String()}] = ""
+		table[setting{"pattern", integerPattern(lo, hi)}] = `^\d+$`
+		if lo.Sign() < 0 {
+			table[setting{"minimum", lo.String()}] = ""
+			table[setting{"pattern", integerPattern(lo, hi)}] = `^-?\d+$`
+		}
+	}
+	return table
+})
+
+// verbatim are the keywords that hold instances, and those under which a looser subschema
+// can make the whole stricter.
+var verbatim = []string{"enum", "const", "default", "examples", "not", "oneOf", "if", "contains"}
+
+// abridge leaves the verbatim keywords alone, but not the properties that happen to have their names.
+func abridge(v value) value {
+	isTable := slices.Contains([]string{"properties", "$defs", "definitions"}, v.Key)
+	var items []value
+	for _, item := range v.Items {
+		short, ok := abridgements()[setting{item.Key, item.Text}]
+		switch {
+		case ok && short == "":
+			continue
+		case ok:
+			item.Text = short
+		case isTable || !slices.Contains(verbatim, item.Key):
+			item = abridge(item)
+		}
+		items = append(items, item)
+	}
+	v.Items = items
+	return v
+}

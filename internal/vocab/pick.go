@@ -1,0 +1,105 @@
+package lexicon
+
+import (
+	"math/bits"
+	"sync"
+
+	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/vocab/bitmask"
+)
+
+// A Picker gathers the tokens of a table by the nodes of its trie, which it must be
+// given in the order of their keys. Neighbours merge, so a subtree costs no more than a token.
+type Picker struct {
+	*Inside
+	found []tokenRange // ascending
+	count int
+}
+
+type tokenRange struct{ lo, hi int32 }
+
+var pickers = sync.Pool{New: func() any { return new(Picker) }}
+
+// NewPicker returns a picker with no tokens, which the caller must release.
+func (in *Inside) NewPicker() *Picker {
+	p := pickers.Get().(*Picker)
+	*p = Picker{Inside: in, found: p.found[:0]}
+	return p
+}
+
+// Release ends the use of p.
+func (p *Picker) Release() {
+	p.Inside = nil
+	pickers.Put(p)
+}
+
+// Pick adds the tokens whose key ends at n.
+func (p *Picker) Pick(n Node) { p.add(p.nodes[n].token, p.nodes[n].tokenEnd) }
+
+// PickBelow adds the tokens whose key starts with that of n.
+func (p *Picker) PickBelow(n Node) { p.add(p.nodes[n].token, p.nodes[n].belowEnd) }
+
+func (p *Picker) add(lo, hi int32) {
+	p.count += int(hi - lo)
+	if last := len(p.found) - 1; last >= 0 && p.found[last].hi == lo {
+		p.found[last].hi = hi
+	} else if lo < hi {
+		p.found = append(p.found, tokenRange{lo, hi})
+	}
+}
+
+func (p *Picker) appendTo(list []int32) []int32 {
+	for _, r := range p.found {
+		list = append(list, p.tokens[r.lo:r.hi]...)
+	}
+	return list
+}
+
+// Set returns the tokens found. If they are most, it starts from all and removes the rest.
+func (p *Picker) Set() Set {
+	if !isWorthAMask(p.count, p.words) {
+		return Set{list: p.appendTo(make([]int32, 0, p.count))}
+	}
+	mask := make([]uint32, p.words)
+	if p.count < len(p.tokens)/2 {
+		for _, r := range p.found {
+			bitmask.AddAll(mask, p.tokens[r.lo:r.hi])
+		}
+		return Set{mask: mask}.shared()
+	}
+	copy(mask, p.every)
+	done := int32(0)
+	for _, r := range p.found {
+		bitmask.RemoveAll(mask, p.tokens[done:r.lo])
+		done = r.hi
+	}
+	bitmask.RemoveAll(mask, p.tokens[done:])
+	return Set{mask: mask}.shared()
+}
+
+// A Cover is the greatest subtree that a pattern surely reads all of. The zero Cover has none.
+type Cover subtree
+
+const printable = ^uint64(1<<' ' - 1)
+
+// CoverOf returns the cover of a pattern's run.
+func CoverOf(run *regex.Run) Cover {
+	c := Cover{[2]uint64{run.ASCII[0] & printable, run.ASCII[1]}, int32(run.Length)}
+	if run.Wide {
+		c.ascii[0] |= wideBit
+	}
+	return c
+}
+
+// Worth ranks covers by how much of a vocabulary they hold.
+func (c *Cover) Worth() int {
+	const lowerCase, fewLonger = (1<<26 - 1) << ('a' - 64), 8
+	chars := bits.OnesCount64(c.ascii[0]) + bits.OnesCount64(c.ascii[1]) + 20*bits.OnesCount64(c.ascii[1]&lowerCase)
+	return chars * int(min(c.height, fewLonger))
+}
+
+// Covers reports whether the byte that leads to n, and all below it, lie within c.
+func (in *Inside) Covers(c *Cover, n Node) bool {
+	sum := &in.subtrees[n]
+	return sum.ascii[0]&^c.ascii[0]|sum.ascii[1]&^c.ascii[1] == 0 && sum.height <= c.height
+}

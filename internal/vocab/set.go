@@ -1,0 +1,117 @@
+package lexicon
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/vocab/bitmask"
+)
+
+// A Set is an immutable set of tokens: a list if it is small, and otherwise a mask.
+type Set struct {
+	list []int32
+	mask []uint32
+}
+
+// NewSet copies tokens to a set that can be added to masks like this one.
+func (t *Tokens) NewSet(tokens []int32) Set { return newSet(tokens, t.words) }
+
+// newSet copies tokens, for masks of so many words. With no words it stays a list.
+func newSet(tokens []int32, words int) Set {
+	if !isWorthAMask(len(tokens), words) {
+		return Set{list: slices.Clone(tokens)}
+	}
+	mask := make([]uint32, words)
+	bitmask.AddAll(mask, tokens)
+	return Set{mask: mask}
+}
+
+func isWorthAMask(tokens, words int) bool { return words > 0 && tokens >= words/8 }
+
+var masks = cache.New[uint64, []uint32]()
+
+// shared returns s with a mask that is in the cache. Many states of many patterns
+// allow the same tokens, and one copy of them stays close to the CPU.
+func (s Set) shared() Set {
+	if s.mask == nil {
+		return s
+	}
+	hash := uint64(0)
+	for _, word := range s.mask {
+		hash = bits.RotateLeft64(hash, 7) ^ uint64(word)*0x9E3779B97F4A7C15
+	}
+	if twin, ok := masks.Get(hash); ok && slices.Equal(twin, s.mask) {
+		return Set{mask: twin}
+	}
+	masks.Put(hash, s.mask, s.Size())
+	return s
+}
+
+// Size returns the bytes that the set holds.
+func (s Set) Size() int { return 4 * (len(s.list) + len(s.mask)) }
+
+// OwnSize is [Set.Size] without the mask, which a [Picker] leaves to the cache of masks.
+func (s Set) OwnSize() int { return 4 * len(s.list) }
+
+type measured struct{ token, length int32 }
+
+// ByLength has, for any length, the set of the tokens that are no longer.
+type ByLength struct {
+	tokens  []int32 // shortest first
+	lengths []int32 // that occur, ascending
+	ends    []int32 // in tokens, of each length
+	masks   [][]uint32
+}
+
+// newByLength makes masks of so many words, or with no words only lists.
+func newByLength(tokens []measured, words int) ByLength {
+	slices.SortFunc(tokens, func(a, b measured) int { return cmp.Compare(a.length, b.length) })
+	b := ByLength{tokens: make([]int32, len(tokens))}
+	for i, t := range tokens {
+		if b.tokens[i] = t.token; i+1 == len(tokens) || tokens[i+1].length != t.length {
+			b.lengths, b.ends = append(b.lengths, t.length), append(b.ends, int32(i+1))
+		}
+	}
+	if words > 0 {
+		mask, done := make([]uint32, words), int32(0)
+		for _, end := range b.ends {
+			bitmask.AddAll(mask, b.tokens[done:end])
+			b.masks, done = append(b.masks, slices.Clone(mask)), end
+		}
+	}
+	return b
+}
+
+// Longest returns the length of the longest token.
+func (b *ByLength) Longest() int32 {
+	if len(b.lengths) == 0 {
+		return 0
+	}
+	return b.lengths[len(b.lengths)-1]
+}
+
+// rank returns how many of the lengths are at most length.
+func (b *ByLength) rank(length int32) int {
+	if length >= b.Longest() {
+		return len(b.lengths)
+	}
+	return sort.Search(len(b.lengths), func(i int) bool { return b.lengths[i] > length })
+}
+
+func (b *ByLength) list(length int32) []int32 {
+	if n := b.rank(length); n > 0 {
+		return b.tokens[:b.ends[n-1]]
+	}
+	return nil
+}
+
+// UpTo returns the tokens of at most a length.
+func (b *ByLength) UpTo(length int32) Set {
+	if n := b.rank(length); n > 0 && b.masks != nil {
+		return Set{mask: b.masks[n-1]}
+	}
+	return Set{list: b.list(length)}
+}
