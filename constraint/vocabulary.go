@@ -21,7 +21,7 @@ type Vocabulary struct {
 	ends      []int // sorted
 	names     map[string]int
 	spellings map[int]string // the least name of each token that has any
-	lexicon   *lexicon.Lexicon
+	lexicon   *vocab.Lexicon
 }
 
 // NewVocabulary makes a vocabulary in which token i stands for pieces[i], and
@@ -43,7 +43,7 @@ func NewVocabulary(pieces [][]byte, eos ...int) (*Vocabulary, error) {
 		}
 		v.pieces[i], all = all[:n:n], all[n:]
 	}
-	v.lexicon = lexicon.New(v.pieces)
+	v.lexicon = vocab.New(v.pieces)
 	return v.WithEndTokens(eos...)
 }
 

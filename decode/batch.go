@@ -56,7 +56,7 @@ func Batch(ctx context.Context, model Model, requests []Request) iter.Seq2[int, 
 // fit returns how many of the first generations can share the model's cache.
 func fit(model Model, all []*generation) int {
 	if caching, ok := model.(CachingModel); ok {
-		return celltree.Fit(sequencesOf(all), caching.CacheLength())
+		return kvcache.Fit(sequencesOf(all), caching.CacheLength())
 	}
 	return len(all)
 }

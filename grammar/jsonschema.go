@@ -63,7 +63,7 @@ func compileSchema(source string, o options) (*Grammar, error) {
 // schemas returns the grammar's schema, or those among its parts.
 func (g *Grammar) schemas() (schemas []*schema.Schema) {
 	machines := []machine.Machine{(*machine.Grammar)(g).Machine()}
-	if cf, ok := machines[0].(*cfmachine.Machine); ok {
+	if cf, ok := machines[0].(*earley.Machine); ok {
 		machines = cf.Guests()
 	}
 	for _, m := range machines {

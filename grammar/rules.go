@@ -13,7 +13,7 @@ import (
 
 // compileRules returns the grammar of an expression that was read from a source.
 func compileRules(root rules.Expr, source machine.Source, budget *machine.Budget) (*Grammar, error) {
-	m, err := cfmachine.Compile(root, budget)
+	m, err := earley.Compile(root, budget)
 	if err != nil {
 		return nil, locate(source, err)
 	}
@@ -43,7 +43,7 @@ const byteOrderMark = "\uFEFF"
 // embed returns a grammar, which is not zero, as a part of another.
 func embed(g *Grammar) rules.Expr {
 	m := (*machine.Grammar)(g).Machine()
-	if cf, ok := m.(*cfmachine.Machine); ok {
+	if cf, ok := m.(*earley.Machine); ok {
 		return cf.Root()
 	}
 	return rules.Guest{Machine: m}

@@ -17,4 +17,4 @@ memory: setup
 
 # Writes additions to api.txt. With BREAK=1 it also writes what has changed or gone.
 api: setup
-	@$(NATIVE) go test -tags native ./internal/test/api -count 1 -run '^TestAPIIsAsRecorded$$' -args -record $(if $(BREAK),-break)
+	@$(NATIVE) go test -tags native ./internal/test/contract -count 1 -run '^TestAPIIsAsRecorded$$' -args -record $(if $(BREAK),-break)

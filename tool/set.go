@@ -55,7 +55,7 @@ func (s *Set) compile(tools []Tool) error {
 		}
 		root = rules.Sequence{thinking, root}
 	}
-	m, err := cfmachine.Compile(root, budget)
+	m, err := earley.Compile(root, budget)
 	if err == nil {
 		s.grammar = (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{}))
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
 )
@@ -54,9 +54,9 @@ func (r *runner) answerAll(ctx context.Context, model backend, list question.Lis
 		line := list.Lines[owners[n]]
 		bar.hide()
 		if outcome.Err != nil {
-			r.notef("%s: %s", input.At(list.Name, line.Number), explain(outcome.Err))
+			r.notef("%s: %s", files.At(list.Name, line.Number), explain(outcome.Err))
 		} else if outcome.Stop == decode.StopCutShort {
-			r.notef("warning: %s: %s", input.At(list.Name, line.Number), cutShort(outcome.Result))
+			r.notef("warning: %s: %s", files.At(list.Name, line.Number), cutShort(outcome.Result))
 		}
 		if out.put(owners[n], newRecord(line, outcome)); out.err != nil {
 			return out.err

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/verdict"
 	"github.com/flangeway/flangeway/grammar"
 )
@@ -80,7 +80,7 @@ func (c *checker) judge(args []string) error {
 	}
 
 	v, err := verdict.Of(format.Grammar, source.Text)
-	at := input.At(source.Name, v.Line, v.Column)
+	at := files.At(source.Name, v.Line, v.Column)
 	if err != nil {
 		return at.Errorf("cannot judge the text: %w\n%s", err, v.Excerpt)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 )
 
 // A console is the standard streams, and the way to files. Only results go to stdout.
@@ -30,24 +30,24 @@ func (c *console) warn(warnings []error) {
 }
 
 // read reads a file, or standard input for "-". Its lines end in "\n".
-func (c *console) read(path string) (input.File, error) {
+func (c *console) read(path string) (files.File, error) {
 	f, err := c.readAsSaved(path)
 	return f.Unix(), err
 }
 
 // readAsSaved is read for a text whose line ends may matter.
-func (c *console) readAsSaved(path string) (input.File, error) {
+func (c *console) readAsSaved(path string) (files.File, error) {
 	switch {
 	case path == "":
-		return input.File{}, usagef("the file's name is empty")
+		return files.File{}, usagef("the file's name is empty")
 	case path != "-":
 		c.inputs = append(c.inputs, path)
-		return input.Open(path)
+		return files.Open(path)
 	case c.stdinTaken:
-		return input.File{}, usagef("standard input can supply only one of the inputs")
+		return files.File{}, usagef("standard input can supply only one of the inputs")
 	}
 	c.stdinTaken = true
-	return input.Read("<stdin>", c.stdin)
+	return files.Read("<stdin>", c.stdin)
 }
 
 func isTerminal(stream any) bool {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/pflag"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
 )
@@ -25,7 +25,7 @@ func (f *generationFlags) register(flags *pflag.FlagSet) {
 
 // check finds what is wrong with the flags that name no file.
 func (f *generationFlags) check() error {
-	if err := input.Check("--system", f.prompt.system); err != nil {
+	if err := files.Check("--system", f.prompt.system); err != nil {
 		return err
 	}
 	return f.sampling.check()

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/grammarfile"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
 	"github.com/flangeway/flangeway/grammar"
 )
 
@@ -86,15 +86,15 @@ func (f *grammarFlags) read(c *console) (grammarfile.Source, error) {
 	return grammarfile.Source{File: file, Compiler: given[0].compiler}, err
 }
 
-func (f *grammarFlag) read(c *console) (input.File, error) {
+func (f *grammarFlag) read(c *console) (files.File, error) {
 	value := f.values[0]
 	if f.inline {
-		return input.File{Name: "--" + f.name, Text: value}, nil
+		return files.File{Name: "--" + f.name, Text: value}, nil
 	}
 	file, err := c.read(value)
 	switch {
 	case err == nil:
-		err = input.Check(file.Name, file.Text)
+		err = files.Check(file.Name, file.Text)
 	case json.Valid([]byte(value)):
 		err = usagef("--%s takes a file's name, or - for standard input, and not the JSON itself", f.name)
 	}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 )
 
 func main() {
@@ -92,7 +92,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		return exitUsage
 	}
 	a.notef("%s", explain(err))
-	if is[*input.Error](err) {
+	if is[*files.Error](err) {
 		return exitUsage
 	}
 	return exitFailed

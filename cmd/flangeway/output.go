@@ -5,8 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/outfile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 )
 
 // An output is a flag that names a file to write, or standard output with "-".
@@ -22,7 +21,7 @@ func (c *console) checkOutputs(outputs ...output) error {
 			continue
 		}
 		for _, other := range outputs[:i] {
-			if o.path == other.path || other.isFile() && o.isFile() && outfile.Same(o.path, other.path) {
+			if o.path == other.path || other.isFile() && o.isFile() && files.Same(o.path, other.path) {
 				return usagef("--%s and --%s would both write to %s", other.flag, o.flag, o.path)
 			}
 		}
@@ -30,12 +29,12 @@ func (c *console) checkOutputs(outputs ...output) error {
 			continue
 		}
 		for _, read := range c.inputs {
-			if outfile.Same(o.path, read) && !outfile.IsStream(read) {
+			if files.Same(o.path, read) && !files.IsStream(read) {
 				return usagef("--%s would replace %s, which is an input", o.flag, read)
 			}
 		}
-		if err := outfile.Probe(o.path); err != nil {
-			return input.At(o.path).Wrap(err)
+		if err := files.Probe(o.path); err != nil {
+			return files.At(o.path).Wrap(err)
 		}
 	}
 	return nil
@@ -52,7 +51,7 @@ func (c *console) write(o output, data []byte) error {
 		_, err := stream.Write(data)
 		return err
 	}
-	if err := outfile.Save(o.path, data); err != nil {
+	if err := files.Save(o.path, data); err != nil {
 		return fmt.Errorf("%s: %w", o.path, err)
 	}
 	return nil

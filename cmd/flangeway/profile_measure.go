@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"runtime/debug"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/profile"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
@@ -85,9 +85,9 @@ func (p *profiler) noteTroubles(name string, run profile.Run) {
 	all := len(run.Outputs) * p.samples
 	if len(failed) > 0 {
 		p.notef("warning: %d of %d generations failed and count as invalid, first at %s: %s",
-			len(failed), all, input.At(name, failed[0].Line), explain(errors.New(failed[0].Error)))
+			len(failed), all, files.At(name, failed[0].Line), explain(errors.New(failed[0].Error)))
 	}
 	if len(cut) > 0 {
-		p.notef("warning: %d of %d texts were cut short, first at %s; %s", len(cut), all, input.At(name, cut[0].Line), moreRoom)
+		p.notef("warning: %d of %d texts were cut short, first at %s; %s", len(cut), all, files.At(name, cut[0].Line), moreRoom)
 	}
 }

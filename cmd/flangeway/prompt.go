@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 )
 
@@ -39,7 +39,7 @@ func (c *console) readPrompt(args []string) (string, error) {
 	}
 	var parts []string
 	for _, arg := range args {
-		part := input.File{Name: "the prompt", Text: arg}
+		part := files.File{Name: "the prompt", Text: arg}
 		if arg == "-" {
 			var err error
 			if part, err = c.read(arg); err != nil {
@@ -47,7 +47,7 @@ func (c *console) readPrompt(args []string) (string, error) {
 			}
 			part.Text = strings.TrimRight(part.Text, "\n")
 		}
-		if err := input.Check(part.Name, part.Text); err != nil {
+		if err := files.Check(part.Name, part.Text); err != nil {
 			return "", err
 		}
 		parts = append(parts, part.Text)

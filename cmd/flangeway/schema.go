@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/gosource"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
@@ -60,9 +60,9 @@ func (a *app) writeSchema(expression string, opts gosource.Options, out output) 
 	}
 	schema, err := gosource.Schema(expression, opts)
 	if e, ok := errors.AsType[*goschema.Error](err); ok {
-		return input.At(cmp.Or(e.Place, opts.Dir)).Errorf("%s: %w", e.Path, e.Err)
+		return files.At(cmp.Or(e.Place, opts.Dir)).Errorf("%s: %w", e.Path, e.Err)
 	} else if err != nil {
-		return input.At(expression).Wrap(err)
+		return files.At(expression).Wrap(err)
 	}
 	return a.write(out, schema)
 }

@@ -15,7 +15,7 @@ import (
 // than doing it for a step's few rows.
 type batch struct {
 	cache     *cache
-	rows      []*celltree.Cell
+	rows      []*kvcache.Cell
 	visible   int // how many of the cache's first slots the rows can see
 	rotations []rotation
 	byWindow  map[int][]attention.Block
@@ -29,7 +29,7 @@ type heads struct {
 }
 
 // newBatch makes room for rows in the cache.
-func newBatch(s *libtorch.Scope, c *cache, rows []*celltree.Cell, frequencies []float32) *batch {
+func newBatch(s *libtorch.Scope, c *cache, rows []*kvcache.Cell, frequencies []float32) *batch {
 	return &batch{c, rows, c.arrange(s, rows), newRotations(frequencies, rows), map[int][]attention.Block{}}
 }
 
@@ -37,7 +37,7 @@ func newBatch(s *libtorch.Scope, c *cache, rows []*celltree.Cell, frequencies []
 func (b *batch) blocks(window int) []attention.Block {
 	if b.byWindow[window] == nil {
 		var masks [][]float32
-		for mask := range slices.Chunk(celltree.Mask(b.rows, b.visible, window), b.visible) {
+		for mask := range slices.Chunk(kvcache.Mask(b.rows, b.visible, window), b.visible) {
 			for range b.cache.config.Heads / b.cache.config.KVHeads {
 				masks = append(masks, mask)
 			}

@@ -15,7 +15,7 @@ import (
 type cache struct {
 	config config.Model
 	limit  int // in cells
-	tree   *celltree.Tree
+	tree   *kvcache.Tree
 	stores []store // one for each layer, so that growing never holds the whole cache twice
 	slots  int     // every store has at least this many
 }
@@ -35,14 +35,14 @@ const (
 func newCache(c config.Model, bytes int) *cache {
 	const float32Bytes = 4
 	cellBytes := c.Layers * 2 * c.KVHeads * c.HeadSize * float32Bytes
-	return &cache{config: c, limit: bytes / cellBytes, tree: new(celltree.Tree), stores: make([]store, c.Layers)}
+	return &cache{config: c, limit: bytes / cellBytes, tree: new(kvcache.Tree), stores: make([]store, c.Layers)}
 }
 
 // admit makes room for as many of the first sequences as fit together, and
 // returns the last cell of each.
-func (c *cache) admit(sequences [][]int) []*celltree.Cell {
+func (c *cache) admit(sequences [][]int) []*kvcache.Cell {
 	limit := max(c.limit, len(sequences[0]))
-	ends := make([]*celltree.Cell, celltree.Fit(sequences, limit))
+	ends := make([]*kvcache.Cell, kvcache.Fit(sequences, limit))
 	for i := range ends {
 		ends[i] = c.tree.Insert(sequences[i])
 	}
@@ -52,7 +52,7 @@ func (c *cache) admit(sequences [][]int) []*celltree.Cell {
 
 // arrange moves rows and all that they attend to into the first slots, and
 // returns how many those are.
-func (c *cache) arrange(s *libtorch.Scope, rows []*celltree.Cell) (visible int) {
+func (c *cache) arrange(s *libtorch.Scope, rows []*kvcache.Cell) (visible int) {
 	layout := c.tree.Arrange(rows)
 	if layout.Slots > c.slots {
 		c.grow(s, layout.Slots)
@@ -60,7 +60,7 @@ func (c *cache) arrange(s *libtorch.Scope, rows []*celltree.Cell) (visible int) 
 	if s.Err() == nil {
 		c.swap(layout.Swaps)
 	} else {
-		c.tree = new(celltree.Tree) // it no longer describes the stores
+		c.tree = new(kvcache.Tree) // it no longer describes the stores
 	}
 	return layout.Visible
 }
@@ -92,7 +92,7 @@ func (c *cache) grow(s *libtorch.Scope, needed int) {
 	}
 }
 
-func (c *cache) swap(swaps []celltree.Swap) {
+func (c *cache) swap(swaps []kvcache.Swap) {
 	size := c.config.HeadSize
 	spare := make([]float32, size)
 	for _, layer := range c.stores {

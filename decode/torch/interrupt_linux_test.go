@@ -13,8 +13,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/flangeway/flangeway/decode/torch/internal/mallocstat"
 )
 
 // A tripwire is a context that never ends, and acts when it has been asked a number of times.
@@ -43,9 +41,9 @@ func assertNoLeak(t *testing.T, bytesPerCycle int, cycle func()) {
 	goroutinesBefore, threadsBefore := runtime.NumGoroutine(), threads()
 	var growths []int
 	for range cycles {
-		before := mallocstat.InUse()
+		before := heapInUse(t)
 		cycle()
-		growths = append(growths, mallocstat.InUse()-before)
+		growths = append(growths, heapInUse(t)-before)
 	}
 	// A thread's buffers come and go, whereas a leak shows in every cycle.
 	slices.Sort(growths)

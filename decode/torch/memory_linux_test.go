@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/decode/hub"
-	"github.com/flangeway/flangeway/decode/torch/internal/mallocstat"
+	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
 
 var memoryModel = flag.String("memory-model", "", "a real model for TestPeakMemory and TestMemoryStaysFlat")
@@ -83,16 +83,16 @@ func TestMemoryStaysFlat(t *testing.T) {
 	// A thread allocates some buffers once, whenever it first gets a kind of
 	// task. A leak shows in every round.
 	var growths []int
-	start := mallocstat.InUse()
+	start := heapInUse(t)
 	for range 10 {
-		before := mallocstat.InUse()
+		before := heapInUse(t)
 		generate(1000)
-		growths = append(growths, mallocstat.InUse()-before)
+		growths = append(growths, heapInUse(t)-before)
 	}
 	t.Logf("%d bytes in use, then %+d in each 1,000 steps", start, growths)
 	slices.Sort(growths)
 	assert.Less(t, growths[len(growths)/2], 1000*16, "the smallest allocation in each step would be twice this")
-	assert.Less(t, mallocstat.InUse()-start, 16<<20)
+	assert.Less(t, heapInUse(t)-start, 16<<20)
 }
 
 func TestGPT2StepsLeakNothing(t *testing.T) {
@@ -100,11 +100,11 @@ func TestGPT2StepsLeakNothing(t *testing.T) {
 	const steps = 300
 	var growths []int
 	for range 5 {
-		before := mallocstat.InUse()
+		before := heapInUse(t)
 		for range steps {
 			logits(t, m, []int{1, 2, 3})
 		}
-		growths = append(growths, mallocstat.InUse()-before)
+		growths = append(growths, heapInUse(t)-before)
 	}
 	slices.Sort(growths)
 	assert.Less(t, growths[len(growths)/2], steps*16, "the smallest allocation in each step would be twice this")
@@ -122,7 +122,13 @@ func TestCloseAndFailedLoadsFreeTheWeights(t *testing.T) {
 		}
 	}
 	cycle(20)
-	before := mallocstat.InUse()
+	before := heapInUse(t)
 	cycle(200)
-	assert.Less(t, mallocstat.InUse()-before, 200*10_000, "the weights take 60,000 bytes each time")
+	assert.Less(t, heapInUse(t)-before, 200*10_000, "the weights take 60,000 bytes each time")
+}
+
+func heapInUse(t *testing.T) int {
+	bytes, ok := libtorch.HeapInUse()
+	require.True(t, ok, "watching the C heap needs glibc 2.33 or later")
+	return bytes
 }

@@ -13,7 +13,7 @@ import (
 // An empty one does nothing.
 type rotation []struct{ sin, cos float32 }
 
-func newRotations(frequencies []float32, rows []*celltree.Cell) []rotation {
+func newRotations(frequencies []float32, rows []*kvcache.Cell) []rotation {
 	rotations := make([]rotation, len(rows))
 	for row, cell := range rows {
 		rotations[row] = make(rotation, len(frequencies))

@@ -63,7 +63,7 @@ func (r *runner) logits(sequences, wanted [][]int, interrupted func() error) ([]
 }
 
 // pass computes the cells in rows, and sets logits[i] if ends[i] is among them.
-func (r *runner) pass(rows, ends []*celltree.Cell, wanted [][]int, logits [][]float32, interrupted func() error) error {
+func (r *runner) pass(rows, ends []*kvcache.Cell, wanted [][]int, logits [][]float32, interrupted func() error) error {
 	var ending, endRows []int
 	var endWanted [][]int
 	for i, end := range ends {

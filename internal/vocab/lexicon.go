@@ -1,11 +1,11 @@
-// Package lexicon holds what can be worked out from a vocabulary alone, and
+// Package vocab holds what can be worked out from a vocabulary alone, and
 // uses it to find all the tokens that a machine would take.
 //
 // Any machine can be served by a walk over the trie of all tokens. That is quick
 // where few tokens fit, and takes milliseconds where most do, as in a string. So
 // the lexicon also sorts the tokens by what they are to JSON, once for all
 // schemas: see [Outside] and [Inside].
-package lexicon
+package vocab
 
 import (
 	"bytes"

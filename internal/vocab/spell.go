@@ -1,4 +1,4 @@
-package lexicon
+package vocab
 
 // Spell returns the fewest tokens that spell text, using none that are barred.
 func (l *Lexicon) Spell(text []byte, barred func(token int) bool) (tokens []int, ok bool) {

@@ -3,8 +3,8 @@ package notation
 import (
 	"fmt"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/rules"
-	"github.com/flangeway/flangeway/internal/machine/typo"
 )
 
 // Names holds the rules of the grammar that a scanner reads.
@@ -77,7 +77,7 @@ func (n *Names) suggest(name string) (question string) {
 		if !e.defined || max(len(name), len(e.Name)) > longest {
 			continue
 		}
-		if d := typo.Distance(name, e.Name); d < least {
+		if d := machine.EditDistance(name, e.Name); d < least {
 			least, question = d, fmt.Sprintf("; did you mean %q?", e.Name)
 		}
 	}

@@ -1,4 +1,4 @@
-// Maskbench replays texts, with Llama 3's vocabulary, through this library and its
+// Masks replays texts, with Llama 3's vocabulary, through this library and its
 // peers, and prints their times as Markdown. `make bench-masks` runs all its parts:
 //
 //   - schemas: MaskBench, through all engines.

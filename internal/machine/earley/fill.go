@@ -1,4 +1,4 @@
-package cfmachine
+package earley
 
 import (
 	"cmp"
@@ -9,9 +9,9 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
-// Fill implements [lexicon.Filler]. The set's tokens are found once and kept. Guests
+// Fill implements [vocab.Filler]. The set's tokens are found once and kept. Guests
 // find their own, and only the tokens that cross into or out of one are tried.
-func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 	if s.overloaded(s.kept) {
 		tokens.Err = s.machine.budget.TooMuchKept()
 		return
@@ -50,11 +50,11 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 }
 
 // fillGuest finds the tokens whose first byte a guest reads.
-func (s *state) fillGuest(v visit, l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+func (s *state) fillGuest(v visit, l *vocab.Lexicon, tokens *vocab.Tokens) {
 	if s.isWeary() || tokens.Err != nil {
 		return
 	}
-	if json, ok := v.State.(lexicon.Nested); ok {
+	if json, ok := v.State.(vocab.Nested); ok {
 		if nesting, ok := json.Nesting(); ok {
 			json.BeginMask()
 			json.Fill(l, tokens)
@@ -62,41 +62,41 @@ func (s *state) fillGuest(v visit, l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 			s.spend(work)
 			tokens.Err = cmp.Or(tokens.Err, err)
 			if s.Refuse(v.Limit()); !v.after.isEnd() {
-				tokens.List = s.machine.overruns(l, nesting, v.after).Walk(lexicon.Root, s, tokens.List)
+				tokens.List = s.machine.overruns(l, nesting, v.after).Walk(vocab.Root, s, tokens.List)
 			}
 			return
 		}
 	}
 	for b := range v.Next().All {
-		if n, ok := l.All.Child(lexicon.Root, b); ok && machine.Takes(v.State, []byte{b}) {
-			tokens.List = l.WalkFrom(lexicon.Branch{Node: n, Depth: 1}, s, tokens.List)
+		if n, ok := l.All.Child(vocab.Root, b); ok && machine.Takes(v.State, []byte{b}) {
+			tokens.List = l.WalkFrom(vocab.Branch{Node: n, Depth: 1}, s, tokens.List)
 		}
 	}
 }
 
 type overrunsKey struct {
-	lexicon lexicon.TrieID
-	nesting lexicon.Nesting
+	lexicon vocab.TrieID
+	nesting vocab.Nesting
 	after   uint64
 }
 
-var overrunTries = cache.New[overrunsKey, *lexicon.Trie]()
+var overrunTries = cache.New[overrunsKey, *vocab.Trie]()
 
 // overruns returns the tokens that might end a JSON text, and go on as a set allows.
-func (m *Machine) overruns(l *lexicon.Lexicon, nesting lexicon.Nesting, after *set) *lexicon.Trie {
+func (m *Machine) overruns(l *vocab.Lexicon, nesting vocab.Nesting, after *set) *vocab.Trie {
 	key := overrunsKey{l.All.ID(), nesting, after.id}
 	trie, ok := overrunTries.Get(key)
 	if !ok {
-		var entries []lexicon.Entry
+		var entries []vocab.Entry
 		for _, o := range l.Overruns(nesting) {
 			if !after.first.Has(o.Next) && !after.opensDoor(o.Next) {
 				continue
 			}
 			if piece := l.Pieces[o.Token]; m.mayTake(after, piece[o.End:]) {
-				entries = append(entries, lexicon.Entry{Key: piece, Token: o.Token})
+				entries = append(entries, vocab.Entry{Key: piece, Token: o.Token})
 			}
 		}
-		trie = lexicon.NewTrie(entries)
+		trie = vocab.NewTrie(entries)
 		overrunTries.Put(key, trie, 200+100*len(entries))
 	}
 	return trie

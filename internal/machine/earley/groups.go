@@ -1,4 +1,4 @@
-package cfmachine
+package earley
 
 import "slices"
 

@@ -1,13 +1,13 @@
-package cfmachine
+package earley
 
 import "github.com/flangeway/flangeway/internal/machine"
 
 // This file bounds the work of a mask, and the memory that a state holds.
 
-// BeginMask implements [lexicon.Filler].
+// BeginMask implements [vocab.Filler].
 func (s *state) BeginMask() { s.masking, s.work, s.Refusal = true, 0, machine.Refusal{} }
 
-// EndMask implements [lexicon.Filler].
+// EndMask implements [vocab.Filler].
 func (s *state) EndMask() (work int, err error) {
 	defer func() { s.masking = false }()
 	if s.isWeary() {

@@ -1,4 +1,4 @@
-// Package cfmachine follows a text under a context-free grammar.
+// Package earley follows a text under a context-free grammar.
 //
 // It is Earley's algorithm on bytes. There is no lexer, so no way to read the text is
 // ever dropped for being the shorter match. The rules are compiled to a program with
@@ -16,7 +16,7 @@
 // Repetitions without recursion are folded into the lazy automata of package regex, and
 // a thread runs one of those as a single terminal. Another terminal is a guest: a
 // machine of another kind, such as a JSON Schema's, which runs beside the set.
-package cfmachine
+package earley
 
 import (
 	"sync"

@@ -1,4 +1,4 @@
-package cfmachine_test
+package earley_test
 
 import (
 	"maps"
@@ -34,7 +34,7 @@ func FuzzRandomGrammars(f *testing.F) {
 func checkRandomGrammar(t *testing.T, seed uint64) bool {
 	all := randomRules(rand.New(rand.NewPCG(seed, 0)))
 	known, source := languages(all), show(all)
-	m, err := cfmachine.Compile(all[0], machine.DefaultBudget())
+	m, err := earley.Compile(all[0], machine.DefaultBudget())
 	if err != nil {
 		require.ErrorIs(t, err, machine.ErrEmpty, source)
 		blamed := slices.IndexFunc(all, func(r *rules.Rule) bool { return strings.Contains(err.Error(), r.Name) })

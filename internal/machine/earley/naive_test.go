@@ -1,4 +1,4 @@
-package cfmachine_test
+package earley_test
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package cfmachine
+package earley
 
 // positions is a set that is quick to empty, and quick while each instruction is
 // reached in one call only.

@@ -1,4 +1,4 @@
-package cfmachine
+package earley
 
 import (
 	"github.com/flangeway/flangeway/internal/machine"

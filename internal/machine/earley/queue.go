@@ -1,4 +1,4 @@
-package cfmachine
+package earley
 
 // A queue is a heap of numbers that are not negative, the one of least priority first.
 type queue []uint64

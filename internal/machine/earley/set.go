@@ -1,4 +1,4 @@
-package cfmachine
+package earley
 
 import (
 	"cmp"
@@ -69,7 +69,7 @@ type set struct {
 	first    machine.ByteSet // exactly the bytes that its threads take
 	ranks    [4]uint8        // how many of them lie before each word
 	next     []atomic.Pointer[set]
-	cover    atomic.Pointer[lexicon.Cover]
+	cover    atomic.Pointer[vocab.Cover]
 
 	newExits  int // those of the calls that were made for it
 	ambiguity int // the part of the work to make it that came of one instruction being reached in several ways

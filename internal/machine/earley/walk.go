@@ -1,4 +1,4 @@
-package cfmachine
+package earley
 
 import (
 	"github.com/flangeway/flangeway/internal/cache"
@@ -7,25 +7,25 @@ import (
 
 // setTokens are the tokens whose first byte a set's own threads read.
 type setTokens struct {
-	sure      lexicon.Set
-	crossings []lexicon.Branch // where a guest may start to read them
+	sure      vocab.Set
+	crossings []vocab.Branch // where a guest may start to read them
 }
 
 type tokensKey struct {
-	lexicon lexicon.TrieID
+	lexicon vocab.TrieID
 	set     uint64
 }
 
 var tokensOfSets = cache.New[tokensKey, *setTokens]()
 
-func (m *Machine) tokensOf(s *set, l *lexicon.Lexicon) (*setTokens, error) {
+func (m *Machine) tokensOf(s *set, l *vocab.Lexicon) (*setTokens, error) {
 	key := tokensKey{l.All.ID(), s.id}
 	if found, ok := tokensOfSets.Get(key); ok {
 		return found, nil
 	}
 	w := walker{Machine: m, Picker: l.Inside.NewPicker(), room: m.budget.Work}
 	defer w.Release()
-	if w.walk(lexicon.Root, 0, s); w.err != nil {
+	if w.walk(vocab.Root, 0, s); w.err != nil {
 		return nil, w.err
 	}
 	found := &setTokens{w.Set(), w.crossings}
@@ -37,13 +37,13 @@ func (m *Machine) tokensOf(s *set, l *lexicon.Lexicon) (*setTokens, error) {
 // any run of some characters, it takes the subtrees that have no others at once.
 type walker struct {
 	*Machine
-	*lexicon.Picker
-	crossings []lexicon.Branch
+	*vocab.Picker
+	crossings []vocab.Branch
 	room      int // for more work
 	err       error
 }
 
-func (w *walker) walk(n lexicon.Node, depth int32, s *set) {
+func (w *walker) walk(n vocab.Node, depth int32, s *set) {
 	const worthFinding = 32 // tokens
 	cover := s.cover.Load()
 	if cover == nil && len(w.Below(n)) >= worthFinding {
@@ -51,12 +51,12 @@ func (w *walker) walk(n lexicon.Node, depth int32, s *set) {
 	}
 	first, labels := w.Children(n)
 	for i, b := range labels {
-		child := first + lexicon.Node(i)
+		child := first + vocab.Node(i)
 		switch {
 		case cover != nil && w.Covers(cover, child):
 			w.PickBelow(child)
 		case depth > 0 && len(s.doors) > 0 && s.opensDoor(b):
-			w.crossings = append(w.crossings, lexicon.Branch{Node: child, Depth: depth + 1})
+			w.crossings = append(w.crossings, vocab.Branch{Node: child, Depth: depth + 1})
 		case s.first.Has(b):
 			if w.Pick(child); !w.IsLeaf(child) {
 				if next := w.next(s, b); next != nil {
@@ -80,11 +80,11 @@ func (w *walker) next(s *set, b byte) *set {
 }
 
 // coverOf finds the widest run of a set's patterns.
-func (p *program) coverOf(s *set) *lexicon.Cover {
-	best := new(lexicon.Cover)
+func (p *program) coverOf(s *set) *vocab.Cover {
+	best := new(vocab.Cover)
 	for _, th := range s.threads {
 		if th.in != nil && th.char == 0 && p.patterns[p.code[th.at].arg].long {
-			if cover := lexicon.CoverOf(th.in.Run()); cover.Worth() > best.Worth() {
+			if cover := vocab.CoverOf(th.in.Run()); cover.Worth() > best.Worth() {
 				*best = cover
 			}
 		}

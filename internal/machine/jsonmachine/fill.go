@@ -14,11 +14,11 @@ import (
 // as doubtful, and the lexicon judges them byte by byte.
 type filler struct {
 	*state
-	*lexicon.Tokens
+	*vocab.Tokens
 }
 
-// Fill implements [lexicon.Filler].
-func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
+// Fill implements [vocab.Filler].
+func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 	f := filler{s, tokens}
 	switch {
 	case s.mode == done:
@@ -26,8 +26,8 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 		f.inside(l.Inside)
 	case s.mode == inString:
 		f.midCharacter(l)
-	case s.run > 0 && s.run+lexicon.LongestGap > s.spaceCap():
-		f.List = l.All.Walk(lexicon.Root, s, f.List)
+	case s.run > 0 && s.run+vocab.LongestGap > s.spaceCap():
+		f.List = l.All.Walk(vocab.Root, s, f.List)
 	default:
 		before := s.place
 		if s.step(' ') {
@@ -35,7 +35,7 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 		}
 		s.restore(&before)
 		f.outside(l.Outside)
-		f.List = l.Odd.Walk(lexicon.Root, s, f.List)
+		f.List = l.Odd.Walk(vocab.Root, s, f.List)
 	}
 	if s.mode == inString {
 		for i := s.scalar.lo; i < s.scalar.hi; i++ {
@@ -44,14 +44,14 @@ func (s *state) Fill(l *lexicon.Lexicon, tokens *lexicon.Tokens) {
 	}
 }
 
-// Nesting implements [lexicon.Nested].
-func (s *state) Nesting() (lexicon.Nesting, bool) {
-	n := lexicon.Nesting{Depth: s.top().depth, InString: s.mode == inString}
+// Nesting implements [vocab.Nested].
+func (s *state) Nesting() (vocab.Nesting, bool) {
+	n := vocab.Nesting{Depth: s.top().depth, InString: s.mode == inString}
 	n.Escaped = n.InString && s.chars.AfterBackslash()
 	return n, s.mode != inWord || s.frame != 0
 }
 
-func (f filler) outside(o *lexicon.Outside) {
+func (f filler) outside(o *vocab.Outside) {
 	if o == nil {
 		return
 	}

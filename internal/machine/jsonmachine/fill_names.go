@@ -18,12 +18,12 @@ const manyNames = 32
 // A namesKey stands for a range of names at an index, in one vocabulary.
 type namesKey struct {
 	names  *schema.Names
-	trie   lexicon.TrieID
+	trie   vocab.TrieID
 	lo, at int32
 }
 
 type namesTokens struct {
-	plain   lexicon.Set
+	plain   vocab.Set
 	closers []int32
 }
 
@@ -44,10 +44,10 @@ const mostNamesTokens, mostKeyTokens = 512, 32
 
 // names finds the tokens that go on with a cursor's names, but for the bare
 // closers. It keeps them only if the trie is worth it.
-func (f filler) names(t *lexicon.Trie, c *cursor, worthKeeping bool) {
+func (f filler) names(t *vocab.Trie, c *cursor, worthKeeping bool) {
 	at := f.nText - f.start
 	if !worthKeeping || c.hi-c.lo < manyNames || c.wary && !f.isKey || f.scalar.hi-f.scalar.lo > mostKeyTokens/2 {
-		f.walkNames(t, lexicon.Root, c, c.span, int(at), false)
+		f.walkNames(t, vocab.Root, c, c.span, int(at), false)
 		return
 	}
 	key := namesKey{c.names, t.ID(), c.lo, at}
@@ -79,7 +79,7 @@ func (f filler) names(t *lexicon.Trie, c *cursor, worthKeeping bool) {
 	f.AddMask(kept.mask)
 }
 
-func (f filler) allNames(key namesKey, t *lexicon.Trie, c *cursor) *namesTokens {
+func (f filler) allNames(key namesKey, t *vocab.Trie, c *cursor) *namesTokens {
 	cache := &f.machine.names
 	cache.mu.RLock()
 	all := cache.entries[key]
@@ -87,8 +87,8 @@ func (f filler) allNames(key namesKey, t *lexicon.Trie, c *cursor) *namesTokens 
 	if all != nil {
 		return all
 	}
-	var found lexicon.Tokens
-	filler{f.state, &found}.walkNames(t, lexicon.Root, c, c.span, int(key.at), true)
+	var found vocab.Tokens
+	filler{f.state, &found}.walkNames(t, vocab.Root, c, c.span, int(key.at), true)
 	all = &namesTokens{f.NewSet(found.List), found.Doubtful}
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
@@ -100,8 +100,8 @@ func (f filler) allNames(key namesKey, t *lexicon.Trie, c *cursor) *namesTokens 
 }
 
 // mend judges again the tokens that go on with one of a cursor's names.
-func (f filler) mend(mask []uint32, t *lexicon.Trie, c *cursor, name int32) {
-	n, within, spelled := lexicon.Root, c.span, c.names.Bare(name)
+func (f filler) mend(mask []uint32, t *vocab.Trie, c *cursor, name int32) {
+	n, within, spelled := vocab.Root, c.span, c.names.Bare(name)
 	for at := int(f.nText - f.start); at < len(spelled); at++ {
 		var ok bool
 		if n, ok = t.Child(n, spelled[at]); !ok {
@@ -118,7 +118,7 @@ func (f filler) mend(mask []uint32, t *lexicon.Trie, c *cursor, name int32) {
 // walkNames finds the plain tokens below n that go on with a range of a cursor's
 // names at an index, by walking both tries together. With all, it does not ask
 // which of the names are of use.
-func (f filler) walkNames(t *lexicon.Trie, n lexicon.Node, c *cursor, names span, at int, all bool) {
+func (f filler) walkNames(t *vocab.Trie, n vocab.Node, c *cursor, names span, at int, all bool) {
 	for names.lo < names.hi {
 		b := c.names.Spelled[names.lo][at]
 		same := span{names.lo, c.names.Skip(names.lo, names.hi, at, b)}
@@ -129,7 +129,7 @@ func (f filler) walkNames(t *lexicon.Trie, n lexicon.Node, c *cursor, names span
 		case at < len(c.names.Spelled[same.lo])-1:
 			f.List = append(f.List, t.Tokens(child)...)
 			f.walkNames(t, child, c, same, at+1, all)
-		case n != lexicon.Root:
+		case n != vocab.Root:
 			f.Doubtful = append(f.Doubtful, t.Below(child)...)
 		}
 	}

@@ -8,15 +8,15 @@ import (
 
 // firstDigits has the tokens that can start a number of some range. Few ranges
 // make up most schemas, and this is where most tokens of digits are in question.
-var firstDigits = cache.New[digitsKey, lexicon.Set]()
+var firstDigits = cache.New[digitsKey, vocab.Set]()
 
 type digitsKey struct {
-	trie   lexicon.TrieID
+	trie   vocab.TrieID
 	number string
 }
 
 // number finds the tokens of a trie of digits.
-func (f filler) number(t *lexicon.Trie) {
+func (f filler) number(t *vocab.Trie) {
 	before := f.place
 	defer f.restore(&before)
 	if f.mode == arrayStart && !f.nextItem() {
@@ -25,7 +25,7 @@ func (f filler) number(t *lexicon.Trie) {
 	only := f.onlyNumber()
 	if only == nil {
 		if next := f.Next(); next.Has('0') {
-			f.digits(t, lexicon.Root)
+			f.digits(t, vocab.Root)
 		}
 		return
 	}
@@ -33,7 +33,7 @@ func (f filler) number(t *lexicon.Trie) {
 	set, ok := firstDigits.Get(key)
 	if !ok {
 		found := len(f.List)
-		f.digits(t, lexicon.Root)
+		f.digits(t, vocab.Root)
 		set, f.List = f.NewSet(f.List[found:]), f.List[:found]
 		if !f.HasLimit() { // or the set may lack tokens that other grammars would have
 			firstDigits.Put(key, set, set.Size()+len(key.number))
@@ -59,7 +59,7 @@ func (s *state) onlyNumber() (only *decimal.Spelling) {
 }
 
 // digits finds the tokens below a node of a trie of digits.
-func (f filler) digits(t *lexicon.Trie, n lexicon.Node) {
+func (f filler) digits(t *vocab.Trie, n vocab.Node) {
 	first, labels := t.Children(n)
 	if len(labels) == 0 {
 		return
@@ -73,7 +73,7 @@ func (f filler) digits(t *lexicon.Trie, n lexicon.Node) {
 	}
 	before := f.place
 	for i, b := range labels {
-		if child := first + lexicon.Node(i); f.step(b) {
+		if child := first + vocab.Node(i); f.step(b) {
 			f.List = append(f.List, t.Tokens(child)...)
 			f.digits(t, child)
 		}

@@ -20,9 +20,9 @@ func (f filler) payForText() {
 
 // inside finds the tokens of a table in a string, between two characters. The
 // state takes a token if any cursor does, so each cursor adds its own.
-func (f filler) inside(in *lexicon.Inside) {
+func (f filler) inside(in *vocab.Inside) {
 	if in.Odd != nil {
-		f.List = in.Odd.Walk(lexicon.Root, f.state, f.List)
+		f.List = in.Odd.Walk(vocab.Root, f.state, f.List)
 	}
 	if c := f.cursors[f.scalar.lo]; f.scalar.hi-f.scalar.lo == 1 && c.isFree() && !f.isKey && !f.top().watched {
 		// The usual string: it can end with any content, or none.
@@ -56,9 +56,9 @@ func (f filler) inside(in *lexicon.Inside) {
 }
 
 // midCharacter finds the tokens in the middle of an escape or a UTF-8 sequence.
-func (f filler) midCharacter(l *lexicon.Lexicon) {
+func (f filler) midCharacter(l *vocab.Lexicon) {
 	if slices.ContainsFunc(f.liveCursors(), func(c cursor) bool { return c.names == nil && c.wary }) {
-		f.List = l.All.Walk(lexicon.Root, f.state, f.List)
+		f.List = l.All.Walk(vocab.Root, f.state, f.List)
 		return
 	}
 	for _, c := range f.liveCursors() {
@@ -71,11 +71,11 @@ func (f filler) midCharacter(l *lexicon.Lexicon) {
 			f.payForText()
 		}
 	}
-	f.List = l.Quoted.Walk(lexicon.Root, f.state, f.List)
+	f.List = l.Quoted.Walk(vocab.Root, f.state, f.List)
 }
 
 // close ends the string here, and finds the tails that can follow.
-func (f filler) close(tails *lexicon.Tails) {
+func (f filler) close(tails *vocab.Tails) {
 	before := f.place
 	if tails.Exist() && f.step('"') {
 		f.tails(tails)
@@ -83,7 +83,7 @@ func (f filler) close(tails *lexicon.Tails) {
 	f.restore(&before)
 }
 
-func (f filler) tails(tails *lexicon.Tails) {
+func (f filler) tails(tails *vocab.Tails) {
 	f.List = append(f.List, tails.Tokens...)
 	f.outside(tails.Next)
 }
@@ -92,7 +92,7 @@ func (f filler) tails(tails *lexicon.Tails) {
 // a string seldom depends on what it says, so it ends the string as it stands and
 // keeps those of the tails' tokens whose content would have fitted. The tails
 // that reach a point where the content does matter, it doubts.
-func (f filler) closeFilled(in *lexicon.Inside, c *cursor, left schema.Text) {
+func (f filler) closeFilled(in *vocab.Inside, c *cursor, left schema.Text) {
 	if !in.Filled.Exist() {
 		return
 	}
@@ -106,7 +106,7 @@ func (f filler) closeFilled(in *lexicon.Inside, c *cursor, left schema.Text) {
 	owner, tails := f.keyOwner(c), &in.Filled
 	switch watched := f.top().watched; {
 	case left.Unescaped, owner != nil && owner.object.Inexact, owner == nil && watched && f.hasUniqueItems():
-		tails, f.Doubtful = nil, append(f.Doubtful, in.Contents.Below(lexicon.Root)...)
+		tails, f.Doubtful = nil, append(f.Doubtful, in.Contents.Below(vocab.Root)...)
 	case owner != nil && (watched || owner.object.Uniform() == nil):
 		tails, f.Doubtful = &in.ToValue.Short, append(f.Doubtful, in.ToValue.Beyond...)
 	case watched:
@@ -116,7 +116,7 @@ func (f filler) closeFilled(in *lexicon.Inside, c *cursor, left schema.Text) {
 	if tails != nil && f.pretendEnd(c, owner) {
 		f.tails(tails)
 	}
-	if f.restore(&before); fitting != nil && len(fitting) < len(in.Contents.Below(lexicon.Root)) {
+	if f.restore(&before); fitting != nil && len(fitting) < len(in.Contents.Below(vocab.Root)) {
 		f.List, f.Doubtful = keepFrom(f.List, found, fitting), keepFrom(f.Doubtful, doubted, fitting)
 	}
 }

@@ -9,24 +9,24 @@ import (
 // an item so far. Only those can be refused, or lead elsewhere, for what they spell.
 type doubter struct {
 	filler
-	trie *lexicon.Trie
+	trie *vocab.Trie
 	raw  bool // the trie has tokens as they are, not in their usual spelling
 }
 
 func (d doubter) doubtTaken(c *cursor) {
 	key := d.keySoFar()
 	if p, ok := d.find(key); ok {
-		d.followSeen(lexicon.Root, p)
+		d.followSeen(vocab.Root, p)
 	}
 	if owner := d.keyOwner(c); owner != nil {
 		names := &owner.object.Names
 		if within := namesWith(names, key); !within.isEmpty() {
-			d.followNames(lexicon.Root, names, within, len(key))
+			d.followNames(vocab.Root, names, within, len(key))
 		}
 	}
 }
 
-func (d doubter) followSeen(n lexicon.Node, p seenPoint) {
+func (d doubter) followSeen(n vocab.Node, p seenPoint) {
 	d.doubtEscapes(n)
 	d.branches(p, func(b byte, next seenPoint) {
 		if b == terminator {
@@ -37,7 +37,7 @@ func (d doubter) followSeen(n lexicon.Node, p seenPoint) {
 	})
 }
 
-func (d doubter) followNames(n lexicon.Node, names *schema.Names, within span, at int) {
+func (d doubter) followNames(n vocab.Node, names *schema.Names, within span, at int) {
 	d.doubtEscapes(n)
 	for within.lo < within.hi {
 		b := names.Spelled[within.lo][at]
@@ -49,7 +49,7 @@ func (d doubter) followNames(n lexicon.Node, names *schema.Names, within span, a
 	}
 }
 
-func (d doubter) follow(n lexicon.Node, label byte) (lexicon.Node, bool) {
+func (d doubter) follow(n vocab.Node, label byte) (vocab.Node, bool) {
 	child, ok := d.trie.Child(n, label)
 	if ok {
 		d.Doubtful = append(d.Doubtful, d.trie.Tokens(child)...)
@@ -59,7 +59,7 @@ func (d doubter) follow(n lexicon.Node, label byte) (lexicon.Node, bool) {
 
 // doubtEscapes doubts the tokens that go on with \u or \/, which are other ways
 // to spell something, and those that stop after the backslash.
-func (d doubter) doubtEscapes(n lexicon.Node) {
+func (d doubter) doubtEscapes(n vocab.Node) {
 	if !d.raw {
 		return
 	}

@@ -12,10 +12,10 @@ const maxText = 1 << 30
 
 var errTooLong = machine.Fixed(maxText, "the text has too many bytes")
 
-// BeginMask implements [lexicon.Filler].
+// BeginMask implements [vocab.Filler].
 func (s *state) BeginMask() { s.masking, s.work, s.Refusal = true, int(s.debt), machine.Refusal{} }
 
-// EndMask implements [lexicon.Filler].
+// EndMask implements [vocab.Filler].
 func (s *state) EndMask() (work int, err error) {
 	if s.masking = false; s.work > s.budget.Work {
 		err = s.tooSlow()

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/machine/typo"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // The keys of the struct tags that are read here.
@@ -185,11 +185,13 @@ func flag(settings []setting, word string, fallback bool) (bool, error) {
 func likelyKeyword(word string) string {
 	best := ""
 	for _, name := range slices.Sorted(maps.Keys(keywords)) {
-		if resembles(word, name) && (best == "" || typo.Distance(word, name) < typo.Distance(word, best)) {
+		if resembles(word, name) && (best == "" || machine.EditDistance(word, name) < machine.EditDistance(word, best)) {
 			best = name
 		}
 	}
 	return best
 }
 
-func resembles(word, name string) bool { return typo.Distance(word, name) <= min(2, len(name)/3) }
+func resembles(word, name string) bool {
+	return machine.EditDistance(word, name) <= min(2, len(name)/3)
+}

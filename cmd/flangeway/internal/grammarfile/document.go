@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema/unwrap"
 )
 
 // A document is one file of a schema.
 type document struct {
-	input.File
+	files.File
 	uri     string
 	pointer string // where the schema is in the file; empty unless it is wrapped
 	root    *jsonvalue.Value
@@ -27,7 +27,7 @@ func (d *document) unwrap() error {
 	}
 	if pointer != "" {
 		d.pointer, d.root = pointer, d.root.Follow(pointer)
-		d.schema = input.Spelling(d.Text, d.root)
+		d.schema = files.Spelling(d.Text, d.root)
 	}
 	return nil
 }
@@ -38,7 +38,7 @@ func (d document) fault(pointer string, err error) error {
 		err = fmt.Errorf("%s: %w", d.pointer+pointer, err)
 	}
 	line, _ := jsonvalue.Position(d.Text, int(d.root.Follow(pointer).Offset))
-	return input.At(d.Name, line).Wrap(err)
+	return files.At(d.Name, line).Wrap(err)
 }
 
 // id returns the URI that the schema gives itself, or nil.

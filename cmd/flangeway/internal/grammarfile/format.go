@@ -1,11 +1,11 @@
 // Package grammarfile compiles a grammar as a user saved it, and works out what a model
-// must be shown of it. Its errors and warnings are [*input.Error]s.
+// must be shown of it. Its errors and warnings are [*files.Error]s.
 package grammarfile
 
 import (
 	"slices"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/earley"
@@ -33,11 +33,11 @@ type Lesson struct {
 type Example struct{ Question, Answer string }
 
 // A Compiler reads one language: [Schema], [Spec], [Regexp], [GBNF] or [Lark].
-type Compiler func(input.File, ...grammar.Option) (*Format, error)
+type Compiler func(files.File, ...grammar.Option) (*Format, error)
 
 // A Source is a grammar that is not compiled yet. The zero Source is no grammar.
 type Source struct {
-	input.File
+	files.File
 	Compiler Compiler
 }
 
@@ -53,7 +53,7 @@ func (s Source) Compile(opts ...grammar.Option) (*Format, error) {
 // options for schemas bear on it.
 func (f *Format) HasSchema() bool {
 	m := (*machine.Grammar)(f.Grammar).Machine()
-	if host, ok := m.(*cfmachine.Machine); ok {
+	if host, ok := m.(*earley.Machine); ok {
 		return slices.ContainsFunc(host.Guests(), isSchema)
 	}
 	return isSchema(m)

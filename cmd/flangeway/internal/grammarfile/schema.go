@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
@@ -23,10 +23,10 @@ const localScheme = "local"
 
 // Schema compiles a JSON Schema, which may be wrapped as it was for an API. Its relative
 // references name the files around it.
-func Schema(source input.File, opts ...grammar.Option) (*Format, error) {
+func Schema(source files.File, opts ...grammar.Option) (*Format, error) {
 	path, err := filepath.Abs(source.Name)
 	if err != nil {
-		return nil, input.At(source.Name).Wrap(err)
+		return nil, files.At(source.Name).Wrap(err)
 	}
 	s := &schemaFiles{home: filepath.Dir(path)}
 	uri := (&url.URL{Scheme: localScheme, Path: filepath.ToSlash(path)}).String()
@@ -41,7 +41,7 @@ func Schema(source input.File, opts ...grammar.Option) (*Format, error) {
 	if e, ok := errors.AsType[*grammar.SchemaError](err); ok {
 		return nil, s.locate(e)
 	} else if err != nil {
-		return nil, input.At(source.Name).Wrap(err)
+		return nil, files.At(source.Name).Wrap(err)
 	}
 
 	f := &Format{Grammar: (*grammar.Grammar)(machine.NewGrammar((*machine.Grammar)(g).Machine(), s.source()))}
@@ -53,7 +53,7 @@ func Schema(source input.File, opts ...grammar.Option) (*Format, error) {
 		f.Warnings = append(f.Warnings, s.locate(warning))
 	}
 	if allowsEveryType(g) {
-		f.Warnings = append(f.Warnings, input.At(source.Name).Errorf(`the schema allows a value of any type; does it lack "type"?`))
+		f.Warnings = append(f.Warnings, files.At(source.Name).Errorf(`the schema allows a value of any type; does it lack "type"?`))
 	}
 	f.Instructions, err = s.describeOthers()
 	return f, err
@@ -72,10 +72,10 @@ type schemaFiles struct {
 }
 
 // add takes in a file, and returns the text of its schema.
-func (s *schemaFiles) add(uri string, f input.File) ([]byte, error) {
+func (s *schemaFiles) add(uri string, f files.File) ([]byte, error) {
 	root, err := jsonvalue.Parse(f.Text)
 	if err != nil {
-		return nil, input.Locate(f.Name, 1, err)
+		return nil, files.Locate(f.Name, 1, err)
 	}
 	d := document{File: f, uri: uri, root: root, schema: f.Text}
 	if !s.pointsInto(d) {
@@ -103,13 +103,13 @@ func (s *schemaFiles) load(uri string) ([]byte, error) {
 	}
 	relative, ok := s.relativePath(uri)
 	if !ok {
-		return nil, input.At(uri).Errorf("a URL is never fetched; save the document, and refer to it by a relative path")
+		return nil, files.At(uri).Errorf("a URL is never fetched; save the document, and refer to it by a relative path")
 	}
 	path := filepath.Join(filepath.Dir(s.documents[0].Name), relative)
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, input.At(path).Errorf("not a regular file")
+		return nil, files.At(path).Errorf("not a regular file")
 	}
-	f, err := input.Open(path)
+	f, err := files.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func (s *schemaFiles) describeOthers() (string, error) {
 	for _, d := range s.documents[1:] {
 		brief, err := goschema.Brief(d.schema)
 		if err != nil {
-			return "", input.At(d.Name).Wrap(err)
+			return "", files.At(d.Name).Wrap(err)
 		}
 		lines = append(lines, filepath.Base(d.Name)+" is "+brief)
 	}
@@ -171,12 +171,12 @@ func (s *schemaFiles) describeOthers() (string, error) {
 // locate gives an error the file and line of its JSON Pointer.
 func (s *schemaFiles) locate(e *grammar.SchemaError) error {
 	cause := e.Err
-	if unread, ok := errors.AsType[*input.Error](cause); ok {
+	if unread, ok := errors.AsType[*files.Error](cause); ok {
 		cause = unread // without the URI, which the user never wrote
 	}
 	i := slices.IndexFunc(s.documents, func(d document) bool { return d.uri == e.Document })
 	if i < 0 {
-		return input.At(s.documents[0].Name).Wrap(cause)
+		return files.At(s.documents[0].Name).Wrap(cause)
 	}
 	return s.documents[i].fault(e.Pointer, cause)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
 )
 
@@ -16,21 +16,21 @@ const specInstructions = "Turn each question into one line of JSON that names a 
 const mostExamples = 24
 
 // Spec compiles the strict spec of a catalog. It takes no options.
-func Spec(source input.File, _ ...grammar.Option) (*Format, error) {
+func Spec(source files.File, _ ...grammar.Option) (*Format, error) {
 	catalog, err := grammar.ParseCatalog([]byte(source.Text))
 	if err != nil {
-		return nil, input.Locate(source.Name, 1, err)
+		return nil, files.Locate(source.Name, 1, err)
 	}
 	g, err := grammar.Spec(catalog, grammar.Strict())
 	if err != nil {
-		return nil, input.At(source.Name).Wrap(err)
+		return nil, files.At(source.Name).Wrap(err)
 	}
 	// A bound may have no spelling in a spec, and such an example would mislead.
 	examples := slices.DeleteFunc(catalogExamples(catalog), func(e Example) bool { return !g.IsComplete(e.Answer) })
 	f := &Format{Grammar: g, Catalog: catalog}
 	f.Instructions, f.Examples = describeCatalog(catalog), examples[:min(len(examples), mostExamples)]
 	for _, warning := range loneMembers(catalog) {
-		f.Warnings = append(f.Warnings, input.At(source.Name).Wrap(warning))
+		f.Warnings = append(f.Warnings, files.At(source.Name).Wrap(warning))
 	}
 	return f, nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 )
 
 func TestACatalogsExamplesAreValidAndFew(t *testing.T) {
@@ -16,7 +16,7 @@ func TestACatalogsExamplesAreValidAndFew(t *testing.T) {
 	for i := range 2 * mostExamples {
 		ops = append(ops, fmt.Sprintf(`"op%d": []`, i))
 	}
-	f, err := Spec(input.File{Text: `{"sims": {"s": {` + strings.Join(ops, ",") + `}}}`})
+	f, err := Spec(files.File{Text: `{"sims": {"s": {` + strings.Join(ops, ",") + `}}}`})
 	require.NoError(t, err)
 	assert.Len(t, f.Examples, mostExamples)
 	for _, e := range f.Examples {

@@ -4,8 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/textfile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
 )
 
@@ -18,19 +17,19 @@ var (
 
 // textCompiler shows the model the source, under a description of what it is.
 func textCompiler(description string, compile func(string, ...grammar.Option) (*grammar.Grammar, error)) Compiler {
-	return func(source input.File, opts ...grammar.Option) (*Format, error) {
+	return func(source files.File, opts ...grammar.Option) (*Format, error) {
 		g, err := compile(source.Text, opts...)
 		if e, ok := errors.AsType[*grammar.SyntaxError](err); ok {
 			// The error's own caret does not know how wide characters are in a terminal.
-			excerpt := textfile.Excerpt(e.Text, textfile.Place{Line: 1, Column: e.Column})
-			return nil, input.At(source.Name, e.Line, e.Column).Errorf("%w\n%s", e.Err, excerpt)
+			excerpt := files.Excerpt(e.Text, files.Position{Line: 1, Column: e.Column})
+			return nil, files.At(source.Name, e.Line, e.Column).Errorf("%w\n%s", e.Err, excerpt)
 		} else if err != nil {
-			return nil, input.At(source.Name).Wrap(err)
+			return nil, files.At(source.Name).Wrap(err)
 		}
 		f := &Format{Grammar: g, PlainText: true}
 		f.Instructions = "Answer with a text that matches this " + description + ":\n" + strings.TrimRight(source.Text, "\n")
 		for _, warning := range g.Warnings() {
-			f.Warnings = append(f.Warnings, input.At(source.Name).Errorf("in %%json, %s: %w", warning.Pointer, warning.Err))
+			f.Warnings = append(f.Warnings, files.At(source.Name).Errorf("in %%json, %s: %w", warning.Pointer, warning.Err))
 		}
 		return f, nil
 	}

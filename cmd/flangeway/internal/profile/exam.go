@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 )
 
@@ -35,7 +35,7 @@ func readWhole(f question.File) (question.List, error) {
 	f.Answered = true
 	list, err := f.Read()
 	if err == nil && len(list.Lines) == 0 {
-		err = input.At(f.Name).Errorf("the file has no prompts")
+		err = files.At(f.Name).Errorf("the file has no prompts")
 	}
 	if err := errors.Join(append(list.Faults(), err)...); err != nil {
 		return question.List{}, err
@@ -53,7 +53,7 @@ func (e Exam) Doubts() (warnings []error) {
 			key.Expected = answer
 			if err := key.Check(); err != nil {
 				reason := strings.TrimPrefix(err.Error(), "grammar: ")
-				warnings = append(warnings, input.At(e.Name, line.Number).Errorf("%s does not follow the grammar: %s", what, reason))
+				warnings = append(warnings, files.At(e.Name, line.Number).Errorf("%s does not follow the grammar: %s", what, reason))
 			}
 		}
 		doubt(`"expected"`, line.Expected)

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/grammarfile"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
@@ -41,7 +41,7 @@ func expected(format *grammarfile.Format, text string, object *jsonvalue.Value) 
 	case v == nil:
 		return "", errors.New(`"expected" is missing`)
 	case !format.PlainText:
-		return input.Spelling(text, v), nil
+		return files.Spelling(text, v), nil
 	case v.Kind != jsonvalue.String:
 		return "", errors.New(`"expected" must be a string under --regex, --gbnf or --lark`)
 	default:

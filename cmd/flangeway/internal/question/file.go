@@ -8,16 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/grammarfile"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/textfile"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // A File is questions in JSON Lines, with what holds for a line that does not say otherwise.
 type File struct {
-	input.File
+	files.File
 	System  string
 	Grammar grammarfile.Source
 	Style   []grammar.Option // for that grammar, and for the lines' own schemas
@@ -43,7 +42,7 @@ type Line struct {
 }
 
 // Read compiles the grammars afresh, and parses the lines. A line fails alone, unless all
-// do: that is more likely the wrong file than many slips. Errors are [*input.Error]s.
+// do: that is more likely the wrong file than many slips. Errors are [*files.Error]s.
 func (f File) Read() (List, error) {
 	format, err := f.Grammar.Compile(f.Style...)
 	if err != nil {
@@ -56,12 +55,12 @@ func (f File) Read() (List, error) {
 	if format != nil {
 		r.list.Formats = append(r.list.Formats, format)
 	}
-	for number, text := range textfile.Records(f.Text) {
+	for number, text := range files.Records(f.Text) {
 		line := Line{Question: Question{System: f.System, Format: format}, Number: number}
 		if v, err := jsonvalue.Parse(text); err != nil {
-			line.Err = input.Locate(f.Name, number, err)
+			line.Err = files.Locate(f.Name, number, err)
 		} else if err := r.parse(&line, text, v); err != nil {
-			line.Err = input.At(f.Name, number).Wrap(err)
+			line.Err = files.At(f.Name, number).Wrap(err)
 		}
 		r.list.Lines = append(r.list.Lines, line)
 	}
@@ -93,8 +92,8 @@ func (f File) checkLayout() error {
 	if first[0] == '[' {
 		kind = jsonvalue.Array
 	}
-	line := textfile.PlaceOf(f.Text, strings.IndexByte(f.Text, first[0])).Line
-	return input.At(f.Name, line).Errorf("found a JSON %v over several lines, expected JSON Lines: each prompt on a line of its own, with no brackets or commas between them", kind)
+	line := files.PositionOf(f.Text, strings.IndexByte(f.Text, first[0])).Line
+	return files.At(f.Name, line).Errorf("found a JSON %v over several lines, expected JSON Lines: each prompt on a line of its own, with no brackets or commas between them", kind)
 }
 
 // A reader parses the lines of a file.
@@ -131,7 +130,7 @@ func (r *reader) parse(line *Line, text string, v *jsonvalue.Value) (err error) 
 
 func (r *reader) parseFields(line *Line, text string, object *jsonvalue.Value) (err error) {
 	if id := object.Get("id"); id != nil { // first, so that a fault is reported with it
-		line.ID = json.RawMessage(input.Spelling(text, id))
+		line.ID = json.RawMessage(files.Spelling(text, id))
 	}
 	known := []string{"prompt", "id", "system", "schema"}
 	if r.file.Answered {
@@ -146,7 +145,7 @@ func (r *reader) parseFields(line *Line, text string, object *jsonvalue.Value) (
 		case field.Key == "system":
 			line.System, err = stringField(&field)
 		case field.Key == "schema":
-			line.Format, err = r.compile(input.Spelling(text, &field), line.Number)
+			line.Format, err = r.compile(files.Spelling(text, &field), line.Number)
 		}
 		if err != nil {
 			return err
@@ -170,17 +169,17 @@ func (r *reader) compile(schema string, number int) (*grammarfile.Format, error)
 	name := r.file.Name
 	// Package grammarfile takes the schema for the whole file, and so for its first line.
 	unplaced := func(err error) error {
-		if e, ok := err.(*input.Error); ok && (e.Place == input.At(name) || e.Place == input.At(name, 1)) {
+		if e, ok := err.(*files.Error); ok && (e.Place == files.At(name) || e.Place == files.At(name, 1)) {
 			err = e.Err
 		}
 		return fmt.Errorf(`"schema": %w`, err)
 	}
-	f, err := grammarfile.Schema(input.File{Name: name, Text: schema}, r.file.Style...)
+	f, err := grammarfile.Schema(files.File{Name: name, Text: schema}, r.file.Style...)
 	if err != nil {
 		return nil, unplaced(err)
 	}
 	for i, warning := range f.Warnings {
-		f.Warnings[i] = input.At(name, number).Wrap(unplaced(warning))
+		f.Warnings[i] = files.At(name, number).Wrap(unplaced(warning))
 	}
 	r.bySchema[schema], r.list.Formats = f, append(r.list.Formats, f)
 	return f, nil

@@ -9,16 +9,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/grammarfile"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/input"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/textfile"
 )
 
 // newFile returns questions whose answers are digits, unless a line has a schema.
 func newFile(name, text string, answered bool) question.File {
-	digits := grammarfile.Source{File: input.File{Text: `\d+`}, Compiler: grammarfile.Regexp}
-	return question.File{File: input.File{Name: name, Text: text}, System: "Hush.", Grammar: digits, Answered: answered}
+	digits := grammarfile.Source{File: files.File{Text: `\d+`}, Compiler: grammarfile.Regexp}
+	return question.File{File: files.File{Name: name, Text: text}, System: "Hush.", Grammar: digits, Answered: answered}
 }
 
 func TestExamplesAreAnArray(t *testing.T) {
@@ -35,16 +34,16 @@ func FuzzLinesAgreeWithEncodingJSON(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, answered bool) {
 		list, err := newFile(name, text, answered).Read()
 		if err != nil {
-			require.ErrorAs(t, err, new(*input.Error))
+			require.ErrorAs(t, err, new(*files.Error))
 			return
 		}
 		rest := list.Lines
-		for number, source := range textfile.Records(text) {
+		for number, source := range files.Records(text) {
 			line := rest[0]
 			rest = rest[1:]
 			require.Equal(t, number, line.Number)
 			if line.Err != nil {
-				require.True(t, strings.HasPrefix(line.Err.Error(), string(input.At(name, number))+":"), line.Err)
+				require.True(t, strings.HasPrefix(line.Err.Error(), string(files.At(name, number))+":"), line.Err)
 			} else {
 				requireReadAlike(t, source, line)
 			}

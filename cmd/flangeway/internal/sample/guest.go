@@ -18,7 +18,7 @@ type guest struct {
 }
 
 func guestsOf(m machine.Machine) (guests []guest) {
-	host, ok := m.(*cfmachine.Machine)
+	host, ok := m.(*earley.Machine)
 	if !ok {
 		return nil
 	}

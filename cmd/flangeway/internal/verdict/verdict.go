@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/textfile"
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
@@ -24,7 +24,7 @@ import (
 // A Verdict says how a text stands. Only Status is set for a complete one.
 type Verdict struct {
 	Status grammar.Status
-	textfile.Place
+	files.Position
 	Pointer string // the JSON Pointer of the place; empty at the top level
 	Reason  string // what was found there, and what was expected
 	Excerpt string // the line, and a caret under the place
@@ -42,7 +42,7 @@ func Of(g *grammar.Grammar, saved string) (best Verdict, err error) {
 			best, err = v, limit
 		}
 	}
-	best.Excerpt = textfile.Excerpt(textfile.Unix(saved), best.Place)
+	best.Excerpt = files.Excerpt(files.Unix(saved), best.Position)
 	return best, err
 }
 
@@ -50,7 +50,7 @@ func (v Verdict) beats(rival Verdict) bool {
 	if v.Status != rival.Status {
 		return v.Status > rival.Status
 	}
-	return v.Compare(rival.Place) > 0
+	return v.Compare(rival.Position) > 0
 }
 
 // A reading is one text that a file may mean.
@@ -62,7 +62,7 @@ type reading struct {
 }
 
 func readings(g *grammar.Grammar, saved string) (all []reading) {
-	unix := textfile.Unix(saved)
+	unix := files.Unix(saved)
 	switch (*machine.Grammar)(g).Source().Language {
 	case machine.JSONSchema:
 		return []reading{respell(trimJSON(unix))}
@@ -103,21 +103,21 @@ func (r reading) judge(g *grammar.Grammar) (Verdict, error) {
 	fault, ok := errors.AsType[*grammar.TextError](err)
 	if !ok {
 		at := r.origin(g.Start().Feed(r.text))
-		return Verdict{Place: textfile.PlaceOf(r.source, at)}, cause(err)
+		return Verdict{Position: files.PositionOf(r.source, at)}, cause(err)
 	}
 	at := r.origin(fault.Offset)
-	v := Verdict{Status: fault.Status, Place: textfile.PlaceOf(r.source, at), Pointer: fault.Pointer}
+	v := Verdict{Status: fault.Status, Position: files.PositionOf(r.source, at), Pointer: fault.Pointer}
 	if fault.Status == grammar.Prefix {
 		v.Reason = "the text ends, expected " + fault.Expected
 		return v, nil
 	}
 	if r.isJSON && g.IsComplete(r.text[:fault.Offset]) {
 		at = len(r.source) - len(strings.TrimLeft(r.source[at:], space)) // whitespace alone would be no fault
-		v.Place = textfile.PlaceOf(r.source, at)
+		v.Position = files.PositionOf(r.source, at)
 	}
 	char, size := utf8.DecodeRuneInString(r.source[at:])
 	if char == utf8.RuneError && size == 1 {
-		v.Reason = fmt.Sprintf("found the byte %#x, which is not UTF-8; %s", r.source[at], textfile.CodePageAdvice)
+		v.Reason = fmt.Sprintf("found the byte %#x, which is not UTF-8; %s", r.source[at], files.CodePageAdvice)
 		return v, nil
 	}
 	v.Reason = fmt.Sprintf("found %q, expected %s", char, fault.Expected)

@@ -1,6 +1,4 @@
-// Package textfile reads text as editors and shells save it, and shows a place in
-// it as its author sees it.
-package textfile
+package files
 
 import (
 	"bufio"
@@ -16,18 +14,18 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-// An Error is a place where a file is not text.
-type Error struct {
-	Place
+// A TextError is a place where a file is not text.
+type TextError struct {
+	Position
 	Reason string
 }
 
-func (e *Error) Error() string {
+func (e *TextError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Reason)
 }
 
-// Read returns all that [Lines] yields.
-func Read(r io.Reader) (string, error) {
+// ReadText returns all that [Lines] yields.
+func ReadText(r io.Reader) (string, error) {
 	var text strings.Builder
 	for line, err := range Lines(r) {
 		if err != nil {
@@ -39,8 +37,8 @@ func Read(r io.Reader) (string, error) {
 }
 
 // Lines yields lines as they arrive, in UTF-8, with their ends as they were saved and
-// without the byte-order mark. Damaged UTF-16 or UTF-32 is an [*Error]. Any other
-// input is passed on as it is, so that one bad line need not spoil the rest; see [Check].
+// without the byte-order mark. Damaged UTF-16 or UTF-32 is a [*TextError]. Any other
+// input is passed on as it is, so that one bad line need not spoil the rest; see [CheckText].
 func Lines(r io.Reader) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		in := bufio.NewReader(&fusedReader{r: r})
@@ -50,8 +48,8 @@ func Lines(r io.Reader) iter.Seq2[string, error] {
 			if number == 1 {
 				line = strings.TrimLeft(line, byteOrderMark)
 			}
-			if damage, ok := err.(*Error); ok {
-				damage.Place = Place{number, utf8.RuneCountInString(line) + 1}
+			if damage, ok := err.(*TextError); ok {
+				damage.Position = Position{number, utf8.RuneCountInString(line) + 1}
 			}
 			if err != nil && err != io.EOF {
 				yield("", err)
@@ -150,5 +148,5 @@ func (e encoding) readRune(in *bufio.Reader) (rune, error) {
 }
 
 func (e encoding) damaged(why string) error {
-	return &Error{Reason: fmt.Sprintf("the text starts as UTF-%d, but %s", 8*e.size, why)}
+	return &TextError{Reason: fmt.Sprintf("the text starts as UTF-%d, but %s", 8*e.size, why)}
 }

@@ -1,4 +1,4 @@
-package textfile
+package files
 
 import (
 	"cmp"
@@ -12,17 +12,17 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// A Place is a line and a column in characters, both from 1.
-type Place struct{ Line, Column int }
+// A Position is a line and a column in characters, both from 1.
+type Position struct{ Line, Column int }
 
-// PlaceOf returns the place of a byte offset.
-func PlaceOf(text string, offset int) Place {
+// PositionOf returns the place of a byte offset.
+func PositionOf(text string, offset int) Position {
 	line, column := jsonvalue.Position(text, offset)
-	return Place{line, column}
+	return Position{line, column}
 }
 
 // Compare orders places as they come in a text.
-func (p Place) Compare(q Place) int {
+func (p Position) Compare(q Position) int {
 	return cmp.Or(cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
 }
 
@@ -31,7 +31,7 @@ const reach = 34
 
 // Excerpt returns two indented lines: the part of text around a place, and a caret under
 // it. The caret is aligned for a terminal, where a character takes up to two cells.
-func Excerpt(text string, p Place) string {
+func Excerpt(text string, p Position) string {
 	for range p.Line - 1 {
 		_, text, _ = strings.Cut(text, "\n")
 	}

@@ -1,4 +1,4 @@
-package textfile_test
+package files
 
 import (
 	"encoding/binary"
@@ -9,14 +9,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/textfile"
 )
 
 func FuzzEveryEncodingGivesTheText(f *testing.F) {
 	f.Add("{\"a\": \"é🦩\"}\r\n\n中\r")
 	f.Fuzz(func(t *testing.T, text string) {
-		if textfile.Check(text) != nil {
+		if CheckText(text) != nil {
 			t.Skip()
 		}
 		marked := []rune("\uFEFF" + text)
@@ -29,7 +27,7 @@ func FuzzEveryEncodingGivesTheText(f *testing.F) {
 			}
 		}
 		for _, file := range files {
-			got, err := textfile.Read(iotest.OneByteReader(strings.NewReader(file)))
+			got, err := ReadText(iotest.OneByteReader(strings.NewReader(file)))
 			require.NoError(t, err)
 			require.Equal(t, strings.TrimLeft(text, "\uFEFF"), strings.TrimLeft(got, "\uFEFF"), "%q", file)
 		}
@@ -40,12 +38,12 @@ func FuzzAnyPlaceHasAnExcerpt(f *testing.F) {
 	f.Add("a\tb\r\n中e\u0301\xff", uint(7))
 	f.Add("\xff\xfea\x00\x00\xd8", uint(1))
 	f.Fuzz(func(t *testing.T, file string, offset uint) {
-		text, err := textfile.Read(strings.NewReader(file))
+		text, err := ReadText(strings.NewReader(file))
 		if err != nil {
-			require.ErrorAs(t, err, new(*textfile.Error))
+			require.ErrorAs(t, err, new(*TextError))
 			return
 		}
-		excerpt := textfile.Excerpt(text, textfile.PlaceOf(text, int(offset%uint(len(text)+1))))
+		excerpt := Excerpt(text, PositionOf(text, int(offset%uint(len(text)+1))))
 		require.True(t, utf8.ValidString(excerpt) && strings.HasSuffix(excerpt, "^"), "%q", excerpt)
 		require.Equal(t, 1, strings.Count(excerpt, "\n"), "%q", excerpt)
 	})

@@ -1,4 +1,4 @@
-package celltree
+package kvcache
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package manual
+package contract
 
 import (
 	"fmt"
@@ -16,8 +16,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/flangeway/flangeway/internal/test/exports"
 )
 
 // standard are the packages, besides ours, that a fragment may use without importing them.
@@ -80,7 +78,7 @@ type checker struct {
 }
 
 func newChecker(t *testing.T) checker {
-	build, err := exports.Load(root, "", standard...)
+	build, err := loadBuild(root, "", standard...)
 	require.NoError(t, err)
 	c := checker{build, map[string]string{}}
 	for _, importPath := range slices.Concat(standard, build.Public) {

@@ -1,6 +1,4 @@
-// Package input reads the files that a user names, and places their faults in the form
-// that editors can jump to.
-package input
+package files
 
 import (
 	"encoding/json"
@@ -8,7 +6,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/textfile"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
@@ -30,15 +27,15 @@ func Open(path string) (File, error) {
 
 // Read is [Open] for a stream.
 func Read(name string, r io.Reader) (File, error) {
-	text, err := textfile.Read(r)
+	text, err := ReadText(r)
 	return File{name, text}, Locate(name, 1, err)
 }
 
 // Unix returns the file with "\n" at the end of each line.
-func (f File) Unix() File { return File{f.Name, textfile.Unix(f.Text)} }
+func (f File) Unix() File { return File{f.Name, Unix(f.Text)} }
 
 // Check refuses a text that no grammar or tokenizer takes.
-func Check(name, text string) error { return Locate(name, 1, textfile.Check(text)) }
+func Check(name, text string) error { return Locate(name, 1, CheckText(text)) }
 
 // Spelling returns a value as it is written in the source that it was parsed from.
 func Spelling(source string, v *jsonvalue.Value) string {

@@ -1,4 +1,4 @@
-package typo
+package machine
 
 import (
 	"testing"
@@ -6,12 +6,12 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestDistance(t *testing.T) {
+func TestEditDistance(t *testing.T) {
 	for pair, want := range map[[2]string]int{
 		{"", ""}: 0, {"", "abc"}: 3, {"minLength", "MINLENGTH"}: 0, {"leter", "letter"}: 1,
 		{"minimun", "minimum"}: 1, {"enmu", "enum"}: 1, {"abcd", "badc"}: 2, {"kitten", "sitting"}: 3,
 	} {
-		assert.Equal(t, want, Distance(pair[0], pair[1]), pair)
-		assert.Equal(t, want, Distance(pair[1], pair[0]), pair)
+		assert.Equal(t, want, EditDistance(pair[0], pair[1]), pair)
+		assert.Equal(t, want, EditDistance(pair[1], pair[0]), pair)
 	}
 }

@@ -1,4 +1,4 @@
-// Package celltree does the book-keeping of a key-value cache. It holds no tensors.
+// Package kvcache does the book-keeping of a key-value cache. It holds no tensors.
 //
 // A cell is one token after one particular prefix, so cells form a tree, and
 // sequences that start alike share their first cells. Each cell's keys and
@@ -7,7 +7,7 @@
 // Before a forward pass, [Tree.Arrange] moves the cells that the pass can see
 // to the first slots. Attention then reads the front of the store in long runs,
 // and what else the cache holds costs nothing.
-package celltree
+package kvcache
 
 import (
 	"container/list"

@@ -1,4 +1,4 @@
-package api
+package contract
 
 import (
 	"flag"
@@ -9,8 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/flangeway/flangeway/internal/test/exports"
 )
 
 var (
@@ -19,9 +17,8 @@ var (
 )
 
 const (
-	root       = "../../.."
 	recordFile = root + "/api.txt"
-	heading    = "# The exported API, written by `make api`. Changing or removing a line breaks users.\n"
+	apiHeading = "# The exported API, written by `make api`. Changing or removing a line breaks users.\n"
 
 	// These end the line of a feature that only one build has.
 	onlyNative, onlyPure = " // native", " // !native"
@@ -30,7 +27,7 @@ const (
 func TestAPIIsAsRecorded(t *testing.T) {
 	data, err := os.ReadFile(recordFile)
 	require.NoError(t, err)
-	recorded := strings.FieldsFunc(strings.TrimPrefix(string(data), heading), func(r rune) bool { return r == '\n' })
+	recorded := strings.FieldsFunc(strings.TrimPrefix(string(data), apiHeading), func(r rune) bool { return r == '\n' })
 
 	current := exported(t, "")
 	if native {
@@ -44,14 +41,14 @@ func TestAPIIsAsRecorded(t *testing.T) {
 		t.Fatalf("These have changed or gone, which breaks users. If that is meant, run `make api BREAK=1`.\n%s", strings.Join(broken, "\n"))
 	}
 	if *record {
-		require.NoError(t, os.WriteFile(recordFile, []byte(heading+strings.Join(current, "\n")+"\n"), 0o666))
+		require.NoError(t, os.WriteFile(recordFile, []byte(apiHeading+strings.Join(current, "\n")+"\n"), 0o666))
 		return
 	}
 	assert.Empty(t, without(current, recorded), "What is exported stays for good. To record these, run `make api`.")
 }
 
 func exported(t *testing.T, tags string) (lines []string) {
-	build, err := exports.Load(root, tags)
+	build, err := loadBuild(root, tags)
 	require.NoError(t, err)
 	require.NotEmpty(t, build.Public)
 	for _, path := range build.Public {

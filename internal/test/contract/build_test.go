@@ -1,5 +1,4 @@
-// Package exports gives tests the compiler's view of this module's packages.
-package exports
+package contract
 
 import (
 	"bytes"
@@ -23,9 +22,9 @@ type Build struct {
 	Public []string
 }
 
-// Load compiles the module at root. The importer knows its public packages, the
+// loadBuild compiles the module at root. The importer knows its public packages, the
 // others that are named, and all that those import.
-func Load(root, tags string, others ...string) (*Build, error) {
+func loadBuild(root, tags string, others ...string) (*Build, error) {
 	if err := touch(root); err != nil {
 		return nil, err
 	}

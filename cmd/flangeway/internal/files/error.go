@@ -1,4 +1,4 @@
-package input
+package files
 
 import (
 	"errors"
@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flangeway/flangeway/cmd/flangeway/internal/textfile"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
@@ -45,7 +44,7 @@ func Locate(name string, line int, err error) error {
 	if err == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*textfile.Error](err); ok {
+	if e, ok := errors.AsType[*TextError](err); ok {
 		return At(name, line+e.Line-1, e.Column).Errorf("%s", e.Reason)
 	}
 	if e, ok := errors.AsType[*jsonvalue.SyntaxError](err); ok {

@@ -1,5 +1,5 @@
 //go:build native
 
-package api
+package contract
 
 const native = true

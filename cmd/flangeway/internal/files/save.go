@@ -1,6 +1,4 @@
-// Package outfile saves a command's result whole or not at all: a draft is written beside
-// the file, and then takes its name. Links are followed, and devices and pipes written to.
-package outfile
+package files
 
 import (
 	"bytes"

@@ -1,11 +1,10 @@
-// Package typo measures how far a word is from the one that was meant.
-package typo
+package machine
 
 import "strings"
 
-// Distance counts the bytes to add, drop, change or swap with a neighbour to make one word
+// EditDistance counts the bytes to add, drop, change or swap with a neighbour to make one word
 // into another, whatever their case. It takes time in proportion to both lengths.
-func Distance(a, b string) int {
+func EditDistance(a, b string) int {
 	a, b = strings.ToLower(a), strings.ToLower(b)
 	// row[j] is the distance from a[:i] to b[:j]. The two others are the rows before it.
 	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)

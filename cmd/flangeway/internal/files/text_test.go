@@ -1,4 +1,4 @@
-package textfile
+package files
 
 import (
 	"io"
@@ -28,7 +28,7 @@ func TestEveryEncodingGivesTheSameText(t *testing.T) {
 		for _, text := range []string{"", "1", "{é\r\n\n中😀\u010a\uFFFD"} {
 			saved, err := e.NewEncoder().String(text)
 			require.NoError(t, err)
-			got, err := Read(iotest.OneByteReader(strings.NewReader(saved)))
+			got, err := ReadText(iotest.OneByteReader(strings.NewReader(saved)))
 			require.NoError(t, err, name)
 			assert.Equal(t, text, got, name)
 		}
@@ -40,12 +40,12 @@ func TestDamageHasAPlace(t *testing.T) {
 		"\xff\xfea\x00\n\x00b\x00c":  "line 2, column 2: the text starts as UTF-16, but it ends inside a character",
 		"\xff\xfea\x00\x00\xd8b\x00": "line 1, column 2: the text starts as UTF-16, but 0xd800 is not a character",
 	} {
-		_, err := Read(strings.NewReader(saved))
+		_, err := ReadText(strings.NewReader(saved))
 		assert.EqualError(t, err, want)
 	}
-	assert.ErrorContains(t, Check("a\né\xe9"), "line 2, column 2: this is not UTF-8 text: found the byte 0xe9")
-	assert.ErrorContains(t, Check("ab\x00"), "column 3")
-	assert.NoError(t, Check("\uFFFD"))
+	assert.ErrorContains(t, CheckText("a\né\xe9"), "line 2, column 2: this is not UTF-8 text: found the byte 0xe9")
+	assert.ErrorContains(t, CheckText("ab\x00"), "column 3")
+	assert.NoError(t, CheckText("\uFFFD"))
 }
 
 func TestALineIsYieldedBeforeTheNextIsRead(t *testing.T) {
@@ -79,8 +79,8 @@ func TestTheCaretIsUnderThePlace(t *testing.T) {
 		long:          {"…" + long[:reach] + "X", reach + 1},
 	} {
 		text := before + "X\r\nnext"
-		assert.Equal(t, "\t"+want.line+"\n\t"+strings.Repeat(" ", want.indent)+"^", Excerpt(text, PlaceOf(text, len(before))))
+		assert.Equal(t, "\t"+want.line+"\n\t"+strings.Repeat(" ", want.indent)+"^", Excerpt(text, PositionOf(text, len(before))))
 	}
-	assert.Equal(t, "\t"+long[:reach]+"…\n\t^", Excerpt(long, Place{1, 1}))
-	assert.Equal(t, "\tab\n\t  ^", Excerpt("ab", Place{1, 3}))
+	assert.Equal(t, "\t"+long[:reach]+"…\n\t^", Excerpt(long, Position{1, 1}))
+	assert.Equal(t, "\tab\n\t  ^", Excerpt("ab", Position{1, 3}))
 }

@@ -1,4 +1,4 @@
-package textfile
+package files
 
 import (
 	"fmt"
@@ -10,14 +10,14 @@ import (
 // CodePageAdvice is what to tell the author of a text that is not UTF-8.
 const CodePageAdvice = "if it is in a code page such as Windows-1252, save it as UTF-8"
 
-// Check returns an [*Error] for the first byte that is NUL or not UTF-8. It does not
+// CheckText returns a [*TextError] for the first byte that is NUL or not UTF-8. It does not
 // guess a code page, since a wrong guess would change the text unseen.
-func Check(text string) error {
+func CheckText(text string) error {
 	for i, r := range text {
 		if r == 0 {
-			return &Error{PlaceOf(text, i), "this is not UTF-8 text: it holds a NUL byte"}
+			return &TextError{PositionOf(text, i), "this is not UTF-8 text: it holds a NUL byte"}
 		} else if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)) {
-			return &Error{PlaceOf(text, i), fmt.Sprintf("this is not UTF-8 text: found the byte %#x; %s", text[i], CodePageAdvice)}
+			return &TextError{PositionOf(text, i), fmt.Sprintf("this is not UTF-8 text: found the byte %#x; %s", text[i], CodePageAdvice)}
 		}
 	}
 	return nil
