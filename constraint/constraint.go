@@ -39,7 +39,7 @@ type Option interface{ apply(*Constraint) }
 // New joins a grammar and a vocabulary. It is cheap: the work is in those two. It
 // fails if the grammar names a token that the vocabulary does not have.
 func New(g *grammar.Grammar, v *Vocabulary, opts ...Option) (*Constraint, error) {
-	c := &Constraint{machine: (*machine.Grammar)(g).Machine(), vocabulary: v}
+	c := &Constraint{machine: machine.Of(g).Machine, vocabulary: v}
 	if c.machine == nil {
 		return nil, errors.New("constraint: the grammar is nil or zero")
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/flangeway/flangeway/constraint"
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // The errors of [Generate], for use with [errors.Is].
@@ -31,7 +31,7 @@ type UnfinishedError struct {
 
 // Error quotes the end of the text.
 func (e *UnfinishedError) Error() string {
-	return fmt.Sprintf("%v after the %d tokens that the limit and the context allow: %q", ErrUnfinished, e.Limit, request.Ending(e.Text))
+	return fmt.Sprintf("%v after the %d tokens that the limit and the context allow: %q", ErrUnfinished, e.Limit, machine.Ending(e.Text))
 }
 
 // Unwrap returns [ErrUnfinished].

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/constraint"
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // This file keeps a generation able to end.
@@ -51,7 +51,7 @@ func (g *generation) lookAhead() error {
 func (g *generation) settledText() []byte { return g.text[:g.exit.bytes] }
 
 // stepToExit takes one token of an exit that starts at the end of the text.
-func (g *generation) stepToExit(cause request.Cause) {
+func (g *generation) stepToExit(cause observe.Cause) {
 	if len(g.exit.tokens) == 0 {
 		g.ended = true
 	} else if err := g.push(g.exit.tokens[0], cause); err != nil {
@@ -62,7 +62,7 @@ func (g *generation) stepToExit(cause request.Cause) {
 }
 
 // takeExit drops what is provisional, and ends the text without the model.
-func (g *generation) takeExit(cause request.Cause) {
+func (g *generation) takeExit(cause observe.Cause) {
 	g.truncate(g.exit.at, cause)
 	for g.cutShort = true; !g.isOver(); {
 		g.stepToExit(cause)
@@ -84,7 +84,7 @@ func (g *generation) retreat(cause error) {
 	provisional := slices.IndexFunc(g.choices, func(c choice) bool { return c.at >= g.exit.at })
 	if g.deadEnds++; provisional < 0 || g.deadEnds > mostDeadEnds {
 		if g.exit.known && g.count() > g.exit.at {
-			g.takeExit(request.DeadEnd)
+			g.takeExit(observe.DeadEnd)
 		} else {
 			g.fail(cause)
 		}
@@ -96,5 +96,5 @@ func (g *generation) retreat(cause error) {
 	}
 	maps.DeleteFunc(g.banned, func(position int, _ []int) bool { return position > at })
 	g.banned[at] = append(g.banned[at], g.tokens()[at])
-	g.truncate(at, request.DeadEnd)
+	g.truncate(at, observe.DeadEnd)
 }

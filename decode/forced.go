@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // force appends the tokens that the grammar leaves no choice about. They reach the
@@ -20,13 +20,13 @@ func (g *generation) force() {
 	}
 	before, left := g.count(), len(forced)
 	for _, token := range g.tokenise(wholeCharacters(forced)) {
-		if g.count() == g.limit || g.allowsLongerThan(left) || g.push(token, request.Forced) != nil {
+		if g.count() == g.limit || g.allowsLongerThan(left) || g.push(token, observe.Forced) != nil {
 			break
 		}
 		left -= len(g.vocabulary.Piece(token))
 	}
 	if g.count() > before && g.lookAhead() != nil {
-		g.truncate(before, request.Limit)
+		g.truncate(before, observe.Limit)
 	}
 }
 
@@ -39,11 +39,11 @@ func (g *generation) forceSpecial() bool {
 		}
 		only = token
 	}
-	if before == g.limit || g.banned[before] != nil || g.isEnd(only) || g.push(only, request.Forced) != nil {
+	if before == g.limit || g.banned[before] != nil || g.isEnd(only) || g.push(only, observe.Forced) != nil {
 		return false
 	}
 	if g.lookAhead() != nil {
-		g.truncate(before, request.Limit)
+		g.truncate(before, observe.Limit)
 	}
 	return g.count() > before
 }

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // The loop has two halves that take turns. advance does all that needs no model: it
@@ -78,7 +80,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	if g.sequence, err = r.Prompt.encode(g.tokenizer); err != nil {
 		return err
 	}
-	g.Observer.Begin(g.sequence, g.options)
+	g.Observer.Begin(g.sequence)
 	g.prompt, g.limit = len(g.sequence), g.MaxTokens
 	if size := model.ContextLength(); size > 0 {
 		if g.prompt >= size {
@@ -100,7 +102,7 @@ func (g *generation) count() int    { return len(g.sequence) - g.prompt }
 func (g *generation) isOver() bool  { return g.ended || g.err != nil }
 
 func (g *generation) fail(err error) {
-	g.err = fmt.Errorf("decode: after %q: %w", request.Ending(string(g.text)), err)
+	g.err = fmt.Errorf("decode: after %q: %w", machine.Ending(string(g.text)), err)
 }
 
 func (g *generation) stopIfCancelled(ctx context.Context) bool {
@@ -112,7 +114,7 @@ func (g *generation) stopIfCancelled(ctx context.Context) bool {
 	return g.err != nil
 }
 
-func (g *generation) push(token int, cause request.Cause) error {
+func (g *generation) push(token int, cause observe.Cause) error {
 	ends := g.isEnd(token)
 	if err := g.matcher.Accept(token); err != nil {
 		return err
@@ -132,7 +134,7 @@ func (g *generation) isEnd(token int) bool {
 }
 
 // truncate keeps the first n generated tokens.
-func (g *generation) truncate(n int, cause request.Cause) {
+func (g *generation) truncate(n int, cause observe.Cause) {
 	if n < g.count() {
 		g.Observer.TakeBack(n, cause)
 		g.text, g.starts = g.text[:g.starts[n]], g.starts[:n]
@@ -160,7 +162,7 @@ func (g *generation) advance() {
 				return
 			}
 		case g.Finish && g.exit.known:
-			g.takeExit(request.Limit)
+			g.takeExit(observe.Limit)
 		default:
 			g.err = &UnfinishedError{Text: string(g.text), Limit: g.limit}
 		}

@@ -5,33 +5,32 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 // A Prompt is what the model reads before it writes. Make one with [Text],
 // [Tokens] or [Chat].
-type Prompt request.Prompt[Message]
+type Prompt prompts.Prompt[Message]
 
-type content = request.Content[Message]
+type content = prompts.Content[Message]
 
-func newPrompt(c content) Prompt  { return Prompt(request.NewPrompt(c)) }
-func (p Prompt) content() content { return request.Prompt[Message](p).Content() }
+func newPrompt(c content) Prompt { return Prompt(prompts.New(c)) }
 
 // Text is a prompt that the model continues as it stands. It never holds a
 // special token, whatever it spells; for a prompt that ends in a marker such as
 // <|spec|>, use [Tokens].
-func Text(text string) Prompt { return newPrompt(content{Form: request.Text, Text: text}) }
+func Text(text string) Prompt { return newPrompt(content{Form: prompts.Text, Text: text}) }
 
 // Tokens is a prompt of token ids, passed to the model as they are.
 func Tokens(ids ...int) Prompt {
-	return newPrompt(content{Form: request.Tokens, Tokens: slices.Clone(ids)})
+	return newPrompt(content{Form: prompts.Tokens, Tokens: slices.Clone(ids)})
 }
 
 // Chat is a conversation, which the model's own chat template lays out. The
 // model writes the assistant's next turn.
 func Chat(messages ...Message) Prompt {
-	return newPrompt(content{Form: request.Chat, Messages: slices.Clone(messages)})
+	return newPrompt(content{Form: prompts.Chat, Messages: slices.Clone(messages)})
 }
 
 // WithSchema returns the prompt with a request for JSON that follows a schema. A
@@ -53,10 +52,10 @@ func (p Prompt) WithSchema(schema []byte) Prompt {
 	// where calls share it as a cached prefix. It is no system message, since some chat
 	// templates refuse one and others would drop their default for it.
 	wish := "Answer in JSON that follows this schema:\n" + brief
-	switch c := p.content(); {
-	case c.Form == request.Text && c.Text != "":
+	switch c := prompts.Of(p); {
+	case c.Form == prompts.Text && c.Text != "":
 		return Text(wish + "\n\n" + c.Text + "\n\nJSON:\n")
-	case c.Form == request.Chat && len(c.Messages) > 0:
+	case c.Form == prompts.Chat && len(c.Messages) > 0:
 		messages := slices.Clone(c.Messages)
 		if last := &messages[len(messages)-1]; last.Role == User {
 			last.Content = wish + "\n\n" + last.Content
@@ -69,16 +68,16 @@ func (p Prompt) WithSchema(schema []byte) Prompt {
 
 // encode returns the prompt's tokens in a slice that the caller may append to.
 func (p Prompt) encode(t Tokenizer) (tokens []int, err error) {
-	c := p.content()
+	c := prompts.Of(p)
 	if c.Err != nil {
 		return nil, c.Err
 	}
 	switch c.Form {
-	case request.Tokens:
+	case prompts.Tokens:
 		tokens = c.Tokens
-	case request.Text:
+	case prompts.Text:
 		tokens, err = t.Encode(c.Text)
-	case request.Chat:
+	case prompts.Chat:
 		if len(c.Messages) > 0 {
 			tokens, err = t.EncodeChat(c.Messages)
 		}

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // step asks the model once for all the generations, and moves each one on.
@@ -102,10 +102,10 @@ func (g *generation) choose(logits []float32) {
 		g.wantsMore = !g.ended
 		return
 	}
-	cause := request.DeadEnd // of having no token to try
+	cause := observe.DeadEnd // of having no token to try
 	for refusals, at := 0, g.count(); refusals < g.patience() && len(ranked) > 0; refusals++ {
 		i := d.draw(ranked)
-		if err := g.push(ranked[i], request.Chosen); err != nil {
+		if err := g.push(ranked[i], observe.Chosen); err != nil {
 			g.fail(err)
 			return
 		}
@@ -113,7 +113,7 @@ func (g *generation) choose(logits []float32) {
 			g.choices = append(g.choices, choice{at, d.logProb(ranked[i])})
 			return
 		}
-		cause = request.Limit
+		cause = observe.Limit
 		g.truncate(at, cause)
 		ranked, g.cutShort = slices.Delete(ranked, i, i+1), true
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 	"github.com/flangeway/flangeway/tool"
 )
 
@@ -41,11 +41,11 @@ func CallTools(ctx context.Context, model Model, prompt Prompt, tools *tool.Set,
 // cue to answer. [Tokens] stay as they are.
 func (p Prompt) WithTools(tools *tool.Set) Prompt {
 	instructions := tools.Instructions()
-	switch c := p.content(); {
+	switch c := prompts.Of(p); {
 	case instructions == "":
-	case c.Form == request.Text && c.Text != "":
+	case c.Form == prompts.Text && c.Text != "":
 		return Text(instructions + "\n\n" + c.Text + "\n\nAnswer:\n")
-	case c.Form == request.Chat && len(c.Messages) > 0:
+	case c.Form == prompts.Chat && len(c.Messages) > 0:
 		messages := slices.Clone(c.Messages)
 		switch first := &messages[0]; first.Role {
 		case System:

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/decode/internal/typed"
 )
 
 // Into asks the model for a T. It shows the model the schema of T, as
@@ -18,7 +18,7 @@ import (
 // [Generate] with grammar.For and unmarshal the result.
 func Into[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option) (T, error) {
 	var zero, value T
-	g, err := request.GrammarOf[T]()
+	g, err := typed.GrammarOf[T]()
 	if err != nil {
 		return zero, err
 	}

@@ -119,7 +119,7 @@ type piece struct {
 func (p piece) part() (rules.Expr, error) { return p.expr, p.err }
 
 func (g *Grammar) part() (rules.Expr, error) {
-	if (*machine.Grammar)(g).Machine() == nil {
+	if machine.Of(g).Machine == nil {
 		return nil, errors.New("the grammar is nil or zero")
 	}
 	return embed(g), nil

@@ -43,10 +43,6 @@ func (s Status) String() string {
 // allows nothing.
 type Grammar machine.Grammar
 
-func newGrammar(m machine.Machine, source machine.Source) *Grammar {
-	return (*Grammar)(machine.NewGrammar(m, source))
-}
-
 // Status judges a whole text. To judge one that grows, use [Grammar.Start].
 func (g *Grammar) Status(text string) Status {
 	s := g.Start()
@@ -95,7 +91,7 @@ func (g *Grammar) Check(text string) error {
 // Schema returns the JSON Schema that the grammar enforces, or nil if it was
 // not made from one.
 func (g *Grammar) Schema() []byte {
-	if source := (*machine.Grammar)(g).Source(); source.Language == machine.JSONSchema {
+	if source := machine.Of(g).Source; source.Language == machine.JSONSchema {
 		return []byte(source.Text)
 	}
 	return nil

@@ -57,12 +57,12 @@ func compileSchema(source string, o options) (*Grammar, error) {
 	} else if err != nil {
 		return nil, &SchemaError{Err: err}
 	}
-	return newGrammar(jsonmachine.New(compiled, o.Machine), origin), nil
+	return machine.Wrap[Grammar](jsonmachine.New(compiled, o.Machine), origin), nil
 }
 
 // schemas returns the grammar's schema, or those among its parts.
 func (g *Grammar) schemas() (schemas []*schema.Schema) {
-	machines := []machine.Machine{(*machine.Grammar)(g).Machine()}
+	machines := []machine.Machine{machine.Of(g).Machine}
 	if cf, ok := machines[0].(*earley.Machine); ok {
 		machines = cf.Guests()
 	}

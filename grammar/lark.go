@@ -7,7 +7,6 @@ import (
 
 	"github.com/flangeway/flangeway/grammar/internal/lark"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
@@ -26,13 +25,13 @@ func Lark(source string, opts ...Option) (*Grammar, error) {
 		return nil, err
 	}
 	o.Schema.Budget, o.Schema.Foreign = budget, guidance
+	o.Machine.NoLeadingSpace = true // that is for the Lark grammar to allow
 	root, err := lark.Parse(source, budget, func(schema string) (rules.Expr, error) {
 		g, err := compileGuided(schema, o)
 		if err != nil {
 			return nil, &rules.Error{Offset: offsetInSchema(o, schema, err), Err: innerError{err}}
 		}
-		// Whether whitespace may come first is for the Lark grammar to say.
-		return rules.Guest{Machine: (*machine.Grammar)(g).Machine().(*jsonmachine.Machine).Bare()}, nil
+		return rules.Guest{Machine: machine.Of(g).Machine}, nil
 	})
 	if err != nil {
 		return nil, locate(origin, err)

@@ -17,7 +17,7 @@ func compileRules(root rules.Expr, source machine.Source, budget *machine.Budget
 	if err != nil {
 		return nil, locate(source, err)
 	}
-	return newGrammar(m, source), nil
+	return machine.Wrap[Grammar](m, source), nil
 }
 
 // locate gives an error in a source its line and column, if it has a place.
@@ -42,7 +42,7 @@ const byteOrderMark = "\uFEFF"
 
 // embed returns a grammar, which is not zero, as a part of another.
 func embed(g *Grammar) rules.Expr {
-	m := (*machine.Grammar)(g).Machine()
+	m := machine.Of(g).Machine
 	if cf, ok := m.(*earley.Machine); ok {
 		return cf.Root()
 	}

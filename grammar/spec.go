@@ -54,7 +54,7 @@ func Spec(c Catalog, opts ...Option) (*Grammar, error) {
 			ops = append(ops, specmachine.Op{Sim: sim.Name, Name: op.Name, Params: params})
 		}
 	}
-	return newGrammar(specmachine.New(ops), machine.Source{Language: machine.Spec}), nil
+	return machine.Wrap[Grammar](specmachine.New(ops), machine.Source{Language: machine.Spec}), nil
 }
 
 // measure returns the bytes of the names in a catalog's specs, and the elements that they make.

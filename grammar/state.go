@@ -16,7 +16,7 @@ type State struct {
 
 // Start returns the state of the empty text.
 func (g *Grammar) Start() *State {
-	if m := (*machine.Grammar)(g).Machine(); m != nil {
+	if m := machine.Of(g).Machine; m != nil {
 		return &State{state: m.Start()}
 	}
 	return &State{}

@@ -57,7 +57,7 @@ func (s *Set) compile(tools []Tool) error {
 	}
 	m, err := earley.Compile(root, budget)
 	if err == nil {
-		s.grammar = (*grammar.Grammar)(machine.NewGrammar(m, machine.Source{}))
+		s.grammar = machine.Wrap[grammar.Grammar](m, machine.Source{})
 	}
 	return err
 }

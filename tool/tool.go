@@ -17,8 +17,8 @@ import (
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/machine/settings"
+	"github.com/flangeway/flangeway/internal/schema"
 )
 
 // A Tool is a function that a model may call. Make one with [New] or [For]. Its schema is
@@ -63,14 +63,13 @@ func (t Tool) within(budget *machine.Budget) (compiled, error) {
 	if !utf8.ValidString(t.name) || !utf8.ValidString(t.description) {
 		return compiled{}, errors.New("its name and description must be valid UTF-8")
 	}
-	arguments, err := t.compile(append(slices.Clip(t.options), func(s *settings.Grammar) { s.Shared = budget })...)
-	if err != nil {
+	asArguments := []grammar.Option{settings.ShareBudget(budget), settings.ObjectsOnly(), settings.NoLeadingSpace()}
+	g, err := t.compile(slices.Concat(t.options, asArguments)...)
+	if errors.Is(err, schema.ErrNoObject) {
+		return compiled{}, errors.New("arguments are a JSON object, and its schema allows none")
+	} else if err != nil {
 		return compiled{}, err
 	}
-	g := (*machine.Grammar)(arguments)
-	m := g.Machine().(*jsonmachine.Machine)
-	if ok, err := m.Schema.NarrowToObjects(); !ok {
-		return compiled{}, cmp.Or(err, errors.New("arguments are a JSON object, and its schema allows none"))
-	}
-	return compiled{t.name, t.description, g.Source().Text, m.Bare()}, nil
+	arguments := machine.Of(g)
+	return compiled{t.name, t.description, arguments.Source.Text, arguments.Machine}, nil
 }

@@ -64,7 +64,7 @@ func (t *tracer) run(ctx context.Context, args []string) error {
 		return err
 	}
 	// A spec keeps no source, and its instructions list the catalog's ops.
-	source := cmp.Or((*machine.Grammar)(q.Format.Grammar).Source().Text, q.Format.Instructions)
+	source := cmp.Or(machine.Of(q.Format.Grammar).Source.Text, q.Format.Instructions)
 
 	ctx, stop := interruptible(ctx)
 	defer stop()

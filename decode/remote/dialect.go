@@ -42,9 +42,9 @@ func (d Dialect) samplingFields(o request.Options) (fields, error) {
 
 // grammarFields asks a server to keep to a judge's grammar.
 func (d Dialect) grammarFields(j judge, chat bool) (fields, error) {
-	g := (*machine.Grammar)(j.exact)
-	switch source := g.Source(); {
-	case g.Machine() == nil:
+	g := machine.Of(j.exact)
+	switch source := g.Source; {
+	case g.Machine == nil:
 		return nil, errors.New("it is nil or zero")
 	case source.Language == machine.JSONSchema:
 		schema, err := d.schema(j.loose)
@@ -58,8 +58,8 @@ func (d Dialect) grammarFields(j judge, chat bool) (fields, error) {
 	case source.Language == machine.Regexp:
 		return d.regexpFields(source.Text)
 	case source.Language == machine.Spec:
-		return d.gbnfFields(g.Machine().(*specmachine.Machine).GBNF()), nil
-	case namesTokens(g.Machine()):
+		return d.gbnfFields(g.Machine.(*specmachine.Machine).GBNF()), nil
+	case namesTokens(g.Machine):
 		return nil, unsupportedf("it names tokens, and a server's text does not show them")
 	default:
 		return d.gbnfFields(source.Text), nil

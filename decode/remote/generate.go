@@ -17,8 +17,8 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/request"
 )
 
 // Generate is [decode.Generate] on a server. The result's text is complete under g. Its
@@ -77,7 +77,7 @@ func Stream(ctx context.Context, server *Server, prompt decode.Prompt, g *gramma
 // Into is [decode.Into] on a server. With an error the value is zero.
 func Into[T any](ctx context.Context, server *Server, prompt decode.Prompt, opts ...decode.Option) (T, error) {
 	var zero, value T
-	g, err := request.GrammarOf[T]()
+	g, err := typed.GrammarOf[T]()
 	if err != nil {
 		return zero, err
 	}

@@ -19,12 +19,12 @@ type judge struct {
 }
 
 func newJudge(g *grammar.Grammar) judge {
-	inner := (*machine.Grammar)(g)
-	if m, ok := inner.Machine().(*jsonmachine.Machine); ok {
-		loose := machine.NewGrammar(jsonmachine.New(m.Schema, jsonmachine.Options{}), inner.Source())
-		return judge{g, (*grammar.Grammar)(loose), true}
+	inner := machine.Of(g)
+	if m, ok := inner.Machine.(*jsonmachine.Machine); ok {
+		loose := machine.Wrap[grammar.Grammar](jsonmachine.New(m.Schema, jsonmachine.Options{}), inner.Source)
+		return judge{g, loose, true}
 	}
-	return judge{g, g, inner.Source().Language == machine.Spec}
+	return judge{g, g, inner.Source.Language == machine.Spec}
 }
 
 // A candidate is one attempt's text as it grows. The loose grammar says whether it is still

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // A mistake is a text that is not valid, and why.
@@ -27,7 +27,7 @@ func (m *mistake) reason() string { return strings.TrimPrefix(m.cause.Error(), "
 
 // String gives the reason, and the end of the text.
 func (m *mistake) String() string {
-	return fmt.Sprintf("in %#q, %s", request.Ending(m.text), m.reason())
+	return fmt.Sprintf("in %#q, %s", machine.Ending(m.text), m.reason())
 }
 
 // An invalidError is [ErrInvalid] with its cause.

@@ -7,15 +7,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 )
 
 const chatPath, textPath = "chat/completions", "completions"
 
-type prompt request.Content[decode.Message]
+type prompt prompts.Content[decode.Message]
 
 func newPrompt(from decode.Prompt) (prompt, error) {
-	p := prompt(request.Prompt[decode.Message](from).Content())
+	p := prompt(prompts.Of(from))
 	isBroken := func(m decode.Message) bool { return !utf8.ValidString(m.Content) }
 	switch negative := slices.IndexFunc(p.Tokens, func(token int) bool { return token < 0 }); {
 	case p.Err != nil:
@@ -30,13 +30,13 @@ func newPrompt(from decode.Prompt) (prompt, error) {
 	return p, nil
 }
 
-func (p prompt) isChat() bool { return p.Form == request.Chat }
+func (p prompt) isChat() bool { return p.Form == prompts.Chat }
 
 // request returns the path and the fields that put the prompt to a model, which is told of
 // its last mistake if it has made one. Tokens have no way to tell it.
 func (p prompt) request(m *mistake) (path string, body fields) {
 	switch p.Form {
-	case request.Chat:
+	case prompts.Chat:
 		messages := p.Messages
 		if m != nil {
 			messages = append(slices.Clip(messages),
@@ -44,7 +44,7 @@ func (p prompt) request(m *mistake) (path string, body fields) {
 				decode.Message{Role: decode.User, Content: "That answer is not valid: " + m.reason() + ". Write the whole answer again, without that fault."})
 		}
 		return chatPath, fields{"messages": messages}
-	case request.Text:
+	case prompts.Text:
 		text := p.Text
 		if m != nil {
 			// The model continues the prompt's end, so that must stay as it is.

@@ -14,7 +14,7 @@ func respell(text string, g *grammar.Grammar) (respelled string, ok bool) {
 	if err != nil {
 		return "", false
 	}
-	a := arranger{(*machine.Grammar)(g).Machine().Start(), workPerByte*len(text) + baseWork}
+	a := arranger{machine.Of(g).Machine.Start(), workPerByte*len(text) + baseWork}
 	a.value(v)
 	respelled = jsonvalue.Write(v)
 	return respelled, g.IsComplete(respelled)

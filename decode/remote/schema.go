@@ -13,7 +13,7 @@ import (
 // schema returns g's schema as one JSON object that the server can read. It may allow more
 // than g does, since the text is checked anyway.
 func (d Dialect) schema(g *grammar.Grammar) (string, error) {
-	source, err := bundle((*machine.Grammar)(g).Source())
+	source, err := bundle(machine.Of(g).Source)
 	if err != nil {
 		return "", err
 	}

@@ -54,5 +54,14 @@ func Clip(text string, most int) string {
 	return strings.ToValidUTF8(text[:most/2], "") + "…" + strings.ToValidUTF8(text[len(text)-most/2:], "")
 }
 
+// Ending shortens a generated text for a message.
+func Ending(text string) string {
+	const most = 120
+	if len(text) <= most {
+		return text
+	}
+	return "…" + strings.ToValidUTF8(text[len(text)-most:], "")
+}
+
 // LongestPart is the most bytes of a place, a cause or a list of choices in a message.
 const LongestPart = 4000

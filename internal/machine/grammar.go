@@ -1,11 +1,28 @@
 package machine
 
-// Grammar is the representation of grammar.Grammar. The two convert to each
-// other, and since a conversion drops methods, only this module sees inside.
-type Grammar struct {
-	machine Machine
-	source  Source
+// Compiled is what a grammar holds.
+type Compiled struct {
+	Machine Machine
+	Source  Source
 }
+
+// Grammar is the underlying type of grammar.Grammar. It has no exported field and no
+// method, so only this module sees inside, through [Of].
+type Grammar struct{ compiled Compiled }
+
+// public matches grammar.Grammar, which this package cannot import.
+type public interface{ ~struct{ compiled Compiled } }
+
+// Of returns what a *grammar.Grammar holds. That is zero for a nil or zero grammar.
+func Of[G public](g *G) Compiled {
+	if g == nil {
+		return Compiled{}
+	}
+	return Grammar(*g).compiled
+}
+
+// Wrap is the inverse of [Of]: Wrap[grammar.Grammar] makes a grammar.
+func Wrap[G public](m Machine, source Source) *G { return &G{Compiled{m, source}} }
 
 // A Source is what a grammar was made from. A spec's has no text, and that of a
 // grammar composed in Go is zero.
@@ -29,24 +46,3 @@ const (
 	GBNF       Language = "GBNF"
 	Lark       Language = "Lark"
 )
-
-// NewGrammar wraps a machine and its source.
-func NewGrammar(m Machine, source Source) *Grammar {
-	return &Grammar{machine: m, source: source}
-}
-
-// Machine returns the grammar's machine, or nil for a nil or zero Grammar.
-func (g *Grammar) Machine() Machine {
-	if g == nil {
-		return nil
-	}
-	return g.machine
-}
-
-// Source returns what the grammar was made from.
-func (g *Grammar) Source() Source {
-	if g == nil {
-		return Source{}
-	}
-	return g.source
-}

@@ -1,3 +1,5 @@
+// Package request holds what the options of package decode set, so that a server and the
+// command line can read the same ones without decode exporting their workings.
 package request
 
 import (
@@ -7,6 +9,7 @@ import (
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 const (
@@ -26,12 +29,17 @@ type Options struct {
 
 	AskedTopK bool // TopK is the caller's, and not a default
 
-	Observer Observer // set only within this module
+	Observer observe.Observer
+}
+
+// Observe is the option that reports a local generation's steps. Only this module can give it.
+func Observe(observer observe.Observer) func(*Options) {
+	return func(o *Options) { o.Observer = observer }
 }
 
 // NewOptions applies and checks opts, and fills in the defaults.
 func NewOptions[O ~func(*Options)](g *grammar.Grammar, opts []O) (Options, error) {
-	o := Options{Seed: rand.Uint64(), TopP: 1, Observer: unobserved{}}
+	o := Options{Seed: rand.Uint64(), TopP: 1, Observer: observe.Nobody{}}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)
@@ -59,7 +67,7 @@ func NewOptions[O ~func(*Options)](g *grammar.Grammar, opts []O) (Options, error
 	}
 	if o.MaxTokens == 0 {
 		o.MaxTokens = defaultTokens
-		if (*machine.Grammar)(g).Source().Language == machine.Spec {
+		if machine.Of(g).Source.Language == machine.Spec {
 			o.MaxTokens = defaultSpecTokens
 		}
 	}

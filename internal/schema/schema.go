@@ -22,6 +22,7 @@
 package schema
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -37,6 +38,7 @@ type Options struct {
 	FormatsAnnotate bool                             // do not enforce format
 	Closed          bool                             // close objects that do not mention additionalProperties
 	GoSpelling      bool                             // allow only the spellings that encoding/json reads
+	ObjectsOnly     bool                             // the whole text must be an object
 	Budget          *machine.Budget                  // nil for a new one with the default limits
 	Foreign         string                           // a keyword of another tool, which the caller has read at the root
 }
@@ -61,6 +63,9 @@ type Schema struct {
 // ErrEmpty is wrapped by the error for a schema that nothing can match.
 var ErrEmpty = machine.ErrEmpty
 
+// ErrNoObject is wrapped by the error for a schema that allows no object, under [Options.ObjectsOnly].
+var ErrNoObject = errors.New("it allows no object")
+
 // Compile reads and checks a schema. Its errors are of type [*Error].
 func Compile(source string, options Options) (*Schema, error) {
 	if options.Budget == nil {
@@ -78,24 +83,35 @@ func Compile(source string, options Options) (*Schema, error) {
 		return nil, err
 	}
 	s.budget.Logic.Add(s.work - workPerNode*int64(s.count))
-	s.Root = s.term(root)
-	switch form := s.Root.Form(); {
-	case form.Err != nil:
-		return nil, &Error{Err: form.Err}
-	case form.isEmpty():
-		return nil, s.blame(root)
+	if s.Root, err = s.compileRoot(root); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
-// NarrowToObjects leaves a schema only its objects, and reports whether it has any.
-// It must come before any other use of s.
-func (s *Schema) NarrowToObjects() (ok bool, err error) {
-	if err := s.build(func() { s.Root = s.term(append(slices.Clip(s.Root.nodes), s.typeNode(typeOf(jsonvalue.Object)))...) }); err != nil {
-		return false, err
+// compileRoot returns the term of the whole text, which some value must match.
+func (s *Schema) compileRoot(root *node) (*Term, error) {
+	whole := s.term(root)
+	switch form := whole.Form(); {
+	case form.Err != nil:
+		return nil, &Error{Err: form.Err}
+	case form.isEmpty():
+		return nil, s.blame(root)
+	case !s.options.ObjectsOnly:
+		return whole, nil
 	}
-	form := s.Root.Form()
-	return form.Err == nil && !form.isEmpty(), form.Err
+	var objects *Term
+	err := s.build(func() { objects = s.term(append(slices.Clip(whole.nodes), s.typeNode(typeOf(jsonvalue.Object)))...) })
+	if err != nil {
+		return nil, &Error{Err: err}
+	}
+	switch form := objects.Form(); {
+	case form.Err != nil:
+		return nil, &Error{Err: form.Err}
+	case form.isEmpty():
+		return nil, &Error{Err: ErrNoObject}
+	}
+	return objects, nil
 }
 
 // Budget returns the limits that the schema was compiled under.

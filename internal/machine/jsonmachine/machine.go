@@ -22,9 +22,9 @@ import (
 
 // Options narrow the spellings of a value.
 type Options struct {
-	Compact bool // no whitespace
-	Bare    bool // none before the value
-	Ordered bool // known keys in the schema's order, and before all others
+	Compact        bool // no whitespace
+	NoLeadingSpace bool // none before the value
+	Ordered        bool // known keys in the schema's order, and before all others
 }
 
 // A Machine recognises the JSON texts that a schema allows.
@@ -37,14 +37,6 @@ type Machine struct {
 
 // New returns the machine of a schema.
 func New(s *schema.Schema, options Options) *Machine { return &Machine{Schema: s, options: options} }
-
-// Bare returns a machine like m that allows no whitespace before the value, for a
-// grammar that has its own say about that.
-func (m *Machine) Bare() *Machine {
-	options := m.options
-	options.Bare = true
-	return New(m.Schema, options)
-}
 
 // A run of whitespace has room for a line break and an indent of 8 at any depth.
 const spaceCap, spaceCapPerLevel = 64, 8

@@ -61,7 +61,7 @@ func (s *state) step(b byte) bool {
 }
 
 func (s *state) spaceCap() int32 {
-	if s.Compact || s.mode == done || s.Bare && s.frame == 0 {
+	if s.Compact || s.mode == done || s.NoLeadingSpace && s.frame == 0 {
 		return 0
 	}
 	return spaceCap + spaceCapPerLevel*s.top().depth

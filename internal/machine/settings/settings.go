@@ -1,5 +1,5 @@
-// Package settings holds what the options of package grammar set, so that other packages
-// of this module can make options that users cannot.
+// Package settings holds what the options of package grammar set, and the options that
+// only this module may give.
 package settings
 
 import (
@@ -16,3 +16,17 @@ type Grammar struct {
 	Schema  schema.Options
 	Machine jsonmachine.Options
 }
+
+// ShareBudget is the option that compiles a schema on the budget of a larger grammar,
+// unless it was given limits of its own.
+func ShareBudget(budget *machine.Budget) func(*Grammar) {
+	return func(g *Grammar) { g.Shared = budget }
+}
+
+// ObjectsOnly is the option that leaves a schema only its objects. If it has none, the
+// error wraps [schema.ErrNoObject].
+func ObjectsOnly() func(*Grammar) { return func(g *Grammar) { g.Schema.ObjectsOnly = true } }
+
+// NoLeadingSpace is the option that allows no whitespace before a JSON value, for a
+// larger grammar that has its own say about that.
+func NoLeadingSpace() func(*Grammar) { return func(g *Grammar) { g.Machine.NoLeadingSpace = true } }

@@ -18,7 +18,7 @@ import (
 func compile(t *testing.T, c grammar.Catalog, opts ...grammar.Option) (spec, written *grammar.Grammar) {
 	spec, err := grammar.Spec(c, opts...)
 	require.NoError(t, err)
-	written, err = grammar.GBNF((*machine.Grammar)(spec).Machine().(*specmachine.Machine).GBNF())
+	written, err = grammar.GBNF(machine.Of(spec).Machine.(*specmachine.Machine).GBNF())
 	require.NoError(t, err)
 	return spec, written
 }
@@ -51,7 +51,7 @@ func randomCatalog(r *rand.Rand, mostParams int) grammar.Catalog {
 }
 
 func nextBytes(g *grammar.Grammar, text string) (next []byte) {
-	s := (*machine.Grammar)(g).Machine().Start()
+	s := machine.Of(g).Machine.Start()
 	machine.Feed(s, text)
 	for b := range s.Next().All {
 		if machine.Takes(s, []byte{b}) {

@@ -52,7 +52,7 @@ func (s Source) Compile(opts ...grammar.Option) (*Format, error) {
 // HasSchema reports whether the grammar is a schema or holds one, and so whether the
 // options for schemas bear on it.
 func (f *Format) HasSchema() bool {
-	m := (*machine.Grammar)(f.Grammar).Machine()
+	m := machine.Of(f.Grammar).Machine
 	if host, ok := m.(*earley.Machine); ok {
 		return slices.ContainsFunc(host.Guests(), isSchema)
 	}

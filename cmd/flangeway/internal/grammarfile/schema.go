@@ -44,7 +44,7 @@ func Schema(source files.File, opts ...grammar.Option) (*Format, error) {
 		return nil, files.At(source.Name).Wrap(err)
 	}
 
-	f := &Format{Grammar: (*grammar.Grammar)(machine.NewGrammar((*machine.Grammar)(g).Machine(), s.source()))}
+	f := &Format{Grammar: machine.Wrap[grammar.Grammar](machine.Of(g).Machine, s.source())}
 	f.Schema = []byte(s.documents[0].schema)
 	for _, d := range s.documents[1:] {
 		f.Referred = append(f.Referred, d.Name)

@@ -16,6 +16,7 @@ import (
 	"github.com/flangeway/flangeway/decode/decodetest"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 )
 
 // naive is the sampler as it is defined: ask the grammar about every token, sort those
@@ -26,7 +27,7 @@ func naive(bias float64) profile.Generator {
 		if err != nil {
 			return decode.Result{}, err
 		}
-		sequence, random := slices.Clone(request.Prompt[decode.Message](prompt).Content().Tokens), rand.New(rand.NewPCG(o.Seed, 1))
+		sequence, random := slices.Clone(prompts.Of(prompt).Tokens), rand.New(rand.NewPCG(o.Seed, 1))
 		vocabulary, text := model.Tokenizer().Vocabulary(), ""
 		for state := g.Start(); !state.Done(); {
 			rows, err := model.Logits(ctx, [][]int{sequence})

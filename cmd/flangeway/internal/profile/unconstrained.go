@@ -11,6 +11,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 )
 
 // Unconstrained is [decode.Generate] with the grammar off: the model may write any
@@ -59,12 +60,12 @@ func Unconstrained(ctx context.Context, model decode.Model, prompt decode.Prompt
 }
 
 func encode(prompt decode.Prompt, t decode.Tokenizer) ([]int, error) {
-	switch c := request.Prompt[decode.Message](prompt).Content(); {
+	switch c := prompts.Of(prompt); {
 	case c.Err != nil:
 		return nil, c.Err
-	case c.Form == request.Text:
+	case c.Form == prompts.Text:
 		return t.Encode(c.Text)
-	case c.Form == request.Chat:
+	case c.Form == prompts.Chat:
 		return t.EncodeChat(c.Messages)
 	default:
 		return slices.Clone(c.Tokens), nil

@@ -34,7 +34,7 @@ var errTooLong = fmt.Errorf("%w: the grammar's texts are longer than %d bytes", 
 func Texts(g *grammar.Grammar, seed uint64) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		known := hints{guestsOf((*machine.Grammar)(g).Machine()), stringsIn(g.Schema())}
+		known := hints{guestsOf(machine.Of(g).Machine), stringsIn(g.Schema())}
 		key, seen := maphash.MakeSeed(), map[uint64]bool{}
 		for tries := 1; ; tries++ {
 			text, err := draw(g, known, random)
@@ -52,7 +52,7 @@ func Texts(g *grammar.Grammar, seed uint64) iter.Seq2[string, error] {
 }
 
 func draw(g *grammar.Grammar, known hints, random *rand.Rand) (string, error) {
-	m := (*machine.Grammar)(g).Machine()
+	m := machine.Of(g).Machine
 	if m == nil {
 		return "", errors.New("the grammar allows nothing")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // Record runs a request's prompt, grammar and options, and always returns their trace.
@@ -17,10 +18,13 @@ func Record(ctx context.Context, model decode.Model, r decode.Request) (*Trace, 
 	if model != nil {
 		model = wholeModel{model}
 	}
-	opts := append(slices.Clip(r.Options), func(o *request.Options) { o.Observer = rec })
+	// The trace states its seed, so the loop must not draw another. If the options are
+	// wrong, Generate says so.
+	options, _ := request.NewOptions(r.Grammar, r.Options)
+	opts := append(slices.Clip(r.Options), decode.Seed(options.Seed), request.Observe(rec))
 	result, err := decode.Generate(ctx, model, r.Prompt, r.Grammar, opts...)
 
-	t := &Trace{Result: result, Err: err, Prompt: rec.prompt, Steps: rec.steps, options: rec.options}
+	t := &Trace{Result: result, Err: err, Prompt: rec.prompt, Steps: rec.steps, options: options}
 	if rec.prompt == nil {
 		return t, err
 	}
@@ -38,11 +42,10 @@ func Record(ctx context.Context, model decode.Model, r decode.Request) (*Trace, 
 // out the logits of the refused tokens.
 type wholeModel struct{ decode.Model }
 
-// A recorder is the [request.Observer] that collects steps.
+// A recorder is the [observe.Observer] that collects steps.
 type recorder struct {
-	prompt  []int
-	options request.Options
-	steps   []Step
+	prompt []int
+	steps  []Step
 
 	// What is known of the place after the steps.
 	next     *distribution
@@ -53,29 +56,27 @@ type recorder struct {
 	previous *distribution
 }
 
-func (r *recorder) Begin(prompt []int, o request.Options) {
-	r.prompt, r.options = slices.Clone(prompt), o
-}
+func (r *recorder) Begin(prompt []int) { r.prompt = slices.Clone(prompt) }
 
 func (r *recorder) Score(logits []float32, allowed constraint.Mask) {
 	r.next = newDistribution(logits, allowed)
 }
 
-func (r *recorder) Add(token int, cause request.Cause) {
-	if cause == request.Chosen && len(r.attempts) > 0 {
+func (r *recorder) Add(token int, cause observe.Cause) {
+	if cause == observe.Chosen && len(r.attempts) > 0 {
 		cause = r.attempts[len(r.attempts)-1].Cause
 	}
 	r.steps = append(r.steps, Step{token, cause, r.attempts, r.next.oddsOf(token)})
 	r.previous, r.next, r.attempts = r.next, nil, nil
 }
 
-func (r *recorder) TakeBack(keep int, cause request.Cause) {
+func (r *recorder) TakeBack(keep int, cause observe.Cause) {
 	dropped := r.steps[keep:]
 	r.next, r.attempts = nil, dropped[0].Attempts
 	if len(dropped) == 1 {
 		r.next = r.previous
 	}
-	if dropped[0].Cause != request.Forced { // those were never the model's wish
+	if dropped[0].Cause != observe.Forced { // those were never the model's wish
 		r.attempts = append(r.attempts, Attempt{tokensOf(dropped), cause})
 	}
 	r.steps, r.previous = r.steps[:keep], nil

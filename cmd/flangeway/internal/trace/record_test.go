@@ -14,7 +14,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // distinctFlags may dead-end: that an item repeats another shows only at its brace.
@@ -62,7 +62,7 @@ var answering = map[string]map[int]float64{
 
 const answerPattern = `[ab]-[0-9]`
 
-func causesOf(steps []Step) (all []request.Cause) {
+func causesOf(steps []Step) (all []observe.Cause) {
 	for _, s := range steps {
 		all = append(all, s.Cause)
 	}
@@ -85,7 +85,7 @@ func assertCandidates(t *testing.T, want, got []Candidate) {
 func TestOddsAreTheModelsOwn(t *testing.T) {
 	trace := record(t, weighted(answering), pattern(t, answerPattern))
 	require.Equal(t, []int{'a', '-', '2'}, tokensOf(trace.Steps))
-	assert.Equal(t, []request.Cause{request.Chosen, request.Forced, request.Chosen}, causesOf(trace.Steps))
+	assert.Equal(t, []observe.Cause{observe.Chosen, observe.Forced, observe.Chosen}, causesOf(trace.Steps))
 	assert.Nil(t, trace.Last)
 
 	for i, want := range []Odds{
@@ -147,7 +147,7 @@ func TestTracesWhatGenerateWrites(t *testing.T) {
 		return logits
 	}
 	model := partialModel{&decodetest.Model{Edit: logitsAfter, Pieces: []string{"true", `{"on":`, "},"}}}
-	seen := map[request.Cause]bool{}
+	seen := map[observe.Cause]bool{}
 	for _, g := range []*grammar.Grammar{schema(t, distinctFlags), pattern(t, `id: [a-z]{1,30}(, and [0-9]+)?;`)} {
 		for seed := range uint64(24) {
 			opts := []decode.Option{decode.Temperature(2), decode.Seed(seed), decode.MaxTokens(8 + int(seed))}
@@ -175,19 +175,19 @@ func TestTracesWhatGenerateWrites(t *testing.T) {
 func TestTokensForTheLimit(t *testing.T) {
 	trace := record(t, decodetest.Say(`"abcdef"`), schema(t, `{"type":"string"}`), decode.MaxTokens(4), decode.FinishWithinLimit())
 	require.Equal(t, `"ab"`, trace.Result.Text)
-	assert.Equal(t, []request.Cause{request.Forced, request.Chosen, request.Chosen, request.Limit}, causesOf(trace.Steps))
+	assert.Equal(t, []observe.Cause{observe.Forced, observe.Chosen, observe.Chosen, observe.Limit}, causesOf(trace.Steps))
 	last := trace.Steps[3]
-	assert.Equal(t, Attempt{[]int{'c'}, request.Limit}, last.Attempts[0])
+	assert.Equal(t, Attempt{[]int{'c'}, observe.Limit}, last.Attempts[0])
 	assertCandidates(t, []Candidate{{'c', 1, true}}, last.Odds.Wanted[:1])
 }
 
 func TestADeadEndLeavesOnlyAnAttempt(t *testing.T) {
 	trace := record(t, decodetest.Say(`[{"on":true},{"on":true}]`), schema(t, distinctFlags))
 	assert.Equal(t, trace.Result.Tokens, tokensOf(trace.Steps))
-	i := slices.Index(causesOf(trace.Steps), request.DeadEnd)
+	i := slices.Index(causesOf(trace.Steps), observe.DeadEnd)
 	require.Positive(t, i)
 	attempt := trace.Steps[i].Attempts[0]
-	assert.Equal(t, request.DeadEnd, attempt.Cause)
+	assert.Equal(t, observe.DeadEnd, attempt.Cause)
 	assert.Equal(t, `[{"on":true},{"on":true`, textOf(trace, append(tokensOf(trace.Steps[:i]), attempt.Tokens...)...))
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // A summary is the few lines above the text.
@@ -58,16 +58,16 @@ func (t *Trace) counts() string {
 	if len(t.Steps) == 0 {
 		return "No token was written."
 	}
-	by := map[request.Cause]int{}
+	by := map[observe.Cause]int{}
 	for _, s := range t.Steps {
 		by[s.Cause]++
 	}
 	var parts []string
 	for cause, words := range []string{
-		request.Chosen: "chosen by the model", request.Forced: "forced",
-		request.Limit: "for the token limit", request.DeadEnd: "after a dead end",
+		observe.Chosen: "chosen by the model", observe.Forced: "forced",
+		observe.Limit: "for the token limit", observe.DeadEnd: "after a dead end",
 	} {
-		if n := by[request.Cause(cause)]; n > 0 {
+		if n := by[observe.Cause(cause)]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, words))
 		}
 	}

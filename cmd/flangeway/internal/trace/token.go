@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // A tokenView is a step as the page shows it.
@@ -32,11 +32,11 @@ type candidateView struct {
 }
 
 // causes has the class and the words for each way to come into the text.
-var causes = map[request.Cause]struct{ class, why string }{
-	request.Chosen:  {"chosen", "The model chose it."},
-	request.Forced:  {"forced", "Forced: the grammar left one way on."},
-	request.Limit:   {"limit", "Taken to end the text within the token limit."},
-	request.DeadEnd: {"dead-end", "Taken to get out of a dead end."},
+var causes = map[observe.Cause]struct{ class, why string }{
+	observe.Chosen:  {"chosen", "The model chose it."},
+	observe.Forced:  {"forced", "Forced: the grammar left one way on."},
+	observe.Limit:   {"limit", "Taken to end the text within the token limit."},
+	observe.DeadEnd: {"dead-end", "Taken to get out of a dead end."},
 }
 
 func newTokenView(s speller, number int, step Step, text string) tokenView {

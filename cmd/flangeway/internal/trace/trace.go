@@ -9,6 +9,7 @@ import (
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
 // A Trace is a generation as far as it went.
@@ -33,7 +34,7 @@ const NoToken = -1
 // A Step is a token of the text, with how it came there.
 type Step struct {
 	Token    int
-	Cause    request.Cause // Limit or DeadEnd also if the model chose it after an attempt
+	Cause    observe.Cause // Limit or DeadEnd also if the model chose it after an attempt
 	Attempts []Attempt     // what was written at this place before
 	Odds     *Odds         // nil if the model gave none
 }
@@ -41,7 +42,7 @@ type Step struct {
 // An Attempt is some tokens that were written and taken back.
 type Attempt struct {
 	Tokens []int
-	Cause  request.Cause
+	Cause  observe.Cause
 }
 
 // Odds are the model's probabilities at one place: the softmax of all its logits, at

@@ -63,7 +63,7 @@ type reading struct {
 
 func readings(g *grammar.Grammar, saved string) (all []reading) {
 	unix := files.Unix(saved)
-	switch (*machine.Grammar)(g).Source().Language {
+	switch machine.Of(g).Source.Language {
 	case machine.JSONSchema:
 		return []reading{respell(trimJSON(unix))}
 	case machine.Spec:

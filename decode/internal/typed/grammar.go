@@ -1,4 +1,5 @@
-package request
+// Package typed holds what a call for a Go value needs, in process and on a server.
+package typed
 
 import (
 	"reflect"

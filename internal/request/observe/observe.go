@@ -1,12 +1,13 @@
-package request
+// Package observe lets this module watch the decoding loop, token by token.
+package observe
 
 import "github.com/flangeway/flangeway/constraint"
 
 // An Observer is told how a local generation goes. It must not change or keep the
 // slices that it is given.
 type Observer interface {
-	// Begin gives the prompt's tokens, and the options with their defaults.
-	Begin(prompt []int, o Options)
+	// Begin gives the prompt's tokens.
+	Begin(prompt []int)
 	// Score gives the model's logits for the next token, and the tokens allowed there.
 	Score(logits []float32, allowed constraint.Mask)
 	// Add says that a token was appended.
@@ -26,10 +27,10 @@ const (
 	DeadEnd              // the text could not be completed
 )
 
-// unobserved is the observer of a generation that nobody watches.
-type unobserved struct{}
+// Nobody is the observer of a generation that is not watched.
+type Nobody struct{}
 
-func (unobserved) Begin([]int, Options)             {}
-func (unobserved) Score([]float32, constraint.Mask) {}
-func (unobserved) Add(int, Cause)                   {}
-func (unobserved) TakeBack(int, Cause)              {}
+func (Nobody) Begin([]int)                      {}
+func (Nobody) Score([]float32, constraint.Mask) {}
+func (Nobody) Add(int, Cause)                   {}
+func (Nobody) TakeBack(int, Cause)              {}
