@@ -93,7 +93,7 @@ func (m *Matcher) finish(limit int, random *rand.Rand) (*machine.Writer, error) 
 		return nil, fmt.Errorf("%w under a token limit of %d", ErrNoRoom, limit)
 	case passed != nil:
 		return nil, fmt.Errorf("%w: %w", ErrNoCompletion, passed)
-	case w.IsWeary():
+	case w.IsOutOfWork():
 		return nil, fmt.Errorf("%w: it needs too many distinct values", ErrNoCompletion)
 	}
 	return nil, errRefused

@@ -48,12 +48,12 @@ func TestWhatIsKeptForRollbackIsBounded(t *testing.T) {
 		text    string
 		passes  bool
 	}{
-		"a new set for each token":  {ofGBNF(wideRule), times("(", 200), true},
-		"one set again and again":   {ofGBNF(`root ::= (`, list(1000, `"w§;"`, "|"), `)*`), times("w1;", 500), false},
-		"new guests for each token": {ofLark(`start: ((`, list(6, `%json {"type":"array"}`, "|"), `) ";")*`), times("[];", 200), true},
-		"one guest for a long text": {ofLark(`start: %json {"type":"array"} ";"`), "[" + times("1,", 20_000), false},
-		"objects of many keys":      {ofSchema(`{"items":{"properties":{`, list(30_000, `"k§":{}`, ","), `}}}`), "[" + times("{},", 1000), true},
-		"items of many kinds":       {ofSchema(`{"items":{"anyOf":[`, list(1000, `{"type":"array","maxItems":¶}`, ","), `]}}`), "[" + times("[],", 200), true},
+		"a new set for each token":       {ofGBNF(wideRule), times("(", 200), true},
+		"one set again and again":        {ofGBNF(`root ::= (`, list(1000, `"w§;"`, "|"), `)*`), times("w1;", 500), false},
+		"new submachines for each token": {ofLark(`start: ((`, list(6, `%json {"type":"array"}`, "|"), `) ";")*`), times("[];", 200), true},
+		"one submachine for a long text": {ofLark(`start: %json {"type":"array"} ";"`), "[" + times("1,", 20_000), false},
+		"objects of many keys":           {ofSchema(`{"items":{"properties":{`, list(30_000, `"k§":{}`, ","), `}}}`), "[" + times("{},", 1000), true},
+		"items of many kinds":            {ofSchema(`{"items":{"anyOf":[`, list(1000, `{"type":"array","maxItems":¶}`, ","), `]}}`), "[" + times("[],", 200), true},
 	} {
 		g, err := c.compile(grammar.WithLimits(limits), limits)
 		require.NoError(t, err)

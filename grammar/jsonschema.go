@@ -64,7 +64,7 @@ func compileSchema(source string, o options) (*Grammar, error) {
 func (g *Grammar) schemas() (schemas []*schema.Schema) {
 	machines := []machine.Machine{machine.Of(g).Machine}
 	if cf, ok := machines[0].(*earley.Machine); ok {
-		machines = cf.Guests()
+		machines = cf.Submachines()
 	}
 	for _, m := range machines {
 		if json, ok := m.(*jsonmachine.Machine); ok {

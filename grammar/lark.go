@@ -31,7 +31,7 @@ func Lark(source string, opts ...Option) (*Grammar, error) {
 		if err != nil {
 			return nil, &rules.Error{Offset: offsetInSchema(o, schema, err), Err: innerError{err}}
 		}
-		return rules.Guest{Machine: machine.Of(g).Machine}, nil
+		return rules.Submachine{Machine: machine.Of(g).Machine}, nil
 	})
 	if err != nil {
 		return nil, locate(origin, err)

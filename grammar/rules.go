@@ -46,5 +46,5 @@ func embed(g *Grammar) rules.Expr {
 	if cf, ok := m.(*earley.Machine); ok {
 		return cf.Root()
 	}
-	return rules.Guest{Machine: m}
+	return rules.Submachine{Machine: m}
 }

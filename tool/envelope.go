@@ -37,7 +37,7 @@ func anyCall(tools []compiled) rules.Expr {
 	each := make(rules.Choice, len(tools))
 	for i, t := range tools {
 		// A name has one spelling, so that the rest of it is forced.
-		each[i] = rules.Sequence{rules.Literal(jsonvalue.Quote(t.name)), space, between, rules.Guest{Machine: t.arguments}}
+		each[i] = rules.Sequence{rules.Literal(jsonvalue.Quote(t.name)), space, between, rules.Submachine{Machine: t.arguments}}
 	}
 	return &rules.Rule{Body: rules.Sequence{spaced(`{`, `"name"`, `:`), each, space, rules.Literal(`}`)}}
 }

@@ -23,11 +23,11 @@ type NamedToken struct{ Token, Offset int }
 // mostWork bounds [Writer.Work].
 const mostWork = 100_000
 
-// WriteOut completes the text. It reports false if the writer is full or weary first,
+// WriteOut completes the text. It reports false if the writer is full or out of work first,
 // or if the machine finds no way on.
 func (w *Writer) WriteOut() bool {
 	for !w.Complete() {
-		if w.IsFull() || w.IsWeary() || !w.Finish(w) {
+		if w.IsFull() || w.IsOutOfWork() || !w.Finish(w) {
 			return false
 		}
 	}
@@ -37,8 +37,8 @@ func (w *Writer) WriteOut() bool {
 // IsFull reports whether more was written than there is room for.
 func (w *Writer) IsFull() bool { return len(w.Text)+len(w.Named) > w.Room }
 
-// IsWeary reports whether a machine has spent more work than it may.
-func (w *Writer) IsWeary() bool { return w.Work > mostWork }
+// IsOutOfWork reports whether a machine has spent more work than it may.
+func (w *Writer) IsOutOfWork() bool { return w.Work > mostWork }
 
 // TryToken adds a token if the state names it.
 func (w *Writer) TryToken(token int) bool {

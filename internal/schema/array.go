@@ -15,17 +15,17 @@ type Array struct {
 	slots    []slot // one for each item of the prefix, and the last for the rest
 	min, max int
 	counts   *contains
-	hints    []*Term
+	hints    []*Conjunction
 	shape    shape
 }
 
 // A slot has the terms of an item that is counted and of one that is not. A term
 // that is empty is nil.
-type slot struct{ counted, other *Term }
+type slot struct{ counted, other *Conjunction }
 
 // A Move is a way to add an item.
 type Move struct {
-	Item    *Term
+	Item    *Conjunction
 	Matches int32 // the count after it
 }
 
@@ -63,7 +63,7 @@ func (s *Schema) array(sh shape) *Array {
 }
 
 // hints narrows a term, which may be nil, by each of some nodes.
-func (s *Schema) hints(t *Term, nodes []*node) (hints []*Term) {
+func (s *Schema) hints(t *Conjunction, nodes []*node) (hints []*Conjunction) {
 	for i := 0; t != nil && i < len(nodes); i++ {
 		if hint := s.usable(append(slices.Clip(t.nodes), nodes[i])...); hint != nil {
 			hints = append(hints, hint)
@@ -73,7 +73,7 @@ func (s *Schema) hints(t *Term, nodes []*node) (hints []*Term) {
 }
 
 // Hints returns the term of a late item, and parts of it that the checks look for.
-func (a *Array) Hints() (item *Term, hints []*Term) {
+func (a *Array) Hints() (item *Conjunction, hints []*Conjunction) {
 	if a.hints == nil {
 		return nil, nil
 	}
@@ -157,7 +157,7 @@ const mostCounted = 10_000
 
 // hasValues reports whether a term may have n distinct values. Containers are not
 // counted, so with one the answer is yes.
-func (s *Schema) hasValues(t *Term, n int) bool {
+func (s *Schema) hasValues(t *Conjunction, n int) bool {
 	shapes := s.shapes(t)
 	for i := range shapes {
 		// An array that needs distinct items cannot be the first of its own.

@@ -25,7 +25,7 @@ type Form struct {
 }
 
 // Form returns the term's form, which the first call builds.
-func (t *Term) Form() *Form {
+func (t *Conjunction) Form() *Form {
 	if f := t.form.Load(); f != nil {
 		return f
 	}
@@ -35,7 +35,7 @@ func (t *Term) Form() *Form {
 	return t.form.Load()
 }
 
-func (s *Schema) form(t *Term) *Form {
+func (s *Schema) form(t *Conjunction) *Form {
 	if f := t.form.Load(); f != nil {
 		must(f, f.Err)
 		return f
@@ -61,7 +61,7 @@ func (s *Schema) form(t *Term) *Form {
 var numberStarts = machine.SetOf("-0123456789")
 
 // scalars returns the part of a term's form that has no containers.
-func (s *Schema) scalars(t *Term) *Form {
+func (s *Schema) scalars(t *Conjunction) *Form {
 	f := new(Form)
 	var names []string
 	var rules []*stringRule

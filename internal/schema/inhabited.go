@@ -23,13 +23,13 @@ type status struct {
 type search struct {
 	round   int
 	nesting int
-	empty   []*Term // found so in this round
+	empty   []*Conjunction // found so in this round
 	wrong   bool
 
 	counting []*shape // that hasValues is looking into
 }
 
-func (s *Schema) inhabited(t *Term) bool {
+func (s *Schema) inhabited(t *Conjunction) bool {
 	if t.known || s.nesting > 0 {
 		return s.probe(t)
 	}
@@ -47,7 +47,7 @@ func (s *Schema) inhabited(t *Term) bool {
 	}
 }
 
-func (s *Schema) probe(t *Term) bool {
+func (s *Schema) probe(t *Conjunction) bool {
 	if t.known {
 		return t.inhabited
 	}
@@ -109,7 +109,7 @@ func (s *Schema) objectHolds(sh shape) bool {
 }
 
 // usable returns the term of the nodes, or nil if it is empty.
-func (s *Schema) usable(nodes ...*node) *Term {
+func (s *Schema) usable(nodes ...*node) *Conjunction {
 	if t := s.term(nodes...); s.inhabited(t) {
 		return t
 	}
@@ -117,7 +117,7 @@ func (s *Schema) usable(nodes ...*node) *Term {
 }
 
 // valueOf returns the term of a key's value, or nil if the key cannot be used.
-func (s *Schema) valueOf(rules []*objectRule, key string) *Term {
+func (s *Schema) valueOf(rules []*objectRule, key string) *Conjunction {
 	s.spend(lookUpCost(rules, key))
 	for _, r := range rules {
 		if r.names != nil && s.judgeKey(r.names, key) != yes {

@@ -22,7 +22,7 @@ type node struct {
 
 	alias    *node // its target, once that is known
 	negation *node
-	term     *Term // of this node alone
+	term     *Conjunction // of this node alone
 	visit    visit
 }
 

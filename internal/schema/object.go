@@ -26,17 +26,17 @@ type Object struct {
 
 	schema   *Schema
 	shape    shape
-	hints    []*Term
+	hints    []*Conjunction
 	patterns []*regex.State // of all rules, in order; nil if empty
-	other    *Term          // the value of other keys, if it is the same for all
+	other    *Conjunction   // the value of other keys, if it is the same for all
 	mu       sync.RWMutex
-	regions  map[string]*Term // the value of other keys, by the patterns that they match
+	regions  map[string]*Conjunction // the value of other keys, by the patterns that they match
 }
 
 // A Member is what an object knows of one key.
 type Member struct {
-	Value *Term // nil if the key cannot be used
-	Rank  int32 // its index in Declared
+	Value *Conjunction // nil if the key cannot be used
+	Rank  int32        // its index in Declared
 }
 
 // HasBit reports whether bit i is set.
@@ -131,7 +131,7 @@ func appendNames(nodes []*node, rules []*objectRule) []*node {
 }
 
 // OtherValue returns the term of an other key's value, or nil if it is empty.
-func (o *Object) OtherValue(spelled []byte) (*Term, error) {
+func (o *Object) OtherValue(spelled []byte) (*Conjunction, error) {
 	if o.other != nil || o.patterns == nil {
 		return o.other, nil
 	}
@@ -164,12 +164,12 @@ func (o *Object) OtherValue(spelled []byte) (*Term, error) {
 }
 
 // Hints returns the term of other keys' values, and parts of it that the checks look for.
-func (o *Object) Hints() (value *Term, hints []*Term) { return o.other, o.hints }
+func (o *Object) Hints() (value *Conjunction, hints []*Conjunction) { return o.other, o.hints }
 
 // Uniform returns the term of all other keys' values, or nil if it depends on the key.
-func (o *Object) Uniform() *Term { return o.other }
+func (o *Object) Uniform() *Conjunction { return o.other }
 
-func (o *Object) buildRegion(r string) (value *Term, err error) {
+func (o *Object) buildRegion(r string) (value *Conjunction, err error) {
 	verdicts := make(region, len(r))
 	for i := range verdicts {
 		verdicts[i] = verdict(r[i])

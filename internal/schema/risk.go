@@ -16,8 +16,8 @@ func (s *Schema) findRisk() bool {
 	defer s.mu.Unlock()
 	// It has a budget of its own, so that asking leaves the texts theirs.
 	room := int64(s.budget.Work) + workPerNode*int64(s.count)
-	queue, seen := []*Term{s.Root}, map[*Term]bool{s.Root: true}
-	visit := func(t *Term) {
+	queue, seen := []*Conjunction{s.Root}, map[*Conjunction]bool{s.Root: true}
+	visit := func(t *Conjunction) {
 		if t != nil && !seen[t] {
 			queue, seen[t] = append(queue, t), true
 		}
@@ -34,7 +34,7 @@ func (s *Schema) findRisk() bool {
 	return risky || err != nil
 }
 
-func (s *Schema) arrayRisk(a *Array, visit func(*Term)) bool {
+func (s *Schema) arrayRisk(a *Array, visit func(*Conjunction)) bool {
 	for _, slot := range a.slots {
 		visit(slot.counted)
 		visit(slot.other)
@@ -59,7 +59,7 @@ func (s *Schema) arrayRisk(a *Array, visit func(*Term)) bool {
 	})
 }
 
-func (s *Schema) objectRisk(o *Object, visit func(*Term)) bool {
+func (s *Schema) objectRisk(o *Object, visit func(*Conjunction)) bool {
 	for _, m := range o.Members {
 		visit(m.Value)
 	}

@@ -6,7 +6,7 @@
 // A node is one subschema as it was written, with its references resolved. All
 // nodes are read and checked at the start.
 //
-// A [Term] is the set of nodes that apply to one value. Its logic (allOf, anyOf,
+// A [Conjunction] is the set of nodes that apply to one value. Its logic (allOf, anyOf,
 // oneOf, not, if) is multiplied out into shapes. A shape is one alternative of
 // one JSON type, with no logic left at its own level; its members and items are
 // terms again. Negation is pushed inward, by listing the ways to break a shape.
@@ -45,15 +45,15 @@ type Options struct {
 
 // A Schema is a compiled JSON Schema. It is safe for concurrent use.
 type Schema struct {
-	Root     *Term
+	Root     *Conjunction
 	options  Options
 	warnings []problem
 	automata *regex.Pool
 
 	mu sync.Mutex // guards all that is built lazily
 	arena
-	terms map[string]*Term // those of several nodes
-	pass  int              // counts the calls of build
+	terms map[string]*Conjunction // those of several nodes
+	pass  int                     // counts the calls of build
 	meter
 	depth int // of terms that are being multiplied out
 	search
@@ -90,7 +90,7 @@ func Compile(source string, options Options) (*Schema, error) {
 }
 
 // compileRoot returns the term of the whole text, which some value must match.
-func (s *Schema) compileRoot(root *node) (*Term, error) {
+func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
 	whole := s.term(root)
 	switch form := whole.Form(); {
 	case form.Err != nil:
@@ -100,7 +100,7 @@ func (s *Schema) compileRoot(root *node) (*Term, error) {
 	case !s.options.ObjectsOnly:
 		return whole, nil
 	}
-	var objects *Term
+	var objects *Conjunction
 	err := s.build(func() { objects = s.term(append(slices.Clip(whole.nodes), s.typeNode(typeOf(jsonvalue.Object)))...) })
 	if err != nil {
 		return nil, &Error{Err: err}

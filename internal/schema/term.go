@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 )
 
-// A Term stands for the values that match all of some nodes. Equal sets of nodes
-// are one Term, so a recursive schema has finitely many.
-type Term struct {
+// A Conjunction stands for the values that match all of some nodes. Equal sets of nodes
+// are one Conjunction, so a recursive schema has finitely many.
+type Conjunction struct {
 	form   atomic.Pointer[Form]
 	schema *Schema
 	nodes  []*node
@@ -21,7 +21,7 @@ type Term struct {
 	status
 }
 
-func (s *Schema) term(nodes ...*node) *Term {
+func (s *Schema) term(nodes ...*node) *Conjunction {
 	var room [8]*node
 	set := room[:0]
 	for _, n := range nodes {
@@ -38,7 +38,7 @@ func (s *Schema) term(nodes ...*node) *Term {
 	slices.SortFunc(set, func(a, b *node) int { return cmp.Compare(a.id, b.id) })
 	if set = slices.Compact(set); len(set) == 1 {
 		if set[0].term == nil {
-			set[0].term = &Term{schema: s, nodes: []*node{set[0]}}
+			set[0].term = &Conjunction{schema: s, nodes: []*node{set[0]}}
 		}
 		return set[0].term
 	}
@@ -50,20 +50,20 @@ func (s *Schema) term(nodes ...*node) *Term {
 	t := s.terms[string(key)]
 	if t == nil {
 		s.spend(4 + len(set))
-		t = &Term{schema: s, nodes: append([]*node(nil), set...)}
+		t = &Conjunction{schema: s, nodes: append([]*node(nil), set...)}
 		put(&s.terms, string(key), t)
 	}
 	return t
 }
 
-func (t *Term) has(n *node) bool {
+func (t *Conjunction) has(n *node) bool {
 	_, ok := slices.BinarySearchFunc(t.nodes, n.id, func(m *node, id int32) int { return cmp.Compare(m.id, id) })
 	return ok
 }
 
 // rawShapes multiplies out a term. It may be called for a term that it is
 // working on, and then works it out again; [Schema.clash] ends that recursion.
-func (s *Schema) rawShapes(t *Term) []shape {
+func (s *Schema) rawShapes(t *Conjunction) []shape {
 	if t.hasRaw {
 		return t.raw
 	}
@@ -86,7 +86,7 @@ func (s *Schema) rawShapes(t *Term) []shape {
 }
 
 // shapes returns the alternatives of a term, some of which may hold nothing.
-func (s *Schema) shapes(t *Term) []shape {
+func (s *Schema) shapes(t *Conjunction) []shape {
 	if t.hasFinal {
 		return t.final
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// Inside sorts what is left of some tokens, from a point between the characters
+// StringTable sorts what is left of some tokens, from a point between the characters
 // of a string. Most are plain: they stay in the string. A few are closers: they
 // have some content, the closing quote, and a tail.
-type Inside struct {
+type StringTable struct {
 	*Trie
 	Plain ByLength // by characters, counting one that is only begun
 
@@ -22,7 +22,7 @@ type Inside struct {
 	ToValue, ToBracket Split
 	Contents           *Trie // the filled ones, by the usual spelling of content and quote
 	LongestContent     int32
-	Odd                *Trie // closers that are in none of those, or nil
+	SlowPath           *Trie // closers that are in none of those, or nil
 
 	words    int      // of a mask; 0 for a table that is too small to need any
 	every    []uint32 // the mask of all its tokens
@@ -31,12 +31,12 @@ type Inside struct {
 }
 
 // IsWhole reports whether the table is that of the whole vocabulary.
-func (in *Inside) IsWhole() bool { return in.words > 0 }
+func (in *StringTable) IsWhole() bool { return in.words > 0 }
 
 // Tails are closers by what follows their quote.
 type Tails struct {
 	Tokens []int32 // nothing does
-	Next   *Outside
+	Next   *StructuralTrie
 }
 
 // A Split sets apart the closers whose tail goes beyond some point.
@@ -79,8 +79,8 @@ const (
 )
 
 // newInside sorts entries, none of which may be empty.
-func newInside(entries []Entry, words int) *Inside {
-	in := &Inside{Trie: NewTrie(entries), words: words}
+func newInside(entries []Entry, words int) *StringTable {
+	in := &StringTable{Trie: NewTrie(entries), words: words}
 	plain := make([]measured, 0, len(entries))
 	regular := make([]bool, len(entries)) // in the trie's order, which the entries now have
 	var bare, filled, contents, odd []Entry
@@ -119,7 +119,7 @@ func newInside(entries []Entry, words int) *Inside {
 		last.tokens = append(last.tokens, e.Token)
 	}
 	if odd != nil {
-		in.Odd = NewTrie(odd)
+		in.SlowPath = NewTrie(odd)
 	}
 	in.sumUp(regular)
 	in.every = newSet(in.tokens, words).mask
@@ -173,7 +173,7 @@ func scan(text []byte) scanned {
 }
 
 // sumUp goes through the nodes backwards, since children come after their parent.
-func (in *Inside) sumUp(regular []bool) {
+func (in *StringTable) sumUp(regular []bool) {
 	in.subtrees = make([]subtree, len(in.nodes))
 	for n := len(in.nodes) - 1; n >= 0; n-- {
 		node, sum := &in.nodes[n], &in.subtrees[n]

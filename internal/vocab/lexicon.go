@@ -4,7 +4,7 @@
 // Any machine can be served by a walk over the trie of all tokens. That is quick
 // where few tokens fit, and takes milliseconds where most do, as in a string. So
 // the lexicon also sorts the tokens by what they are to JSON, once for all
-// schemas: see [Outside] and [Inside].
+// schemas: see [StructuralTrie] and [StringTable].
 package vocab
 
 import (
@@ -22,11 +22,11 @@ type Lexicon struct {
 	All    *Trie
 
 	// What the tokens are between JSON's values, and in a string.
-	Spaces  ByLength // those of nothing but whitespace
-	Outside *Outside // the others that can start between values
-	Odd     *Trie    // but for the few that Outside is not made for
-	Inside  *Inside
-	Quoted  *Trie // the tokens that hold a quote
+	Spaces         ByLength        // those of nothing but whitespace
+	StructuralTrie *StructuralTrie // the others that can start between values
+	SlowPath       *Trie           // but for the few that StructuralTrie is not made for
+	StringTable    *StringTable
+	Quoted         *Trie // the tokens that hold a quote
 
 	enders []int32 // the tokens that may be overruns
 }
@@ -40,8 +40,8 @@ func New(pieces [][]byte) *Lexicon {
 		}
 	}
 	words := (len(pieces) + 31) / 32
-	l := &Lexicon{Pieces: pieces, Inside: newInside(entries, words)}
-	l.All = l.Inside.Trie
+	l := &Lexicon{Pieces: pieces, StringTable: newInside(entries, words)}
+	l.All = l.StringTable.Trie
 	var spaces []measured
 	var regular, odd, quoted []Entry
 	for _, e := range entries {
@@ -61,8 +61,8 @@ func New(pieces [][]byte) *Lexicon {
 			regular = append(regular, e)
 		}
 	}
-	l.Spaces, l.Outside = newByLength(spaces, words), newOutside(regular)
-	l.Odd, l.Quoted = NewTrie(odd), NewTrie(quoted)
+	l.Spaces, l.StructuralTrie = newByLength(spaces, words), newOutside(regular)
+	l.SlowPath, l.Quoted = NewTrie(odd), NewTrie(quoted)
 	return l
 }
 
@@ -89,8 +89,8 @@ func (l *Lexicon) Fill(s machine.State, mask []uint32) error {
 		tokens.List = l.All.Walk(Root, s, tokens.List)
 	}
 	tokens.write(mask)
-	slices.Sort(tokens.Doubtful)
-	for _, token := range slices.Compact(tokens.Doubtful) {
+	slices.Sort(tokens.Recheck)
+	for _, token := range slices.Compact(tokens.Recheck) {
 		bitmask.Set(mask, int(token), machine.Takes(s, l.Pieces[token]))
 	}
 	err := tokens.Err

@@ -8,31 +8,31 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// Outside is a trie of what is left of some tokens, from a point outside any
+// StructuralTrie is a trie of what is left of some tokens, from a point outside any
 // string. A run of whitespace is one space in it, so `",\n\n` and `", ` are judged
-// once, and what follows an opening quote is an [Inside].
-type Outside struct {
+// once, and what follows an opening quote is an [StringTable].
+type StructuralTrie struct {
 	Edges  []Edge
 	Digits *Trie // the tokens of which only digits are left, or nil
 }
 
-// An Edge is a byte that some of an [Outside]'s tokens go on with.
+// An Edge is a byte that some of an [StructuralTrie]'s tokens go on with.
 type Edge struct {
 	Label  byte
-	Tokens []int32  // those that end with it
-	Next   *Outside // the others, if the label is not a quote; may be nil
-	String *Inside  // the others, if it is; may be nil
+	Tokens []int32         // those that end with it
+	Next   *StructuralTrie // the others, if the label is not a quote; may be nil
+	String *StringTable    // the others, if it is; may be nil
 }
 
-// LongestGap is the most whitespace that one space in an [Outside] stands for.
+// LongestGap is the most whitespace that one space in an [StructuralTrie] stands for.
 const LongestGap = 16
 
 // newOutside returns nil for no entries. None may be empty.
-func newOutside(entries []Entry) *Outside {
+func newOutside(entries []Entry) *StructuralTrie {
 	if len(entries) == 0 {
 		return nil
 	}
-	o := new(Outside)
+	o := new(StructuralTrie)
 	var digits []Entry
 	var byLabel [256][]Entry
 	for _, e := range entries {

@@ -32,7 +32,7 @@ var (
 //
 // A text's greatest length falls with every token, which would make every step a
 // cache miss. So it looks up the text without that bound, and cuts by length.
-func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
+func (in *StringTable) AddPlain(text schema.Text, to *Tokens) {
 	if text.State == nil {
 		to.Add(in.Plain.UpTo(text.Max))
 		return
@@ -60,20 +60,20 @@ func (in *Inside) AddPlain(text schema.Text, to *Tokens) {
 	}
 	for _, token := range doubtful {
 		if bitmask.Has(f.mask, int(token)) {
-			to.Doubtful = append(to.Doubtful, token)
+			to.Recheck = append(to.Recheck, token)
 		}
 	}
 }
 
 // AddRest adds the tokens that go on with a character under way, and stay in the
 // string. That is rare enough not to be cached.
-func (in *Inside) AddRest(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
+func (in *StringTable) AddRest(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
 	w := in.walkPattern(text, reader)
 	defer w.Release()
 	to.List, to.Walked = w.appendTo(to.List), to.Walked+w.walked
 }
 
-func (in *Inside) fit(text schema.Text, to *Tokens) *fit {
+func (in *StringTable) fit(text schema.Text, to *Tokens) *fit {
 	key := textKey{in.id, text}
 	f, ok := fits.Get(key)
 	if ok {
@@ -92,7 +92,7 @@ func (in *Inside) fit(text schema.Text, to *Tokens) *fit {
 }
 
 // Ending returns, sorted, the filled closers whose content a text can end with.
-func (in *Inside) Ending(text schema.Text) []int32 {
+func (in *StringTable) Ending(text schema.Text) []int32 {
 	if text.Min > in.LongestContent {
 		return nil
 	}

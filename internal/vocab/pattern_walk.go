@@ -16,7 +16,7 @@ type patternWalk struct {
 }
 
 // walkPattern finds the tokens that stay in the string. The caller must release the walk.
-func (in *Inside) walkPattern(text schema.Text, reader jsonvalue.CharReader) patternWalk {
+func (in *StringTable) walkPattern(text schema.Text, reader jsonvalue.CharReader) patternWalk {
 	w := patternWalk{Picker: in.NewPicker()}
 	w.walk(Root, text, reader)
 	return w

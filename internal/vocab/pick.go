@@ -11,7 +11,7 @@ import (
 // A Picker gathers the tokens of a table by the nodes of its trie, which it must be
 // given in the order of their keys. Neighbours merge, so a subtree costs no more than a token.
 type Picker struct {
-	*Inside
+	*StringTable
 	found []tokenRange // ascending
 	count int
 }
@@ -21,15 +21,15 @@ type tokenRange struct{ lo, hi int32 }
 var pickers = sync.Pool{New: func() any { return new(Picker) }}
 
 // NewPicker returns a picker with no tokens, which the caller must release.
-func (in *Inside) NewPicker() *Picker {
+func (in *StringTable) NewPicker() *Picker {
 	p := pickers.Get().(*Picker)
-	*p = Picker{Inside: in, found: p.found[:0]}
+	*p = Picker{StringTable: in, found: p.found[:0]}
 	return p
 }
 
 // Release ends the use of p.
 func (p *Picker) Release() {
-	p.Inside = nil
+	p.StringTable = nil
 	pickers.Put(p)
 }
 
@@ -99,7 +99,7 @@ func (c *Cover) Worth() int {
 }
 
 // Covers reports whether the byte that leads to n, and all below it, lie within c.
-func (in *Inside) Covers(c *Cover, n Node) bool {
+func (in *StringTable) Covers(c *Cover, n Node) bool {
 	sum := &in.subtrees[n]
 	return sum.ascii[0]&^c.ascii[0]|sum.ascii[1]&^c.ascii[1] == 0 && sum.height <= c.height
 }

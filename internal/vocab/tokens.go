@@ -8,12 +8,12 @@ import (
 
 // Tokens gathers a mask as a few ready-made ones and a list of further tokens.
 type Tokens struct {
-	List     []int32
-	Doubtful []int32 // to be judged one by one, whatever the rest says of them
-	Err      error   // the limit that kept a filler from finding them all
-	Walked   int     // the nodes of tries that patterns were run down, for the filler to account for
-	bases    []base
-	words    int // of the mask
+	List    []int32
+	Recheck []int32 // to be judged one by one, whatever the rest says of them
+	Err     error   // the limit that kept a filler from finding them all
+	Walked  int     // the nodes of tries that patterns were run down, for the filler to account for
+	bases   []base
+	words   int // of the mask
 }
 
 // A base is the tokens of a mask that are also within another, if that is not nil.
@@ -24,7 +24,7 @@ var scratch = sync.Pool{New: func() any { return new(Tokens) }}
 func (t *Tokens) reset() {
 	clear(t.bases)
 	t.Walked = 0
-	t.List, t.Doubtful, t.bases, t.Err = t.List[:0], t.Doubtful[:0], t.bases[:0], nil
+	t.List, t.Recheck, t.bases, t.Err = t.List[:0], t.Recheck[:0], t.bases[:0], nil
 }
 
 // Add adds a set.

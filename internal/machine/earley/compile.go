@@ -118,7 +118,7 @@ func (c *compiler) emit(e rules.Expr, next pc) pc {
 		return c.emitRepeat(e, next)
 	case rules.Pattern:
 		return c.emitPattern(e, next)
-	case rules.Guest:
+	case rules.Submachine:
 		id, ok := c.guestIDs[e.Machine]
 		if !ok {
 			id = int32(len(c.guests))

@@ -9,7 +9,7 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
-// Fill implements [vocab.Filler]. The set's tokens are found once and kept. Guests
+// Fill implements [vocab.Filler]. The set's tokens are found once and kept. Submachines
 // find their own, and only the tokens that cross into or out of one are tried.
 func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 	if s.overloaded(s.kept) {
@@ -45,7 +45,7 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 				tokens.AddMask(s.machine.tokens[in.arg].mask)
 			}
 		}
-		tokens.Doubtful = slices.DeleteFunc(tokens.Doubtful, func(token int32) bool { return s.Names(int(token)) })
+		tokens.Recheck = slices.DeleteFunc(tokens.Recheck, func(token int32) bool { return s.Names(int(token)) })
 	}
 }
 

@@ -80,8 +80,8 @@ func (m *Machine) Bind(v machine.Vocabulary) (machine.Machine, error) {
 // Root returns what m was compiled from, to make it a part of another grammar.
 func (m *Machine) Root() *rules.Rule { return m.root }
 
-// Guests returns the machines of other kinds that m runs.
-func (m *Machine) Guests() []machine.Machine {
+// Submachines returns the machines of other kinds that m runs.
+func (m *Machine) Submachines() []machine.Machine {
 	machines := make([]machine.Machine, len(m.guests))
 	for i, g := range m.guests {
 		machines[i] = g.Machine

@@ -23,7 +23,7 @@ func (m *Machine) tokensOf(s *set, l *vocab.Lexicon) (*setTokens, error) {
 	if found, ok := tokensOfSets.Get(key); ok {
 		return found, nil
 	}
-	w := walker{Machine: m, Picker: l.Inside.NewPicker(), room: m.budget.Work}
+	w := walker{Machine: m, Picker: l.StringTable.NewPicker(), room: m.budget.Work}
 	defer w.Release()
 	if w.walk(vocab.Root, 0, s); w.err != nil {
 		return nil, w.err

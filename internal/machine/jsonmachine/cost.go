@@ -18,8 +18,8 @@ import (
 // cheapest choice at every point comes to an end.
 type costs struct {
 	mu    sync.Mutex
-	known map[*schema.Term]int
-	tried map[*schema.Term]bool // in this round
+	known map[*schema.Conjunction]int
+	tried map[*schema.Conjunction]bool // in this round
 	depth int
 	room  int // for the effort of the search under way
 }
@@ -28,7 +28,7 @@ const endless = math.MaxInt32 / 2
 
 // of returns the cost of a term, and the effort to find it. Where that is more
 // than there is room for, the cost is endless.
-func (c *costs) of(t *schema.Term, room int) (cost, effort int) {
+func (c *costs) of(t *schema.Conjunction, room int) (cost, effort int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for c.room = room; ; {
@@ -44,7 +44,7 @@ func (c *costs) pay(effort int) bool {
 	return c.room >= 0
 }
 
-func (c *costs) search(t *schema.Term) int {
+func (c *costs) search(t *schema.Conjunction) int {
 	if cost, ok := c.known[t]; ok {
 		return cost
 	}
@@ -52,10 +52,10 @@ func (c *costs) search(t *schema.Term) int {
 		return endless
 	}
 	if c.known == nil {
-		c.known = map[*schema.Term]int{}
+		c.known = map[*schema.Conjunction]int{}
 	}
 	if c.tried == nil {
-		c.tried = map[*schema.Term]bool{}
+		c.tried = map[*schema.Conjunction]bool{}
 	}
 	const termEffort = 32
 	c.pay(termEffort + startsEffort(t.Form()))
@@ -96,7 +96,7 @@ func startsEffort(f *schema.Form) int {
 }
 
 // starts lists the ways to start a value.
-func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Term) int, pay func(effort int) bool) (moves []move) {
+func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Conjunction) int, pay func(effort int) bool) (moves []move) {
 	if f.Err != nil {
 		return nil
 	}
@@ -140,7 +140,7 @@ func textCost(t schema.Text) int {
 }
 
 // arrayCost is that of the items still needed, and of the bracket.
-func arrayCost(a *schema.Array, items, matches int32, cost func(*schema.Term) int) int {
+func arrayCost(a *schema.Array, items, matches int32, cost func(*schema.Conjunction) int) int {
 	const mostCounted = 1000 // enough to tell that this is a dear way
 	total := 1
 	for n := 0; !a.Ends(items, matches) && total < endless && n < mostCounted; n++ {
@@ -156,7 +156,7 @@ func arrayCost(a *schema.Array, items, matches int32, cost func(*schema.Term) in
 }
 
 // objectCost is that of the members still needed, and of the brace.
-func objectCost(o *schema.Object, count int32, isOpen func(key int32) bool, cost func(*schema.Term) int) int {
+func objectCost(o *schema.Object, count int32, isOpen func(key int32) bool, cost func(*schema.Conjunction) int) int {
 	total, cheapest := 1, endless
 	for _, key := range o.Declared {
 		if schema.HasBit(o.Required, key) && isOpen(key) {
@@ -177,11 +177,11 @@ func objectCost(o *schema.Object, count int32, isOpen func(key int32) bool, cost
 	return add(total, int(min(int64(cheapest)*int64(o.Min-count), endless)))
 }
 
-func memberCost(o *schema.Object, key int32, cost func(*schema.Term) int) int {
+func memberCost(o *schema.Object, key int32, cost func(*schema.Conjunction) int) int {
 	return add(len(`,":`)+len(o.Spelled[key]), cost(o.Members[key].Value))
 }
 
-func otherCost(o *schema.Object, cost func(*schema.Term) int) int {
+func otherCost(o *schema.Object, cost func(*schema.Conjunction) int) int {
 	value := 16 // a guess, where it depends on the key
 	if o.Uniform() != nil {
 		value = cost(o.Uniform())

@@ -23,7 +23,7 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 	switch {
 	case s.mode == done:
 	case s.mode == inString && s.chars.Between():
-		f.inside(l.Inside)
+		f.inside(l.StringTable)
 	case s.mode == inString:
 		f.midCharacter(l)
 	case s.run > 0 && s.run+vocab.LongestGap > s.spaceCap():
@@ -34,8 +34,8 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 			f.Add(l.Spaces.UpTo(s.spaceCap() - s.run + 1))
 		}
 		s.restore(&before)
-		f.outside(l.Outside)
-		f.List = l.Odd.Walk(vocab.Root, s, f.List)
+		f.outside(l.StructuralTrie)
+		f.List = l.SlowPath.Walk(vocab.Root, s, f.List)
 	}
 	if s.mode == inString {
 		for i := s.scalar.lo; i < s.scalar.hi; i++ {
@@ -51,7 +51,7 @@ func (s *state) Nesting() (vocab.Nesting, bool) {
 	return n, s.mode != inWord || s.frame != 0
 }
 
-func (f filler) outside(o *vocab.Outside) {
+func (f filler) outside(o *vocab.StructuralTrie) {
 	if o == nil {
 		return
 	}

@@ -52,7 +52,7 @@ func (f filler) names(t *vocab.Trie, c *cursor, worthKeeping bool) {
 	}
 	key := namesKey{c.names, t.ID(), c.lo, at}
 	all := f.allNames(key, t, c)
-	if f.Doubtful = append(f.Doubtful, all.closers...); !f.isKey {
+	if f.Recheck = append(f.Recheck, all.closers...); !f.isKey {
 		f.Add(all.plain)
 		return
 	}
@@ -89,7 +89,7 @@ func (f filler) allNames(key namesKey, t *vocab.Trie, c *cursor) *namesTokens {
 	}
 	var found vocab.Tokens
 	filler{f.state, &found}.walkNames(t, vocab.Root, c, c.span, int(key.at), true)
-	all = &namesTokens{f.NewSet(found.List), found.Doubtful}
+	all = &namesTokens{f.NewSet(found.List), found.Recheck}
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	if cache.entries == nil || len(cache.entries) == mostNamesTokens {
@@ -130,7 +130,7 @@ func (f filler) walkNames(t *vocab.Trie, n vocab.Node, c *cursor, names span, at
 			f.List = append(f.List, t.Tokens(child)...)
 			f.walkNames(t, child, c, same, at+1, all)
 		case n != vocab.Root:
-			f.Doubtful = append(f.Doubtful, t.Below(child)...)
+			f.Recheck = append(f.Recheck, t.Below(child)...)
 		}
 	}
 }

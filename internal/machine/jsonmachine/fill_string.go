@@ -20,9 +20,9 @@ func (f filler) payForText() {
 
 // inside finds the tokens of a table in a string, between two characters. The
 // state takes a token if any cursor does, so each cursor adds its own.
-func (f filler) inside(in *vocab.Inside) {
-	if in.Odd != nil {
-		f.List = in.Odd.Walk(vocab.Root, f.state, f.List)
+func (f filler) inside(in *vocab.StringTable) {
+	if in.SlowPath != nil {
+		f.List = in.SlowPath.Walk(vocab.Root, f.state, f.List)
 	}
 	if c := f.cursors[f.scalar.lo]; f.scalar.hi-f.scalar.lo == 1 && c.isFree() && !f.isKey && !f.top().watched {
 		// The usual string: it can end with any content, or none.
@@ -67,7 +67,7 @@ func (f filler) midCharacter(l *vocab.Lexicon) {
 		} else if c.names != nil {
 			f.names(l.All, &c, false)
 		} else {
-			l.Inside.AddRest(c.text.Skip(f.run), f.chars, f.Tokens)
+			l.StringTable.AddRest(c.text.Skip(f.run), f.chars, f.Tokens)
 			f.payForText()
 		}
 	}
@@ -92,7 +92,7 @@ func (f filler) tails(tails *vocab.Tails) {
 // a string seldom depends on what it says, so it ends the string as it stands and
 // keeps those of the tails' tokens whose content would have fitted. The tails
 // that reach a point where the content does matter, it doubts.
-func (f filler) closeFilled(in *vocab.Inside, c *cursor, left schema.Text) {
+func (f filler) closeFilled(in *vocab.StringTable, c *cursor, left schema.Text) {
 	if !in.Filled.Exist() {
 		return
 	}
@@ -102,22 +102,22 @@ func (f filler) closeFilled(in *vocab.Inside, c *cursor, left schema.Text) {
 			return
 		}
 	}
-	found, doubted := len(f.List), len(f.Doubtful)
+	found, doubted := len(f.List), len(f.Recheck)
 	owner, tails := f.keyOwner(c), &in.Filled
 	switch watched := f.top().watched; {
 	case left.Unescaped, owner != nil && owner.object.Inexact, owner == nil && watched && f.hasUniqueItems():
-		tails, f.Doubtful = nil, append(f.Doubtful, in.Contents.Below(vocab.Root)...)
+		tails, f.Recheck = nil, append(f.Recheck, in.Contents.Below(vocab.Root)...)
 	case owner != nil && (watched || owner.object.Uniform() == nil):
-		tails, f.Doubtful = &in.ToValue.Short, append(f.Doubtful, in.ToValue.Beyond...)
+		tails, f.Recheck = &in.ToValue.Short, append(f.Recheck, in.ToValue.Beyond...)
 	case watched:
-		tails, f.Doubtful = &in.ToBracket.Short, append(f.Doubtful, in.ToBracket.Beyond...)
+		tails, f.Recheck = &in.ToBracket.Short, append(f.Recheck, in.ToBracket.Beyond...)
 	}
 	before := f.place
 	if tails != nil && f.pretendEnd(c, owner) {
 		f.tails(tails)
 	}
 	if f.restore(&before); fitting != nil && len(fitting) < len(in.Contents.Below(vocab.Root)) {
-		f.List, f.Doubtful = keepFrom(f.List, found, fitting), keepFrom(f.Doubtful, doubted, fitting)
+		f.List, f.Recheck = keepFrom(f.List, found, fitting), keepFrom(f.Recheck, doubted, fitting)
 	}
 }
 

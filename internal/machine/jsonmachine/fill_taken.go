@@ -52,7 +52,7 @@ func (d doubter) followNames(n vocab.Node, names *schema.Names, within span, at 
 func (d doubter) follow(n vocab.Node, label byte) (vocab.Node, bool) {
 	child, ok := d.trie.Child(n, label)
 	if ok {
-		d.Doubtful = append(d.Doubtful, d.trie.Tokens(child)...)
+		d.Recheck = append(d.Recheck, d.trie.Tokens(child)...)
 	}
 	return child, ok
 }
@@ -66,7 +66,7 @@ func (d doubter) doubtEscapes(n vocab.Node) {
 	if backslash, ok := d.follow(n, '\\'); ok {
 		for _, letter := range []byte("u/") {
 			if child, ok := d.trie.Child(backslash, letter); ok {
-				d.Doubtful = append(d.Doubtful, d.trie.Below(child)...)
+				d.Recheck = append(d.Recheck, d.trie.Below(child)...)
 			}
 		}
 	}

@@ -93,7 +93,7 @@ func (f finisher) varies() bool {
 	return f.w.Random != nil && f.top().watched && f.w.Random.IntN(2) == 0
 }
 
-func (f finisher) cost(t *schema.Term) int {
+func (f finisher) cost(t *schema.Conjunction) int {
 	cost, effort := f.costs.of(t, f.budget.Work-f.w.Effort/2)
 	f.w.Effort += 2 * (1 + effort)
 	return cost
@@ -155,9 +155,9 @@ func (f finisher) startValue() bool {
 }
 
 // hint returns a part of a thread's item that a check is known to look for, or nil.
-func (f finisher) hint(t *thread) *schema.Term {
-	var item *schema.Term
-	var hints []*schema.Term
+func (f finisher) hint(t *thread) *schema.Conjunction {
+	var item *schema.Conjunction
+	var hints []*schema.Conjunction
 	if t.array != nil {
 		item, hints = t.array.Hints()
 	} else if t.object != nil {

@@ -176,7 +176,7 @@ func (s *state) useKnown(t *thread, index int32) {
 	}
 }
 
-func (s *state) useOther(t *thread, value *schema.Term) {
+func (s *state) useOther(t *thread, value *schema.Conjunction) {
 	if t.item = value; s.Ordered {
 		s.narrow(t, int32(len(t.object.Declared)))
 	}

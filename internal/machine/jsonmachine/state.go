@@ -73,9 +73,9 @@ type frame struct {
 type thread struct {
 	object *schema.Object
 	array  *schema.Array
-	item   *schema.Term // of the value that is next or under way
-	leader int32        // the first live thread that asks the same of that value
-	owner  int32        // the leader that this thread serves, in the frame below
+	item   *schema.Conjunction // of the value that is next or under way
+	leader int32               // the first live thread that asks the same of that value
+	owner  int32               // the leader that this thread serves, in the frame below
 
 	tally    int32 // an object's required keys still missing; an array's matches of "contains"
 	used     int32 // how many known keys were given

@@ -9,7 +9,7 @@ import (
 // follow one leader, and the value is read once for them all. Without that, the
 // threads of a recursive schema would multiply at each level.
 type wish struct {
-	item   *schema.Term
+	item   *schema.Conjunction
 	unique bool
 }
 

@@ -43,8 +43,8 @@ type Pattern struct {
 	Budget int // if not 0, the most tokens that may start in it
 }
 
-// A Guest is the texts of another kind of machine, of which none is empty.
-type Guest struct{ Machine machine.Machine }
+// A Submachine is the texts of another kind of machine, of which none is empty.
+type Submachine struct{ Machine machine.Machine }
 
 // A Token is one token of a vocabulary, matched by what it is and not by its bytes.
 //
@@ -61,14 +61,14 @@ type Token struct {
 // An IDRange is the tokens from Lo to Hi, both included.
 type IDRange struct{ Lo, Hi int }
 
-func (*Rule) isExpr()    {}
-func (Literal) isExpr()  {}
-func (Sequence) isExpr() {}
-func (Choice) isExpr()   {}
-func (Repeat) isExpr()   {}
-func (Pattern) isExpr()  {}
-func (Guest) isExpr()    {}
-func (Token) isExpr()    {}
+func (*Rule) isExpr()      {}
+func (Literal) isExpr()    {}
+func (Sequence) isExpr()   {}
+func (Choice) isExpr()     {}
+func (Repeat) isExpr()     {}
+func (Pattern) isExpr()    {}
+func (Submachine) isExpr() {}
+func (Token) isExpr()      {}
 
 // An Error is something wrong at one place of a grammar's source.
 type Error struct {

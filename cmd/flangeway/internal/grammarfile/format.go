@@ -54,7 +54,7 @@ func (s Source) Compile(opts ...grammar.Option) (*Format, error) {
 func (f *Format) HasSchema() bool {
 	m := machine.Of(f.Grammar).Machine
 	if host, ok := m.(*earley.Machine); ok {
-		return slices.ContainsFunc(host.Guests(), isSchema)
+		return slices.ContainsFunc(host.Submachines(), isSchema)
 	}
 	return isSchema(m)
 }

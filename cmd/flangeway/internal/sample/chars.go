@@ -162,7 +162,7 @@ func (w *writer) roam() {
 			choices--
 		}
 		switch {
-		case !free && w.visit(groups):
+		case !free && w.enter(groups):
 		case free && !spoke && w.speak():
 		case free && spoke && w.leave(groups, ordinary):
 		case !w.writeChar(groups):
@@ -227,7 +227,7 @@ func (w *writer) leave(groups []group, ordinary effect) bool {
 		return w.speak()
 	}
 	for i, r := range way {
-		if w.visitInstead(way[i:]) || !w.Try(string(r)) || len(w.Text) > roomy {
+		if w.enterInstead(way[i:]) || !w.Try(string(r)) || len(w.Text) > roomy {
 			break
 		}
 		if _, free := freeText(w.groups()); !free {

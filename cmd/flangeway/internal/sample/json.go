@@ -20,7 +20,7 @@ const (
 )
 
 // value writes a value of a term, such that the text can go on.
-func (w *writer) value(t *schema.Term, depth int) bool {
+func (w *writer) value(t *schema.Conjunction, depth int) bool {
 	for try := 0; try < 3 && depth < deep && !w.givesUp(); try++ {
 		ways := w.ways(t.Form(), depth)
 		if len(ways) == 0 {
@@ -47,7 +47,7 @@ func (w *writer) isAfterValue() bool {
 
 // shortestValue lets the machine write a value, if that is short.
 func (w *writer) shortestValue() bool {
-	for start := len(w.Text); len(w.Text)-start < roomy && !w.IsWeary() && w.Finish(&w.Writer); {
+	for start := len(w.Text); len(w.Text)-start < roomy && !w.IsOutOfWork() && w.Finish(&w.Writer); {
 		if json.Valid(w.Text[start:]) && w.isAfterValue() {
 			return true
 		}
@@ -129,7 +129,7 @@ func (w *writer) object(o *schema.Object, depth int) bool {
 		return false
 	}
 	var count int32
-	member := func(key func() (value *schema.Term)) bool {
+	member := func(key func() (value *schema.Conjunction)) bool {
 		ok := w.attempt(func() bool {
 			if !w.separate(count) {
 				return false
@@ -151,7 +151,7 @@ func (w *writer) object(o *schema.Object, depth int) bool {
 		if !needed && (w.isSpent(depth) || w.Random.Float64() > share) {
 			continue
 		}
-		if !member(func() *schema.Term { return w.knownKey(o, i) }) && required {
+		if !member(func() *schema.Conjunction { return w.knownKey(o, i) }) && required {
 			return false
 		}
 	}
@@ -161,7 +161,7 @@ func (w *writer) object(o *schema.Object, depth int) bool {
 		wanted += 1 + w.Random.Int32N(2)
 	}
 	for misses := 0; len(o.Others) > 0 && misses < 8 && (count < wanted || !w.takes("}")); {
-		if member(func() *schema.Term { return w.otherKey(o) }) && count <= max(wanted, o.Min) {
+		if member(func() *schema.Conjunction { return w.otherKey(o) }) && count <= max(wanted, o.Min) {
 			misses = 0
 		} else {
 			misses++
@@ -172,14 +172,14 @@ func (w *writer) object(o *schema.Object, depth int) bool {
 }
 
 // knownKey and otherKey write a key, and return the term of its value or nil.
-func (w *writer) knownKey(o *schema.Object, i int32) *schema.Term {
+func (w *writer) knownKey(o *schema.Object, i int32) *schema.Conjunction {
 	if !w.Try(`"` + o.Spelled[i]) {
 		return nil
 	}
 	return o.Members[i].Value
 }
 
-func (w *writer) otherKey(o *schema.Object) *schema.Term {
+func (w *writer) otherKey(o *schema.Object) *schema.Conjunction {
 	start, text := len(w.Text), pick(w, o.Others)
 	switch {
 	case o.Checks.Exist() && len(w.mentioned) > 0 && w.oneIn(2) && w.Try(jsonvalue.Quote(pick(w, w.mentioned))):

@@ -22,9 +22,9 @@ import (
 const maxSize = 128 << 10
 
 const (
-	attempts      = 60 // at one sample, since a schema may have dead ends
-	wearyAttempts = 4  // among them, that use up all the work that a machine may do
-	repeats       = 8  // of earlier samples, before one is let through
+	attempts          = 60 // at one sample, since a schema may have dead ends
+	exhaustedAttempts = 4  // among them, that use up all the work that a machine may do
+	repeats           = 8  // of earlier samples, before one is let through
 )
 
 var errTooLong = fmt.Errorf("%w: the grammar's texts are longer than %d bytes", grammar.ErrLimit, maxSize)
@@ -34,7 +34,7 @@ var errTooLong = fmt.Errorf("%w: the grammar's texts are longer than %d bytes", 
 func Texts(g *grammar.Grammar, seed uint64) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		known := hints{guestsOf(machine.Of(g).Machine), stringsIn(g.Schema())}
+		known := hints{submachinesOf(machine.Of(g).Machine), stringsIn(g.Schema())}
 		key, seen := maphash.MakeSeed(), map[uint64]bool{}
 		for tries := 1; ; tries++ {
 			text, err := draw(g, known, random)
@@ -56,8 +56,8 @@ func draw(g *grammar.Grammar, known hints, random *rand.Rand) (string, error) {
 	if m == nil {
 		return "", errors.New("the grammar allows nothing")
 	}
-	attempt, weary, overflowed := 0, 0, false
-	for ; attempt < attempts && weary < wearyAttempts; attempt++ {
+	attempt, exhausted, overflowed := 0, 0, false
+	for ; attempt < attempts && exhausted < exhaustedAttempts; attempt++ {
 		w := newWriter(m, random)
 		w.hints = known
 		shortest := attempt%4 == 3 || overflowed // the way that is least likely to go astray
@@ -73,8 +73,8 @@ func draw(g *grammar.Grammar, known hints, random *rand.Rand) (string, error) {
 		if overflowed = w.IsFull(); overflowed && shortest {
 			return "", errTooLong
 		}
-		if w.IsWeary() {
-			weary++
+		if w.IsOutOfWork() {
+			exhausted++
 		}
 	}
 	return "", fmt.Errorf("found no complete text in %d attempts; the grammar may allow none, or only very long ones", attempt)
@@ -82,8 +82,8 @@ func draw(g *grammar.Grammar, known hints, random *rand.Rand) (string, error) {
 
 // hints are what a state cannot tell of its grammar.
 type hints struct {
-	guests    []guest
-	mentioned []string // keys that a check at the end of an object may be waiting for
+	submachines []submachine
+	mentioned   []string // keys that a check at the end of an object may be waiting for
 }
 
 // A writer makes up one text.

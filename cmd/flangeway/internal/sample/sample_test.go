@@ -114,7 +114,7 @@ func TestAGrammarWithoutShortTextsIsAnError(t *testing.T) {
 	assert.ErrorIs(t, last, grammar.ErrLimit)
 }
 
-func TestAWearyingSearchIsGivenUpEarly(t *testing.T) {
+func TestAnExhaustingSearchIsGivenUpEarly(t *testing.T) {
 	g, err := grammar.JSONSchema([]byte(`{"type":"array","items":{"type":"integer"},"uniqueItems":true,"minItems":1000000}`))
 	require.NoError(t, err)
 	var last error
