@@ -17,7 +17,7 @@ import (
 // appends forced tokens (forced.go), sees whether the text is done or the limit is reached,
 // and fills the mask. step then asks the model, for one generation or a batch of them, and
 // draws a token for each (step.go, sample.go). Either half may take tokens back, to stay
-// within the limit or to leave a dead end (exit.go).
+// within the limit or to leave a dead end (fallback.go).
 
 // A generation is one request on its way. Between calls of the model it is either
 // over, or waiting for the logits after its sequence with its mask filled.
@@ -38,8 +38,8 @@ type generation struct {
 	text       []byte
 	starts     []int // where in the text each generated token starts
 	choices    []choice
-	exit       exit
-	retreats
+	fallback       fallback
+	backtracking
 
 	began     time.Time
 	steps     int
@@ -121,7 +121,8 @@ func (g *generation) push(token int, cause observe.Cause) error {
 	}
 	g.Observer.Add(token, cause)
 	g.sequence, g.starts = append(g.sequence, token), append(g.starts, len(g.text))
-	if g.text = append(g.text, g.vocabulary.Piece(token)...); !ends {
+	g.text = append(g.text, g.vocabulary.Piece(token)...)
+	if !ends {
 		g.text = append(g.text, g.vocabulary.Spelling(token)...)
 	}
 	return nil
@@ -157,12 +158,12 @@ func (g *generation) advance() {
 			g.ended = true
 		case g.count() < g.limit, g.matcher.Complete() && !g.wantsMore:
 			if err := g.matcher.Fill(g.mask); err != nil {
-				g.retreat(err)
+				g.backtrack(err)
 			} else if g.Unforced || !g.forceSpecial() {
 				return
 			}
-		case g.Finish && g.exit.known:
-			g.takeExit(observe.Limit)
+		case g.Finish && g.fallback.known:
+			g.takeFallback(observe.Limit)
 		default:
 			g.err = &UnfinishedError{Text: string(g.text), Limit: g.limit}
 		}

@@ -51,17 +51,17 @@ func (p Prompt) WithSchema(schema []byte) Prompt {
 	// The request comes before the question, where small models heed both better, and
 	// where calls share it as a cached prefix. It is no system message, since some chat
 	// templates refuse one and others would drop their default for it.
-	wish := "Answer in JSON that follows this schema:\n" + brief
+	request := "Answer in JSON that follows this schema:\n" + brief
 	switch c := prompts.Of(p); {
 	case c.Form == prompts.Text && c.Text != "":
-		return Text(wish + "\n\n" + c.Text + "\n\nJSON:\n")
+		return Text(request + "\n\n" + c.Text + "\n\nJSON:\n")
 	case c.Form == prompts.Chat && len(c.Messages) > 0:
 		messages := slices.Clone(c.Messages)
 		if last := &messages[len(messages)-1]; last.Role == User {
-			last.Content = wish + "\n\n" + last.Content
+			last.Content = request + "\n\n" + last.Content
 			return Chat(messages...)
 		}
-		return Chat(append(messages, Message{Role: User, Content: wish})...)
+		return Chat(append(messages, Message{Role: User, Content: request})...)
 	}
 	return p // an empty prompt stays empty, to be refused
 }

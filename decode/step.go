@@ -70,26 +70,26 @@ func (g *generation) allowedIfFew() []int {
 	return slices.AppendSeq(make([]int, 0, count), g.mask.All)
 }
 
-const fewestRefusals, mostRefusals = 4, 64
+const fewestRejections, mostRejections = 4, 64
 
-// patience is how many of the model's wishes are tried against the token limit before
-// the exit is taken. Each try writes a completion, so where those are long there are fewer.
-func (g *generation) patience() int {
+// maxRejections is how many of the best tokens are tried against the token limit before
+// the fallback is taken. Each try writes a completion, so where those are long there are fewer.
+func (g *generation) maxRejections() int {
 	const tokens = 2048 // in all the completions of one step
-	return max(fewestRefusals, min(mostRefusals, tokens/(1+len(g.exit.tokens))))
+	return max(fewestRejections, min(mostRejections, tokens/(1+len(g.fallback.tokens))))
 }
 
 // choose draws the next token. One after which the text could not finish within the limit
-// is refused, and another is drawn. If none will do, the exit gives the token.
+// is refused, and another is drawn. If none will do, the fallback gives the token.
 func (g *generation) choose(logits []float32) {
 	g.steps++
 	g.Observer.Score(logits, g.mask)
 	d := g.sampler.distribution(logits, g.mask)
 	banned := g.banned[g.count()]
-	ranked, err := g.matcher.TopK(logits, min(g.TopK, g.vocabulary.Len())+len(banned)+mostRefusals)
+	ranked, err := g.matcher.TopK(logits, min(g.TopK, g.vocabulary.Len())+len(banned)+mostRejections)
 	if err != nil {
 		if errors.Is(err, ErrDeadEnd) {
-			g.retreat(err)
+			g.backtrack(err)
 		} else {
 			g.fail(err)
 		}
@@ -103,7 +103,7 @@ func (g *generation) choose(logits []float32) {
 		return
 	}
 	cause := observe.DeadEnd // of having no token to try
-	for refusals, at := 0, g.count(); refusals < g.patience() && len(ranked) > 0; refusals++ {
+	for rejections, at := 0, g.count(); rejections < g.maxRejections() && len(ranked) > 0; rejections++ {
 		i := d.draw(ranked)
 		if err := g.push(ranked[i], observe.Chosen); err != nil {
 			g.fail(err)
@@ -117,9 +117,9 @@ func (g *generation) choose(logits []float32) {
 		g.truncate(at, cause)
 		ranked, g.cutShort = slices.Delete(ranked, i, i+1), true
 	}
-	if g.exit.known && g.exit.at == g.count() {
-		g.stepToExit(cause)
+	if g.fallback.known && g.fallback.at == g.count() {
+		g.stepFallback(cause)
 	} else {
-		g.retreat(ErrDeadEnd)
+		g.backtrack(ErrDeadEnd)
 	}
 }

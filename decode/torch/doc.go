@@ -2,7 +2,7 @@
 // and GPT-2 through libtorch. A [Model] is a [decode.Model].
 //
 // It needs the build tag "native" and the variables that cmd/flangeway-setup prints;
-// docs/native.md has the details. Without the tag the package still compiles,
+// docs/install.md has the details. Without the tag the package still compiles,
 // and [Load] returns an error.
 //
 // Loading a model limits libtorch's own operations to one thread each, for the

@@ -40,7 +40,7 @@ type options struct {
 // Device chooses where the weight matrices are kept and multiplied: "cpu", which
 // is the default, or a GPU such as "cuda:0". The rest of a forward pass stays on
 // the CPU. A GPU takes the weights as [Float32], needs the build that
-// docs/native.md describes, and is untested.
+// docs/install.md describes, and is untested.
 func Device(name string) Option { return func(o *options) { o.device = name } }
 
 // WithPrecision chooses the precision. The default is [Auto].
