@@ -3,7 +3,7 @@
 //	memory [-n 100000] schemas     compile a new schema, mask a text under it, and drop it
 //	memory [-n 1000] generations   answer a new prompt under a new schema with a real model
 //
-// It runs on Linux. `make memory` runs both; docs/native.md has the figures.
+// It runs on Linux. `make memory` runs both; docs/torch.md has the figures.
 package main
 
 import (
