@@ -16,10 +16,10 @@ type Array struct {
 	min, max int
 	counts   *contains
 	hints    []*Conjunction
-	shape    shape
+	disjunct disjunct
 }
 
-// A slot has the terms of an item that is counted and of one that is not. A term
+// A slot has the conjunctions of an item that is counted and of one that is not. A conjunction
 // that is empty is nil.
 type slot struct{ counted, other *Conjunction }
 
@@ -29,26 +29,26 @@ type Move struct {
 	Matches int32 // the count after it
 }
 
-// array lays out a shape, or returns nil if it holds nothing.
-func (s *Schema) array(sh shape) *Array {
-	a := &Array{Checks: Checks{sh.checks}, shape: sh}
+// array lays out a disjunct, or returns nil if it holds nothing.
+func (s *Schema) array(d disjunct) *Array {
+	a := &Array{Checks: Checks{d.checks}, disjunct: d}
 	var prefix int
 	var deferred []*node
-	a.min, a.max, prefix = arrayBounds(sh.arrays)
-	for _, r := range sh.arrays {
+	a.min, a.max, prefix = arrayBounds(d.arrays)
+	for _, r := range d.arrays {
 		a.Unique = a.Unique || r.unique
 		switch c := r.contains; {
 		case c == nil || c.min == 0 && c.max == Unbounded:
 		case a.counts == nil:
 			a.counts = c
 		default:
-			a.list = a.list.with(s.newNode(arrayShape(arrayRule{max: Unbounded, contains: c})))
+			a.list = a.list.with(s.newNode(arrayDisjunct(arrayRule{max: Unbounded, contains: c})))
 			deferred = append(deferred, c.node)
 		}
 	}
-	s.spend(4 + (prefix+1)*len(sh.arrays))
+	s.spend(4 + (prefix+1)*len(d.arrays))
 	for i := 0; i <= prefix && i < a.max; i++ {
-		a.slots = append(a.slots, s.slot(sh.arrays, a.counts, i))
+		a.slots = append(a.slots, s.slot(d.arrays, a.counts, i))
 		if a.slots[i] == (slot{}) {
 			a.max = i
 		}
@@ -56,23 +56,23 @@ func (s *Schema) array(sh shape) *Array {
 	if len(a.slots) > 0 {
 		a.hints = s.hints(a.slot(prefix).other, deferred)
 	}
-	if !a.viable(0, 0) || a.Unique && a.min > 1 && len(a.slots) == 1 && !s.hasValues(s.term(appendItem(nil, sh.arrays, 0)...), a.min) {
+	if !a.viable(0, 0) || a.Unique && a.min > 1 && len(a.slots) == 1 && !s.hasValues(s.conjunction(appendItem(nil, d.arrays, 0)...), a.min) {
 		return nil
 	}
 	return a
 }
 
-// hints narrows a term, which may be nil, by each of some nodes.
-func (s *Schema) hints(t *Conjunction, nodes []*node) (hints []*Conjunction) {
-	for i := 0; t != nil && i < len(nodes); i++ {
-		if hint := s.usable(append(slices.Clip(t.nodes), nodes[i])...); hint != nil {
+// hints narrows a conjunction, which may be nil, by each of some nodes.
+func (s *Schema) hints(conj *Conjunction, nodes []*node) (hints []*Conjunction) {
+	for i := 0; conj != nil && i < len(nodes); i++ {
+		if hint := s.usable(append(slices.Clip(conj.nodes), nodes[i])...); hint != nil {
 			hints = append(hints, hint)
 		}
 	}
 	return hints
 }
 
-// Hints returns the term of a late item, and parts of it that the checks look for.
+// Hints returns the conjunction of a late item, and parts of it that the checks look for.
 func (a *Array) Hints() (item *Conjunction, hints []*Conjunction) {
 	if a.hints == nil {
 		return nil, nil
@@ -151,29 +151,29 @@ func (a *Array) Ends(items, matches int32) bool {
 // HasEnough reports whether so many matches satisfy "contains".
 func (a *Array) HasEnough(matches int32) bool { return a.counts == nil || int(matches) >= a.counts.min }
 
-// mostCounted is how many distinct values or keys are counted out. Where a
+// maxCounted is how many distinct values or keys are counted out. Where a
 // schema needs more and there are this many, it is assumed that there are enough.
-const mostCounted = 10_000
+const maxCounted = 10_000
 
-// hasValues reports whether a term may have n distinct values. Containers are not
+// hasValues reports whether a conjunction may have n distinct values. Containers are not
 // counted, so with one the answer is yes.
-func (s *Schema) hasValues(t *Conjunction, n int) bool {
-	shapes := s.shapes(t)
-	for i := range shapes {
+func (s *Schema) hasValues(conj *Conjunction, n int) bool {
+	disjuncts := s.disjuncts(conj)
+	for i := range disjuncts {
 		// An array that needs distinct items cannot be the first of its own.
-		if sh := &shapes[i]; sh.isContainer() && !slices.Contains(s.counting, sh) {
-			s.counting = append(s.counting, sh)
-			holds := s.holds(*sh)
-			if s.counting = s.counting[:len(s.counting)-1]; holds {
+		if d := &disjuncts[i]; d.isContainer() && !slices.Contains(s.counting, d) {
+			s.counting = append(s.counting, d)
+			disjunctSatisfiable := s.disjunctSatisfiable(*d)
+			if s.counting = s.counting[:len(s.counting)-1]; disjunctSatisfiable {
 				return true
 			}
 		}
 	}
-	f, keys := s.scalars(t), map[string]bool{}
+	f, keys := s.scalars(conj), map[string]bool{}
 	needsMore := func(key []byte) bool {
 		s.spend(4 + len(key))
 		keys[string(key)] = true
-		return len(keys) < min(n, mostCounted)
+		return len(keys) < min(n, maxCounted)
 	}
 	for word, ok := range map[string]bool{jsonvalue.Null.String(): f.Null, "false": f.False, "true": f.True} {
 		if ok {
@@ -191,5 +191,5 @@ func (s *Schema) hasValues(t *Conjunction, n int) bool {
 			return true
 		}
 	}
-	return len(keys) >= min(n, mostCounted)
+	return len(keys) >= min(n, maxCounted)
 }

@@ -36,15 +36,15 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// A meter counts the work of one pass: roughly, the shapes made or compared.
+// A meter counts the work of one pass: roughly, the disjuncts made or compared.
 type meter struct {
-	budget     *machine.Budget
-	work, room int64
-	chain      int
+	budget      *machine.Budget
+	work, limit int64
+	chain       int
 }
 
 func (m *meter) spend(work int) {
-	if m.work += int64(work); m.work > m.room {
+	if m.work += int64(work); m.work > m.limit {
 		panic(abort{m.budget.Passed(machine.Work, "the schema's alternatives take too long to work out")})
 	}
 }
@@ -77,8 +77,8 @@ func (s *Schema) build(f func()) error {
 const workPerNode = 16
 
 // run is a pass for a caller that holds the lock.
-func (s *Schema) run(room int64, f func()) error {
+func (s *Schema) run(limit int64, f func()) error {
 	s.pass++
-	s.meter, s.depth, s.nesting, s.counting = meter{budget: s.budget, room: room}, 0, 0, nil
+	s.meter, s.depth, s.nesting, s.counting = meter{budget: s.budget, limit: limit}, 0, 0, nil
 	return catch(f)
 }

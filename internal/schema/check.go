@@ -29,7 +29,7 @@ type Checker struct {
 // Passes reports whether the text passes. The error is a passed limit.
 func (c *Checker) Passes(checks Checks) (ok bool, err error) {
 	if c.meter == nil {
-		c.meter = &meter{budget: c.Budget, work: 1, room: int64(c.Budget.Work) + WorkPerByte*int64(len(c.Text))}
+		c.meter = &meter{budget: c.Budget, work: 1, limit: int64(c.Budget.Work) + WorkPerByte*int64(len(c.Text))}
 		c.value, c.err = ParseText(c.Text, c.Budget)
 	}
 	err = catch(func() {

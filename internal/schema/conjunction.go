@@ -14,16 +14,16 @@ type Conjunction struct {
 	schema *Schema
 	nodes  []*node
 
-	raw, final []shape // as the schema says, and after closing and settling
+	raw, final []disjunct // as the schema says, and after closing and settling
 	hasRaw     bool
 	hasFinal   bool
 	building   int // the pass in which raw is being worked out
 	status
 }
 
-func (s *Schema) term(nodes ...*node) *Conjunction {
-	var room [8]*node
-	set := room[:0]
+func (s *Schema) conjunction(nodes ...*node) *Conjunction {
+	var buf [8]*node
+	set := buf[:0]
 	for _, n := range nodes {
 		if n = n.target(); n == s.nothing() {
 			set = append(set[:0], n)
@@ -37,70 +37,70 @@ func (s *Schema) term(nodes ...*node) *Conjunction {
 	}
 	slices.SortFunc(set, func(a, b *node) int { return cmp.Compare(a.id, b.id) })
 	if set = slices.Compact(set); len(set) == 1 {
-		if set[0].term == nil {
-			set[0].term = &Conjunction{schema: s, nodes: []*node{set[0]}}
+		if set[0].conjunction == nil {
+			set[0].conjunction = &Conjunction{schema: s, nodes: []*node{set[0]}}
 		}
-		return set[0].term
+		return set[0].conjunction
 	}
 	s.spend(len(set) / 4)
 	key := make([]byte, 0, 32)
 	for _, n := range set {
 		key = binary.LittleEndian.AppendUint32(key, uint32(n.id))
 	}
-	t := s.terms[string(key)]
-	if t == nil {
+	conj := s.conjunctions[string(key)]
+	if conj == nil {
 		s.spend(4 + len(set))
-		t = &Conjunction{schema: s, nodes: append([]*node(nil), set...)}
-		put(&s.terms, string(key), t)
+		conj = &Conjunction{schema: s, nodes: append([]*node(nil), set...)}
+		put(&s.conjunctions, string(key), conj)
 	}
-	return t
+	return conj
 }
 
-func (t *Conjunction) has(n *node) bool {
-	_, ok := slices.BinarySearchFunc(t.nodes, n.id, func(m *node, id int32) int { return cmp.Compare(m.id, id) })
+func (conj *Conjunction) has(n *node) bool {
+	_, ok := slices.BinarySearchFunc(conj.nodes, n.id, func(m *node, id int32) int { return cmp.Compare(m.id, id) })
 	return ok
 }
 
-// rawShapes multiplies out a term. It may be called for a term that it is
-// working on, and then works it out again; [Schema.clash] ends that recursion.
-func (s *Schema) rawShapes(t *Conjunction) []shape {
-	if t.hasRaw {
-		return t.raw
+// rawDisjuncts multiplies out a conjunction. It may be called for a conjunction that it is
+// working on, and then works it out again; [Schema.contradict] ends that recursion.
+func (s *Schema) rawDisjuncts(conj *Conjunction) []disjunct {
+	if conj.hasRaw {
+		return conj.raw
 	}
-	t.building = s.pass
+	conj.building = s.pass
 	s.depth++
-	shapes := everything
+	disjuncts := everything
 	// Negations come last, when there is most to rule their cases out.
 	for _, negations := range [2]bool{false, true} {
-		for _, n := range t.nodes {
-			if n.negation != nil && t.has(n.negation) {
-				shapes = nil
+		for _, n := range conj.nodes {
+			if n.negation != nil && conj.has(n.negation) {
+				disjuncts = nil
 			} else if negations == (n.logic != nil && n.not != nil) {
-				shapes = refiner{Schema: s}.refine(shapes, n)
+				disjuncts = refiner{Schema: s}.refine(disjuncts, n)
 			}
 		}
 	}
 	s.depth--
-	t.raw, t.hasRaw, t.building = shapes, true, 0
-	return shapes
+	conj.raw, conj.hasRaw, conj.building = disjuncts, true, 0
+	return disjuncts
 }
 
-// shapes returns the alternatives of a term, some of which may hold nothing.
-func (s *Schema) shapes(t *Conjunction) []shape {
-	if t.hasFinal {
-		return t.final
+// disjuncts returns the alternatives of a conjunction, some of which may hold nothing.
+func (s *Schema) disjuncts(conj *Conjunction) []disjunct {
+	if conj.hasFinal {
+		return conj.final
 	}
-	final := s.rawShapes(t)
-	if slices.ContainsFunc(final, func(sh shape) bool { return len(sh.objects) > 1 || sh.objects != nil && s.options.Closed }) {
+	final := s.rawDisjuncts(conj)
+	if slices.ContainsFunc(final, func(d disjunct) bool { return len(d.objects) > 1 || d.objects != nil && s.options.Closed }) {
 		raw := final
 		final = nil
-		for _, sh := range raw {
+		for _, d := range raw {
 			if s.spend(1); s.options.Closed {
-				sh = s.close(sh)
+				d = s.close(d)
 			}
-			final = append(final, s.settle(sh)...)
+			final = append(final, s.expandWitnesses(d)...)
 		}
 	}
-	t.final, t.hasFinal = final, true
+	conj.final, conj.hasFinal = final, true
 	return final
 }

@@ -11,30 +11,30 @@ import (
 // complete continuation. The first call builds every form of the schema.
 func (s *Schema) MayDeadEnd() bool { return s.mayDeadEnd() }
 
-func (s *Schema) findRisk() bool {
+func (s *Schema) findDeadEnd() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// It has a budget of its own, so that asking leaves the texts theirs.
-	room := int64(s.budget.Work) + workPerNode*int64(s.count)
+	limit := int64(s.budget.Work) + workPerNode*int64(s.count)
 	queue, seen := []*Conjunction{s.Root}, map[*Conjunction]bool{s.Root: true}
-	visit := func(t *Conjunction) {
-		if t != nil && !seen[t] {
-			queue, seen[t] = append(queue, t), true
+	visit := func(conj *Conjunction) {
+		if conj != nil && !seen[conj] {
+			queue, seen[conj] = append(queue, conj), true
 		}
 	}
-	risky := false
-	err := s.run(room, func() {
-		for i := 0; i < len(queue) && !risky; i++ {
+	found := false
+	err := s.run(limit, func() {
+		for i := 0; i < len(queue) && !found; i++ {
 			s.spend(4)
 			f := s.form(queue[i])
-			risky = slices.ContainsFunc(f.Arrays, func(a *Array) bool { return s.arrayRisk(a, visit) }) ||
-				slices.ContainsFunc(f.Objects, func(o *Object) bool { return s.objectRisk(o, visit) })
+			found = slices.ContainsFunc(f.Arrays, func(a *Array) bool { return s.arrayMayDeadEnd(a, visit) }) ||
+				slices.ContainsFunc(f.Objects, func(o *Object) bool { return s.objectMayDeadEnd(o, visit) })
 		}
 	})
-	return risky || err != nil
+	return found || err != nil
 }
 
-func (s *Schema) arrayRisk(a *Array, visit func(*Conjunction)) bool {
+func (s *Schema) arrayMayDeadEnd(a *Array, visit func(*Conjunction)) bool {
 	for _, slot := range a.slots {
 		visit(slot.counted)
 		visit(slot.other)
@@ -44,7 +44,7 @@ func (s *Schema) arrayRisk(a *Array, visit func(*Conjunction)) bool {
 	}
 	// Scalars steer clear of the items so far. A container is compared only when it
 	// ends, which is safe if it can always grow instead.
-	if a.counts != nil || a.min > 1 && len(a.slots) > 1 || a.min > mostCounted {
+	if a.counts != nil || a.min > 1 && len(a.slots) > 1 || a.min > maxCounted {
 		return true
 	}
 	return slices.ContainsFunc(a.slots, func(sl slot) bool {
@@ -59,18 +59,18 @@ func (s *Schema) arrayRisk(a *Array, visit func(*Conjunction)) bool {
 	})
 }
 
-func (s *Schema) objectRisk(o *Object, visit func(*Conjunction)) bool {
+func (s *Schema) objectMayDeadEnd(o *Object, visit func(*Conjunction)) bool {
 	for _, m := range o.Members {
 		visit(m.Value)
 	}
-	rules := o.shape.objects
+	rules := o.disjunct.objects
 	var witnesses []*witness
 	for _, r := range rules {
 		if r.witness != nil {
 			witnesses = append(witnesses, r.witness)
 		}
 	}
-	if o.Inexact || o.shape.checks != nil || witnesses != nil && o.Max != Unbounded {
+	if o.Inexact || o.disjunct.checks != nil || witnesses != nil && o.Max != Unbounded {
 		return true
 	}
 	if o.Others == nil {
@@ -93,11 +93,11 @@ func (s *Schema) objectRisk(o *Object, visit func(*Conjunction)) bool {
 
 // hasEndlessKeys reports whether endlessly many keys match a node and a pattern.
 func (s *Schema) hasEndlessKeys(rules []*objectRule, key *node, within *regex.Pattern) bool {
-	return slices.ContainsFunc(s.shapes(s.term(appendNames([]*node{key}, rules)...)), func(sh shape) bool {
-		if sh.kind != jsonvalue.String || sh.strings != nil && sh.strings.finite {
+	return slices.ContainsFunc(s.disjuncts(s.conjunction(appendNames([]*node{key}, rules)...)), func(d disjunct) bool {
+		if d.kind != jsonvalue.String || d.strings != nil && d.strings.finite {
 			return false
 		}
-		text, ok := s.text(sh.strings, within)
+		text, ok := s.text(d.strings, within)
 		return ok && s.isEndless(text)
 	})
 }

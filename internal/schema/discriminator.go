@@ -5,22 +5,22 @@ import (
 	"slices"
 )
 
-// A tag is a constant that a branch of a oneOf asks for: in the value of a
+// A discriminator is a constant that a branch of a oneOf asks for: in the value of a
 // required key, or in the value itself.
-type tag struct {
+type discriminator struct {
 	inMember bool
 	key      string
 }
 
-// rivals returns, for each branch of a oneOf, the other branches that a value
-// could match too. Long lists are told apart by a tag, and sorting them by it
+// overlapping returns, for each branch of a oneOf, the other branches that a value
+// could match too. Long lists are told apart by a discriminator, and sorting them by it
 // saves comparing every pair.
-func (s *Schema) rivals(branches []*node) func(i int) iter.Seq[*node] {
+func (s *Schema) overlapping(branches []*node) func(i int) iter.Seq[*node] {
 	var constants []string // of each branch; empty if it has none
 	groups := map[string][]int{}
-	if t, ok := s.findTag(branches); ok {
+	if disc, ok := s.findDiscriminator(branches); ok {
 		for i, branch := range branches {
-			constants = append(constants, s.constantAt(branch, t))
+			constants = append(constants, s.constantAt(branch, disc))
 			groups[constants[i]] = append(groups[constants[i]], i)
 		}
 	}
@@ -43,42 +43,42 @@ func (s *Schema) rivals(branches []*node) func(i int) iter.Seq[*node] {
 	}
 }
 
-// findTag looks for a tag in which the first two branches differ.
-func (s *Schema) findTag(branches []*node) (tag, bool) {
+// findDiscriminator looks for a discriminator in which the first two branches differ.
+func (s *Schema) findDiscriminator(branches []*node) (discriminator, bool) {
 	if len(branches) < 4 {
-		return tag{}, false
+		return discriminator{}, false
 	}
-	tags := []tag{{}}
-	if shapes := s.rawShapes(s.term(branches[0])); len(shapes) == 1 {
-		for _, r := range shapes[0].objects {
+	candidates := []discriminator{{}}
+	if disjuncts := s.rawDisjuncts(s.conjunction(branches[0])); len(disjuncts) == 1 {
+		for _, r := range disjuncts[0].objects {
 			for _, key := range r.required {
-				tags = append(tags, tag{true, key})
+				candidates = append(candidates, discriminator{true, key})
 			}
 		}
 	}
-	for _, t := range tags {
-		if a, b := s.constantAt(branches[0], t), s.constantAt(branches[1], t); a != "" && b != "" && a != b {
-			return t, true
+	for _, disc := range candidates {
+		if a, b := s.constantAt(branches[0], disc), s.constantAt(branches[1], disc); a != "" && b != "" && a != b {
+			return disc, true
 		}
 	}
-	return tag{}, false
+	return discriminator{}, false
 }
 
-// constantAt returns the key of the only value that n allows at a tag, or "".
-func (s *Schema) constantAt(n *node, t tag) string {
-	shapes := s.rawShapes(s.term(n))
-	if len(shapes) != 1 {
+// constantAt returns the key of the only value that n allows at a discriminator, or "".
+func (s *Schema) constantAt(n *node, disc discriminator) string {
+	disjuncts := s.rawDisjuncts(s.conjunction(n))
+	if len(disjuncts) != 1 {
 		return ""
 	}
-	if !t.inMember {
-		return shapes[0].constant()
+	if !disc.inMember {
+		return disjuncts[0].constant()
 	}
-	rules := shapes[0].objects
+	rules := disjuncts[0].objects
 	for _, r := range rules {
 		s.spend(len(r.required) / 16)
 	}
-	if slices.ContainsFunc(rules, func(r *objectRule) bool { return slices.Contains(r.required, t.key) }) {
-		for _, value := range appendValue(nil, rules, t.key) {
+	if slices.ContainsFunc(rules, func(r *objectRule) bool { return slices.Contains(r.required, disc.key) }) {
+		for _, value := range appendValue(nil, rules, disc.key) {
 			if own := value.target().own; len(own) == 1 && own[0].constant() != "" {
 				return own[0].constant()
 			}
@@ -87,12 +87,12 @@ func (s *Schema) constantAt(n *node, t tag) string {
 	return ""
 }
 
-func (sh shape) constant() string {
-	if sh.strings != nil && len(sh.strings.values) == 1 {
-		return string(StringMark) + sh.strings.values[0]
+func (d disjunct) constant() string {
+	if d.strings != nil && len(d.strings.values) == 1 {
+		return string(StringMark) + d.strings.values[0]
 	}
-	if sh.numbers != nil {
-		if values, ok := sh.numbers.Points(); ok && len(values) == 1 {
+	if d.numbers != nil {
+		if values, ok := d.numbers.Points(); ok && len(values) == 1 {
 			return string(values[0].AppendKey(nil))
 		}
 	}

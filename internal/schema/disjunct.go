@@ -6,9 +6,9 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// A shape is a set of values of one kind. Shapes and all that they point to are
+// A disjunct is a set of values of one kind. Disjuncts and all that they point to are
 // immutable, and nil means no constraint.
-type shape struct {
+type disjunct struct {
 	kind    jsonvalue.Kind
 	truth   bool // which boolean
 	plain   bool // a number without a point or an exponent, as draft 4's integers are
@@ -52,12 +52,12 @@ type pattern struct {
 }
 
 type arrayRule struct {
-	min, max int
-	prefix   []*node // an entry may be nil
-	rest     *node
-	contains *contains
-	unique   bool
-	silent   bool // it evaluates no items, for unevaluatedItems
+	min, max         int
+	prefix           []*node // an entry may be nil
+	rest             *node
+	contains         *contains
+	unique           bool
+	evaluatesNothing bool // it evaluates no items, for unevaluatedItems
 }
 
 // contains counts the items from an index on that match a node.
@@ -69,17 +69,17 @@ type contains struct {
 }
 
 type objectRule struct {
-	min, max   int
-	required   []string
-	properties []property
-	index      map[string]*node // of many properties
-	patterns   []patternProperty
-	additional *node
-	names      *node
-	witness    *witness
-	silent     bool // it evaluates no members, for unevaluatedProperties
-	quiet      bool // it has no say in which keys a closed object keeps
-	declares   bool // it has "properties"
+	min, max         int
+	required         []string
+	properties       []property
+	index            map[string]*node // of many properties
+	patterns         []patternProperty
+	additional       *node
+	names            *node
+	witness          *witness
+	evaluatesNothing bool // it evaluates no members, for unevaluatedProperties
+	testOnly         bool // it has no say in which keys a closed object keeps
+	hasProperties    bool // it has "properties"
 }
 
 type property struct {
@@ -155,39 +155,41 @@ func typeOf(kind jsonvalue.Kind) typeSet { return 1 << kind }
 var (
 	integers = decimal.MultiplesOf(decimal.One)
 
-	// shapesOf holds the unconstrained shapes of each typeSet.
-	shapesOf = func() (table [2 * integerType][]shape) {
+	// disjunctsOf holds the unconstrained disjuncts of each typeSet.
+	disjunctsOf = func() (table [2 * integerType][]disjunct) {
 		for i := range table {
 			types := typeSet(i)
 			for kind := jsonvalue.Null; kind <= jsonvalue.Object; kind++ {
 				switch has := types&typeOf(kind) != 0; {
 				case has && kind == jsonvalue.Bool:
-					table[i] = append(table[i], shape{kind: kind}, shape{kind: kind, truth: true})
+					table[i] = append(table[i], disjunct{kind: kind}, disjunct{kind: kind, truth: true})
 				case has:
-					table[i] = append(table[i], shape{kind: kind})
+					table[i] = append(table[i], disjunct{kind: kind})
 				case kind == jsonvalue.Number && types&integerType != 0:
-					table[i] = append(table[i], shape{kind: kind, numbers: integers})
+					table[i] = append(table[i], disjunct{kind: kind, numbers: integers})
 				}
 			}
 		}
 		return table
 	}()
-	everything = shapesOf[allTypes]
+	everything = disjunctsOf[allTypes]
 )
 
-func objectShape(rule objectRule) shape {
-	return shape{kind: jsonvalue.Object, objects: []*objectRule{rule.indexed()}}
+func objectDisjunct(rule objectRule) disjunct {
+	return disjunct{kind: jsonvalue.Object, objects: []*objectRule{rule.indexed()}}
 }
 
-func arrayShape(rule arrayRule) shape {
-	return shape{kind: jsonvalue.Array, arrays: []*arrayRule{&rule}}
+func arrayDisjunct(rule arrayRule) disjunct {
+	return disjunct{kind: jsonvalue.Array, arrays: []*arrayRule{&rule}}
 }
 
-func stringShape(rule stringRule) shape { return shape{kind: jsonvalue.String, strings: &rule} }
+func stringDisjunct(rule stringRule) disjunct {
+	return disjunct{kind: jsonvalue.String, strings: &rule}
+}
 
-func (sh shape) isContainer() bool { return sh.kind >= jsonvalue.Array }
+func (d disjunct) isContainer() bool { return d.kind >= jsonvalue.Array }
 
-func (sh shape) withCheck(n *node) shape {
-	sh.checks = sh.checks.with(n)
-	return sh
+func (d disjunct) withCheck(n *node) disjunct {
+	d.checks = d.checks.with(n)
+	return d
 }

@@ -14,17 +14,17 @@ var (
 	errEmptyPart   = fmt.Errorf("%w the schema, since this keyword leaves no value", ErrEmpty)
 )
 
-// blame explains why nothing matches root. It goes down to the innermost node
+// explainEmpty explains why nothing matches root. It goes down to the innermost node
 // that is at fault, and there finds the first keyword that leaves nothing.
-func (s *Schema) blame(root *node) *Error {
-	blamed := &Error{Err: errEmptySchema}
-	_ = s.build(func() { blamed = cmp.Or(s.findBlame(root), blamed) }) // past a limit, the schema is empty all the same
-	return blamed
+func (s *Schema) explainEmpty(root *node) *Error {
+	explained := &Error{Err: errEmptySchema}
+	_ = s.build(func() { explained = cmp.Or(s.findEmptyingKeyword(root), explained) }) // past a limit, the schema is empty all the same
+	return explained
 }
 
-func (s *Schema) findBlame(root *node) *Error {
+func (s *Schema) findEmptyingKeyword(root *node) *Error {
 	n, path := root, map[*node]bool{root: true}
-	isEmpty := func(n *node) bool { return n.source != nil && s.form(s.term(n)).isEmpty() }
+	isEmpty := func(n *node) bool { return n.source != nil && s.form(s.conjunction(n)).isEmpty() }
 	for {
 		suspects := n.necessary()
 		i := slices.IndexFunc(suspects, func(m *node) bool { return !path[m] && isEmpty(m) })
@@ -43,26 +43,26 @@ func (s *Schema) findBlame(root *node) *Error {
 		part.Items = keywords[:i+1]
 		s.spend(int(s.count))
 		reread := s.reread(&part, n.context)
-		return reread != nil && s.form(s.term(reread)).isEmpty()
+		return reread != nil && s.form(s.conjunction(reread)).isEmpty()
 	})
 	return problem{n.doc, &keywords[culprit], keywords[culprit].Key, errEmptyPart}.locate()
 }
 
-// necessary lists nodes that must match something for n's own shapes to.
+// necessary lists nodes that must match something for n's own disjuncts to.
 func (n *node) necessary() []*node {
 	var nodes []*node
 	if n.logic != nil {
 		nodes = slices.Clone(n.all)
 	}
-	for _, sh := range n.own {
-		for _, rule := range sh.objects {
+	for _, d := range n.own {
+		for _, rule := range d.objects {
 			for _, name := range rule.required {
 				if value := rule.property(name); value != nil {
 					nodes = append(nodes, value)
 				}
 			}
 		}
-		for _, rule := range sh.arrays {
+		for _, rule := range d.arrays {
 			for i := range min(rule.min, len(rule.prefix)+1) {
 				if item := rule.item(i); item != nil {
 					nodes = append(nodes, item)

@@ -10,7 +10,7 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// A Form lists the alternatives of a term by their kind. Each holds some value.
+// A Form lists the alternatives of a conjunction by their kind. Each holds some value.
 // A Form and all that it points to are immutable.
 type Form struct {
 	Null, False, True bool
@@ -24,81 +24,81 @@ type Form struct {
 	Err   error           // the limit that left the form empty
 }
 
-// Form returns the term's form, which the first call builds.
-func (t *Conjunction) Form() *Form {
-	if f := t.form.Load(); f != nil {
+// Form returns the conjunction's form, which the first call builds.
+func (conj *Conjunction) Form() *Form {
+	if f := conj.form.Load(); f != nil {
 		return f
 	}
-	if err := t.schema.build(func() { t.schema.form(t) }); err != nil {
-		t.form.CompareAndSwap(nil, &Form{First: machine.AllBytes, Err: err})
+	if err := conj.schema.build(func() { conj.schema.form(conj) }); err != nil {
+		conj.form.CompareAndSwap(nil, &Form{First: machine.AllBytes, Err: err})
 	}
-	return t.form.Load()
+	return conj.form.Load()
 }
 
-func (s *Schema) form(t *Conjunction) *Form {
-	if f := t.form.Load(); f != nil {
+func (s *Schema) form(conj *Conjunction) *Form {
+	if f := conj.form.Load(); f != nil {
 		must(f, f.Err)
 		return f
 	}
-	f := s.scalars(t)
-	for _, sh := range s.shapes(t) {
-		if sh.kind == jsonvalue.Array {
-			if a := s.array(sh); a != nil {
+	f := s.scalars(conj)
+	for _, d := range s.disjuncts(conj) {
+		if d.kind == jsonvalue.Array {
+			if a := s.array(d); a != nil {
 				f.Arrays = append(f.Arrays, a)
 				f.First.Add('[')
 			}
-		} else if sh.kind == jsonvalue.Object {
-			if o := s.object(sh); o != nil {
+		} else if d.kind == jsonvalue.Object {
+			if o := s.object(d); o != nil {
 				f.Objects = append(f.Objects, o)
 				f.First.Add('{')
 			}
 		}
 	}
-	t.form.Store(f)
+	conj.form.Store(f)
 	return f
 }
 
 var numberStarts = machine.SetOf("-0123456789")
 
-// scalars returns the part of a term's form that has no containers.
-func (s *Schema) scalars(t *Conjunction) *Form {
+// scalars returns the part of a conjunction's form that has no containers.
+func (s *Schema) scalars(conj *Conjunction) *Form {
 	f := new(Form)
 	var names []string
 	var rules []*stringRule
 	var points []decimal.Decimal
-	for _, sh := range s.shapes(t) {
+	for _, d := range s.disjuncts(conj) {
 		switch s.spend(1); {
-		case sh.kind == jsonvalue.Null:
+		case d.kind == jsonvalue.Null:
 			f.Null = true
 			f.First.Add('n')
-		case sh.kind == jsonvalue.Bool && sh.truth:
+		case d.kind == jsonvalue.Bool && d.truth:
 			f.True = true
 			f.First.Add('t')
-		case sh.kind == jsonvalue.Bool:
+		case d.kind == jsonvalue.Bool:
 			f.False = true
 			f.First.Add('f')
-		case sh.kind == jsonvalue.Number:
-			if values, ok := cmp.Or(sh.numbers, decimal.All).Points(); ok && !s.isPlain(sh) {
+		case d.kind == jsonvalue.Number:
+			if values, ok := cmp.Or(d.numbers, decimal.All).Points(); ok && !s.isPlain(d) {
 				s.spend(6 * len(values))
 				points = append(points, values...)
-			} else if spelling := s.spelling(sh); spelling != nil {
+			} else if spelling := s.spelling(d); spelling != nil {
 				f.Numbers = append(f.Numbers, spelling)
 			}
-		case sh.kind == jsonvalue.String && sh.strings != nil && sh.strings.finite:
-			s.spend(len(sh.strings.values) / 2)
-			names = slices.Grow(names, len(sh.strings.values))
-			for _, text := range sh.strings.values {
-				if s.admits(sh.strings, text) {
+		case d.kind == jsonvalue.String && d.strings != nil && d.strings.finite:
+			s.spend(len(d.strings.values) / 2)
+			names = slices.Grow(names, len(d.strings.values))
+			for _, text := range d.strings.values {
+				if s.admits(d.strings, text) {
 					names = append(names, text)
 				}
 			}
-		case sh.kind == jsonvalue.String:
-			rules = append(rules, sh.strings)
+		case d.kind == jsonvalue.String:
+			rules = append(rules, d.strings)
 		}
 	}
 	f.Texts = s.textsOf(rules)
 	if points != nil {
-		if spelling := s.spelling(shape{numbers: decimal.Of(points)}); spelling != nil {
+		if spelling := s.spelling(disjunct{numbers: decimal.Of(points)}); spelling != nil {
 			f.Numbers = append(f.Numbers, spelling)
 		}
 	}
@@ -124,22 +124,22 @@ var (
 			Intersect(decimal.AtMost(decimal.FromFloat(math.MaxFloat64), false))
 )
 
-// isPlain reports whether a shape's numbers are written with digits alone.
-func (s *Schema) isPlain(sh shape) bool {
-	step := cmp.Or(sh.numbers, decimal.All).Step()
-	return sh.plain || s.options.GoSpelling && step.Sign() > 0 && step.IsInteger()
+// isPlain reports whether a disjunct's numbers are written with digits alone.
+func (s *Schema) isPlain(d disjunct) bool {
+	step := cmp.Or(d.numbers, decimal.All).Step()
+	return d.plain || s.options.GoSpelling && step.Sign() > 0 && step.IsInteger()
 }
 
-// spelling returns the ways to write a shape's numbers, or nil if there are none.
-func (s *Schema) spelling(sh shape) *decimal.Spelling {
-	set, style := cmp.Or(sh.numbers, decimal.All), decimal.Style{Plain: s.isPlain(sh)}
+// spelling returns the ways to write a disjunct's numbers, or nil if there are none.
+func (s *Schema) spelling(d disjunct) *decimal.Spelling {
+	set, style := cmp.Or(d.numbers, decimal.All), decimal.Style{Plain: s.isPlain(d)}
 	switch {
 	case s.options.GoSpelling:
 		style.Unsigned = set.Intersect(negatives).IsEmpty()
 		set = set.Intersect(float64s)
-	case set == decimal.All && !sh.plain:
+	case set == decimal.All && !d.plain:
 		return anyNumber
-	case set == integers && !sh.plain:
+	case set == integers && !d.plain:
 		return anyInteger
 	}
 	s.spend(8 + set.Cost())

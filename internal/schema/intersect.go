@@ -9,24 +9,24 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// This file intersects shapes. A result that plainly holds nothing is dropped at
+// This file intersects disjuncts. A result that plainly holds nothing is dropped at
 // once, which keeps products small; whether the others hold anything is decided
-// later, in inhabited.go.
+// later, in satisfiable.go.
 
-func (s *Schema) meetAll(as, bs []shape) []shape {
-	var both []shape
+func (s *Schema) intersectAll(as, bs []disjunct) []disjunct {
+	var both []disjunct
 	for _, a := range as {
 		for _, b := range bs {
-			if sh, ok := s.meet(a, b); ok {
+			if d, ok := s.intersect(a, b); ok {
 				s.spend(2)
-				both = append(both, sh)
+				both = append(both, d)
 			}
 		}
 	}
 	return both
 }
 
-func (s *Schema) meet(a, b shape) (shape, bool) {
+func (s *Schema) intersect(a, b disjunct) (disjunct, bool) {
 	if s.spend(1); a.kind != b.kind || a.truth != b.truth {
 		return a, false
 	}
@@ -38,37 +38,37 @@ func (s *Schema) meet(a, b shape) (shape, bool) {
 	ok := true
 	switch a.kind {
 	case jsonvalue.Number:
-		a.numbers, ok = s.meetNumbers(a.numbers, b.numbers)
+		a.numbers, ok = s.intersectNumbers(a.numbers, b.numbers)
 		a.plain = a.plain || b.plain
 	case jsonvalue.String:
-		a.strings, ok = s.meetStrings(a.strings, b.strings)
+		a.strings, ok = s.intersectStrings(a.strings, b.strings)
 	case jsonvalue.Array:
 		s.spend(max(len(a.arrays)+len(b.arrays)-fewRules, 0))
-		if ok = !s.arraysClash(a.arrays, b.arrays); ok {
+		if ok = !s.arraysContradict(a.arrays, b.arrays); ok {
 			a.arrays = merge(a.arrays, b.arrays)
 		}
 	case jsonvalue.Object:
 		s.spend(max(len(a.objects)+len(b.objects)-fewRules, 0))
-		if ok = !s.objectsClash(a.objects, b.objects); ok {
+		if ok = !s.objectsContradict(a.objects, b.objects); ok {
 			a.objects = merge(a.objects, b.objects)
 		}
 	}
 	return a, ok
 }
 
-func (s *Schema) meetNumbers(a, b *decimal.Set) (*decimal.Set, bool) {
+func (s *Schema) intersectNumbers(a, b *decimal.Set) (*decimal.Set, bool) {
 	if a == nil && b == nil {
 		return nil, true
 	}
 	s.spend(4 + 7*max(cmp.Or(a, decimal.All).Cost(), cmp.Or(b, decimal.All).Cost()))
-	both := intersect(a, b)
+	both := intersectSets(a, b)
 	if both.Step().Width() > s.budget.Digits {
 		panic(abort{s.budget.Passed(machine.Digits, "the least number that all of multipleOf allow has too many digits")})
 	}
 	return both, !both.IsEmpty()
 }
 
-func intersect(a, b *decimal.Set) *decimal.Set {
+func intersectSets(a, b *decimal.Set) *decimal.Set {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
@@ -98,7 +98,7 @@ func merge[T comparable](a, b []T) []T {
 	return both
 }
 
-func (s *Schema) meetStrings(a, b *stringRule) (*stringRule, bool) {
+func (s *Schema) intersectStrings(a, b *stringRule) (*stringRule, bool) {
 	if a == nil || b == nil {
 		return cmp.Or(a, b), true
 	}
@@ -155,13 +155,13 @@ func appendItem(nodes []*node, rules []*arrayRule, i int) []*node {
 	return nodes
 }
 
-func (s *Schema) arraysClash(a, b []*arrayRule) bool {
+func (s *Schema) arraysContradict(a, b []*arrayRule) bool {
 	if a == nil || b == nil {
 		return false
 	}
 	lo, hi, prefix := arrayBounds(a, b)
 	for i := 0; lo <= hi && i < min(lo, prefix+1); i++ {
-		if s.spend(len(a) + len(b)); s.clash(appendItem(appendItem(nil, a, i), b, i)) {
+		if s.spend(len(a) + len(b)); s.contradict(appendItem(appendItem(nil, a, i), b, i)) {
 			return true
 		}
 	}
@@ -194,10 +194,10 @@ func lookUpCost(rules []*objectRule, key string) int {
 	return cost
 }
 
-// objectsClash looks for a required key whose value the two sides disagree on.
+// objectsContradict looks for a required key whose value the two sides disagree on.
 // Most branches of a oneOf differ in a constant or a type, so it looks for that
 // in all keys before it goes deeper into any.
-func (s *Schema) objectsClash(a, b []*objectRule) bool {
+func (s *Schema) objectsContradict(a, b []*objectRule) bool {
 	if a == nil || b == nil {
 		return false
 	}
@@ -205,20 +205,20 @@ func (s *Schema) objectsClash(a, b []*objectRule) bool {
 		return true
 	}
 	const manyRules = 32
-	var room [8]*node
+	var buf [8]*node
 	for _, deep := range [2]bool{false, true} {
 		for _, rules := range [2][]*objectRule{a, b} {
 			for _, r := range rules {
 				for _, key := range r.required {
 					// In a long allOf, most keys mean nothing to the rule that is added.
-					if s.spend(1 + lookUpCost(b, key)); len(a) > manyRules && len(appendValue(room[:0], b, key)) == 0 {
+					if s.spend(1 + lookUpCost(b, key)); len(a) > manyRules && len(appendValue(buf[:0], b, key)) == 0 {
 						continue
 					}
 					s.spend(lookUpCost(a, key))
-					nodes := appendValue(room[:0], a, key)
+					nodes := appendValue(buf[:0], a, key)
 					fromA := len(nodes)
 					nodes = appendValue(nodes, b, key)
-					if deep && 0 < fromA && fromA < len(nodes) && s.clash(nodes) || !deep && s.plainlyClash(nodes) {
+					if deep && 0 < fromA && fromA < len(nodes) && s.contradict(nodes) || !deep && s.plainlyContradict(nodes) {
 						return true
 					}
 				}
@@ -228,8 +228,8 @@ func (s *Schema) objectsClash(a, b []*objectRule) bool {
 	return false
 }
 
-// plainlyClash looks only at the nodes' own types and string constants.
-func (s *Schema) plainlyClash(nodes []*node) bool {
+// plainlyContradict looks only at the nodes' own types and string constants.
+func (s *Schema) plainlyContradict(nodes []*node) bool {
 	types := allTypes
 	var constant *stringRule
 	for _, n := range nodes {
@@ -250,9 +250,9 @@ func (s *Schema) plainlyClash(nodes []*node) bool {
 	return types == 0
 }
 
-// clash reports whether the nodes leave no shape. It may miss that they do.
-func (s *Schema) clash(nodes []*node) bool {
+// contradict reports whether the nodes leave no disjunct. It may miss that they do.
+func (s *Schema) contradict(nodes []*node) bool {
 	const deepest = 40
-	t := s.term(nodes...)
-	return t.building != s.pass && s.depth < deepest && len(s.rawShapes(t)) == 0
+	conj := s.conjunction(nodes...)
+	return conj.building != s.pass && s.depth < deepest && len(s.rawDisjuncts(conj)) == 0
 }

@@ -66,8 +66,8 @@ func (n *Names) Skip(lo, hi int32, at int, b byte) int32 {
 
 // Find returns the index of the name with a bare spelling.
 func (n *Names) Find(bare []byte) (int32, bool) {
-	var room [64]byte
-	spelled := append(append(room[:0], bare...), '"')
+	var buf [64]byte
+	spelled := append(append(buf[:0], bare...), '"')
 	lo, hi := int32(0), n.Len()
 	for lo < hi {
 		if mid := (lo + hi) / 2; n.Spelled[mid] < string(spelled) {
@@ -80,6 +80,6 @@ func (n *Names) Find(bare []byte) (int32, bool) {
 }
 
 func (n *Names) findText(text string) (int32, bool) {
-	var room [64]byte
-	return n.Find(jsonvalue.AppendSpelled(room[:0], text))
+	var buf [64]byte
+	return n.Find(jsonvalue.AppendSpelled(buf[:0], text))
 }

@@ -10,20 +10,20 @@ import (
 // Unbounded stands for no upper bound on a length or a count.
 const Unbounded = regex.Unbounded
 
-// A node is a subschema. A value matches if it has one of the node's own shapes
+// A node is a subschema. A value matches if it has one of the node's own disjuncts
 // and meets its logic.
 type node struct {
 	id  int32
-	own []shape
+	own []disjunct
 	*logic
 
 	source *jsonvalue.Value // nil if the node is made up or shared
 	context
 
-	alias    *node // its target, once that is known
-	negation *node
-	term     *Conjunction // of this node alone
-	visit    visit
+	alias       *node // its target, once that is known
+	negation    *node
+	conjunction *Conjunction // of this node alone
+	visit       visit
 }
 
 // logic holds the keywords that apply other nodes to the same value.
@@ -47,7 +47,7 @@ type arena struct {
 	byType [2 * integerType]*node
 }
 
-func (a *arena) newNode(own ...shape) *node {
+func (a *arena) newNode(own ...disjunct) *node {
 	if len(a.slab) == 0 {
 		a.slab = make([]node, min(8+a.count, 256))
 	}
@@ -61,7 +61,7 @@ func (a *arena) newNode(own ...shape) *node {
 // typeNode returns the one node that only asks for types. Most subschemas are such.
 func (a *arena) typeNode(types typeSet) *node {
 	if a.byType[types] == nil {
-		a.byType[types] = a.newNode(shapesOf[types]...)
+		a.byType[types] = a.newNode(disjunctsOf[types]...)
 	}
 	return a.byType[types]
 }
@@ -85,15 +85,19 @@ func (a *arena) negate(n *node) *node {
 
 // target skips the nodes that only refer to another.
 func (n *node) target() *node {
-	for n.logic != nil && len(n.all) == 1 && n.isOpen() && n.any == nil && n.one == nil && n.not == nil &&
-		n.conditions == nil && !n.tracks() {
+	for n.logic != nil && len(n.all) == 1 && n.ownAllowsAll() && n.any == nil && n.one == nil && n.not == nil &&
+		n.conditions == nil && !n.hasUnevaluated() {
 		n = cmp.Or(n.alias, n.all[0])
 	}
 	return n
 }
 
-// isOpen reports whether n's own keywords allow everything.
-func (n *node) isOpen() bool { return len(n.own) == len(everything) && &n.own[0] == &everything[0] }
+// ownAllowsAll reports whether n's own keywords allow everything.
+func (n *node) ownAllowsAll() bool {
+	return len(n.own) == len(everything) && &n.own[0] == &everything[0]
+}
 
-// tracks reports whether it matters which members or items are evaluated.
-func (l *logic) tracks() bool { return l.unevaluatedProperties != nil || l.unevaluatedItems != nil }
+// hasUnevaluated reports whether it matters which members or items are evaluated.
+func (l *logic) hasUnevaluated() bool {
+	return l.unevaluatedProperties != nil || l.unevaluatedItems != nil
+}

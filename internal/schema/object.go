@@ -25,7 +25,7 @@ type Object struct {
 	Checks
 
 	schema   *Schema
-	shape    shape
+	disjunct disjunct
 	hints    []*Conjunction
 	patterns []*regex.State // of all rules, in order; nil if empty
 	other    *Conjunction   // the value of other keys, if it is the same for all
@@ -42,11 +42,11 @@ type Member struct {
 // HasBit reports whether bit i is set.
 func HasBit(bits []uint64, i int32) bool { return bits[i/64]&(1<<(i%64)) != 0 }
 
-// object lays out a shape, or returns nil if it holds nothing.
-func (s *Schema) object(sh shape) *Object {
-	lo, hi := objectBounds(sh.objects)
-	o := &Object{Min: int32(lo), Max: int32(hi), Checks: Checks{sh.checks}, schema: s, shape: sh}
-	keys, keyRules := s.keysOf(sh.objects)
+// object lays out a disjunct, or returns nil if it holds nothing.
+func (s *Schema) object(d disjunct) *Object {
+	lo, hi := objectBounds(d.objects)
+	o := &Object{Min: int32(lo), Max: int32(hi), Checks: Checks{d.checks}, schema: s, disjunct: d}
+	keys, keyRules := s.keysOf(d.objects)
 	s.spend(4 + len(keys))
 	o.Names = s.newNames(keys)
 	words := (len(o.Spelled) + 63) / 64
@@ -58,13 +58,13 @@ func (s *Schema) object(sh shape) *Object {
 		if HasBit(o.Usable, i) {
 			continue
 		}
-		if value := s.valueOf(sh.objects, key); value != nil {
+		if value := s.valueOf(d.objects, key); value != nil {
 			o.Members[i], o.Declared = Member{value, int32(len(o.Declared))}, append(o.Declared, i)
 			o.Usable[i/64] |= 1 << (i % 64)
 		}
 	}
 	var wanted []*node
-	for _, r := range sh.objects {
+	for _, r := range d.objects {
 		for _, key := range r.required {
 			i, _ := o.findText(key)
 			if !HasBit(o.Usable, i) {
@@ -75,7 +75,7 @@ func (s *Schema) object(sh shape) *Object {
 			}
 		}
 		if r.witness != nil {
-			o.list, wanted = o.list.with(s.newNode(aside(*r))), append(wanted, r.witness.value)
+			o.list, wanted = o.list.with(s.newNode(derivedObject(*r))), append(wanted, r.witness.value)
 		}
 	}
 	s.findOthers(o, keyRules)
@@ -89,9 +89,9 @@ func (s *Schema) object(sh shape) *Object {
 // keysOf lists the known keys in the schema's order, with repeats, and the rules
 // of which each other key must meet one.
 func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringRule) {
-	for _, quiet := range [2]bool{false, true} {
+	for _, testOnly := range [2]bool{false, true} {
 		for _, r := range rules {
-			if r.quiet == quiet {
+			if r.testOnly == testOnly {
 				keys = slices.Grow(keys, len(r.properties))
 				for _, p := range r.properties {
 					keys = append(keys, p.name)
@@ -110,11 +110,11 @@ func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringR
 	if names == nil {
 		return keys, []*stringRule{nil}
 	}
-	for _, sh := range s.shapes(s.term(names...)) {
-		if sh.strings != nil && sh.strings.finite {
-			keys = append(keys, sh.strings.values...)
-		} else if sh.kind == jsonvalue.String {
-			keyRules = append(keyRules, sh.strings)
+	for _, d := range s.disjuncts(s.conjunction(names...)) {
+		if d.strings != nil && d.strings.finite {
+			keys = append(keys, d.strings.values...)
+		} else if d.kind == jsonvalue.String {
+			keyRules = append(keyRules, d.strings)
 		}
 	}
 	return keys, keyRules
@@ -130,13 +130,13 @@ func appendNames(nodes []*node, rules []*objectRule) []*node {
 	return nodes
 }
 
-// OtherValue returns the term of an other key's value, or nil if it is empty.
+// OtherValue returns the conjunction of an other key's value, or nil if it is empty.
 func (o *Object) OtherValue(spelled []byte) (*Conjunction, error) {
 	if o.other != nil || o.patterns == nil {
 		return o.other, nil
 	}
-	var room [32]byte
-	r := room[:0] // a region, in a type that can be a map's key
+	var buf [32]byte
+	r := buf[:0] // a region, in a type that can be a map's key
 	for _, start := range o.patterns {
 		state := start
 		for char := range jsonvalue.Chars(spelled) {
@@ -163,10 +163,10 @@ func (o *Object) OtherValue(spelled []byte) (*Conjunction, error) {
 	return o.buildRegion(string(r))
 }
 
-// Hints returns the term of other keys' values, and parts of it that the checks look for.
+// Hints returns the conjunction of other keys' values, and parts of it that the checks look for.
 func (o *Object) Hints() (value *Conjunction, hints []*Conjunction) { return o.other, o.hints }
 
-// Uniform returns the term of all other keys' values, or nil if it depends on the key.
+// Uniform returns the conjunction of all other keys' values, or nil if it depends on the key.
 func (o *Object) Uniform() *Conjunction { return o.other }
 
 func (o *Object) buildRegion(r string) (value *Conjunction, err error) {
@@ -174,7 +174,7 @@ func (o *Object) buildRegion(r string) (value *Conjunction, err error) {
 	for i := range verdicts {
 		verdicts[i] = verdict(r[i])
 	}
-	err = o.schema.build(func() { value = o.schema.usable(verdicts.nodes(o.shape.objects, yes)...) })
+	err = o.schema.build(func() { value = o.schema.usable(verdicts.nodes(o.disjunct.objects, yes)...) })
 	if err == nil {
 		o.mu.Lock()
 		defer o.mu.Unlock()

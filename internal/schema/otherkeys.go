@@ -88,7 +88,7 @@ func (o *Object) disjoint(i, j int) bool {
 
 // findOthers sets what an object knows of its other keys.
 func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
-	rules := o.shape.objects
+	rules := o.disjunct.objects
 	patterns := patternsOf(rules)
 	var within []*regex.Pattern
 	if patterns == nil {
@@ -117,7 +117,7 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 
 // usableKeys returns patterns that together rule out the keys that no value fits.
 func (s *Schema) usableKeys(o *Object, patterns []*regex.Pattern) (within []*regex.Pattern, inexact bool) {
-	rules := o.shape.objects
+	rules := o.disjunct.objects
 	var values []*node
 	// First what one keyword rules out by itself, which is nearly always all.
 	isEmpty := func(n *node) bool { return s.usable(n) == nil }
@@ -168,12 +168,12 @@ func (s *Schema) countOthers(o *Object) {
 		if _, known := o.Find(key); !known {
 			keys[string(key)] = true
 		}
-		return len(keys) < min(int(o.Min), mostCounted)
+		return len(keys) < min(int(o.Min), maxCounted)
 	}
 	for _, text := range o.Others {
 		if endless := s.isEndless(text); endless || !text.each(nil, needsMore) {
 			o.NumOthers = o.Min
-			o.Inexact = o.Inexact || o.Min > mostCounted && !endless
+			o.Inexact = o.Inexact || o.Min > maxCounted && !endless
 			return
 		}
 	}

@@ -23,7 +23,7 @@ type reader struct {
 type targetKey struct {
 	value    *jsonvalue.Value
 	bindings *bindings
-	quiet    bool
+	testOnly bool
 }
 
 // errDynamic restarts reading, this time with the bindings that few schemas need.
@@ -75,7 +75,7 @@ func (r *reader) warn(s *scope, keyword *jsonvalue.Value, err error) {
 // a long chain of references needs no deep recursion.
 func (r *reader) target(t target, from context) *node {
 	c := r.enter(from, t.scope)
-	key := targetKey{t.value, c.bindings, c.quiet}
+	key := targetKey{t.value, c.bindings, c.testOnly}
 	if r.targets[key] == nil {
 		n := r.newNode()
 		n.source, n.context = t.value, c

@@ -8,19 +8,19 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// This file turns the values of an enum into shapes.
+// This file turns the values of an enum into disjuncts.
 //
-// All its strings are one shape, and so are its numbers. An array or an object is a shape
+// All its strings are one disjunct, and so are its numbers. An array or an object is a disjunct
 // of its own, which a machine has to follow beside all the others. So those that differ in
-// only one place are joined: [1,"a"] and [2,"a"] become one shape, whose first item is 1 or 2.
+// only one place are joined: [1,"a"] and [2,"a"] become one disjunct, whose first item is 1 or 2.
 
 // joinedLevels is how deep in a value containers are joined. Comparing them reads all that
 // they hold, so without a bound the time would be a value's size times its depth.
 const joinedLevels = 4
 
-// enum returns the shapes of exactly these values.
-func (k *keywords) enum(values []jsonvalue.Value) []shape {
-	k.allWhole(values)
+// enum returns the disjuncts of exactly these values.
+func (k *keywords) enum(values []jsonvalue.Value) []disjunct {
+	k.allLossless(values)
 	pointers := make([]*jsonvalue.Value, len(values))
 	for i := range values {
 		pointers[i] = &values[i]
@@ -28,15 +28,15 @@ func (k *keywords) enum(values []jsonvalue.Value) []shape {
 	return k.constants(pointers, 0)
 }
 
-// allWhole comes before joining, which could hide a lossy string behind its whole twin.
-func (k *keywords) allWhole(values []jsonvalue.Value) {
+// allLossless comes before joining, which could hide a lossy string behind its whole twin.
+func (k *keywords) allLossless(values []jsonvalue.Value) {
 	for i := range values {
-		k.allWhole(k.whole(&values[i]).Items)
+		k.allLossless(k.lossless(&values[i]).Items)
 	}
 }
 
-func (k *keywords) constants(values []*jsonvalue.Value, level int) []shape {
-	var shapes []shape
+func (k *keywords) constants(values []*jsonvalue.Value, level int) []disjunct {
+	var disjuncts []disjunct
 	var containers []*jsonvalue.Value
 	var numbers []decimal.Decimal
 	var texts []string
@@ -52,20 +52,20 @@ func (k *keywords) constants(values []*jsonvalue.Value, level int) []shape {
 		case jsonvalue.Array, jsonvalue.Object:
 			containers = append(containers, v)
 		default:
-			shapes = append(shapes, shape{kind: v.Kind, truth: v.IsTrue()})
+			disjuncts = append(disjuncts, disjunct{kind: v.Kind, truth: v.IsTrue()})
 		}
 	}
 	for _, f := range families(containers, level < joinedLevels) {
-		shapes = append(shapes, k.familyShape(f, level))
+		disjuncts = append(disjuncts, k.familyDisjunct(f, level))
 	}
 	if numbers != nil {
-		shapes = append(shapes, shape{kind: jsonvalue.Number, numbers: decimal.Of(numbers)})
+		disjuncts = append(disjuncts, disjunct{kind: jsonvalue.Number, numbers: decimal.Of(numbers)})
 	}
 	if texts != nil {
 		slices.Sort(texts)
-		shapes = append(shapes, stringShape(stringRule{max: Unbounded, finite: true, values: slices.Compact(texts)}))
+		disjuncts = append(disjuncts, stringDisjunct(stringRule{max: Unbounded, finite: true, values: slices.Compact(texts)}))
 	}
-	return shapes
+	return disjuncts
 }
 
 // A family is containers that are spelt the same, but for their item at one place.
@@ -87,7 +87,7 @@ func (f family) itemsAt(place int) []*jsonvalue.Value {
 	return items
 }
 
-func (k *keywords) familyShape(f family, level int) shape {
+func (k *keywords) familyDisjunct(f family, level int) disjunct {
 	first := f.members[0]
 	k.countValues(k.scope, first, 8+5*len(first.Items))
 	nodes := make([]*node, len(first.Items))
@@ -95,14 +95,14 @@ func (k *keywords) familyShape(f family, level int) shape {
 		nodes[i] = k.newNode(k.constants(f.itemsAt(i), level+1)...)
 	}
 	if first.Kind == jsonvalue.Array {
-		return arrayShape(arrayRule{min: len(nodes), max: len(nodes), prefix: nodes, silent: true})
+		return arrayDisjunct(arrayRule{min: len(nodes), max: len(nodes), prefix: nodes, evaluatesNothing: true})
 	}
-	rule := objectRule{max: Unbounded, additional: k.nothing(), silent: true}
+	rule := objectRule{max: Unbounded, additional: k.nothing(), evaluatesNothing: true}
 	for i, m := range first.Items {
 		rule.required = append(rule.required, m.Key)
 		rule.properties = append(rule.properties, property{m.Key, nodes[i]})
 	}
-	return objectShape(rule)
+	return objectDisjunct(rule)
 }
 
 // families sorts containers into few families if join is set, and otherwise into one for each.

@@ -29,7 +29,7 @@ type keywords struct {
 	strings *stringRule
 	array   *arrayRule
 	object  *objectRule
-	enums   [2][]shape // of enum and of const
+	enums   [2][]disjunct // of enum and of const
 	hasEnum [2]bool
 	applied *logic
 }
@@ -57,7 +57,7 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 			_ = k.readGeneral(m) || k.readObject(m) || k.readString(m) || k.readArray(m) || k.readNumber(m)
 		}
 	}
-	own, isBare := k.ownShapes()
+	own, isBare := k.ownDisjuncts()
 	if isBare && k.applied == nil {
 		return r.typeNode(k.types)
 	}
@@ -72,34 +72,34 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 	return n
 }
 
-// ownShapes also reports whether the shapes are only those of the types.
-func (k *keywords) ownShapes() (own []shape, isBare bool) {
-	own = shapesOf[k.types]
+// ownDisjuncts also reports whether the disjuncts are only those of the types.
+func (k *keywords) ownDisjuncts() (own []disjunct, isBare bool) {
+	own = disjunctsOf[k.types]
 	plain := k.draft == Draft4 && k.types&(integerType|typeOf(jsonvalue.Number)) == integerType
 	if isBare = !plain && k.numbers == nil && k.strings == nil && k.array == nil && k.object == nil; !isBare {
 		own = slices.Clone(own)
 		for i := range own {
-			switch sh := &own[i]; {
-			case sh.kind == jsonvalue.Number:
-				sh.numbers, sh.plain = intersect(sh.numbers, k.numbers), plain
-			case sh.kind == jsonvalue.String:
-				sh.strings = k.strings
-			case sh.kind == jsonvalue.Array && k.array != nil:
-				sh.arrays = []*arrayRule{k.array}
-			case sh.kind == jsonvalue.Object && k.object != nil:
-				sh.objects = []*objectRule{k.object.indexed()}
+			switch d := &own[i]; {
+			case d.kind == jsonvalue.Number:
+				d.numbers, d.plain = intersectSets(d.numbers, k.numbers), plain
+			case d.kind == jsonvalue.String:
+				d.strings = k.strings
+			case d.kind == jsonvalue.Array && k.array != nil:
+				d.arrays = []*arrayRule{k.array}
+			case d.kind == jsonvalue.Object && k.object != nil:
+				d.objects = []*objectRule{k.object.indexed()}
 			}
 		}
 	}
 	for i, enum := range k.enums {
 		switch {
 		case !k.hasEnum[i]:
-		case slices.ContainsFunc(enum, shape.isContainer):
+		case slices.ContainsFunc(enum, disjunct.isContainer):
 			// Meeting containers looks into nodes, of which some are not read yet.
 			k.logic().all = append(k.logic().all, k.newNode(enum...))
 		default:
-			k.room += int64(16 * len(enum)) // a share that grows with the source
-			own, isBare = k.meetAll(own, enum), false
+			k.limit += int64(16 * len(enum)) // a share that grows with the source
+			own, isBare = k.intersectAll(own, enum), false
 		}
 	}
 	return own, isBare
@@ -171,14 +171,14 @@ func (k *keywords) readGeneral(m *jsonvalue.Value) bool {
 // test reads a subschema that is only tried on a value, and does not describe it.
 func (k *keywords) test(v *jsonvalue.Value) *node {
 	c := k.context
-	c.quiet = k.options.Closed
+	c.testOnly = k.options.Closed
 	return k.subschema(v, k.keyword, c)
 }
 
 func (k *keywords) readDependency(v *jsonvalue.Value) {
-	c := condition{when: k.newNode(objectShape(objectRule{max: Unbounded, required: []string{v.Key}, quiet: true}))}
+	c := condition{when: k.newNode(objectDisjunct(objectRule{max: Unbounded, required: []string{v.Key}, testOnly: true}))}
 	if k.keyword == "dependentRequired" || k.keyword == "dependencies" && v.Kind == jsonvalue.Array {
-		c.then = k.newNode(objectShape(objectRule{max: Unbounded, required: k.names(v), quiet: k.quiet}))
+		c.then = k.newNode(objectDisjunct(objectRule{max: Unbounded, required: k.names(v), testOnly: k.testOnly}))
 	} else {
 		c.then = k.schema(v)
 	}
@@ -187,7 +187,7 @@ func (k *keywords) readDependency(v *jsonvalue.Value) {
 
 func (k *keywords) objectRule() *objectRule {
 	if k.object == nil {
-		k.object = &objectRule{max: Unbounded, quiet: k.quiet}
+		k.object = &objectRule{max: Unbounded, testOnly: k.testOnly}
 	}
 	return k.object
 }
@@ -199,7 +199,7 @@ func (k *keywords) readObject(m *jsonvalue.Value) bool {
 		if k.applied != nil && k.applied.all != nil {
 			k.applied.allFirst = true
 		}
-		rule.declares, rule.properties = true, make([]property, len(k.want(m, jsonvalue.Object).Items))
+		rule.hasProperties, rule.properties = true, make([]property, len(k.want(m, jsonvalue.Object).Items))
 		for i := range m.Items {
 			rule.properties[i] = property{m.Items[i].Key, k.schema(&m.Items[i])}
 		}
@@ -322,6 +322,6 @@ func (k *keywords) readNumber(m *jsonvalue.Value) bool {
 	default:
 		return false
 	}
-	k.numbers = intersect(k.numbers, set)
+	k.numbers = intersectSets(k.numbers, set)
 	return true
 }

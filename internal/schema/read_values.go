@@ -15,15 +15,15 @@ import (
 func (k *keywords) refuse(at *jsonvalue.Value, err error) { k.fail(k.scope, at, k.keyword, err) }
 
 func (k *keywords) want(v *jsonvalue.Value, kind jsonvalue.Kind) *jsonvalue.Value {
-	if k.whole(v); v.Kind != kind {
+	if k.lossless(v); v.Kind != kind {
 		k.refuse(v, fmt.Errorf("found %s, expected %s", article(v.Kind), article(kind)))
 	}
 	k.countValues(k.scope, v, len(v.Items)+len(v.Text)/256)
 	return v
 }
 
-// whole refuses a key or a string that no valid UTF-8 can equal.
-func (k *keywords) whole(v *jsonvalue.Value) *jsonvalue.Value {
+// lossless refuses a key or a string that no valid UTF-8 can equal.
+func (k *keywords) lossless(v *jsonvalue.Value) *jsonvalue.Value {
 	if v.Lossy {
 		k.refuse(v, fmt.Errorf("%w: half a surrogate pair", errors.ErrUnsupported))
 	}
@@ -31,7 +31,7 @@ func (k *keywords) whole(v *jsonvalue.Value) *jsonvalue.Value {
 }
 
 func (k *keywords) schema(v *jsonvalue.Value) *node {
-	return k.subschema(k.whole(v), k.keyword, k.context)
+	return k.subschema(k.lossless(v), k.keyword, k.context)
 }
 
 func (k *keywords) schemas(list *jsonvalue.Value) []*node {

@@ -6,9 +6,9 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// maxShapes is how far products may multiply containers before what is left of
+// maxDisjuncts is how far products may multiply containers before what is left of
 // the logic becomes a check. A plain list of alternatives may be longer.
-const maxShapes = 256
+const maxDisjuncts = 256
 
 // A refiner multiplies out a node's logic from the outside in, so that each
 // branch meets what is already known and most wrong combinations die at once.
@@ -19,206 +19,206 @@ type refiner struct {
 	tracking bool
 }
 
-// refine returns the part of shapes that matches n.
-func (r refiner) refine(shapes []shape, n *node) []shape {
-	return r.conjoin(shapes, n, nil)
+// refine returns the part of disjuncts that matches n.
+func (r refiner) refine(disjuncts []disjunct, n *node) []disjunct {
+	return r.conjoin(disjuncts, n, nil)
 }
 
 // conjoin is refine for one of several nodes that all apply. It skips those in
-// applied, which are already part of shapes.
-func (r refiner) conjoin(shapes []shape, n *node, applied map[*node]bool) []shape {
+// applied, which are already part of disjuncts.
+func (r refiner) conjoin(disjuncts []disjunct, n *node, applied map[*node]bool) []disjunct {
 	switch {
-	case n == nil || len(shapes) == 0 || applied[n]:
-		return shapes
+	case n == nil || len(disjuncts) == 0 || applied[n]:
+		return disjuncts
 	case n.logic == nil:
-		return r.meetOwn(shapes, n)
+		return r.intersectOwn(disjuncts, n)
 	case applied != nil:
 		applied[n] = true
 	}
-	if n.tracks() {
-		return r.bounded(shapes, n, r.meetAll(shapes, r.evaluate(n)))
+	if n.hasUnevaluated() {
+		return r.resultOrCheck(disjuncts, n, r.intersectAll(disjuncts, r.evaluate(n)))
 	}
-	return r.apply(shapes, n, applied)
+	return r.apply(disjuncts, n, applied)
 }
 
-func (r refiner) meetOwn(shapes []shape, n *node) []shape {
+func (r refiner) intersectOwn(disjuncts []disjunct, n *node) []disjunct {
 	switch {
-	case n.isOpen():
-		return shapes
-	case len(shapes) == len(everything) && &shapes[0] == &everything[0]:
+	case n.ownAllowsAll():
+		return disjuncts
+	case len(disjuncts) == len(everything) && &disjuncts[0] == &everything[0]:
 		return n.own
 	}
-	return r.meetAll(shapes, n.own)
+	return r.intersectAll(disjuncts, n.own)
 }
 
-func (r refiner) apply(shapes []shape, n *node, applied map[*node]bool) []shape {
+func (r refiner) apply(disjuncts []disjunct, n *node, applied map[*node]bool) []disjunct {
 	r.descend()
 	defer r.ascend()
 	if !n.allFirst {
-		shapes = r.meetOwn(shapes, n)
+		disjuncts = r.intersectOwn(disjuncts, n)
 	}
 	if applied == nil && len(n.all) > 1 {
 		applied = map[*node]bool{}
 	}
 	for _, part := range n.all {
-		shapes = r.conjoin(shapes, part, applied)
+		disjuncts = r.conjoin(disjuncts, part, applied)
 	}
 	if n.allFirst {
-		shapes = r.meetOwn(shapes, n)
+		disjuncts = r.intersectOwn(disjuncts, n)
 	}
 	if n.any != nil {
-		shapes = r.branch(shapes, logic{any: n.any}, r.anyOf)
+		disjuncts = r.branch(disjuncts, logic{any: n.any}, r.anyOf)
 	}
 	if n.one != nil {
-		shapes = r.branch(shapes, logic{one: n.one}, r.oneOf)
+		disjuncts = r.branch(disjuncts, logic{one: n.one}, r.oneOf)
 	}
 	for i := range n.conditions {
-		shapes = r.branch(shapes, logic{conditions: n.conditions[i : i+1]}, r.condition)
+		disjuncts = r.branch(disjuncts, logic{conditions: n.conditions[i : i+1]}, r.condition)
 	}
 	if n.not != nil {
-		shapes = r.subtract(shapes, n.not)
+		disjuncts = r.subtract(disjuncts, n.not)
 	}
-	return shapes
+	return disjuncts
 }
 
-// branch splits shapes by one keyword, or leaves the keyword as a check.
-func (r refiner) branch(shapes []shape, keyword logic, split func([]shape, *logic) ([]shape, bool)) []shape {
-	r.spend(len(shapes))
-	if !tooHeavy(shapes) {
-		if after, ok := split(shapes, &keyword); ok && !tooMany(shapes, after) {
+// branch splits disjuncts by one keyword, or leaves the keyword as a check.
+func (r refiner) branch(disjuncts []disjunct, keyword logic, split func([]disjunct, *logic) ([]disjunct, bool)) []disjunct {
+	r.spend(len(disjuncts))
+	if !tooHeavy(disjuncts) {
+		if after, ok := split(disjuncts, &keyword); ok && !tooMany(disjuncts, after) {
 			return after
 		}
 	}
-	r.spend(3 * len(shapes))
+	r.spend(3 * len(disjuncts))
 	n := r.newNode(everything...)
 	n.logic = &keyword
-	scalars, _ := split(slices.DeleteFunc(slices.Clone(shapes), shape.isContainer), &keyword)
-	return withChecks(scalars, shapes, n)
+	scalars, _ := split(slices.DeleteFunc(slices.Clone(disjuncts), disjunct.isContainer), &keyword)
+	return withChecks(scalars, disjuncts, n)
 }
 
-// bounded returns after, the part of before that matches n, unless that is too many.
-func (r refiner) bounded(before []shape, n *node, after []shape) []shape {
+// resultOrCheck returns after, the part of before that matches n, unless that is too many.
+func (r refiner) resultOrCheck(before []disjunct, n *node, after []disjunct) []disjunct {
 	if !tooMany(before, after) {
 		return after
 	}
-	return withChecks(slices.DeleteFunc(after, shape.isContainer), before, n)
+	return withChecks(slices.DeleteFunc(after, disjunct.isContainer), before, n)
 }
 
-// withChecks appends the containers among shapes, each with n as a check.
-func withChecks(to, shapes []shape, n *node) []shape {
-	for _, sh := range shapes {
-		if sh.isContainer() {
-			to = append(to, sh.withCheck(n))
+// withChecks appends the containers among disjuncts, each with n as a check.
+func withChecks(to, disjuncts []disjunct, n *node) []disjunct {
+	for _, d := range disjuncts {
+		if d.isContainer() {
+			to = append(to, d.withCheck(n))
 		}
 	}
 	return to
 }
 
 // tooMany reports whether a product has grown past the limit.
-func tooMany(before, after []shape) bool {
-	return len(after) > maxShapes && containers(before) > 1 && containers(after) > max(maxShapes, containers(before))
+func tooMany(before, after []disjunct) bool {
+	return len(after) > maxDisjuncts && containers(before) > 1 && containers(after) > max(maxDisjuncts, containers(before))
 }
 
-// tooHeavy reports whether shapes have gathered so many rules and checks that even trying
+// tooHeavy reports whether disjuncts have gathered so many rules and checks that even trying
 // to split them again is slow. A long list of conditions on one object comes to that.
-func tooHeavy(shapes []shape) bool {
+func tooHeavy(disjuncts []disjunct) bool {
 	const most, mostForEach = 3000, 24
 	weight := 0
-	for i := range shapes {
-		weight += len(shapes[i].arrays) + len(shapes[i].objects) + shapes[i].checks.len()
+	for i := range disjuncts {
+		weight += len(disjuncts[i].arrays) + len(disjuncts[i].objects) + disjuncts[i].checks.len()
 	}
-	return weight > most && weight > mostForEach*len(shapes)
+	return weight > most && weight > mostForEach*len(disjuncts)
 }
 
 // containers counts the arrays or the objects, whichever are more.
-func containers(shapes []shape) int {
+func containers(disjuncts []disjunct) int {
 	var count [jsonvalue.Object + 1]int
-	for i := range shapes {
-		count[shapes[i].kind]++
+	for i := range disjuncts {
+		count[disjuncts[i].kind]++
 	}
 	return max(count[jsonvalue.Array], count[jsonvalue.Object])
 }
 
-// unite appends more shapes to a union.
-func (r refiner) unite(union, more []shape) []shape {
+// unite appends more disjuncts to a union.
+func (r refiner) unite(union, more []disjunct) []disjunct {
 	r.spend(1 + 3*len(more))
 	return append(union, more...)
 }
 
 // outgrows is [tooMany] for a union that is asked after each branch.
-func (r refiner) outgrows(before, after []shape) bool {
-	if len(after) > maxShapes {
+func (r refiner) outgrows(before, after []disjunct) bool {
+	if len(after) > maxDisjuncts {
 		r.spend((len(before) + len(after)) / 32)
 	}
 	return tooMany(before, after)
 }
 
-func (r refiner) anyOf(shapes []shape, l *logic) (union []shape, ok bool) {
-	isProduct := containers(shapes) > 1
+func (r refiner) anyOf(disjuncts []disjunct, l *logic) (union []disjunct, ok bool) {
+	isProduct := containers(disjuncts) > 1
 	for _, branch := range l.any {
 		if r.tracking {
 			r.spend(len(union) / 4)
-			matched := slices.DeleteFunc(slices.Clone(union), func(sh shape) bool { return !sh.isContainer() })
-			if union = append(union, r.refine(matched, branch)...); containers(union) > maxShapes {
+			matched := slices.DeleteFunc(slices.Clone(union), func(d disjunct) bool { return !d.isContainer() })
+			if union = append(union, r.refine(matched, branch)...); containers(union) > maxDisjuncts {
 				return nil, false
 			}
 		}
-		if union = r.unite(union, r.refine(shapes, branch)); isProduct && r.outgrows(shapes, union) {
+		if union = r.unite(union, r.refine(disjuncts, branch)); isProduct && r.outgrows(disjuncts, union) {
 			return nil, false
 		}
 	}
-	return distinct(union), true
+	return dropSubsumedScalars(union), true
 }
 
-func (r refiner) oneOf(shapes []shape, l *logic) (union []shape, ok bool) {
-	rivals, isProduct := r.rivals(l.one), containers(shapes) > 1
+func (r refiner) oneOf(disjuncts []disjunct, l *logic) (union []disjunct, ok bool) {
+	overlapping, isProduct := r.overlapping(l.one), containers(disjuncts) > 1
 	for i, branch := range l.one {
-		only := r.refine(shapes, branch)
-		for other := range rivals(i) {
+		only := r.refine(disjuncts, branch)
+		for other := range overlapping(i) {
 			if len(only) == 0 {
 				break
 			}
 			only = r.subtract(only, other)
 		}
-		if union = r.unite(union, only); isProduct && r.outgrows(shapes, union) {
+		if union = r.unite(union, only); isProduct && r.outgrows(disjuncts, union) {
 			return nil, false
 		}
 	}
-	return distinct(union), true
+	return dropSubsumedScalars(union), true
 }
 
-func (r refiner) condition(shapes []shape, l *logic) (union []shape, ok bool) {
+func (r refiner) condition(disjuncts []disjunct, l *logic) (union []disjunct, ok bool) {
 	c := l.conditions[0]
 	if c.then == nil && c.otherwise == nil && !r.tracking {
-		return shapes, true
+		return disjuncts, true
 	}
-	for i := range shapes {
-		// A shape that cannot meet the test needs no negation of it.
-		one := shapes[i : i+1]
+	for i := range disjuncts {
+		// A disjunct that cannot meet the test needs no negation of it.
+		one := disjuncts[i : i+1]
 		if passed := r.refine(one, c.when); len(passed) > 0 {
 			union = r.unite(union, r.refine(passed, c.then))
 			one = r.subtract(one, c.when)
 		}
 		union = r.unite(union, r.refine(one, c.otherwise))
 	}
-	return distinct(union), true
+	return dropSubsumedScalars(union), true
 }
 
-// distinct drops the shapes that an unconstrained one of their kind covers. Only
+// dropSubsumedScalars drops the disjuncts that an unconstrained one of their kind covers. Only
 // scalars are looked at, since containers also carry what they evaluate.
-func distinct(shapes []shape) []shape {
+func dropSubsumedScalars(disjuncts []disjunct) []disjunct {
 	var covered, kept [jsonvalue.Object + 1][2]bool
-	side := func(sh shape) int { return int(verdictOf(sh.truth) / yes) }
-	isFree := func(sh shape) bool { return !sh.isContainer() && sh.numbers == nil && sh.strings == nil }
-	for _, sh := range shapes {
-		covered[sh.kind][side(sh)] = covered[sh.kind][side(sh)] || isFree(sh)
+	side := func(d disjunct) int { return int(verdictOf(d.truth) / yes) }
+	isFree := func(d disjunct) bool { return !d.isContainer() && d.numbers == nil && d.strings == nil }
+	for _, d := range disjuncts {
+		covered[d.kind][side(d)] = covered[d.kind][side(d)] || isFree(d)
 	}
-	return slices.DeleteFunc(shapes, func(sh shape) bool {
-		if !isFree(sh) {
-			return covered[sh.kind][side(sh)]
+	return slices.DeleteFunc(disjuncts, func(d disjunct) bool {
+		if !isFree(d) {
+			return covered[d.kind][side(d)]
 		}
-		again := kept[sh.kind][side(sh)]
-		kept[sh.kind][side(sh)] = true
+		again := kept[d.kind][side(d)]
+		kept[d.kind][side(d)] = true
 		return again
 	})
 }

@@ -44,7 +44,7 @@ type target struct {
 type context struct {
 	*scope
 	bindings *bindings
-	quiet    bool // inside "if", which closing must not reach
+	testOnly bool // inside "if", which closing must not reach
 }
 
 // A resolver finds the targets of references. Most schemas use only JSON
@@ -196,7 +196,7 @@ func (r *reader) lookUp(uri string) (t target, known bool, err error) {
 }
 
 func (r *reader) load(uri string, draft Draft) (target, error) {
-	uri = unanonymous(uri)
+	uri = stripAnonymous(uri)
 	if r.options.Load == nil {
 		return target{}, fmt.Errorf("%q is another document, and there is no loader", uri)
 	}

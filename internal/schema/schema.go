@@ -7,15 +7,15 @@
 // nodes are read and checked at the start.
 //
 // A [Conjunction] is the set of nodes that apply to one value. Its logic (allOf, anyOf,
-// oneOf, not, if) is multiplied out into shapes. A shape is one alternative of
+// oneOf, not, if) is multiplied out into disjuncts. A disjunct is one alternative of
 // one JSON type, with no logic left at its own level; its members and items are
-// terms again. Negation is pushed inward, by listing the ways to break a shape.
+// conjunctions again. Negation is pushed inward, by listing the ways to break a disjunct.
 //
-// A [Form] is what a term looks like once the shapes that nothing matches are
-// gone and the rest are laid out in tables. Terms and forms are built when a
+// A [Form] is what a conjunction looks like once the disjuncts that nothing matches are
+// gone and the rest are laid out in tables. Conjunctions and forms are built when a
 // text first reaches them, so a large schema costs little more than reading it.
 //
-// Where multiplying out would give too many shapes, or a negation has no shape,
+// Where multiplying out would give too many disjuncts, or a negation has no disjunct,
 // the node is left as a check that a plain validator makes at the closing
 // bracket. That is still exact for complete texts, but it can lead a text into a
 // dead end, which [Schema.MayDeadEnd] reports.
@@ -52,10 +52,10 @@ type Schema struct {
 
 	mu sync.Mutex // guards all that is built lazily
 	arena
-	terms map[string]*Conjunction // those of several nodes
-	pass  int                     // counts the calls of build
+	conjunctions map[string]*Conjunction // those of several nodes
+	pass         int                     // counts the calls of build
 	meter
-	depth int // of terms that are being multiplied out
+	depth int // of conjunctions that are being multiplied out
 	search
 	mayDeadEnd func() bool
 }
@@ -76,8 +76,8 @@ func Compile(source string, options Options) (*Schema, error) {
 		return nil, unreadable(err)
 	}
 	s := &Schema{options: options, automata: regex.NewPool(options.Budget)}
-	s.meter = meter{budget: options.Budget, room: int64(options.Budget.Work)}
-	s.mayDeadEnd = sync.OnceValue(s.findRisk)
+	s.meter = meter{budget: options.Budget, limit: int64(options.Budget.Work)}
+	s.mayDeadEnd = sync.OnceValue(s.findDeadEnd)
 	root, err := s.read(value)
 	if err != nil {
 		return nil, err
@@ -89,19 +89,21 @@ func Compile(source string, options Options) (*Schema, error) {
 	return s, nil
 }
 
-// compileRoot returns the term of the whole text, which some value must match.
+// compileRoot returns the conjunction of the whole text, which some value must match.
 func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
-	whole := s.term(root)
+	whole := s.conjunction(root)
 	switch form := whole.Form(); {
 	case form.Err != nil:
 		return nil, &Error{Err: form.Err}
 	case form.isEmpty():
-		return nil, s.blame(root)
+		return nil, s.explainEmpty(root)
 	case !s.options.ObjectsOnly:
 		return whole, nil
 	}
 	var objects *Conjunction
-	err := s.build(func() { objects = s.term(append(slices.Clip(whole.nodes), s.typeNode(typeOf(jsonvalue.Object)))...) })
+	err := s.build(func() {
+		objects = s.conjunction(append(slices.Clip(whole.nodes), s.typeNode(typeOf(jsonvalue.Object)))...)
+	})
 	if err != nil {
 		return nil, &Error{Err: err}
 	}

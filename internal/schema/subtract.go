@@ -8,44 +8,44 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// mostSubtractWork is what one negation may take before the containers that are left get it
+// maxSubtractWork is what one negation may take before the containers that are left get it
 // as a check. It is an eighth of the default limit, so that a schema can afford several.
-const mostSubtractWork = 500_000
+const maxSubtractWork = 500_000
 
-// subtract returns the part of shapes that does not match n.
-func (s *Schema) subtract(shapes []shape, n *node) []shape {
-	excluded := s.rawShapes(s.term(n))
-	deadline := s.work + mostSubtractWork
-	var rest []shape
-	for i, sh := range shapes {
-		left, ok := s.without(sh, excluded, max(maxShapes-len(rest)-(len(shapes)-1-i), 1), deadline)
+// subtract returns the part of disjuncts that does not match n.
+func (s *Schema) subtract(disjuncts []disjunct, n *node) []disjunct {
+	excluded := s.rawDisjuncts(s.conjunction(n))
+	deadline := s.work + maxSubtractWork
+	var rest []disjunct
+	for i, d := range disjuncts {
+		left, ok := s.without(d, excluded, max(maxDisjuncts-len(rest)-(len(disjuncts)-1-i), 1), deadline)
 		if !ok {
-			left = []shape{sh.withCheck(s.negate(n))}
+			left = []disjunct{d.withCheck(s.negate(n))}
 		}
 		rest = append(rest, left...)
 	}
-	return s.dropCovered(rest)
+	return s.dropSubsumedStrings(rest)
 }
 
-// dropCovered drops the shapes of strings that ask all that another asks, and more.
+// dropSubsumedStrings drops the disjuncts of strings that ask all that another asks, and more.
 // Negating patterns in turn makes many of those.
-func (s *Schema) dropCovered(shapes []shape) []shape {
-	var kept []shape
-	s.spend(len(shapes) / 2)
-	for i, sh := range shapes {
-		if sh.strings != nil && !sh.strings.finite {
-			s.spend(len(shapes) * (1 + len(sh.strings.patterns)/8) / 4)
-			covers := func(other shape) bool { return other.strings != nil && other.strings.covers(sh.strings) }
-			if slices.ContainsFunc(kept, covers) || slices.ContainsFunc(shapes[i+1:], covers) {
+func (s *Schema) dropSubsumedStrings(disjuncts []disjunct) []disjunct {
+	var kept []disjunct
+	s.spend(len(disjuncts) / 2)
+	for i, d := range disjuncts {
+		if d.strings != nil && !d.strings.finite {
+			s.spend(len(disjuncts) * (1 + len(d.strings.patterns)/8) / 4)
+			subsumes := func(other disjunct) bool { return other.strings != nil && other.strings.subsumes(d.strings) }
+			if slices.ContainsFunc(kept, subsumes) || slices.ContainsFunc(disjuncts[i+1:], subsumes) {
 				continue
 			}
 		}
-		kept = append(kept, sh)
+		kept = append(kept, d)
 	}
 	return kept
 }
 
-func (r *stringRule) covers(narrower *stringRule) bool {
+func (r *stringRule) subsumes(narrower *stringRule) bool {
 	if r.finite || r.excluded != nil || r.min > narrower.min || r.max < narrower.max {
 		return false
 	}
@@ -54,21 +54,21 @@ func (r *stringRule) covers(narrower *stringRule) bool {
 	})
 }
 
-// without takes the excluded shapes out of sh. It gives up on a container if
-// that would leave more than room shapes, or once the meter has passed deadline.
-func (s *Schema) without(sh shape, excluded []shape, room int, deadline int64) ([]shape, bool) {
-	left := []shape{sh}
+// without takes the excluded disjuncts out of d. It gives up on a container if
+// that would leave more than limit disjuncts, or once the meter has passed deadline.
+func (s *Schema) without(d disjunct, excluded []disjunct, limit int, deadline int64) ([]disjunct, bool) {
+	left := []disjunct{d}
 	s.spend(len(excluded) / 16)
 	for _, b := range excluded {
-		if b.kind != sh.kind {
+		if b.kind != d.kind {
 			continue
 		}
-		var next, ways []shape
+		var next, ways []disjunct
 		for _, a := range left {
-			if sh.isContainer() && s.work > deadline {
+			if d.isContainer() && s.work > deadline {
 				return nil, false
 			}
-			if _, overlaps := s.meet(a, b); !overlaps {
+			if _, overlaps := s.intersect(a, b); !overlaps {
 				next = append(next, a)
 				continue
 			}
@@ -81,41 +81,41 @@ func (s *Schema) without(sh shape, excluded []shape, room int, deadline int64) (
 			}
 			apart, undecided := s.splitByKeys(a, b)
 			next = append(next, apart...)
-			for _, broken := range s.meetAll(undecided, ways) {
-				next = append(next, s.settle(broken)...)
+			for _, broken := range s.intersectAll(undecided, ways) {
+				next = append(next, s.expandWitnesses(broken)...)
 			}
-			if sh.isContainer() && len(next) > room {
+			if d.isContainer() && len(next) > limit {
 				return nil, false
 			}
 		}
-		left = s.dropCovered(next)
+		left = s.dropSubsumedStrings(next)
 	}
-	return left, !sh.isContainer() || len(left) <= room
+	return left, !d.isContainer() || len(left) <= limit
 }
 
 // splitByKeys sets apart the objects of a that have a key on whose value a and b
 // disagree. The ways to break b overlap, and without this a text that has given such
 // a key would keep all the others alive for nothing.
-func (s *Schema) splitByKeys(a, b shape) (apart, undecided []shape) {
-	undecided = []shape{a}
+func (s *Schema) splitByKeys(a, b disjunct) (apart, undecided []disjunct) {
+	undecided = []disjunct{a}
 	for _, r := range b.objects {
 		for _, p := range r.properties {
 			mine := appendValue(nil, a.objects, p.name)
-			if s.spend(1 + lookUpCost(a.objects, p.name)); mine == nil || s.plainlyClash(mine) || !s.plainlyClash(append(mine, p.value)) {
+			if s.spend(1 + lookUpCost(a.objects, p.name)); mine == nil || s.plainlyContradict(mine) || !s.plainlyContradict(append(mine, p.value)) {
 				continue
 			}
-			apart = append(apart, s.meetAll(undecided, []shape{withMember(p.name, s.anything())})...)
-			undecided = s.meetAll(undecided, []shape{withValue(p.name, s.nothing())})
+			apart = append(apart, s.intersectAll(undecided, []disjunct{withMember(p.name, s.anything())})...)
+			undecided = s.intersectAll(undecided, []disjunct{withValue(p.name, s.nothing())})
 		}
 	}
 	return apart, undecided
 }
 
-// violations lists the ways for a value of b's kind not to have shape b.
-func (s *Schema) violations(b shape) (ways []shape) {
+// violations lists the ways for a value of b's kind not to have disjunct b.
+func (s *Schema) violations(b disjunct) (ways []disjunct) {
 	if b.numbers != nil {
 		for _, set := range b.numbers.Complement() {
-			ways = append(ways, shape{kind: jsonvalue.Number, numbers: set})
+			ways = append(ways, disjunct{kind: jsonvalue.Number, numbers: set})
 		}
 	}
 	if b.strings != nil {
@@ -139,46 +139,46 @@ func outside(lo, hi int) iter.Seq2[int, int] {
 	}
 }
 
-func (r *stringRule) violations() (ways []shape) {
+func (r *stringRule) violations() (ways []disjunct) {
 	for lo, hi := range outside(r.min, r.max) {
-		ways = append(ways, stringShape(stringRule{min: lo, max: hi}))
+		ways = append(ways, stringDisjunct(stringRule{min: lo, max: hi}))
 	}
 	if r.finite {
-		ways = append(ways, stringShape(stringRule{max: Unbounded, excluded: r.values}))
+		ways = append(ways, stringDisjunct(stringRule{max: Unbounded, excluded: r.values}))
 	}
 	if len(r.excluded) > 0 {
-		ways = append(ways, stringShape(stringRule{max: Unbounded, finite: true, values: r.excluded}))
+		ways = append(ways, stringDisjunct(stringRule{max: Unbounded, finite: true, values: r.excluded}))
 	}
 	for _, p := range r.patterns {
 		p.negated = !p.negated
-		ways = append(ways, stringShape(stringRule{max: Unbounded, patterns: []pattern{p}}))
+		ways = append(ways, stringDisjunct(stringRule{max: Unbounded, patterns: []pattern{p}}))
 	}
 	return ways
 }
 
-// breakable returns the negation of n, or nil if everything matches n.
-func (s *Schema) breakable(n *node) *node {
+// negateOrNil returns the negation of n, or nil if everything matches n.
+func (s *Schema) negateOrNil(n *node) *node {
 	if n == nil || n.target() == s.anything() {
 		return nil
 	}
 	return s.negate(n)
 }
 
-func (s *Schema) arrayViolations(r *arrayRule) (ways []shape) {
+func (s *Schema) arrayViolations(r *arrayRule) (ways []disjunct) {
 	add := func(rule arrayRule) {
-		rule.silent = true
-		ways = append(ways, arrayShape(rule))
+		rule.evaluatesNothing = true
+		ways = append(ways, arrayDisjunct(rule))
 	}
 	for lo, hi := range outside(r.min, r.max) {
 		add(arrayRule{min: lo, max: hi})
 	}
 	for i, item := range r.prefix {
-		if wrong := s.breakable(item); wrong != nil {
+		if wrong := s.negateOrNil(item); wrong != nil {
 			s.spend(i)
 			add(arrayRule{min: i + 1, max: Unbounded, prefix: append(make([]*node, i), wrong)})
 		}
 	}
-	if wrong := s.breakable(r.rest); wrong != nil {
+	if wrong := s.negateOrNil(r.rest); wrong != nil {
 		from := len(r.prefix)
 		add(arrayRule{min: from + 1, max: Unbounded, contains: &contains{node: wrong, from: from, min: 1, max: Unbounded}})
 	}
@@ -192,38 +192,38 @@ func (s *Schema) arrayViolations(r *arrayRule) (ways []shape) {
 		}
 	}
 	if r.unique {
-		distinct := s.newNode(arrayShape(arrayRule{max: Unbounded, unique: true}))
-		ways = append(ways, arrayShape(arrayRule{min: 2, max: Unbounded}).withCheck(s.negate(distinct)))
+		distinct := s.newNode(arrayDisjunct(arrayRule{max: Unbounded, unique: true}))
+		ways = append(ways, arrayDisjunct(arrayRule{min: 2, max: Unbounded}).withCheck(s.negate(distinct)))
 	}
 	return ways
 }
 
-// aside makes a shape of a rule that only follows from others.
-func aside(rule objectRule) shape {
-	rule.silent, rule.quiet = true, true
-	return objectShape(rule)
+// derivedObject makes a disjunct of a rule that only follows from others.
+func derivedObject(rule objectRule) disjunct {
+	rule.evaluatesNothing, rule.testOnly = true, true
+	return objectDisjunct(rule)
 }
 
 // withValue is the objects that have such a value under a key, if they have the key.
-func withValue(key string, value *node) shape {
-	return aside(objectRule{max: Unbounded, properties: []property{{key, value}}})
+func withValue(key string, value *node) disjunct {
+	return derivedObject(objectRule{max: Unbounded, properties: []property{{key, value}}})
 }
 
 // withMember is the objects that have a key with such a value.
-func withMember(key string, value *node) shape {
-	return aside(objectRule{max: Unbounded, required: []string{key}, properties: []property{{key, value}}})
+func withMember(key string, value *node) disjunct {
+	return derivedObject(objectRule{max: Unbounded, required: []string{key}, properties: []property{{key, value}}})
 }
 
-func (s *Schema) objectViolations(r *objectRule) (ways []shape) {
+func (s *Schema) objectViolations(r *objectRule) (ways []disjunct) {
 	someMember := func(key, value *node) {
 		if key != nil && value != nil {
-			ways = append(ways, aside(objectRule{min: 1, max: Unbounded, witness: &witness{key, value}}))
+			ways = append(ways, derivedObject(objectRule{min: 1, max: Unbounded, witness: &witness{key, value}}))
 		}
 	}
 	for lo, hi := range outside(r.min, r.max) {
-		ways = append(ways, aside(objectRule{min: lo, max: hi}))
+		ways = append(ways, derivedObject(objectRule{min: lo, max: hi}))
 	}
-	// A required key is broken by being absent or wrong, which is one shape.
+	// A required key is broken by being absent or wrong, which is one disjunct.
 	required := slices.Sorted(slices.Values(r.required))
 	for _, key := range r.required {
 		ways = append(ways, withValue(key, s.negate(cmp.Or(r.property(key), s.anything()))))
@@ -231,55 +231,55 @@ func (s *Schema) objectViolations(r *objectRule) (ways []shape) {
 	additional := stringRule{max: Unbounded}
 	for _, p := range r.properties {
 		additional.excluded = append(additional.excluded, p.name)
-		if wrong := s.breakable(p.value); wrong != nil && !has(required, p.name) {
+		if wrong := s.negateOrNil(p.value); wrong != nil && !has(required, p.name) {
 			ways = append(ways, withMember(p.name, wrong))
 		}
 	}
 	for _, p := range r.patterns {
 		additional.patterns = append(additional.patterns, pattern{inner: p.pattern, outer: p.pattern, negated: true})
 		matching := stringRule{max: Unbounded, patterns: []pattern{{inner: p.pattern, outer: p.pattern}}}
-		someMember(s.newNode(stringShape(matching)), s.breakable(p.value))
+		someMember(s.newNode(stringDisjunct(matching)), s.negateOrNil(p.value))
 	}
-	if wrong := s.breakable(r.additional); wrong != nil {
+	if wrong := s.negateOrNil(r.additional); wrong != nil {
 		slices.Sort(additional.excluded)
-		someMember(s.newNode(stringShape(additional)), wrong)
+		someMember(s.newNode(stringDisjunct(additional)), wrong)
 	}
-	someMember(s.breakable(r.names), s.anything())
+	someMember(s.negateOrNil(r.names), s.anything())
 	if r.witness != nil {
-		ways = append(ways, shape{kind: jsonvalue.Object}.withCheck(s.negate(s.newNode(aside(*r)))))
+		ways = append(ways, disjunct{kind: jsonvalue.Object}.withCheck(s.negate(s.newNode(derivedObject(*r)))))
 	}
 	return ways
 }
 
-// settle replaces a witness in an object whose keys are all known, by one shape
+// expandWitnesses replaces a witness in an object whose keys are all known, by one disjunct
 // for each key that could be it.
-func (s *Schema) settle(sh shape) []shape {
-	at := slices.IndexFunc(sh.objects, func(r *objectRule) bool { return r.witness != nil })
-	closed := slices.IndexFunc(sh.objects, func(r *objectRule) bool {
+func (s *Schema) expandWitnesses(d disjunct) []disjunct {
+	at := slices.IndexFunc(d.objects, func(r *objectRule) bool { return r.witness != nil })
+	closed := slices.IndexFunc(d.objects, func(r *objectRule) bool {
 		return r.additional != nil && r.additional.target() == s.nothing() && r.patterns == nil
 	})
 	if at < 0 || closed < 0 {
-		return []shape{sh}
+		return []disjunct{d}
 	}
 	s.descend()
 	defer s.ascend()
-	w, others := sh.objects[at].witness, sh
-	others.objects = slices.Concat(sh.objects[:at], sh.objects[at+1:])
-	var settled []shape
-	for _, p := range sh.objects[closed].properties {
+	w, others := d.objects[at].witness, d
+	others.objects = slices.Concat(d.objects[:at], d.objects[at+1:])
+	var expanded []disjunct
+	for _, p := range d.objects[closed].properties {
 		switch s.judgeKey(w.key, p.name) {
 		case maybe:
-			return []shape{sh}
+			return []disjunct{d}
 		case yes:
-			if both, ok := s.meet(others, withMember(p.name, w.value)); ok {
-				settled = append(settled, s.settle(both)...)
+			if both, ok := s.intersect(others, withMember(p.name, w.value)); ok {
+				expanded = append(expanded, s.expandWitnesses(both)...)
 			}
 		}
-		if len(settled) > maxShapes {
-			return []shape{sh}
+		if len(expanded) > maxDisjuncts {
+			return []disjunct{d}
 		}
 	}
-	return settled
+	return expanded
 }
 
 func (s *Schema) judgeKey(n *node, key string) verdict {

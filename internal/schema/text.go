@@ -171,7 +171,7 @@ func (s *Schema) isEndless(t Text) bool {
 	}
 	endless := t.State.ReachesWithin(max(long, int(t.Min)), int(t.Max), func(steps int) bool {
 		s.work += int64(steps)
-		return s.work > s.room
+		return s.work > s.limit
 	})
 	s.spend(0)
 	return endless || must(false, t.Err())

@@ -9,28 +9,28 @@ import (
 // This file has the two steps that depend on everything else said of a value:
 // what to do with the unevaluated, and closing.
 
-// evaluate returns the shapes of a node with unevaluatedProperties or
-// unevaluatedItems. It starts from nothing known, so that each shape's rules are
+// evaluate returns the disjuncts of a node with unevaluatedProperties or
+// unevaluatedItems. It starts from nothing known, so that each disjunct's rules are
 // exactly those that the node applies.
-func (r refiner) evaluate(n *node) []shape {
-	shapes := slices.Clone(refiner{r.Schema, true}.apply(everything, n, nil))
-	r.spend(len(shapes))
-	for i, sh := range shapes {
+func (r refiner) evaluate(n *node) []disjunct {
+	disjuncts := slices.Clone(refiner{r.Schema, true}.apply(everything, n, nil))
+	r.spend(len(disjuncts))
+	for i, d := range disjuncts {
 		switch {
-		case sh.checks != nil || slices.ContainsFunc(sh.arrays, evaluatesByContent):
-			shapes[i] = sh.withCheck(n)
-		case sh.kind == jsonvalue.Object && n.unevaluatedProperties != nil:
-			if rule := r.otherKeys(sh.objects, n.unevaluatedProperties, func(r *objectRule) bool { return !r.silent }); rule != nil {
-				rule.quiet = n.quiet
-				shapes[i].objects = append(slices.Clip(sh.objects), rule.indexed())
+		case d.checks != nil || slices.ContainsFunc(d.arrays, evaluatesByContent):
+			disjuncts[i] = d.withCheck(n)
+		case d.kind == jsonvalue.Object && n.unevaluatedProperties != nil:
+			if rule := r.otherKeys(d.objects, n.unevaluatedProperties, func(r *objectRule) bool { return !r.evaluatesNothing }); rule != nil {
+				rule.testOnly = n.testOnly
+				disjuncts[i].objects = append(slices.Clip(d.objects), rule.indexed())
 			}
-		case sh.kind == jsonvalue.Array && n.unevaluatedItems != nil:
-			if rule := r.otherItems(sh.arrays, n.unevaluatedItems); rule != nil {
-				shapes[i].arrays = append(slices.Clip(sh.arrays), rule)
+		case d.kind == jsonvalue.Array && n.unevaluatedItems != nil:
+			if rule := r.otherItems(d.arrays, n.unevaluatedItems); rule != nil {
+				disjuncts[i].arrays = append(slices.Clip(d.arrays), rule)
 			}
 		}
 	}
-	return shapes
+	return disjuncts
 }
 
 func evaluatesByContent(r *arrayRule) bool { return r.contains != nil && r.contains.evaluates }
@@ -40,7 +40,7 @@ func evaluatesByContent(r *arrayRule) bool { return r.contains != nil && r.conta
 func (s *Schema) otherItems(rules []*arrayRule, rest *node) *arrayRule {
 	evaluated := 0
 	for _, r := range rules {
-		if r.silent {
+		if r.evaluatesNothing {
 			continue
 		}
 		if r.rest != nil {
@@ -76,35 +76,35 @@ func (s *Schema) otherKeys(rules []*objectRule, additional *node, chosen func(*o
 
 // close forbids the keys that an object neither declares nor requires, unless it
 // has no "properties" or says itself what other keys may be.
-func (s *Schema) close(sh shape) shape {
-	speaks := func(r *objectRule) bool { return !r.quiet }
-	if !slices.ContainsFunc(sh.objects, func(r *objectRule) bool { return speaks(r) && r.declares }) {
-		return sh
+func (s *Schema) close(d disjunct) disjunct {
+	describes := func(r *objectRule) bool { return !r.testOnly }
+	if !slices.ContainsFunc(d.objects, func(r *objectRule) bool { return describes(r) && r.hasProperties }) {
+		return d
 	}
-	rule := s.otherKeys(sh.objects, s.nothing(), speaks)
+	rule := s.otherKeys(d.objects, s.nothing(), describes)
 	if rule == nil {
-		return sh
+		return d
 	}
 	// What is left as a check may declare keys too, and the object may need them.
-	rules := slices.Clip(sh.objects)
+	rules := slices.Clip(d.objects)
 	seen := map[*node]bool{}
-	for c := sh.checks; c != nil; c = c.next {
+	for c := d.checks; c != nil; c = c.next {
 		rules = s.appendRules(rules, c.node, seen)
 	}
 	for i, r := range rules {
-		if !speaks(r) {
+		if !describes(r) {
 			continue
 		}
 		s.spend(len(r.required) + len(r.properties))
 		for _, name := range r.required {
 			rule.properties = append(rule.properties, property{name, s.anything()})
 		}
-		for j := 0; i >= len(sh.objects) && j < len(r.properties); j++ {
+		for j := 0; i >= len(d.objects) && j < len(r.properties); j++ {
 			rule.properties = append(rule.properties, property{r.properties[j].name, s.anything()})
 		}
 	}
-	sh.objects = append(slices.Clip(sh.objects), rule.indexed())
-	return sh
+	d.objects = append(slices.Clip(d.objects), rule.indexed())
+	return d
 }
 
 // appendRules appends the object rules that n may apply to a value.
@@ -115,8 +115,8 @@ func (s *Schema) appendRules(rules []*objectRule, n *node, seen map[*node]bool) 
 	s.descend()
 	defer s.ascend()
 	seen[n] = true
-	for _, sh := range n.own {
-		rules = append(rules, sh.objects...)
+	for _, d := range n.own {
+		rules = append(rules, d.objects...)
 	}
 	if n.logic != nil {
 		for _, part := range slices.Concat(n.all, n.any, n.one) {

@@ -11,8 +11,8 @@ var anonymous = &url.URL{Scheme: "schema", Path: strings.Repeat(madeUpFolder, ma
 
 const madeUpFolder, madeUpDepth = "/~", 32
 
-// unanonymous undoes resolving a URI against anonymous.
-func unanonymous(uri string) string {
+// stripAnonymous undoes resolving a URI against anonymous.
+func stripAnonymous(uri string) string {
 	path, ok := strings.CutPrefix(uri, anonymous.Scheme+":")
 	if !ok {
 		return uri

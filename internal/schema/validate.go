@@ -42,13 +42,13 @@ func (x validator) node(n *node, v *jsonvalue.Value, evaluated []bool) verdict {
 	defer x.ascend()
 	x.spend(len(n.own) / 8)
 	var mine []bool
-	if evaluated != nil || n.logic != nil && n.tracks() {
+	if evaluated != nil || n.logic != nil && n.hasUnevaluated() {
 		x.spend(len(v.Items) / 16)
 		mine = make([]bool, len(v.Items))
 	}
 	result := no
 	for i := 0; i < len(n.own) && result != yes; i++ {
-		result = max(result, x.shape(&n.own[i], v, mine))
+		result = max(result, x.disjunct(&n.own[i], v, mine))
 	}
 	if result != no && n.logic != nil {
 		result = min(result, x.logic(n.logic, v, mine))
@@ -123,28 +123,28 @@ func between(surely, possibly, lo, hi int) verdict {
 	return maybe
 }
 
-func (x validator) shape(sh *shape, v *jsonvalue.Value, evaluated []bool) verdict {
-	if sh.kind != v.Kind {
+func (x validator) disjunct(d *disjunct, v *jsonvalue.Value, evaluated []bool) verdict {
+	if d.kind != v.Kind {
 		return no
 	}
 	result := yes
 	switch v.Kind {
 	case jsonvalue.Bool:
-		return verdictOf(sh.truth == v.IsTrue())
+		return verdictOf(d.truth == v.IsTrue())
 	case jsonvalue.Number:
-		if sh.numbers != nil && !sh.numbers.Has(decimal.Parse(v.Text)) {
+		if d.numbers != nil && !d.numbers.Has(decimal.Parse(v.Text)) {
 			return no
 		}
-		if sh.plain && strings.ContainsAny(v.Text, ".eE") {
+		if d.plain && strings.ContainsAny(v.Text, ".eE") {
 			return maybe // validators disagree on whether 1.0 is an integer in draft 4
 		}
 	case jsonvalue.String:
-		return x.judge(sh.strings, v.Text)
+		return x.judge(d.strings, v.Text)
 	}
-	for _, rule := range sh.arrays {
+	for _, rule := range d.arrays {
 		result = min(result, x.array(rule, v.Items, evaluated))
 	}
-	for _, rule := range sh.objects {
+	for _, rule := range d.objects {
 		result = min(result, x.object(rule, v, evaluated))
 	}
 	return result
@@ -189,7 +189,7 @@ func (x validator) array(r *arrayRule, items []jsonvalue.Value, evaluated []bool
 			counts = x.node(c.node, item, nil)
 			surely, possibly = surely+int(counts/yes), possibly+int(min(counts, 1))
 		}
-		if evaluated != nil && !r.silent && (r.item(i) != nil || counts == yes && r.contains.evaluates) {
+		if evaluated != nil && !r.evaluatesNothing && (r.item(i) != nil || counts == yes && r.contains.evaluates) {
 			evaluated[i] = true
 		}
 		if r.unique {
@@ -220,7 +220,7 @@ func (x validator) object(r *objectRule, v *jsonvalue.Value, evaluated []bool) v
 		for _, n := range nodes {
 			result = min(result, x.node(n, member, nil))
 		}
-		if evaluated != nil && !r.silent && nodes != nil {
+		if evaluated != nil && !r.evaluatesNothing && nodes != nil {
 			evaluated[i] = true
 		}
 		result = min(result, x.key(r.names, member.Key))
