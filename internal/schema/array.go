@@ -6,6 +6,9 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file lays out an array disjunct as a small counting automaton. A machine asks it for
+// the moves from a state, and gets only those after which the array can still be finished.
+
 // An Array is one alternative for an array. Its state is the number of items so
 // far, and how many of them matched "contains".
 type Array struct {
@@ -14,9 +17,8 @@ type Array struct {
 
 	slots    []slot // one for each item of the prefix, and the last for the rest
 	min, max int
-	counts   *contains
+	counts   *contains // the one "contains" that the state counts; any others are checks
 	hints    []*Conjunction
-	disjunct disjunct
 }
 
 // A slot has the conjunctions of an item that is counted and of one that is not. A conjunction
@@ -29,9 +31,9 @@ type Move struct {
 	Matches int32 // the count after it
 }
 
-// array lays out a disjunct, or returns nil if it holds nothing.
+// array lays out a disjunct, or returns nil if it is empty.
 func (s *Schema) array(d disjunct) *Array {
-	a := &Array{Checks: Checks{d.checks}, disjunct: d}
+	a := &Array{Checks: Checks{d.checks}}
 	var prefix int
 	var deferred []*node
 	a.min, a.max, prefix = arrayBounds(d.arrays)
@@ -39,9 +41,11 @@ func (s *Schema) array(d disjunct) *Array {
 		a.Unique = a.Unique || r.unique
 		switch c := r.contains; {
 		case c == nil || c.min == 0 && c.max == Unbounded:
+		// Any count will do.
 		case a.counts == nil:
 			a.counts = c
 		default:
+			// The state has only one counter.
 			a.list = a.list.with(s.newNode(arrayDisjunct(arrayRule{max: Unbounded, contains: c})))
 			deferred = append(deferred, c.node)
 		}
@@ -50,29 +54,44 @@ func (s *Schema) array(d disjunct) *Array {
 	for i := 0; i <= prefix && i < a.max; i++ {
 		a.slots = append(a.slots, s.slot(d.arrays, a.counts, i))
 		if a.slots[i] == (slot{}) {
+			// No item fits here, so the array must end before it.
 			a.max = i
 		}
 	}
 	if len(a.slots) > 0 {
 		a.hints = s.hints(a.slot(prefix).other, deferred)
 	}
-	if !a.viable(0, 0) || a.Unique && a.min > 1 && len(a.slots) == 1 && !s.hasValues(s.conjunction(appendItem(nil, d.arrays, 0)...), a.min) {
+	if !a.viable(0, 0) {
 		return nil
+	}
+	// Distinct values are counted only where all items are alike. [Schema.arrayMayDeadEnd]
+	// owns up to the other cases.
+	if a.Unique && a.min > 1 && len(a.slots) == 1 {
+		item := s.conjunction(appendItem(nil, d.arrays, 0)...)
+		if !s.hasValues(item, a.min) {
+			return nil
+		}
 	}
 	return a
 }
 
-// hints narrows a conjunction, which may be nil, by each of some nodes.
+// hints narrows a conjunction, which may be nil, by each of some nodes that checks look
+// for. A machine that writes a completion tries those values, to get past the checks.
 func (s *Schema) hints(conj *Conjunction, nodes []*node) (hints []*Conjunction) {
-	for i := 0; conj != nil && i < len(nodes); i++ {
-		if hint := s.usable(append(slices.Clip(conj.nodes), nodes[i])...); hint != nil {
+	if conj == nil {
+		return nil
+	}
+	for _, n := range nodes {
+		hint := s.usable(append(slices.Clip(conj.nodes), n)...)
+		if hint != nil {
 			hints = append(hints, hint)
 		}
 	}
 	return hints
 }
 
-// Hints returns the conjunction of a late item, and parts of it that the checks look for.
+// Hints returns the conjunction of an item after the prefix, and parts of it that
+// the checks look for.
 func (a *Array) Hints() (item *Conjunction, hints []*Conjunction) {
 	if a.hints == nil {
 		return nil, nil
@@ -111,9 +130,14 @@ func (a *Array) viable(items, matches int) bool {
 		if items == a.max {
 			return false
 		}
-		slot, n := a.slot(items), 1
+		slot := a.slot(items)
+		n := 1
 		if items >= len(a.slots)-1 {
-			if n = max(a.min-items, c.min-most); n > a.max-items || most < c.min && slot.counted == nil {
+			// All further items are alike, so take at once as many as are needed.
+			n = max(a.min-items, c.min-most)
+			tooLong := n > a.max-items
+			neverEnough := most < c.min && slot.counted == nil
+			if tooLong || neverEnough {
 				return false
 			}
 		}
@@ -121,6 +145,7 @@ func (a *Array) viable(items, matches int) bool {
 			most += n
 		}
 		if slot.other == nil {
+			// These items cannot help matching.
 			fewest += n
 		}
 		items += n
@@ -137,7 +162,9 @@ func (a *Array) Moves(items, matches int32) (moves [2]Move) {
 	if slot.other != nil && a.viable(int(items)+1, int(matches)) {
 		moves[0] = Move{slot.other, matches}
 	}
-	if slot.counted != nil && (c.max != Unbounded || int(matches) < c.min) && a.viable(int(items)+1, int(matches)+1) {
+	// Without a greatest count, counting stops at the least, and the other move takes all items.
+	worthCounting := slot.counted != nil && (c.max != Unbounded || int(matches) < c.min)
+	if worthCounting && a.viable(int(items)+1, int(matches)+1) {
 		moves[1] = Move{slot.counted, matches + 1}
 	}
 	return moves
@@ -163,13 +190,16 @@ func (s *Schema) hasValues(conj *Conjunction, n int) bool {
 		// An array that needs distinct items cannot be the first of its own.
 		if d := &disjuncts[i]; d.isContainer() && !slices.Contains(s.counting, d) {
 			s.counting = append(s.counting, d)
-			disjunctSatisfiable := s.disjunctSatisfiable(*d)
-			if s.counting = s.counting[:len(s.counting)-1]; disjunctSatisfiable {
+			satisfiable := s.disjunctSatisfiable(*d)
+			s.counting = s.counting[:len(s.counting)-1]
+			if satisfiable {
 				return true
 			}
 		}
 	}
-	f, keys := s.scalars(conj), map[string]bool{}
+	f := s.scalars(conj)
+	// Alternatives may overlap, so the values are told apart by their keys.
+	keys := map[string]bool{}
 	needsMore := func(key []byte) bool {
 		s.spend(4 + len(key))
 		keys[string(key)] = true
@@ -187,7 +217,11 @@ func (s *Schema) hasValues(conj *Conjunction, n int) bool {
 		needsMore(append([]byte{StringMark}, f.Names.Bare(i)...))
 	}
 	for _, text := range f.Texts {
-		if s.isEndless(text) || !text.each([]byte{StringMark}, needsMore) {
+		if s.isEndless(text) {
+			return true
+		}
+		ranOut := text.each([]byte{StringMark}, needsMore)
+		if !ranOut {
 			return true
 		}
 	}

@@ -5,6 +5,11 @@ import (
 )
 
 // This file bounds the work of building and of checking, and the depth of their recursion.
+//
+// Work is counted in steps and not in time, so that a limit does not depend on the
+// computer. The numbers in the calls of spend are rough weights, where 1 is about one
+// comparison of two disjuncts. They decide when a limit is passed and when a negation
+// becomes a check, so changing one can change what a large schema does.
 
 // maxChain bounds the subschemas that apply one within another, whatever the limits are
 // set to. The recursion over them then stays far within Go's stack.
@@ -15,6 +20,7 @@ var errLongChain = machine.Fixed(maxChain, "too many subschemas and references l
 // An abort carries an error out of deep recursion, up to [catch].
 type abort struct{ err error }
 
+// catch runs f, and returns the error with which it aborted, if it did.
 func catch(f func()) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
@@ -29,6 +35,7 @@ func catch(f func()) (err error) {
 	return nil
 }
 
+// must aborts if there is an error.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(abort{err})
@@ -40,18 +47,21 @@ func must[T any](value T, err error) T {
 type meter struct {
 	budget      *machine.Budget
 	work, limit int64
-	chain       int
+	chain       int // how many subschemas lie one within another at this point
 }
 
+// spend counts work, and aborts once it is past the limit.
 func (m *meter) spend(work int) {
-	if m.work += int64(work); m.work > m.limit {
+	m.work += int64(work)
+	if m.work > m.limit {
 		panic(abort{m.budget.Passed(machine.Work, "the schema's alternatives take too long to work out")})
 	}
 }
 
 // descend is a step into a subschema, which ascend undoes.
 func (m *meter) descend() {
-	if m.chain++; m.chain > maxChain {
+	m.chain++
+	if m.chain > maxChain {
 		panic(abort{errLongChain})
 	}
 	m.spend(1)
@@ -68,7 +78,9 @@ func (s *Schema) build(f func()) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	work := int64(s.budget.Work)
-	err := s.run(min(work+workPerNode/4*int64(s.count), 2*work-s.budget.Logic.Load()), f)
+	forOnePass := work + workPerNode/4*int64(s.count)
+	leftForAll := 2*work - s.budget.Logic.Load()
+	err := s.run(min(forOnePass, leftForAll), f)
 	s.budget.Logic.Add(s.work)
 	return err
 }
@@ -79,6 +91,10 @@ const workPerNode = 16
 // run is a pass for a caller that holds the lock.
 func (s *Schema) run(limit int64, f func()) error {
 	s.pass++
-	s.meter, s.depth, s.nesting, s.counting = meter{budget: s.budget, limit: limit}, 0, 0, nil
+	s.meter = meter{budget: s.budget, limit: limit}
+	// An aborted pass leaves these as they were deep in its recursion.
+	s.depth = 0
+	s.nesting = 0
+	s.counting = nil
 	return catch(f)
 }

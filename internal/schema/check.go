@@ -5,6 +5,8 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file is how a machine runs the checks, at a container's closing bracket.
+
 // Checks are what a container must still pass when it ends.
 type Checks struct{ list *check }
 
@@ -22,24 +24,27 @@ type Checker struct {
 
 	meter    *meter
 	value    *jsonvalue.Value
-	err      error // of parsing
-	verdicts map[*node]verdict
+	err      error             // of parsing
+	verdicts map[*node]verdict // alternatives often share checks
 }
 
 // Passes reports whether the text passes. The error is a passed limit.
 func (c *Checker) Passes(checks Checks) (ok bool, err error) {
 	if c.meter == nil {
+		// The work starts at 1, so that [Checker.Work] shows that a check was run.
 		c.meter = &meter{budget: c.Budget, work: 1, limit: int64(c.Budget.Work) + WorkPerByte*int64(len(c.Text))}
 		c.value, c.err = ParseText(c.Text, c.Budget)
 	}
 	err = catch(func() {
-		x, value := validator{c.meter}, must(c.value, c.err)
+		x := validator{c.meter}
+		value := must(c.value, c.err)
 		ok = true
 		for next := checks.list; next != nil && ok; next = next.next {
 			x.spend(1)
 			if _, known := c.verdicts[next.node]; !known {
 				put(&c.verdicts, next.node, x.node(next.node, value, nil))
 			}
+			// A "maybe" fails, since a complete text must surely be valid.
 			ok = c.verdicts[next.node] == yes
 		}
 	})

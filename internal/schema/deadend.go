@@ -7,6 +7,9 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file looks through all forms for a container whose layout allows more than the
+// schema does, so that a text may learn too late that it cannot end. It errs towards yes.
+
 // MayDeadEnd reports whether some text that is allowed so far might have no
 // complete continuation. The first call builds every form of the schema.
 func (s *Schema) MayDeadEnd() bool { return s.mayDeadEnd() }
@@ -16,22 +19,38 @@ func (s *Schema) findDeadEnd() bool {
 	defer s.mu.Unlock()
 	// It has a budget of its own, so that asking leaves the texts theirs.
 	limit := int64(s.budget.Work) + workPerNode*int64(s.count)
-	queue, seen := []*Conjunction{s.Root}, map[*Conjunction]bool{s.Root: true}
+	queue := []*Conjunction{s.Root}
+	seen := map[*Conjunction]bool{s.Root: true}
 	visit := func(conj *Conjunction) {
 		if conj != nil && !seen[conj] {
-			queue, seen[conj] = append(queue, conj), true
+			queue = append(queue, conj)
+			seen[conj] = true
 		}
 	}
 	found := false
 	err := s.run(limit, func() {
 		for i := 0; i < len(queue) && !found; i++ {
 			s.spend(4)
-			f := s.form(queue[i])
-			found = slices.ContainsFunc(f.Arrays, func(a *Array) bool { return s.arrayMayDeadEnd(a, visit) }) ||
-				slices.ContainsFunc(f.Objects, func(o *Object) bool { return s.objectMayDeadEnd(o, visit) })
+			found = s.formMayDeadEnd(s.form(queue[i]), visit)
 		}
 	})
+	// A text could run into the limit that this search passed.
 	return found || err != nil
+}
+
+// formMayDeadEnd looks at one level, and passes the conjunctions of the next to visit.
+func (s *Schema) formMayDeadEnd(f *Form, visit func(*Conjunction)) bool {
+	for _, a := range f.Arrays {
+		if s.arrayMayDeadEnd(a, visit) {
+			return true
+		}
+	}
+	for _, o := range f.Objects {
+		if s.objectMayDeadEnd(o, visit) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Schema) arrayMayDeadEnd(a *Array, visit func(*Conjunction)) bool {
@@ -39,24 +58,36 @@ func (s *Schema) arrayMayDeadEnd(a *Array, visit func(*Conjunction)) bool {
 		visit(slot.counted)
 		visit(slot.other)
 	}
-	if a.Checks.Exist() || !a.Unique || a.max < 2 {
-		return a.Checks.Exist()
+	if a.Checks.Exist() {
+		return true
 	}
-	// Scalars steer clear of the items so far. A container is compared only when it
-	// ends, which is safe if it can always grow instead.
+	if !a.Unique || a.max < 2 {
+		return false
+	}
+	// In these cases [Schema.array] has not made sure of enough distinct values.
 	if a.counts != nil || a.min > 1 && len(a.slots) > 1 || a.min > maxCounted {
 		return true
 	}
+	// Scalars steer clear of the items so far. A container is compared only when it
+	// ends, which is safe if it can always grow instead.
 	return slices.ContainsFunc(a.slots, func(sl slot) bool {
-		if sl.other == nil {
+		return sl.other != nil && !s.canAlwaysGrow(s.form(sl.other))
+	})
+}
+
+// canAlwaysGrow reports whether each container of a form can surely take one more value.
+func (s *Schema) canAlwaysGrow(f *Form) bool {
+	for _, a := range f.Arrays {
+		if a.max != Unbounded || a.Unique || a.counts != nil {
 			return false
 		}
-		f := s.form(sl.other)
-		return slices.ContainsFunc(f.Arrays, func(a *Array) bool { return a.max != Unbounded || a.Unique || a.counts != nil }) ||
-			slices.ContainsFunc(f.Objects, func(o *Object) bool {
-				return o.Max != Unbounded || !slices.ContainsFunc(o.Others, s.isEndless)
-			})
-	})
+	}
+	for _, o := range f.Objects {
+		if o.Max != Unbounded || !slices.ContainsFunc(o.Others, s.isEndless) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *Schema) objectMayDeadEnd(o *Object, visit func(*Conjunction)) bool {
@@ -70,7 +101,10 @@ func (s *Schema) objectMayDeadEnd(o *Object, visit func(*Conjunction)) bool {
 			witnesses = append(witnesses, r.witness)
 		}
 	}
-	if o.Inexact || o.disjunct.checks != nil || witnesses != nil && o.Max != Unbounded {
+	// An object may be full before any of its members is the witness.
+	mayFillUp := witnesses != nil && o.Max != Unbounded
+	// o.Checks would include the witnesses, which the disjunct's checks do not.
+	if o.Inexact || o.disjunct.checks != nil || mayFillUp {
 		return true
 	}
 	if o.Others == nil {
@@ -79,7 +113,8 @@ func (s *Schema) objectMayDeadEnd(o *Object, visit func(*Conjunction)) bool {
 	// A witness is safe if an endless supply of other keys can be it.
 	patterns := patternsOf(rules)
 	complete := splitRegions(len(patterns), o.disjoint, func(r region) bool {
-		if s.spend(len(r)); !slices.Contains(r, maybe) {
+		s.spend(len(r))
+		if !slices.Contains(r, maybe) {
 			nodes := slices.Clip(r.nodes(rules, yes))
 			visit(s.usable(nodes...))
 			witnesses = slices.DeleteFunc(witnesses, func(w *witness) bool {

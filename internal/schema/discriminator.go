@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A discriminator is a constant that a branch of a oneOf asks for: in the value of a
-// required key, or in the value itself.
+// A discriminator is a place at which the branches of a oneOf ask for different
+// constants: the value of a required key, or the value itself.
 type discriminator struct {
 	inMember bool
 	key      string
@@ -18,7 +18,8 @@ type discriminator struct {
 func (s *Schema) overlapping(branches []*node) func(i int) iter.Seq[*node] {
 	var constants []string // of each branch; empty if it has none
 	groups := map[string][]int{}
-	if disc, ok := s.findDiscriminator(branches); ok {
+	disc, ok := s.findDiscriminator(branches)
+	if ok {
 		for i, branch := range branches {
 			constants = append(constants, s.constantAt(branch, disc))
 			groups[constants[i]] = append(groups[constants[i]], i)
@@ -27,6 +28,7 @@ func (s *Schema) overlapping(branches []*node) func(i int) iter.Seq[*node] {
 	return func(i int) iter.Seq[*node] {
 		return func(yield func(*node) bool) {
 			if constants != nil && constants[i] != "" {
+				// A branch without a constant there may overlap any other.
 				for _, j := range slices.Concat(groups[constants[i]], groups[""]) {
 					if j != i && !yield(branches[j]) {
 						return
@@ -45,19 +47,23 @@ func (s *Schema) overlapping(branches []*node) func(i int) iter.Seq[*node] {
 
 // findDiscriminator looks for a discriminator in which the first two branches differ.
 func (s *Schema) findDiscriminator(branches []*node) (discriminator, bool) {
-	if len(branches) < 4 {
+	const minBranches = 4 // fewer are compared in pairs
+	if len(branches) < minBranches {
 		return discriminator{}, false
 	}
-	candidates := []discriminator{{}}
-	if disjuncts := s.rawDisjuncts(s.conjunction(branches[0])); len(disjuncts) == 1 {
+	candidates := []discriminator{{inMember: false}}
+	disjuncts := s.rawDisjuncts(s.conjunction(branches[0]))
+	if len(disjuncts) == 1 {
 		for _, r := range disjuncts[0].objects {
 			for _, key := range r.required {
-				candidates = append(candidates, discriminator{true, key})
+				candidates = append(candidates, discriminator{inMember: true, key: key})
 			}
 		}
 	}
 	for _, disc := range candidates {
-		if a, b := s.constantAt(branches[0], disc), s.constantAt(branches[1], disc); a != "" && b != "" && a != b {
+		a := s.constantAt(branches[0], disc)
+		b := s.constantAt(branches[1], disc)
+		if a != "" && b != "" && a != b {
 			return disc, true
 		}
 	}
@@ -77,6 +83,7 @@ func (s *Schema) constantAt(n *node, disc discriminator) string {
 	for _, r := range rules {
 		s.spend(len(r.required) / 16)
 	}
+	// An optional key tells nothing apart, since an object without it may match both branches.
 	if slices.ContainsFunc(rules, func(r *objectRule) bool { return slices.Contains(r.required, disc.key) }) {
 		for _, value := range appendValue(nil, rules, disc.key) {
 			if own := value.target().own; len(own) == 1 && own[0].constant() != "" {
@@ -87,6 +94,7 @@ func (s *Schema) constantAt(n *node, disc discriminator) string {
 	return ""
 }
 
+// constant returns a key for the disjunct's only string or number, or "".
 func (d disjunct) constant() string {
 	if d.strings != nil && len(d.strings.values) == 1 {
 		return string(StringMark) + d.strings.values[0]

@@ -6,8 +6,9 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// A disjunct is a set of values of one kind. Disjuncts and all that they point to are
-// immutable, and nil means no constraint.
+// A disjunct is a set of values of one kind, with no logic left at its own level. Only
+// the fields of its kind are set, and nil means no constraint. Disjuncts and all that
+// they point to are immutable, so they are shared freely.
 type disjunct struct {
 	kind    jsonvalue.Kind
 	truth   bool // which boolean
@@ -16,7 +17,7 @@ type disjunct struct {
 	strings *stringRule
 	arrays  []*arrayRule  // all must hold
 	objects []*objectRule // all must hold
-	checks  *check
+	checks  *check        // of an array or an object only
 }
 
 // A check is a list of nodes that an array or object is validated against when it ends.
@@ -35,8 +36,9 @@ func (c *check) len() int {
 	return c.length
 }
 
+// A stringRule is the strings that satisfy all of its fields.
 type stringRule struct {
-	min, max int
+	min, max int // in characters
 	finite   bool
 	values   []string // sorted; the only strings allowed, if finite
 	excluded []string // sorted
@@ -51,13 +53,15 @@ type pattern struct {
 	unescaped    bool // the string may not be spelt with escapes
 }
 
+// An arrayRule is what one subschema says of an array. Rules are listed and not merged,
+// since each one's rest starts after its own prefix.
 type arrayRule struct {
 	min, max         int
 	prefix           []*node // an entry may be nil
-	rest             *node
+	rest             *node   // for the items after the prefix; may be nil
 	contains         *contains
 	unique           bool
-	evaluatesNothing bool // it evaluates no items, for unevaluatedItems
+	evaluatesNothing bool // unevaluatedItems takes no notice of it
 }
 
 // contains counts the items from an index on that match a node.
@@ -65,21 +69,23 @@ type contains struct {
 	node      *node
 	from      int
 	min, max  int
-	evaluates bool
+	evaluates bool // unevaluatedItems skips the matches, as it does from draft 2020-12 on
 }
 
+// An objectRule is what one subschema says of an object. Rules are listed and not merged,
+// since each one's additional depends on its own properties and patterns.
 type objectRule struct {
 	min, max         int
 	required         []string
 	properties       []property
 	index            map[string]*node // of many properties
 	patterns         []patternProperty
-	additional       *node
-	names            *node
+	additional       *node // additionalProperties; may be nil
+	names            *node // propertyNames; may be nil
 	witness          *witness
-	evaluatesNothing bool // it evaluates no members, for unevaluatedProperties
-	testOnly         bool // it has no say in which keys a closed object keeps
-	hasProperties    bool // it has "properties"
+	evaluatesNothing bool // unevaluatedProperties takes no notice of it
+	testOnly         bool // it tests an object and does not describe it, so closing takes no notice of it
+	hasProperties    bool // the keyword is there, even if it is empty
 }
 
 type property struct {
@@ -92,7 +98,8 @@ type patternProperty struct {
 	value   *node
 }
 
-// A witness asks for some member with such a key and such a value.
+// A witness asks for some member with such a key and such a value. No keyword says that;
+// it is the negation of one that speaks of all members, such as additionalProperties.
 type witness struct{ key, value *node }
 
 func (r *arrayRule) item(i int) *node {
@@ -104,7 +111,8 @@ func (r *arrayRule) item(i int) *node {
 
 // indexed must be called once the rule has all its properties.
 func (r *objectRule) indexed() *objectRule {
-	if len(r.properties) > 16 {
+	const maxScanned = 16
+	if len(r.properties) > maxScanned {
 		r.index = make(map[string]*node, len(r.properties))
 		for _, p := range r.properties {
 			r.index[p.name] = p.value
@@ -147,7 +155,8 @@ type typeSet uint8
 
 const (
 	integerType typeSet = 1 << (jsonvalue.Object + 1)
-	allTypes            = integerType - 1
+	allTypes            = integerType - 1 // numbers include the integers
+	typeSets            = 2 * integerType // how many there are
 )
 
 func typeOf(kind jsonvalue.Kind) typeSet { return 1 << kind }
@@ -156,7 +165,7 @@ var (
 	integers = decimal.MultiplesOf(decimal.One)
 
 	// disjunctsOf holds the unconstrained disjuncts of each typeSet.
-	disjunctsOf = func() (table [2 * integerType][]disjunct) {
+	disjunctsOf = func() (table [typeSets][]disjunct) {
 		for i := range table {
 			types := typeSet(i)
 			for kind := jsonvalue.Null; kind <= jsonvalue.Object; kind++ {
@@ -174,6 +183,11 @@ var (
 	}()
 	everything = disjunctsOf[allTypes]
 )
+
+// isEverything reports whether disjuncts is the shared slice everything, not a copy of it.
+func isEverything(disjuncts []disjunct) bool {
+	return len(disjuncts) == len(everything) && &disjuncts[0] == &everything[0]
+}
 
 func objectDisjunct(rule objectRule) disjunct {
 	return disjunct{kind: jsonvalue.Object, objects: []*objectRule{rule.indexed()}}

@@ -14,8 +14,11 @@ const (
 	Draft2020 Draft = 2020
 )
 
+// tooOld stands for the drafts that are recognised only to be refused.
+const tooOld Draft = 3
+
 var draftByPath = map[string]Draft{
-	"draft-00": 3, "draft-01": 3, "draft-02": 3, "draft-03": 3,
+	"draft-00": tooOld, "draft-01": tooOld, "draft-02": tooOld, "draft-03": tooOld,
 	"draft-04": Draft4, "draft-05": Draft4, "draft-06": Draft6, "draft-07": Draft7,
 	"draft/2019-09": Draft2019, "draft/2020-12": Draft2020,
 }

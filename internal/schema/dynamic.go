@@ -20,7 +20,8 @@ type bindings struct {
 
 // enter returns the context inside a scope.
 func (r *reader) enter(c context, s *scope) context {
-	if c.scope = s; c.bindings == nil {
+	c.scope = s
+	if c.bindings == nil {
 		return c
 	}
 	b := c.bindings
@@ -29,7 +30,10 @@ func (r *reader) enter(c context, s *scope) context {
 		r.charge(s, s.root, 16+6*(len(s.dynamic)+len(b.anchors)))
 		inner := &bindings{anchors: map[string]target{}}
 		maps.Copy(inner.anchors, s.dynamic)
-		if maps.Copy(inner.anchors, b.anchors); len(inner.anchors) == len(b.anchors) {
+		// The outer anchors are copied last, since the outermost of a name wins.
+		maps.Copy(inner.anchors, b.anchors)
+		if len(inner.anchors) == len(b.anchors) {
+			// Nothing is new. Keeping the same bindings lets a recursive schema's reading end.
 			inner = b
 		}
 		put(&b.entered, s, inner)

@@ -55,13 +55,18 @@ func unreadable(err error) *Error {
 		return e
 	}
 	var pointer strings.Builder
-	isKeyword := true
+	inSchema := true // the next key is one of a subschema, or an index in a list of them
 	for _, key := range syntax.Repeated {
 		pointer.WriteString("/" + jsonvalue.PointerToken(key))
-		if _, err := strconv.Atoi(key); isKeyword && (err != nil || !holdsSchemas(e.Keyword)) {
-			e.Keyword, isKeyword = key, holdsSchemas(key)
-		} else {
-			isKeyword = isKeyword || holdsNamedSchemas(e.Keyword)
+		_, notNumber := strconv.Atoi(key)
+		isIndex := notNumber == nil && holdsSchemas(e.Keyword)
+		switch {
+		case inSchema && !isIndex:
+			e.Keyword = key
+			inSchema = holdsSchemas(key)
+		case holdsNamedSchemas(e.Keyword):
+			// The key was a name, such as a property's, and its value is a subschema.
+			inSchema = true
 		}
 	}
 	e.Pointer = pointer.String()

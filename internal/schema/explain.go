@@ -9,21 +9,25 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file finds the keyword to point at when nothing matches a schema.
+
 var (
 	errEmptySchema = fmt.Errorf("%w the schema", ErrEmpty)
 	errEmptyPart   = fmt.Errorf("%w the schema, since this keyword leaves no value", ErrEmpty)
 )
 
-// explainEmpty explains why nothing matches root. It goes down to the innermost node
+// explainEmpty says why nothing matches root. It goes down to the innermost node
 // that is at fault, and there finds the first keyword that leaves nothing.
 func (s *Schema) explainEmpty(root *node) *Error {
 	explained := &Error{Err: errEmptySchema}
-	_ = s.build(func() { explained = cmp.Or(s.findEmptyingKeyword(root), explained) }) // past a limit, the schema is empty all the same
+	// If the search passes a limit, the schema is empty all the same, and the error has no place.
+	_ = s.build(func() { explained = cmp.Or(s.findEmptyingKeyword(root), explained) })
 	return explained
 }
 
 func (s *Schema) findEmptyingKeyword(root *node) *Error {
-	n, path := root, map[*node]bool{root: true}
+	n := root
+	path := map[*node]bool{root: true} // a recursive schema may lead back
 	isEmpty := func(n *node) bool { return n.source != nil && s.form(s.conjunction(n)).isEmpty() }
 	for {
 		suspects := n.necessary()
@@ -38,6 +42,8 @@ func (s *Schema) findEmptyingKeyword(root *node) *Error {
 		return nil
 	}
 	keywords := n.source.Items
+	// Search for the shortest run of keywords from the first that is empty. All of them
+	// together are, so the last is at fault if no other is.
 	culprit := sort.Search(len(keywords)-1, func(i int) bool {
 		part := *n.source
 		part.Items = keywords[:i+1]

@@ -10,8 +10,8 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// A Form lists the alternatives of a conjunction by their kind. Each holds some value.
-// A Form and all that it points to are immutable.
+// A Form lists the alternatives of a conjunction by their kind. Each has some value, if
+// its checks are left aside. A Form and all that it points to are immutable.
 type Form struct {
 	Null, False, True bool
 	Numbers           []*decimal.Spelling
@@ -20,7 +20,7 @@ type Form struct {
 	Arrays            []*Array
 	Objects           []*Object
 
-	First machine.ByteSet // the bytes that a value may start with
+	First machine.ByteSet // has every byte that a value may start with
 	Err   error           // the limit that left the form empty
 }
 
@@ -30,11 +30,14 @@ func (conj *Conjunction) Form() *Form {
 		return f
 	}
 	if err := conj.schema.build(func() { conj.schema.form(conj) }); err != nil {
+		// All bytes may start it, so that a machine goes in and finds the error, and does
+		// not take the value for one that the schema forbids.
 		conj.form.CompareAndSwap(nil, &Form{First: machine.AllBytes, Err: err})
 	}
 	return conj.form.Load()
 }
 
+// form is [Conjunction.Form] within a pass.
 func (s *Schema) form(conj *Conjunction) *Form {
 	if f := conj.form.Load(); f != nil {
 		must(f, f.Err)
@@ -43,12 +46,14 @@ func (s *Schema) form(conj *Conjunction) *Form {
 	f := s.scalars(conj)
 	for _, d := range s.disjuncts(conj) {
 		if d.kind == jsonvalue.Array {
-			if a := s.array(d); a != nil {
+			a := s.array(d)
+			if a != nil {
 				f.Arrays = append(f.Arrays, a)
 				f.First.Add('[')
 			}
 		} else if d.kind == jsonvalue.Object {
-			if o := s.object(d); o != nil {
+			o := s.object(d)
+			if o != nil {
 				f.Objects = append(f.Objects, o)
 				f.First.Add('{')
 			}
@@ -67,7 +72,8 @@ func (s *Schema) scalars(conj *Conjunction) *Form {
 	var rules []*stringRule
 	var points []decimal.Decimal
 	for _, d := range s.disjuncts(conj) {
-		switch s.spend(1); {
+		s.spend(1)
+		switch {
 		case d.kind == jsonvalue.Null:
 			f.Null = true
 			f.First.Add('n')
@@ -78,10 +84,16 @@ func (s *Schema) scalars(conj *Conjunction) *Form {
 			f.False = true
 			f.First.Add('f')
 		case d.kind == jsonvalue.Number:
-			if values, ok := cmp.Or(d.numbers, decimal.All).Points(); ok && !s.isPlain(d) {
+			// Single numbers are gathered in one set, so that a machine follows them as one
+			// alternative. Plain ones stay apart, since that set allows every spelling.
+			values, arePoints := cmp.Or(d.numbers, decimal.All).Points()
+			if arePoints && !s.isPlain(d) {
 				s.spend(6 * len(values))
 				points = append(points, values...)
-			} else if spelling := s.spelling(d); spelling != nil {
+				continue
+			}
+			spelling := s.spelling(d)
+			if spelling != nil {
 				f.Numbers = append(f.Numbers, spelling)
 			}
 		case d.kind == jsonvalue.String && d.strings != nil && d.strings.finite:
@@ -98,7 +110,8 @@ func (s *Schema) scalars(conj *Conjunction) *Form {
 	}
 	f.Texts = s.textsOf(rules)
 	if points != nil {
-		if spelling := s.spelling(disjunct{numbers: decimal.Of(points)}); spelling != nil {
+		spelling := s.spelling(disjunct{numbers: decimal.Of(points)})
+		if spelling != nil {
 			f.Numbers = append(f.Numbers, spelling)
 		}
 	}
@@ -127,14 +140,17 @@ var (
 // isPlain reports whether a disjunct's numbers are written with digits alone.
 func (s *Schema) isPlain(d disjunct) bool {
 	step := cmp.Or(d.numbers, decimal.All).Step()
+	// encoding/json does not read 1.0 or 1e2 into an integer.
 	return d.plain || s.options.GoSpelling && step.Sign() > 0 && step.IsInteger()
 }
 
 // spelling returns the ways to write a disjunct's numbers, or nil if there are none.
 func (s *Schema) spelling(d disjunct) *decimal.Spelling {
-	set, style := cmp.Or(d.numbers, decimal.All), decimal.Style{Plain: s.isPlain(d)}
+	set := cmp.Or(d.numbers, decimal.All)
+	style := decimal.Style{Plain: s.isPlain(d)}
 	switch {
 	case s.options.GoSpelling:
+		// encoding/json refuses -0 for an unsigned integer, and what overflows a float64.
 		style.Unsigned = set.Intersect(negatives).IsEmpty()
 		set = set.Intersect(float64s)
 	case set == decimal.All && !d.plain:

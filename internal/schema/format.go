@@ -8,6 +8,10 @@ import (
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
+// This file gives each format as regular expressions. Where the valid strings are not
+// regular, or validators disagree on them, a format has two: an inner one with only valid
+// strings, and an outer one with all of them.
+
 // A format is enforced as a pattern, and perhaps a greatest length.
 type format struct {
 	inner, outer string
@@ -51,16 +55,16 @@ var formats = map[string]format{
 	"ipv4":         exact(ipv4),
 	"ipv6":         exact(ipv6),
 
-	"uri":           narrowed(uri("", false), scheme+`[!-~]*`),
-	"uri-reference": narrowed(uri("", true), `[!-~]*`),
-	"iri":           narrowed(uri(international, false), scheme+`[^\0- ]*`),
-	"iri-reference": narrowed(uri(international, true), `[^\0- ]*`),
+	"uri":           narrowed(uri("", absoluteOnly), scheme+`[!-~]*`),
+	"uri-reference": narrowed(uri("", alsoRelative), `[!-~]*`),
+	"iri":           narrowed(uri(international, absoluteOnly), scheme+`[^\0- ]*`),
+	"iri-reference": narrowed(uri(international, alsoRelative), `[^\0- ]*`),
 	"uri-template":  narrowed(uriTemplate, `[^\0- ]*`),
 	"uuid":          exact(hex + `{8}(?:-` + hex + `{4}){3}-` + hex + `{12}`),
 
 	"json-pointer":          exact(jsonPointer),
 	"relative-json-pointer": narrowed(`(?:0|[1-9]\d*)(?:#|`+jsonPointer+`)`, `\d[\d+-]*(?:#|`+jsonPointer+`)`),
-	"regex":                 narrowed(expression(3), `[^]*`),
+	"regex":                 narrowed(expression(maxGroupDepth), `[^]*`),
 }
 
 // Dates and times follow RFC 3339. A leap second is allowed only in UTC.
@@ -117,6 +121,8 @@ const (
 	uriTemplate = `(?:[\w!#$&(-/:;=?@\[\]~` + international + `]|` + percent + `|\{[+#./;?&]?` + variable + `(?:,` + variable + `)*\})*`
 )
 
+const absoluteOnly, alsoRelative = false, true
+
 // uri follows RFC 3986, with extra characters for RFC 3987. It leaves out the
 // hosts that net/url refuses: those with escapes, and future address formats.
 func uri(extra string, mayBeRelative bool) string {
@@ -131,6 +137,9 @@ func uri(extra string, mayBeRelative bool) string {
 	}
 	return source + `(?:\?` + char(":@/?") + `*)?(?:#` + char(":@/?") + `*)?`
 }
+
+// maxGroupDepth bounds the groups in the format "regex", since nesting is not regular.
+const maxGroupDepth = 3
 
 // expression is the regular expressions, with groups up to a depth, that mean
 // something both in ECMAScript and in Go.

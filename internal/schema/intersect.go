@@ -9,15 +9,21 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// This file intersects disjuncts. A result that plainly holds nothing is dropped at
-// once, which keeps products small; whether the others hold anything is decided
-// later, in satisfiable.go.
+// This file intersects disjuncts. Numbers and strings are merged into one set or rule,
+// while the rules of containers are only listed together.
+//
+// A result that is plainly empty is dropped at once, which keeps products small. The tests
+// for that may miss a contradiction, but never report a false one. Whether the other
+// results have any value is decided later, in satisfiable.go.
+
+// intersectAll multiplies two unions: it intersects each of as with each of bs.
 
 func (s *Schema) intersectAll(as, bs []disjunct) []disjunct {
 	var both []disjunct
 	for _, a := range as {
 		for _, b := range bs {
-			if d, ok := s.intersect(a, b); ok {
+			d, ok := s.intersect(a, b)
+			if ok {
 				s.spend(2)
 				both = append(both, d)
 			}
@@ -26,8 +32,10 @@ func (s *Schema) intersectAll(as, bs []disjunct) []disjunct {
 	return both
 }
 
+// intersect returns the values that are in both a and b, or false if there are plainly none.
 func (s *Schema) intersect(a, b disjunct) (disjunct, bool) {
-	if s.spend(1); a.kind != b.kind || a.truth != b.truth {
+	s.spend(1)
+	if a.kind != b.kind || a.truth != b.truth {
 		return a, false
 	}
 	for c := b.checks; c != nil; c = c.next {
@@ -44,12 +52,14 @@ func (s *Schema) intersect(a, b disjunct) (disjunct, bool) {
 		a.strings, ok = s.intersectStrings(a.strings, b.strings)
 	case jsonvalue.Array:
 		s.spend(max(len(a.arrays)+len(b.arrays)-fewRules, 0))
-		if ok = !s.arraysContradict(a.arrays, b.arrays); ok {
+		ok = !s.arraysContradict(a.arrays, b.arrays)
+		if ok {
 			a.arrays = merge(a.arrays, b.arrays)
 		}
 	case jsonvalue.Object:
 		s.spend(max(len(a.objects)+len(b.objects)-fewRules, 0))
-		if ok = !s.objectsContradict(a.objects, b.objects); ok {
+		ok = !s.objectsContradict(a.objects, b.objects)
+		if ok {
 			a.objects = merge(a.objects, b.objects)
 		}
 	}
@@ -62,12 +72,14 @@ func (s *Schema) intersectNumbers(a, b *decimal.Set) (*decimal.Set, bool) {
 	}
 	s.spend(4 + 7*max(cmp.Or(a, decimal.All).Cost(), cmp.Or(b, decimal.All).Cost()))
 	both := intersectSets(a, b)
+	// The step is a least common multiple, which can be far longer than any in the schema.
 	if both.Step().Width() > s.budget.Digits {
 		panic(abort{s.budget.Passed(machine.Digits, "the least number that all of multipleOf allow has too many digits")})
 	}
 	return both, !both.IsEmpty()
 }
 
+// intersectSets takes nil for all numbers.
 func intersectSets(a, b *decimal.Set) *decimal.Set {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
@@ -102,12 +114,15 @@ func (s *Schema) intersectStrings(a, b *stringRule) (*stringRule, bool) {
 	if a == nil || b == nil {
 		return cmp.Or(a, b), true
 	}
+	// If either rule is finite, a becomes the shorter list, which is then filtered.
 	if !a.finite || b.finite && len(b.values) < len(a.values) {
 		a, b = b, a
 	}
 	both := stringRule{min: max(a.min, b.min), max: min(a.max, b.max), finite: a.finite}
 	if a.finite {
 		for _, text := range a.values {
+			// A "maybe" stays, since the result may yet be negated. The patterns stay too,
+			// and [Schema.admits] has the last word.
 			if s.judge(a, text) != no && s.judge(b, text) != no {
 				both.values = append(both.values, text)
 			}
@@ -127,17 +142,22 @@ func (s *Schema) intersectStrings(a, b *stringRule) (*stringRule, bool) {
 		if i := slices.IndexFunc(a.patterns, func(q pattern) bool { return q.inner.Equal(p.inner) }); i < 0 {
 			both.patterns = append(both.patterns, p)
 		} else if a.patterns[i].negated != p.negated {
+			// No string both matches a pattern and fails it.
 			return nil, false
 		}
 	}
+
 	return new(both), both.min <= both.max
 }
 
+// arrayBounds returns the least and the greatest length that all the rules allow, and the
+// index from which they treat all items alike.
 func arrayBounds(lists ...[]*arrayRule) (lo, hi, prefix int) {
 	hi = Unbounded
 	for _, rules := range lists {
 		for _, r := range rules {
-			lo, hi, prefix = max(lo, r.min), min(hi, r.max), max(prefix, len(r.prefix))
+			lo, hi = max(lo, r.min), min(hi, r.max)
+			prefix = max(prefix, len(r.prefix))
 			if c := r.contains; c != nil {
 				prefix = max(prefix, c.from)
 			}
@@ -146,6 +166,7 @@ func arrayBounds(lists ...[]*arrayRule) (lo, hi, prefix int) {
 	return lo, hi, prefix
 }
 
+// appendItem appends the nodes that the rules apply to the item at an index.
 func appendItem(nodes []*node, rules []*arrayRule, i int) []*node {
 	for _, r := range rules {
 		if item := r.item(i); item != nil {
@@ -155,29 +176,42 @@ func appendItem(nodes []*node, rules []*arrayRule, i int) []*node {
 	return nodes
 }
 
+// arraysContradict looks for lengths that the two sides disagree on, or an item that
+// must be there and that they disagree on.
 func (s *Schema) arraysContradict(a, b []*arrayRule) bool {
 	if a == nil || b == nil {
 		return false
 	}
 	lo, hi, prefix := arrayBounds(a, b)
-	for i := 0; lo <= hi && i < min(lo, prefix+1); i++ {
-		if s.spend(len(a) + len(b)); s.contradict(appendItem(appendItem(nil, a, i), b, i)) {
+	if lo > hi {
+		return true
+	}
+	// The first item after the prefix stands for all the later ones.
+	for i := range min(lo, prefix+1) {
+		s.spend(len(a) + len(b))
+		nodes := appendItem(nil, a, i)
+		nodes = appendItem(nodes, b, i)
+		if s.contradict(nodes) {
 			return true
 		}
 	}
-	return lo > hi
+	return false
 }
 
+// objectBounds returns bounds on the number of members that all the rules allow.
 func objectBounds(lists ...[]*objectRule) (lo, hi int) {
 	hi = Unbounded
 	for _, rules := range lists {
 		for _, r := range rules {
-			lo, hi = max(lo, r.min, min(len(r.required), 1)), min(hi, r.max)
+			// Required keys may repeat, so they vouch for only one member.
+			lo = max(lo, r.min, min(len(r.required), 1))
+			hi = min(hi, r.max)
 		}
 	}
 	return lo, hi
 }
 
+// appendValue appends the nodes that the rules apply to the value of a key.
 func appendValue(nodes []*node, rules []*objectRule, key string) []*node {
 	for _, r := range rules {
 		nodes = r.appendValue(nodes, key)
@@ -211,14 +245,20 @@ func (s *Schema) objectsContradict(a, b []*objectRule) bool {
 			for _, r := range rules {
 				for _, key := range r.required {
 					// In a long allOf, most keys mean nothing to the rule that is added.
-					if s.spend(1 + lookUpCost(b, key)); len(a) > manyRules && len(appendValue(buf[:0], b, key)) == 0 {
+					s.spend(1 + lookUpCost(b, key))
+					if len(a) > manyRules && len(appendValue(buf[:0], b, key)) == 0 {
 						continue
 					}
 					s.spend(lookUpCost(a, key))
 					nodes := appendValue(buf[:0], a, key)
 					fromA := len(nodes)
 					nodes = appendValue(nodes, b, key)
-					if deep && 0 < fromA && fromA < len(nodes) && s.contradict(nodes) || !deep && s.plainlyContradict(nodes) {
+					if !deep && s.plainlyContradict(nodes) {
+						return true
+					}
+					// Going deeper is slow, and only pays where both sides speak of the key.
+					bothApply := 0 < fromA && fromA < len(nodes)
+					if deep && bothApply && s.contradict(nodes) {
 						return true
 					}
 				}
@@ -233,13 +273,15 @@ func (s *Schema) plainlyContradict(nodes []*node) bool {
 	types := allTypes
 	var constant *stringRule
 	for _, n := range nodes {
-		own, has := n.target().own, typeSet(0)
+		own := n.target().own
+		var has typeSet
 		s.spend(len(own) / 16)
 		for i := range own {
 			has |= typeOf(own[i].kind)
 		}
 		types &= has
-		if len(own) != 1 || own[0].strings == nil || len(own[0].strings.values) != 1 {
+		isConstant := len(own) == 1 && own[0].strings != nil && len(own[0].strings.values) == 1
+		if !isConstant {
 			continue
 		}
 		if constant != nil && constant.values[0] != own[0].strings.values[0] {
@@ -252,7 +294,12 @@ func (s *Schema) plainlyContradict(nodes []*node) bool {
 
 // contradict reports whether the nodes leave no disjunct. It may miss that they do.
 func (s *Schema) contradict(nodes []*node) bool {
-	const deepest = 40
+	const maxDepth = 40
 	conj := s.conjunction(nodes...)
-	return conj.building != s.pass && s.depth < deepest && len(s.rawDisjuncts(conj)) == 0
+	// A recursive schema leads back to a conjunction that is being multiplied out. To give
+	// up is safe, since satisfiable.go still has the last word on the disjunct.
+	if conj.building == s.pass || s.depth >= maxDepth {
+		return false
+	}
+	return len(s.rawDisjuncts(conj)) == 0
 }

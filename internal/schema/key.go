@@ -28,9 +28,12 @@ func AppendKey(key []byte, v *jsonvalue.Value) []byte {
 		return append(key, ']')
 	case jsonvalue.Object:
 		key = append(key, '{')
+		// Objects are equal whatever the order of their members.
 		byKey := func(a, b jsonvalue.Value) int { return strings.Compare(a.Key, b.Key) }
 		for _, m := range slices.SortedFunc(slices.Values(v.Items), byKey) {
-			key = append(append(append(key, StringMark), m.Key...), separator)
+			key = append(key, StringMark)
+			key = append(key, m.Key...)
+			key = append(key, separator)
 			key = append(AppendKey(key, &m), separator)
 		}
 		return append(key, '}')

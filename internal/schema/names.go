@@ -43,6 +43,7 @@ func (n *Names) Bare(i int32) string { return n.Spelled[i][:len(n.Spelled[i])-1]
 // at. All of the range must agree before that index, and reach it.
 func (n *Names) Narrow(lo, hi int32, at int, b byte) (int32, int32) {
 	if lo < hi && n.Spelled[lo][at] < b {
+		// Some byte is below b, so b-1 does not wrap around.
 		lo = n.Skip(lo, hi, at, b-1)
 	}
 	if lo == hi || n.Spelled[lo][at] != b {
@@ -54,7 +55,8 @@ func (n *Names) Narrow(lo, hi int32, at int, b byte) (int32, int32) {
 // Skip returns the first name in such a range whose byte at the index is above b,
 // given that the one at lo is not.
 func (n *Names) Skip(lo, hi int32, at int, b byte) int32 {
-	for lo++; lo < hi; {
+	lo++
+	for lo < hi {
 		if mid := (lo + hi) / 2; n.Spelled[mid][at] <= b {
 			lo = mid + 1
 		} else {

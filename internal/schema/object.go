@@ -8,6 +8,9 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file lays out an object disjunct as a table of its known keys, so that a machine
+// allows a key only if some value can follow it. otherkeys.go does that for the rest.
+
 // An Object is one alternative for an object. Its known keys are those that the
 // schema names; all the rest are its other keys.
 type Object struct {
@@ -15,9 +18,9 @@ type Object struct {
 	Members  []Member // in the order of Names
 	Declared []int32  // the usable known keys, in the schema's order
 	Usable   []uint64 // a bit for each known key
-	Required []uint64
-	Others   []Text // the other keys that can be used, and perhaps known ones
-	Inexact  bool   // Others may hold keys that no value fits
+	Required []uint64 // likewise
+	Others   []Text   // the other keys that can be used, and perhaps known ones
+	Inexact  bool     // Others may hold keys that no value fits
 
 	NumRequired int32
 	NumOthers   int32 // counted no further than Min needs
@@ -39,10 +42,12 @@ type Member struct {
 	Rank  int32        // its index in Declared
 }
 
+func setBit(bits []uint64, i int32) { bits[i/64] |= 1 << (i % 64) }
+
 // HasBit reports whether bit i is set.
 func HasBit(bits []uint64, i int32) bool { return bits[i/64]&(1<<(i%64)) != 0 }
 
-// object lays out a disjunct, or returns nil if it holds nothing.
+// object lays out a disjunct, or returns nil if it is empty.
 func (s *Schema) object(d disjunct) *Object {
 	lo, hi := objectBounds(d.objects)
 	o := &Object{Min: int32(lo), Max: int32(hi), Checks: Checks{d.checks}, schema: s, disjunct: d}
@@ -52,15 +57,19 @@ func (s *Schema) object(d disjunct) *Object {
 	words := (len(o.Spelled) + 63) / 64
 	bits := make([]uint64, 2*words)
 	o.Usable, o.Required = bits[:words], bits[words:]
-	o.Members, o.Declared = make([]Member, len(o.Spelled)), make([]int32, 0, len(o.Spelled))
+	o.Members = make([]Member, len(o.Spelled))
+	o.Declared = make([]int32, 0, len(o.Spelled))
 	for _, key := range keys {
 		i, _ := o.findText(key)
 		if HasBit(o.Usable, i) {
+			// Several rules name the key, and the first gives it its rank.
 			continue
 		}
-		if value := s.valueOf(d.objects, key); value != nil {
-			o.Members[i], o.Declared = Member{value, int32(len(o.Declared))}, append(o.Declared, i)
-			o.Usable[i/64] |= 1 << (i % 64)
+		value := s.valueOf(d.objects, key)
+		if value != nil {
+			o.Members[i] = Member{Value: value, Rank: int32(len(o.Declared))}
+			o.Declared = append(o.Declared, i)
+			setBit(o.Usable, i)
 		}
 	}
 	var wanted []*node
@@ -69,26 +78,31 @@ func (s *Schema) object(d disjunct) *Object {
 			i, _ := o.findText(key)
 			if !HasBit(o.Usable, i) {
 				return nil
-			} else if !HasBit(o.Required, i) {
-				o.Required[i/64] |= 1 << (i % 64)
+			}
+			if !HasBit(o.Required, i) {
+				setBit(o.Required, i)
 				o.NumRequired++
 			}
 		}
 		if r.witness != nil {
-			o.list, wanted = o.list.with(s.newNode(derivedObject(*r))), append(wanted, r.witness.value)
+			// The table cannot say "some member", so a witness that is left becomes a check.
+			o.list = o.list.with(s.newNode(derivedObject(*r)))
+			wanted = append(wanted, r.witness.value)
 		}
 	}
 	s.findOthers(o, keyRules)
 	o.hints = s.hints(o.other, wanted)
-	if o.Min > o.Max || o.NumRequired > o.Max || int(o.NumOthers)+len(o.Declared) < lo {
+	tooFewKeys := int(o.NumOthers)+len(o.Declared) < lo
+	if o.Min > o.Max || o.NumRequired > o.Max || tooFewKeys {
 		return nil
 	}
 	return o
 }
 
 // keysOf lists the known keys in the schema's order, with repeats, and the rules
-// of which each other key must meet one.
+// of which each other key must satisfy one.
 func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringRule) {
+	// The keys that the schema describes come before those that it only tests.
 	for _, testOnly := range [2]bool{false, true} {
 		for _, r := range rules {
 			if r.testOnly == testOnly {
@@ -108,10 +122,11 @@ func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringR
 	}
 	names := appendNames(nil, rules)
 	if names == nil {
-		return keys, []*stringRule{nil}
+		return keys, []*stringRule{nil} // the one rule that allows every string
 	}
 	for _, d := range s.disjuncts(s.conjunction(names...)) {
 		if d.strings != nil && d.strings.finite {
+			// The keys that propertyNames lists are as good as named.
 			keys = append(keys, d.strings.values...)
 		} else if d.kind == jsonvalue.String {
 			keyRules = append(keyRules, d.strings)
@@ -149,6 +164,7 @@ func (o *Object) OtherValue(spelled []byte) (*Conjunction, error) {
 		case state != nil && state.Matches():
 			r = append(r, byte(yes))
 		case start != nil && start.Err() != nil:
+			// An automaton that has passed a limit may refuse a key that matches.
 			return nil, start.Err()
 		default:
 			r = append(r, byte(no))
@@ -169,6 +185,7 @@ func (o *Object) Hints() (value *Conjunction, hints []*Conjunction) { return o.o
 // Uniform returns the conjunction of all other keys' values, or nil if it depends on the key.
 func (o *Object) Uniform() *Conjunction { return o.other }
 
+// buildRegion works out the value of the keys in a region, and keeps it if there is room.
 func (o *Object) buildRegion(r string) (value *Conjunction, err error) {
 	verdicts := make(region, len(r))
 	for i := range verdicts {

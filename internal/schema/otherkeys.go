@@ -9,6 +9,10 @@ import (
 
 // This file finds which keys that a schema does not name can be used: those for
 // which some value fits the patternProperties that they match.
+//
+// With {"^a": {"type": "string"}, "z$": {"type": "number"}}, the keys "ab" and "yz" can be
+// used, but "az" would need a value of both types. So the keys that match both patterns
+// are taken out of the object's other keys, and a text is never led into one.
 
 // A region is the keys that match some of an object's patterns and fail others.
 // It has a verdict for each pattern, of which maybe leaves the pattern open.
@@ -23,17 +27,21 @@ func (r region) nodes(rules []*objectRule, sure verdict) (nodes []*node) {
 	for _, rule := range rules {
 		matched := no
 		for i, p := range rule.patterns {
-			if matched = max(matched, r[i]); r[i] >= sure {
+			matched = max(matched, r[i])
+			if r[i] >= sure {
 				nodes = append(nodes, p.value)
 			}
 		}
-		if r = r[len(rule.patterns):]; matched.not() >= sure && rule.additional != nil {
+		r = r[len(rule.patterns):]
+		// additionalProperties applies where none of its own rule's patterns matches.
+		if matched.not() >= sure && rule.additional != nil {
 			nodes = append(nodes, rule.additional)
 		}
 	}
 	return nodes
 }
 
+// keys returns the pattern of the keys in the region.
 func (r region) keys(patterns []*regex.Pattern) *regex.Pattern {
 	var parts []*regex.Pattern
 	for i, p := range patterns {
@@ -61,9 +69,11 @@ func patternsOf(rules []*objectRule) (patterns []*regex.Pattern) {
 func splitRegions(patterns int, apart func(i, j int) bool, visit func(region) bool) bool {
 	queue := []region{slices.Repeat(region{maybe}, patterns)}
 	for n := 0; n < len(queue) && n <= maxRegions; n++ {
-		failing := queue[n]
-		if i := slices.Index(failing, maybe); visit(failing) && i >= 0 {
-			matching := slices.Clone(failing)
+		r := queue[n]
+		i := slices.Index(r, maybe)
+		split := visit(r)
+		if split && i >= 0 {
+			matching, failing := slices.Clone(r), r
 			matching[i], failing[i] = yes, no
 			for j := i + 1; j < patterns; j++ {
 				if matching[j] == maybe && apart(i, j) {
@@ -92,7 +102,8 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 	patterns := patternsOf(rules)
 	var within []*regex.Pattern
 	if patterns == nil {
-		if o.other = s.usable(region(nil).nodes(rules, yes)...); o.other == nil {
+		o.other = s.usable(region(nil).nodes(rules, yes)...)
+		if o.other == nil {
 			return
 		}
 	} else {
@@ -101,14 +112,17 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 		}
 		within, o.Inexact = s.usableKeys(o, patterns)
 		if len(patterns) == 1 {
-			matched, failed := s.usable(region{yes}.nodes(rules, yes)...), s.usable(region{no}.nodes(rules, yes)...)
+			matched := s.usable(region{yes}.nodes(rules, yes)...)
+			failed := s.usable(region{no}.nodes(rules, yes)...)
+			// Keys without a value are ruled out, so if one side is empty, all have the other's.
 			if matched == failed || matched == nil || failed == nil {
 				o.other = cmp.Or(matched, failed)
 			}
 		}
 	}
 	for _, rule := range keyRules {
-		if text, ok := s.text(rule, within...); ok {
+		text, ok := s.text(rule, within...)
+		if ok {
 			o.Others = append(o.Others, text)
 		}
 	}
@@ -123,41 +137,49 @@ func (s *Schema) usableKeys(o *Object, patterns []*regex.Pattern) (within []*reg
 	isEmpty := func(n *node) bool { return s.usable(n) == nil }
 	for _, r := range rules {
 		if r.additional != nil && isEmpty(r.additional) {
+			// No key is additional, so each must match one of the rule's patterns.
 			within = append(within, regex.Or(patternsOf([]*objectRule{r})...))
 		}
 		for _, p := range r.patterns {
-			if values = append(values, p.value); isEmpty(p.value) {
+			values = append(values, p.value)
+			if isEmpty(p.value) {
 				within = append(within, regex.Not(p.pattern))
 			}
 		}
 	}
+	// Nodes that are empty alone have been dealt with above.
 	conflict := func(nodes ...*node) bool { return s.usable(slices.DeleteFunc(nodes, isEmpty)...) == nil }
 
 	// Then the pairs of patterns whose values conflict, and last whatever is left.
 	var apart map[[2]int]bool
 	for j := range patterns {
 		for i := range j {
-			if s.spend(2); conflict(values[i], values[j]) {
-				if put(&apart, [2]int{i, j}, true); !o.disjoint(i, j) {
+			s.spend(2)
+			if conflict(values[i], values[j]) {
+				put(&apart, [2]int{i, j}, true) // no usable key matches both
+				if !o.disjoint(i, j) {
 					within = append(within, regex.Not(regex.And(patterns[i], patterns[j])))
 				}
 			}
 		}
 	}
-	exact := splitRegions(len(patterns), func(i, j int) bool { return apart[[2]int{i, j}] || o.disjoint(i, j) }, func(r region) bool {
+	areApart := func(i, j int) bool { return apart[[2]int{i, j}] || o.disjoint(i, j) }
+	exact := splitRegions(len(patterns), areApart, func(r region) (split bool) {
 		s.spend(len(r))
 		if len(rules) == 1 && !slices.Contains(r, yes) {
-			return true // a rule's patterns never meet its own additionalProperties
+			return true // a rule's patterns never apply together with its own additionalProperties
 		}
 		if conflict(r.nodes(rules, yes)...) {
 			within = append(within, regex.Not(r.keys(patterns)))
 			return false
 		}
+		// If one value fits all that may apply, every key of the region is usable.
 		return conflict(r.nodes(rules, maybe)...)
 	})
 	return within, !exact
 }
 
+// countOthers counts the other keys, as far as minProperties needs them.
 func (s *Schema) countOthers(o *Object) {
 	if o.Min == 0 || o.Others == nil {
 		return
@@ -171,9 +193,15 @@ func (s *Schema) countOthers(o *Object) {
 		return len(keys) < min(int(o.Min), maxCounted)
 	}
 	for _, text := range o.Others {
-		if endless := s.isEndless(text); endless || !text.each(nil, needsMore) {
+		if s.isEndless(text) {
 			o.NumOthers = o.Min
-			o.Inexact = o.Inexact || o.Min > maxCounted && !endless
+			return
+		}
+		ranOut := text.each(nil, needsMore)
+		if !ranOut {
+			o.NumOthers = o.Min
+			// Counting stopped at maxCounted, so that there are more is only assumed.
+			o.Inexact = o.Inexact || o.Min > maxCounted
 			return
 		}
 	}

@@ -8,6 +8,10 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file turns documents into nodes. A subschema is read where it stands, but the target
+// of a reference gets an empty node at once and is read from a queue, which lets references
+// form cycles. When the queue is done, the cycles that consume no text are refused.
+
 // A reader turns documents into nodes. It aborts at the first error.
 type reader struct {
 	*Schema
@@ -20,6 +24,7 @@ type reader struct {
 	unused      bool     // reading a definition that nothing refers to, only to check it
 }
 
+// A targetKey tells apart the readings of one subschema, whose meaning depends on its context.
 type targetKey struct {
 	value    *jsonvalue.Value
 	bindings *bindings
@@ -30,6 +35,7 @@ type targetKey struct {
 var errDynamic = errors.New("dynamic reference")
 
 func (s *Schema) read(value *jsonvalue.Value) (root *node, err error) {
+	// The first try keeps no bindings, and the second starts with empty ones.
 	for _, b := range [2]*bindings{nil, {}} {
 		err = catch(func() {
 			r := &reader{Schema: s}
@@ -51,11 +57,13 @@ func (s *Schema) reread(part *jsonvalue.Value, c context) (n *node) {
 	warnings := s.warnings
 	err := catch(func() {
 		r := &reader{Schema: s, resolver: resolver{documents: []*document{c.doc}}}
+		// The new resolver has none of the document's identifiers yet.
 		c.doc.indexed = false
 		n = r.keywords(part, c, nil)
 		r.finish()
 	})
-	if s.warnings = warnings; err != nil {
+	s.warnings = warnings
+	if err != nil {
 		return nil
 	}
 	return n
@@ -85,11 +93,15 @@ func (r *reader) target(t target, from context) *node {
 	return r.targets[key]
 }
 
+// finish reads the targets in the queue, which grows meanwhile, and then looks for cycles.
 func (r *reader) finish() {
 	for i := 0; i < len(r.queue); i++ {
 		n := r.queue[i]
-		if read := r.subschemaInto(n, n.source, "$ref", n.context); read != n {
-			n.own, n.logic = everything, &logic{all: []*node{read}}
+		read := r.subschemaInto(n, n.source, "$ref", n.context)
+		if read != n {
+			// The target is a shared node. Others already point to n, so n refers to it.
+			n.own = everything
+			n.logic = &logic{all: []*node{read}}
 		}
 	}
 	for _, n := range r.withLogic {
@@ -100,7 +112,8 @@ func (r *reader) finish() {
 // countValues accounts for a subschema's own values, as it is read. Targets may lie within
 // each other, and dynamic references have one read many times, so the source is no bound.
 func (r *reader) countValues(s *scope, at *jsonvalue.Value, n int) {
-	if r.values += n; r.values > r.budget.Elements/2 {
+	r.values += n
+	if r.values > r.budget.Elements/2 {
 		r.fail(s, at, "", r.budget.TooLarge())
 	}
 }
@@ -143,7 +156,8 @@ func (r *reader) subschemaInto(n *node, v *jsonvalue.Value, keyword string, c co
 		}
 		r.fail(c.scope, v, keyword, fmt.Errorf("found %s, expected a schema: an object or a boolean", article(v.Kind)))
 	}
-	if s := r.scopeOf(v, c.scope); s != c.scope {
+	s := r.scopeOf(v, c.scope)
+	if s != c.scope {
 		c = r.enter(c, s)
 	}
 	return r.keywords(v, c, n)
@@ -153,7 +167,9 @@ func article(kind jsonvalue.Kind) string {
 	return [...]string{"null", "a boolean", "a number", "a string", "an array", "an object"}[kind]
 }
 
+// reference returns the node that a $ref, $dynamicRef or $recursiveRef leads to.
 func (r *reader) reference(ref *jsonvalue.Value, c context) *node {
+	// An unused definition must not load documents, or fail for a target that is missing.
 	if r.unused {
 		return r.anything()
 	}
@@ -179,7 +195,7 @@ const (
 )
 
 // findCycle refuses a node that applies to a value by way of itself, which would
-// never end. The last node on the way that has a source takes the blame.
+// never end. The last node on the way that has a source is named in the error.
 func (r *reader) findCycle(n, last *node, depth int) {
 	if n == nil || n.logic == nil || n.visit == visited {
 		return
@@ -194,7 +210,8 @@ func (r *reader) findCycle(n, last *node, depth int) {
 		}
 		r.fail(last.scope, last.source, "$ref", err)
 	}
-	if n.visit = visiting; n.source != nil {
+	n.visit = visiting
+	if n.source != nil {
 		last = n
 	}
 	for _, list := range [...][]*node{n.all, n.any, n.one, {n.not}} {
@@ -207,5 +224,7 @@ func (r *reader) findCycle(n, last *node, depth int) {
 			r.findCycle(next, last, depth+1)
 		}
 	}
-	n.visit, n.alias = visited, n.target()
+	n.visit = visited
+	// There is no cycle below n, so its chain of references ends.
+	n.alias = n.target()
 }

@@ -10,9 +10,11 @@ import (
 
 // This file turns the values of an enum into disjuncts.
 //
-// All its strings are one disjunct, and so are its numbers. An array or an object is a disjunct
-// of its own, which a machine has to follow beside all the others. So those that differ in
-// only one place are joined: [1,"a"] and [2,"a"] become one disjunct, whose first item is 1 or 2.
+// All its strings are one disjunct, and so are its numbers. An array or an object is a
+// disjunct of its own, which a machine has to follow beside all the others. So those that
+// differ in only one place are joined in a family: [1,"a"] and [2,"a"] become one disjunct,
+// whose first item is 1 or 2. Joining at two places would allow combinations that the enum
+// does not have.
 
 // joinedLevels is how deep in a value containers are joined. Comparing them reads all that
 // they hold, so without a bound the time would be a value's size times its depth.
@@ -28,10 +30,12 @@ func (k *keywords) enum(values []jsonvalue.Value) []disjunct {
 	return k.constants(pointers, 0)
 }
 
-// allLossless comes before joining, which could hide a lossy string behind its whole twin.
+// allLossless comes before joining, which could hide a lossy string behind a lossless one
+// that is spelt the same.
 func (k *keywords) allLossless(values []jsonvalue.Value) {
 	for i := range values {
-		k.allLossless(k.lossless(&values[i]).Items)
+		k.lossless(&values[i])
+		k.allLossless(values[i].Items)
 	}
 }
 
@@ -55,7 +59,8 @@ func (k *keywords) constants(values []*jsonvalue.Value, level int) []disjunct {
 			disjuncts = append(disjuncts, disjunct{kind: v.Kind, truth: v.IsTrue()})
 		}
 	}
-	for _, f := range families(containers, level < joinedLevels) {
+	join := level < joinedLevels
+	for _, f := range families(containers, join) {
 		disjuncts = append(disjuncts, k.familyDisjunct(f, level))
 	}
 	if numbers != nil {
@@ -87,6 +92,8 @@ func (f family) itemsAt(place int) []*jsonvalue.Value {
 	return items
 }
 
+// familyDisjunct returns the disjunct of exactly a family's members. An enum is no
+// "properties" or "items", so its rule evaluates nothing.
 func (k *keywords) familyDisjunct(f family, level int) disjunct {
 	first := f.members[0]
 	k.countValues(k.scope, first, 8+5*len(first.Items))
@@ -162,7 +169,8 @@ func groupBy(values []*jsonvalue.Value, appendKey func([]byte, *jsonvalue.Value)
 		key = appendKey(key[:0], v)
 		i, ok := index[string(key)]
 		if !ok {
-			i, groups = len(groups), append(groups, nil)
+			i = len(groups)
+			groups = append(groups, nil)
 			index[string(key)] = i
 		}
 		groups[i] = append(groups[i], v)

@@ -9,6 +9,9 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file reads the keywords of one subschema. Those of one type gather in a rule, the
+// rules become the node's own disjuncts, and the rest is the node's logic.
+
 var (
 	errLaterDraft    = errors.New("ignored, because the schema's draft does not have this keyword")
 	errBesideRef     = errors.New("ignored, because it stands beside $ref in a draft before 2019-09")
@@ -42,8 +45,9 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 		m := &v.Items[i]
 		k.keyword = m.Key
 		r.countValues(c.scope, v, 1)
+		isForeign := m.Key != "" && m.Key == r.options.Foreign
 		switch first := since(m.Key); {
-		case m.Key == r.options.Foreign && m.Key != "" && (v != c.doc.root || c.doc.uri != ""):
+		case isForeign && (v != c.doc.root || c.doc.uri != ""):
 			r.warn(c.scope, m, errBelowRoot)
 		case first == 0:
 			if m.Key == "$defs" || m.Key == "definitions" {
@@ -54,7 +58,12 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 		case onlyRef && m.Key != "$ref":
 			r.warn(c.scope, m, errBesideRef)
 		default:
-			_ = k.readGeneral(m) || k.readObject(m) || k.readString(m) || k.readArray(m) || k.readNumber(m)
+			// Each of these passes over the keywords of the others.
+			k.readGeneral(m)
+			k.readObject(m)
+			k.readString(m)
+			k.readArray(m)
+			k.readNumber(m)
 		}
 	}
 	own, isBare := k.ownDisjuncts()
@@ -65,7 +74,8 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 	if n == nil {
 		n = r.newNode()
 	}
-	n.own, n.logic, n.source, n.context = own, k.applied, v, c
+	n.own, n.logic = own, k.applied
+	n.source, n.context = v, c
 	if n.logic != nil {
 		r.withLogic = append(r.withLogic, n)
 	}
@@ -75,13 +85,16 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 // ownDisjuncts also reports whether the disjuncts are only those of the types.
 func (k *keywords) ownDisjuncts() (own []disjunct, isBare bool) {
 	own = disjunctsOf[k.types]
+	// In draft 4, whether a number is an integer depends on how it is written.
 	plain := k.draft == Draft4 && k.types&(integerType|typeOf(jsonvalue.Number)) == integerType
-	if isBare = !plain && k.numbers == nil && k.strings == nil && k.array == nil && k.object == nil; !isBare {
+	isBare = !plain && k.numbers == nil && k.strings == nil && k.array == nil && k.object == nil
+	if !isBare {
 		own = slices.Clone(own)
 		for i := range own {
 			switch d := &own[i]; {
 			case d.kind == jsonvalue.Number:
-				d.numbers, d.plain = intersectSets(d.numbers, k.numbers), plain
+				d.numbers = intersectSets(d.numbers, k.numbers)
+				d.plain = plain
 			case d.kind == jsonvalue.String:
 				d.strings = k.strings
 			case d.kind == jsonvalue.Array && k.array != nil:
@@ -95,11 +108,12 @@ func (k *keywords) ownDisjuncts() (own []disjunct, isBare bool) {
 		switch {
 		case !k.hasEnum[i]:
 		case slices.ContainsFunc(enum, disjunct.isContainer):
-			// Meeting containers looks into nodes, of which some are not read yet.
+			// Intersecting containers looks into nodes, of which some are not read yet.
 			k.logic().all = append(k.logic().all, k.newNode(enum...))
 		default:
 			k.limit += int64(16 * len(enum)) // a share that grows with the source
-			own, isBare = k.intersectAll(own, enum), false
+			own = k.intersectAll(own, enum)
+			isBare = false
 		}
 	}
 	return own, isBare
@@ -127,7 +141,7 @@ func (k *keywords) branches(list *jsonvalue.Value) []*node {
 	return k.schemas(list)
 }
 
-func (k *keywords) readGeneral(m *jsonvalue.Value) bool {
+func (k *keywords) readGeneral(m *jsonvalue.Value) {
 	switch m.Key {
 	case "type":
 		k.types = k.typeSet(m)
@@ -162,19 +176,18 @@ func (k *keywords) readGeneral(m *jsonvalue.Value) bool {
 		for i := range k.want(m, jsonvalue.Object).Items {
 			k.readDependency(&m.Items[i])
 		}
-	default:
-		return false
 	}
-	return true
 }
 
 // test reads a subschema that is only tried on a value, and does not describe it.
 func (k *keywords) test(v *jsonvalue.Value) *node {
 	c := k.context
+	// Without closing, the flag stays off, so that a target is not read a second time for it.
 	c.testOnly = k.options.Closed
 	return k.subschema(v, k.keyword, c)
 }
 
+// readDependency reads a dependency as a condition: if the object has the key, then the rest.
 func (k *keywords) readDependency(v *jsonvalue.Value) {
 	c := condition{when: k.newNode(objectDisjunct(objectRule{max: Unbounded, required: []string{v.Key}, testOnly: true}))}
 	if k.keyword == "dependentRequired" || k.keyword == "dependencies" && v.Kind == jsonvalue.Array {
@@ -192,20 +205,22 @@ func (k *keywords) objectRule() *objectRule {
 	return k.object
 }
 
-func (k *keywords) readObject(m *jsonvalue.Value) bool {
+func (k *keywords) readObject(m *jsonvalue.Value) {
 	switch m.Key {
 	case "properties":
 		rule := k.objectRule()
 		if k.applied != nil && k.applied.all != nil {
 			k.applied.allFirst = true
 		}
-		rule.hasProperties, rule.properties = true, make([]property, len(k.want(m, jsonvalue.Object).Items))
+		rule.hasProperties = true
+		rule.properties = make([]property, len(k.want(m, jsonvalue.Object).Items))
 		for i := range m.Items {
 			rule.properties[i] = property{m.Items[i].Key, k.schema(&m.Items[i])}
 		}
 	case "patternProperties":
 		for i := range k.want(m, jsonvalue.Object).Items {
-			v, rule := &m.Items[i], k.objectRule()
+			v := &m.Items[i]
+			rule := k.objectRule()
 			rule.patterns = append(rule.patterns, patternProperty{k.pattern(v, v.Key), k.schema(v)})
 		}
 	case "additionalProperties":
@@ -218,10 +233,7 @@ func (k *keywords) readObject(m *jsonvalue.Value) bool {
 		k.objectRule().min = k.leastSize(m)
 	case "maxProperties":
 		k.objectRule().max = k.size(m)
-	default:
-		return false
 	}
-	return true
 }
 
 func (k *keywords) arrayRule() *arrayRule {
@@ -231,13 +243,17 @@ func (k *keywords) arrayRule() *arrayRule {
 	return k.array
 }
 
-func (k *keywords) readArray(m *jsonvalue.Value) bool {
+func (k *keywords) readArray(m *jsonvalue.Value) {
 	switch m.Key {
 	case "prefixItems":
 		k.arrayRule().prefix = k.schemas(m)
 	case "items":
-		if rule := k.arrayRule(); m.Kind == jsonvalue.Array && (k.draft < Draft2020 || k.source.Get("prefixItems") == nil) {
-			rule.prefix, rule.rest = k.schemas(m), k.sibling("additionalItems")
+		rule := k.arrayRule()
+		// Draft 2020-12 has prefixItems for tuples, but without that a list keeps its old meaning.
+		isTuple := m.Kind == jsonvalue.Array && (k.draft < Draft2020 || k.source.Get("prefixItems") == nil)
+		if isTuple {
+			rule.prefix = k.schemas(m)
+			rule.rest = k.sibling("additionalItems")
 		} else {
 			rule.rest = k.schema(m)
 		}
@@ -258,10 +274,7 @@ func (k *keywords) readArray(m *jsonvalue.Value) bool {
 			c.max = k.size(v)
 		}
 		k.arrayRule().contains = c
-	default:
-		return false
 	}
-	return true
 }
 
 func (k *keywords) stringRule() *stringRule {
@@ -271,38 +284,41 @@ func (k *keywords) stringRule() *stringRule {
 	return k.strings
 }
 
-func (k *keywords) readString(m *jsonvalue.Value) bool {
+func (k *keywords) readString(m *jsonvalue.Value) {
 	switch m.Key {
 	case "minLength":
 		k.stringRule().min = k.leastSize(m)
 	case "maxLength":
+		// A format may have set a greatest length already.
 		k.stringRule().max = min(k.stringRule().max, k.size(m))
 	case "pattern":
-		p, rule := k.pattern(m, k.want(m, jsonvalue.String).Text), k.stringRule()
+		p := k.pattern(m, k.want(m, jsonvalue.String).Text)
+		rule := k.stringRule()
 		rule.patterns = append(rule.patterns, pattern{inner: p, outer: p})
 	case "format":
 		if k.options.FormatsAnnotate {
 			break
 		}
-		if f, ok := formats[k.want(m, jsonvalue.String).Text]; ok {
-			rule, p := k.stringRule(), formatPatterns[m.Text]()
+		k.want(m, jsonvalue.String)
+		if f, ok := formats[m.Text]; ok {
+			rule := k.stringRule()
+			p := formatPatterns[m.Text]()
 			p.unescaped = k.options.GoSpelling && m.Text == "date-time" // time.Time does not undo escapes
-			rule.patterns, rule.max = append(rule.patterns, p), min(rule.max, cmp.Or(f.longest, Unbounded))
+			rule.patterns = append(rule.patterns, p)
+			rule.max = min(rule.max, cmp.Or(f.longest, Unbounded))
 		} else {
 			k.warn(k.scope, m, errUnknownFormat)
 		}
-	default:
-		return false
 	}
-	return true
 }
 
-func (k *keywords) readNumber(m *jsonvalue.Value) bool {
+func (k *keywords) readNumber(m *jsonvalue.Value) {
 	// In draft 4 and in OpenAPI 3.0, exclusiveMinimum is a flag on minimum.
 	flagged := func(keyword string) bool {
 		flag := k.source.Get(keyword)
 		return flag != nil && flag.IsTrue()
 	}
+	const exclusive = true
 	var set *decimal.Set
 	switch {
 	case m.Key == "minimum":
@@ -310,9 +326,9 @@ func (k *keywords) readNumber(m *jsonvalue.Value) bool {
 	case m.Key == "maximum":
 		set = decimal.AtMost(k.number(m), flagged("exclusiveMaximum"))
 	case m.Key == "exclusiveMinimum" && m.Kind != jsonvalue.Bool:
-		set = decimal.AtLeast(k.number(m), true)
+		set = decimal.AtLeast(k.number(m), exclusive)
 	case m.Key == "exclusiveMaximum" && m.Kind != jsonvalue.Bool:
-		set = decimal.AtMost(k.number(m), true)
+		set = decimal.AtMost(k.number(m), exclusive)
 	case m.Key == "multipleOf":
 		step := k.number(m)
 		if step.Sign() <= 0 {
@@ -320,8 +336,7 @@ func (k *keywords) readNumber(m *jsonvalue.Value) bool {
 		}
 		set = decimal.MultiplesOf(step)
 	default:
-		return false
+		return
 	}
 	k.numbers = intersectSets(k.numbers, set)
-	return true
 }

@@ -14,8 +14,10 @@ import (
 
 func (k *keywords) refuse(at *jsonvalue.Value, err error) { k.fail(k.scope, at, k.keyword, err) }
 
+// want refuses a value of another kind, and returns v.
 func (k *keywords) want(v *jsonvalue.Value, kind jsonvalue.Kind) *jsonvalue.Value {
-	if k.lossless(v); v.Kind != kind {
+	k.lossless(v)
+	if v.Kind != kind {
 		k.refuse(v, fmt.Errorf("found %s, expected %s", article(v.Kind), article(kind)))
 	}
 	k.countValues(k.scope, v, len(v.Items)+len(v.Text)/256)
@@ -67,6 +69,7 @@ func (k *keywords) size(v *jsonvalue.Value) int {
 	return d.Clamp(Unbounded)
 }
 
+// leastSize is size for a lower bound, which cannot be dropped as an upper one can.
 func (k *keywords) leastSize(v *jsonvalue.Value) int {
 	n := k.size(v)
 	if n == Unbounded {
@@ -78,8 +81,10 @@ func (k *keywords) leastSize(v *jsonvalue.Value) int {
 func (k *keywords) pattern(at *jsonvalue.Value, source string) *regex.Pattern {
 	p, err := k.automata.Search(source)
 	if k.unused && errors.Is(err, errors.ErrUnsupported) {
+		// The pattern is valid, and nothing will have to enforce it.
 		return regex.And()
-	} else if err != nil {
+	}
+	if err != nil {
 		k.refuse(at, fmt.Errorf("%.1000q: %w", source, err))
 	}
 	return p

@@ -6,12 +6,25 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file multiplies out logic. Each keyword takes the union of disjuncts so far, and
+// returns the part of it that the keyword allows:
+//
+//	allOf, $ref   intersect with each part in turn
+//	anyOf         the union of the intersections with each branch
+//	oneOf         the same, with the other branches subtracted from each
+//	if            (if and then), united with (not if, and else)
+//	not           subtract
+//
+// Products grow exponentially. Once one is too large, its containers are kept as they were
+// before the keyword, which they get as a check. Scalars cannot carry checks, so they are
+// always multiplied out.
+
 // maxDisjuncts is how far products may multiply containers before what is left of
 // the logic becomes a check. A plain list of alternatives may be longer.
 const maxDisjuncts = 256
 
 // A refiner multiplies out a node's logic from the outside in, so that each
-// branch meets what is already known and most wrong combinations die at once.
+// branch is intersected with what is already known and most wrong combinations die at once.
 type refiner struct {
 	*Schema
 	// tracking keeps every combination of branches apart, because an enclosing
@@ -36,27 +49,33 @@ func (r refiner) conjoin(disjuncts []disjunct, n *node, applied map[*node]bool) 
 		applied[n] = true
 	}
 	if n.hasUnevaluated() {
+		// What is unevaluated depends on n's rules alone, so they are worked out apart.
 		return r.resultOrCheck(disjuncts, n, r.intersectAll(disjuncts, r.evaluate(n)))
 	}
 	return r.apply(disjuncts, n, applied)
 }
 
+// intersectOwn returns the part of disjuncts that n's own keywords allow.
 func (r refiner) intersectOwn(disjuncts []disjunct, n *node) []disjunct {
 	switch {
 	case n.ownAllowsAll():
 		return disjuncts
-	case len(disjuncts) == len(everything) && &disjuncts[0] == &everything[0]:
+	case isEverything(disjuncts):
 		return n.own
 	}
 	return r.intersectAll(disjuncts, n.own)
 }
 
+// apply is conjoin for a node with logic, but leaves out its unevaluated keywords.
 func (r refiner) apply(disjuncts []disjunct, n *node, applied map[*node]bool) []disjunct {
 	r.descend()
 	defer r.ascend()
+	// The order does not change the set of values, but it is the declared order of the keys.
 	if !n.allFirst {
 		disjuncts = r.intersectOwn(disjuncts, n)
 	}
+	// Parts that share a base would apply it once for each path to it, and paths can be
+	// exponentially many.
 	if applied == nil && len(n.all) > 1 {
 		applied = map[*node]bool{}
 	}
@@ -85,13 +104,15 @@ func (r refiner) apply(disjuncts []disjunct, n *node, applied map[*node]bool) []
 func (r refiner) branch(disjuncts []disjunct, keyword logic, split func([]disjunct, *logic) ([]disjunct, bool)) []disjunct {
 	r.spend(len(disjuncts))
 	if !tooHeavy(disjuncts) {
-		if after, ok := split(disjuncts, &keyword); ok && !tooMany(disjuncts, after) {
+		after, ok := split(disjuncts, &keyword)
+		if ok && !tooMany(disjuncts, after) {
 			return after
 		}
 	}
 	r.spend(3 * len(disjuncts))
 	n := r.newNode(everything...)
 	n.logic = &keyword
+	// A split gives up only for too many containers, so this one cannot fail.
 	scalars, _ := split(slices.DeleteFunc(slices.Clone(disjuncts), disjunct.isContainer), &keyword)
 	return withChecks(scalars, disjuncts, n)
 }
@@ -116,7 +137,12 @@ func withChecks(to, disjuncts []disjunct, n *node) []disjunct {
 
 // tooMany reports whether a product has grown past the limit.
 func tooMany(before, after []disjunct) bool {
-	return len(after) > maxDisjuncts && containers(before) > 1 && containers(after) > max(maxDisjuncts, containers(before))
+	if len(after) <= maxDisjuncts {
+		return false
+	}
+	// From one container, the result is only as long as the schema's own list of branches.
+	had := containers(before)
+	return had > 1 && containers(after) > max(maxDisjuncts, had)
 }
 
 // tooHeavy reports whether disjuncts have gathered so many rules and checks that even trying
@@ -157,13 +183,17 @@ func (r refiner) anyOf(disjuncts []disjunct, l *logic) (union []disjunct, ok boo
 	isProduct := containers(disjuncts) > 1
 	for _, branch := range l.any {
 		if r.tracking {
+			// A value may match this branch as well as earlier ones, and then has the members
+			// and items of them all evaluated. So each such combination is a disjunct too.
 			r.spend(len(union) / 4)
 			matched := slices.DeleteFunc(slices.Clone(union), func(d disjunct) bool { return !d.isContainer() })
-			if union = append(union, r.refine(matched, branch)...); containers(union) > maxDisjuncts {
+			union = append(union, r.refine(matched, branch)...)
+			if containers(union) > maxDisjuncts {
 				return nil, false
 			}
 		}
-		if union = r.unite(union, r.refine(disjuncts, branch)); isProduct && r.outgrows(disjuncts, union) {
+		union = r.unite(union, r.refine(disjuncts, branch))
+		if isProduct && r.outgrows(disjuncts, union) {
 			return nil, false
 		}
 	}
@@ -171,7 +201,8 @@ func (r refiner) anyOf(disjuncts []disjunct, l *logic) (union []disjunct, ok boo
 }
 
 func (r refiner) oneOf(disjuncts []disjunct, l *logic) (union []disjunct, ok bool) {
-	overlapping, isProduct := r.overlapping(l.one), containers(disjuncts) > 1
+	overlapping := r.overlapping(l.one)
+	isProduct := containers(disjuncts) > 1
 	for i, branch := range l.one {
 		only := r.refine(disjuncts, branch)
 		for other := range overlapping(i) {
@@ -180,7 +211,8 @@ func (r refiner) oneOf(disjuncts []disjunct, l *logic) (union []disjunct, ok boo
 			}
 			only = r.subtract(only, other)
 		}
-		if union = r.unite(union, only); isProduct && r.outgrows(disjuncts, union) {
+		union = r.unite(union, only)
+		if isProduct && r.outgrows(disjuncts, union) {
 			return nil, false
 		}
 	}
@@ -189,13 +221,15 @@ func (r refiner) oneOf(disjuncts []disjunct, l *logic) (union []disjunct, ok boo
 
 func (r refiner) condition(disjuncts []disjunct, l *logic) (union []disjunct, ok bool) {
 	c := l.conditions[0]
+	// A lone "if" allows everything, but it does evaluate members and items.
 	if c.then == nil && c.otherwise == nil && !r.tracking {
 		return disjuncts, true
 	}
 	for i := range disjuncts {
-		// A disjunct that cannot meet the test needs no negation of it.
+		// A disjunct that cannot pass the test needs no negation of it.
 		one := disjuncts[i : i+1]
-		if passed := r.refine(one, c.when); len(passed) > 0 {
+		passed := r.refine(one, c.when)
+		if len(passed) > 0 {
 			union = r.unite(union, r.refine(passed, c.then))
 			one = r.subtract(one, c.when)
 		}
@@ -207,11 +241,19 @@ func (r refiner) condition(disjuncts []disjunct, l *logic) (union []disjunct, ok
 // dropSubsumedScalars drops the disjuncts that an unconstrained one of their kind covers. Only
 // scalars are looked at, since containers also carry what they evaluate.
 func dropSubsumedScalars(disjuncts []disjunct) []disjunct {
+	// The second index keeps true and false apart, since neither covers the other.
 	var covered, kept [jsonvalue.Object + 1][2]bool
-	side := func(d disjunct) int { return int(verdictOf(d.truth) / yes) }
+	side := func(d disjunct) int {
+		if d.truth {
+			return 1
+		}
+		return 0
+	}
 	isFree := func(d disjunct) bool { return !d.isContainer() && d.numbers == nil && d.strings == nil }
 	for _, d := range disjuncts {
-		covered[d.kind][side(d)] = covered[d.kind][side(d)] || isFree(d)
+		if isFree(d) {
+			covered[d.kind][side(d)] = true
+		}
 	}
 	return slices.DeleteFunc(disjuncts, func(d disjunct) bool {
 		if !isFree(d) {

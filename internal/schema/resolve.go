@@ -13,9 +13,14 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file finds what a reference points to. Its URI is resolved against the scope that it
+// stands in, and names a scope of a known document or a document to load. Its fragment is a
+// JSON Pointer or an anchor within that.
+
 // maxDocuments bounds how many documents one schema may load.
 const maxDocuments = 10_000
 
+// A document is one JSON text: the schema, or one that it refers to.
 type document struct {
 	uri     string // empty for the schema itself
 	root    *jsonvalue.Value
@@ -44,7 +49,7 @@ type target struct {
 type context struct {
 	*scope
 	bindings *bindings
-	testOnly bool // inside "if", which closing must not reach
+	testOnly bool // inside "if", "not" or "contains", which closing must not reach
 }
 
 // A resolver finds the targets of references. Most schemas use only JSON
@@ -87,6 +92,7 @@ func (r *reader) declaredDraft(v *jsonvalue.Value, outer *scope) Draft {
 
 var errUnknownDraft = errors.New("unknown meta-schema, so the default draft is assumed")
 
+// identifier returns the two parts of a subschema's id, which may be empty.
 func identifier(v *jsonvalue.Value, draft Draft) (uri, fragment string) {
 	keyword := "$id"
 	if draft == Draft4 {
@@ -101,6 +107,7 @@ func identifier(v *jsonvalue.Value, draft Draft) (uri, fragment string) {
 // scopeOf returns the scope that v starts, or else outer.
 func (r *reader) scopeOf(v *jsonvalue.Value, outer *scope) *scope {
 	id, _ := identifier(v, outer.draft)
+	// Up to draft 7, all that stands beside $ref is ignored, and so is an id.
 	if id == "" || v == outer.root || outer.draft <= Draft7 && v.Get("$ref") != nil {
 		return outer
 	}
@@ -126,12 +133,21 @@ func (r *reader) index(doc *document) {
 	}
 }
 
+// name records what a URI identifies, or that it is ambiguous.
 func (r *reader) name(table *map[string]target, uri string, t target) {
 	r.charge(t.scope, t.value, len(uri)/16)
-	// Real schemas paste a subschema in several places, id and all.
-	if old, ok := (*table)[uri]; !ok {
+	old, ok := (*table)[uri]
+	if !ok {
 		put(table, uri, t)
-	} else if old.value != nil && old.value != t.value && old.value != old.scope.doc.root && !r.equal(old, t) {
+		return
+	}
+	alreadyAmbiguous := old.value == nil
+	// A document's root keeps its identifier against a subschema that repeats it.
+	if alreadyAmbiguous || old.value == t.value || old.value == old.scope.doc.root {
+		return
+	}
+	// Real schemas paste a subschema in several places, id and all.
+	if !r.equal(old, t) {
 		(*table)[uri] = target{}
 	}
 }
@@ -169,6 +185,7 @@ func (r *reader) indexSchema(v *jsonvalue.Value, outer *scope) {
 		case m.Key == "$recursiveAnchor" && m.IsTrue() && v == s.root:
 			put(&s.dynamic, "", here)
 		case m.Kind != jsonvalue.String:
+		// The remaining keywords take strings.
 		case m.Key == "$anchor":
 			anchor(m.Text)
 		case m.Key == "$dynamicAnchor":
@@ -186,7 +203,8 @@ func (r *reader) lookUp(uri string) (t target, known bool, err error) {
 	for ; r.indexed < len(r.documents); r.indexed++ {
 		r.index(r.documents[r.indexed])
 	}
-	if t, known = r.named[uri]; !known {
+	t, known = r.named[uri]
+	if !known {
 		t, known = r.legacy[uri]
 	}
 	if known && t.value == nil {
@@ -204,7 +222,8 @@ func (r *reader) load(uri string, draft Draft) (target, error) {
 		return target{}, machine.Fixed(maxDocuments, "the schema loads too many documents")
 	}
 	data, err := r.options.Load(uri)
-	if err := cmp.Or(err, r.budget.Read(len(data))); err != nil {
+	tooLarge := r.budget.Read(len(data))
+	if err := cmp.Or(err, tooLarge); err != nil {
 		return target{}, fmt.Errorf("loading %q: %w", uri, err)
 	}
 	root, err := jsonvalue.ParseWithin(string(data), r.budget)
@@ -226,7 +245,8 @@ func (r *reader) resolve(ref string, from *scope) (t target, err error) {
 		uri = from.absolute(uri).String()
 		r.charge(from, from.root, len(uri)/16)
 		var known bool
-		if t, known, err = r.lookUp(uri); !known {
+		t, known, err = r.lookUp(uri)
+		if !known {
 			t, err = r.load(uri, from.draft)
 		}
 		if err != nil {
@@ -246,6 +266,7 @@ func (r *reader) resolve(ref string, from *scope) (t target, err error) {
 
 var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
 
+// fragment finds an anchor or a JSON Pointer within t. A missing target has no value.
 func (r *reader) fragment(t target, fragment string) (target, error) {
 	if fragment == "" {
 		return t, nil
@@ -260,9 +281,11 @@ func (r *reader) fragment(t target, fragment string) (target, error) {
 		if strings.Contains(token, "~") {
 			token = pointerUnescaper.Replace(token)
 		}
-		if t.value = r.member(t.value, token); t.value == nil {
+		t.value = r.member(t.value, token)
+		if t.value == nil {
 			return target{}, nil
 		}
+		// In a map of names, "id" is a name like any other, and starts no scope.
 		if !holdsNamedSchemas(token) {
 			r.charge(t.scope, t.scope.root, len(t.value.Items)/256)
 			t.scope = r.scopeOf(t.value, t.scope)
@@ -271,6 +294,7 @@ func (r *reader) fragment(t target, fragment string) (target, error) {
 	return t, nil
 }
 
+// member follows one token of a JSON Pointer, or returns nil.
 func (r *reader) member(v *jsonvalue.Value, token string) *jsonvalue.Value {
 	if v.Kind == jsonvalue.Array {
 		if i, err := strconv.Atoi(token); err == nil && 0 <= i && i < len(v.Items) {
@@ -278,7 +302,9 @@ func (r *reader) member(v *jsonvalue.Value, token string) *jsonvalue.Value {
 		}
 		return nil
 	}
-	if len(v.Items) <= 32 {
+	// Many references into one long $defs would take quadratic time without an index.
+	const maxScanned = 32
+	if len(v.Items) <= maxScanned {
 		return v.Get(token)
 	}
 	if r.members[v] == nil {

@@ -9,44 +9,54 @@ import (
 
 // This file decides whether any value matches a conjunction.
 //
-// Values are finite, so an object that requires a member like itself holds
-// nothing. The search therefore takes a conjunction that it meets again for empty. A
-// "yes" is final in any case. A "no" is final only if no conjunction that was taken for
-// empty has turned out otherwise; if one has, the search runs again, knowing more.
+// Values are finite, so an object that requires a member like itself is empty. The
+// depth-first search therefore assumes that a conjunction which it comes to again is empty.
+// A "yes" is final in any case, since it rests on a finite value. A "no" is final only if
+// nothing that was assumed empty has turned out otherwise. If something has, the search
+// runs another round, knowing more. Each such round adds a final "yes", so the rounds end.
 
+// A status is what the search knows of one conjunction.
 type status struct {
-	known, satisfiable bool
+	known, satisfiable bool // the answer is final, and what it is
 	round              int  // in which the conjunction was found empty, or is being searched
-	assumedEmpty       bool // its emptiness was used in that round
+	assumedEmpty       bool // some answer in that round rests on its being empty
 }
 
+// A search is the state of [Schema.satisfiable].
 type search struct {
 	round          int
-	nesting        int
+	nesting        int            // how many values lie one within another at this point
 	empty          []*Conjunction // found so in this round
-	assumedWrongly bool
+	assumedWrongly bool           // a conjunction that this round assumed empty is not
 
 	counting []*disjunct // that hasValues is looking into
 }
 
+// satisfiable reports whether any value matches a conjunction, leaving checks aside.
+// Within a search, a "no" may be provisional.
 func (s *Schema) satisfiable(conj *Conjunction) bool {
+	// Only the outermost call runs rounds.
 	if conj.known || s.nesting > 0 {
 		return s.probe(conj)
 	}
 	for {
 		s.round++
-		s.empty, s.assumedWrongly = s.empty[:0], false
-		if ok := s.probe(conj); !s.assumedWrongly {
+		s.empty = s.empty[:0]
+		s.assumedWrongly = false
+		ok := s.probe(conj)
+		if !s.assumedWrongly {
 			for _, e := range s.empty {
 				e.known = true
 			}
 			return ok
-		} else if ok {
+		}
+		if ok {
 			return true
 		}
 	}
 }
 
+// probe is one step of a round.
 func (s *Schema) probe(conj *Conjunction) bool {
 	if conj.known {
 		return conj.satisfiable
@@ -55,13 +65,13 @@ func (s *Schema) probe(conj *Conjunction) bool {
 		conj.assumedEmpty = true
 		return false
 	}
-	if s.nesting++; s.nesting > s.budget.TextDepth+1 {
+	s.nesting++
+	if s.nesting > s.budget.TextDepth+1 {
 		panic(abort{s.budget.Passed(machine.TextDepth, "the schema's values would nest too deeply")})
 	}
-	conj.round, conj.assumedEmpty = s.round, false
-	disjuncts := s.disjuncts(conj)
-	ok := slices.ContainsFunc(disjuncts, func(d disjunct) bool { return !d.isContainer() && s.disjunctSatisfiable(d) }) ||
-		slices.ContainsFunc(disjuncts, func(d disjunct) bool { return d.isContainer() && s.disjunctSatisfiable(d) })
+	conj.round = s.round
+	conj.assumedEmpty = false
+	ok := s.anySatisfiable(s.disjuncts(conj))
 	s.nesting--
 	if ok {
 		conj.known, conj.satisfiable = true, true
@@ -72,7 +82,22 @@ func (s *Schema) probe(conj *Conjunction) bool {
 	return ok
 }
 
-// disjunctSatisfiable reports whether any value has the disjunct, leaving its checks aside.
+// anySatisfiable tries the scalars first, since they need no further search.
+func (s *Schema) anySatisfiable(disjuncts []disjunct) bool {
+	for _, containers := range [2]bool{false, true} {
+		for i := range disjuncts {
+			if disjuncts[i].isContainer() != containers {
+				continue
+			}
+			if s.disjunctSatisfiable(disjuncts[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// disjunctSatisfiable reports whether any value is in a disjunct, leaving its checks aside.
 func (s *Schema) disjunctSatisfiable(d disjunct) bool {
 	s.spend(1)
 	switch d.kind {
@@ -86,7 +111,11 @@ func (s *Schema) disjunctSatisfiable(d disjunct) bool {
 		return ok
 	case jsonvalue.Array:
 		lo, _, _ := arrayBounds(d.arrays)
-		return lo == 0 && !slices.ContainsFunc(d.arrays, func(r *arrayRule) bool { return r.contains != nil }) || s.array(d) != nil
+		hasContains := slices.ContainsFunc(d.arrays, func(r *arrayRule) bool { return r.contains != nil })
+		if lo == 0 && !hasContains {
+			return true // the empty array
+		}
+		return s.array(d) != nil
 	case jsonvalue.Object:
 		return s.objectSatisfiable(d)
 	}
@@ -105,12 +134,18 @@ func (s *Schema) objectSatisfiable(d disjunct) bool {
 			required++
 		}
 	}
-	return lo <= min(required, 1) && required <= hi || s.object(d) != nil
+	// Keys may have been counted twice, so the object of just the required keys has from
+	// min(required, 1) to required members.
+	if lo <= min(required, 1) && required <= hi {
+		return true
+	}
+	return s.object(d) != nil
 }
 
 // usable returns the conjunction of the nodes, or nil if it is empty.
 func (s *Schema) usable(nodes ...*node) *Conjunction {
-	if conj := s.conjunction(nodes...); s.satisfiable(conj) {
+	conj := s.conjunction(nodes...)
+	if s.satisfiable(conj) {
 		return conj
 	}
 	return nil

@@ -1,24 +1,3 @@
-// Package schema reads a JSON Schema and brings it into a form that a machine
-// can follow from left to right without ever meeting a contradiction.
-//
-// There are three layers.
-//
-// A node is one subschema as it was written, with its references resolved. All
-// nodes are read and checked at the start.
-//
-// A [Conjunction] is the set of nodes that apply to one value. Its logic (allOf, anyOf,
-// oneOf, not, if) is multiplied out into disjuncts. A disjunct is one alternative of
-// one JSON type, with no logic left at its own level; its members and items are
-// conjunctions again. Negation is pushed inward, by listing the ways to break a disjunct.
-//
-// A [Form] is what a conjunction looks like once the disjuncts that nothing matches are
-// gone and the rest are laid out in tables. Conjunctions and forms are built when a
-// text first reaches them, so a large schema costs little more than reading it.
-//
-// Where multiplying out would give too many disjuncts, or a negation has no disjunct,
-// the node is left as a check that a plain validator makes at the closing
-// bracket. That is still exact for complete texts, but it can lead a text into a
-// dead end, which [Schema.MayDeadEnd] reports.
 package schema
 
 import (
@@ -53,7 +32,7 @@ type Schema struct {
 	mu sync.Mutex // guards all that is built lazily
 	arena
 	conjunctions map[string]*Conjunction // those of several nodes
-	pass         int                     // counts the calls of build
+	pass         int                     // numbers the passes, from 1
 	meter
 	depth int // of conjunctions that are being multiplied out
 	search
@@ -82,8 +61,10 @@ func Compile(source string, options Options) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Each node brings its share of work, so this may leave the budget in credit.
 	s.budget.Logic.Add(s.work - workPerNode*int64(s.count))
-	if s.Root, err = s.compileRoot(root); err != nil {
+	s.Root, err = s.compileRoot(root)
+	if err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -92,7 +73,8 @@ func Compile(source string, options Options) (*Schema, error) {
 // compileRoot returns the conjunction of the whole text, which some value must match.
 func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
 	whole := s.conjunction(root)
-	switch form := whole.Form(); {
+	form := whole.Form()
+	switch {
 	case form.Err != nil:
 		return nil, &Error{Err: form.Err}
 	case form.isEmpty():
@@ -102,12 +84,14 @@ func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
 	}
 	var objects *Conjunction
 	err := s.build(func() {
-		objects = s.conjunction(append(slices.Clip(whole.nodes), s.typeNode(typeOf(jsonvalue.Object)))...)
+		objectType := s.typeNode(typeOf(jsonvalue.Object))
+		objects = s.conjunction(append(slices.Clip(whole.nodes), objectType)...)
 	})
 	if err != nil {
 		return nil, &Error{Err: err}
 	}
-	switch form := objects.Form(); {
+	form = objects.Form()
+	switch {
 	case form.Err != nil:
 		return nil, &Error{Err: form.Err}
 	case form.isEmpty():
@@ -121,6 +105,7 @@ func (s *Schema) Budget() *machine.Budget { return s.options.Budget }
 
 // Warnings yields the keywords that look like constraints but have no effect.
 func (s *Schema) Warnings(yield func(*Error) bool) {
+	// A subschema is read once for each context, and warns each time.
 	seen := map[*jsonvalue.Value]bool{}
 	for _, p := range s.warnings {
 		if !seen[p.at] && !yield(p.locate()) {

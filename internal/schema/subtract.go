@@ -8,6 +8,15 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file takes disjuncts away from others, for not, oneOf and if.
+//
+// A value is outside a disjunct of its kind if it violates any one of its constraints. So
+// "a but not b" is the union of a's intersections with each violation of b. A violation
+// that concerns a member or an item refers to the negation of that node, which is worked
+// out only when that value's conjunction is: negation moves inward one level at a time.
+//
+// Scalars are always subtracted here. A container may get the negation as a check instead.
+
 // maxSubtractWork is what one negation may take before the containers that are left get it
 // as a check. It is an eighth of the default limit, so that a schema can afford several.
 const maxSubtractWork = 500_000
@@ -18,7 +27,10 @@ func (s *Schema) subtract(disjuncts []disjunct, n *node) []disjunct {
 	deadline := s.work + maxSubtractWork
 	var rest []disjunct
 	for i, d := range disjuncts {
-		left, ok := s.without(d, excluded, max(maxDisjuncts-len(rest)-(len(disjuncts)-1-i), 1), deadline)
+		// Each disjunct that is still to come keeps a place for one result.
+		toCome := len(disjuncts) - 1 - i
+		limit := max(maxDisjuncts-len(rest)-toCome, 1)
+		left, ok := s.without(d, excluded, limit, deadline)
 		if !ok {
 			left = []disjunct{d.withCheck(s.negate(n))}
 		}
@@ -36,6 +48,7 @@ func (s *Schema) dropSubsumedStrings(disjuncts []disjunct) []disjunct {
 		if d.strings != nil && !d.strings.finite {
 			s.spend(len(disjuncts) * (1 + len(d.strings.patterns)/8) / 4)
 			subsumes := func(other disjunct) bool { return other.strings != nil && other.strings.subsumes(d.strings) }
+			// Of the earlier ones only those that were kept count, so one of two equals stays.
 			if slices.ContainsFunc(kept, subsumes) || slices.ContainsFunc(disjuncts[i+1:], subsumes) {
 				continue
 			}
@@ -45,13 +58,18 @@ func (s *Schema) dropSubsumedStrings(disjuncts []disjunct) []disjunct {
 	return kept
 }
 
+// subsumes reports whether r plainly allows every string that narrower does.
 func (r *stringRule) subsumes(narrower *stringRule) bool {
 	if r.finite || r.excluded != nil || r.min > narrower.min || r.max < narrower.max {
 		return false
 	}
-	return !slices.ContainsFunc(r.patterns, func(p pattern) bool {
-		return !slices.ContainsFunc(narrower.patterns, func(q pattern) bool { return p.negated == q.negated && p.inner.Equal(q.inner) })
-	})
+	for _, p := range r.patterns {
+		same := func(q pattern) bool { return p.negated == q.negated && p.inner.Equal(q.inner) }
+		if !slices.ContainsFunc(narrower.patterns, same) {
+			return false
+		}
+	}
+	return true
 }
 
 // without takes the excluded disjuncts out of d. It gives up on a container if
@@ -68,10 +86,12 @@ func (s *Schema) without(d disjunct, excluded []disjunct, limit int, deadline in
 			if d.isContainer() && s.work > deadline {
 				return nil, false
 			}
-			if _, overlaps := s.intersect(a, b); !overlaps {
+			_, overlaps := s.intersect(a, b)
+			if !overlaps {
 				next = append(next, a)
 				continue
 			}
+			// To fail a check is one more way to violate b, which violations does not list.
 			if b.checks != nil {
 				return nil, false
 			}
@@ -94,16 +114,22 @@ func (s *Schema) without(d disjunct, excluded []disjunct, limit int, deadline in
 }
 
 // splitByKeys sets apart the objects of a that have a key on whose value a and b
-// disagree. The ways to break b overlap, and without this a text that has given such
+// disagree. The violations of b overlap, and without this a text that has given such
 // a key would keep all the others alive for nothing.
 func (s *Schema) splitByKeys(a, b disjunct) (apart, undecided []disjunct) {
 	undecided = []disjunct{a}
 	for _, r := range b.objects {
 		for _, p := range r.properties {
 			mine := appendValue(nil, a.objects, p.name)
-			if s.spend(1 + lookUpCost(a.objects, p.name)); mine == nil || s.plainlyContradict(mine) || !s.plainlyContradict(append(mine, p.value)) {
+			s.spend(1 + lookUpCost(a.objects, p.name))
+			if mine == nil || s.plainlyContradict(mine) {
+				// a says nothing of the key, or already forbids it.
 				continue
 			}
+			if !s.plainlyContradict(append(mine, p.value)) {
+				continue
+			}
+			// With the key, an object of a cannot be in b. Only those without it still can.
 			apart = append(apart, s.intersectAll(undecided, []disjunct{withMember(p.name, s.anything())})...)
 			undecided = s.intersectAll(undecided, []disjunct{withValue(p.name, s.nothing())})
 		}
@@ -111,7 +137,7 @@ func (s *Schema) splitByKeys(a, b disjunct) (apart, undecided []disjunct) {
 	return apart, undecided
 }
 
-// violations lists the ways for a value of b's kind not to have disjunct b.
+// violations lists the ways for a value of b's kind not to be in b.
 func (s *Schema) violations(b disjunct) (ways []disjunct) {
 	if b.numbers != nil {
 		for _, set := range b.numbers.Complement() {
@@ -133,7 +159,10 @@ func (s *Schema) violations(b disjunct) (ways []disjunct) {
 // outside yields the ranges of sizes that are not from lo to hi.
 func outside(lo, hi int) iter.Seq2[int, int] {
 	return func(yield func(lo, hi int) bool) {
-		if (lo == 0 || yield(0, lo-1)) && hi != Unbounded {
+		if lo > 0 && !yield(0, lo-1) {
+			return
+		}
+		if hi != Unbounded {
 			yield(hi+1, Unbounded)
 		}
 	}
@@ -166,6 +195,7 @@ func (s *Schema) negateOrNil(n *node) *node {
 
 func (s *Schema) arrayViolations(r *arrayRule) (ways []disjunct) {
 	add := func(rule arrayRule) {
+		// A subschema that fails evaluates no items.
 		rule.evaluatesNothing = true
 		ways = append(ways, arrayDisjunct(rule))
 	}
@@ -173,18 +203,22 @@ func (s *Schema) arrayViolations(r *arrayRule) (ways []disjunct) {
 		add(arrayRule{min: lo, max: hi})
 	}
 	for i, item := range r.prefix {
-		if wrong := s.negateOrNil(item); wrong != nil {
+		wrong := s.negateOrNil(item)
+		if wrong != nil {
 			s.spend(i)
 			add(arrayRule{min: i + 1, max: Unbounded, prefix: append(make([]*node, i), wrong)})
 		}
 	}
-	if wrong := s.negateOrNil(r.rest); wrong != nil {
+	wrong := s.negateOrNil(r.rest)
+	if wrong != nil {
 		from := len(r.prefix)
+		// Some item after the prefix is wrong.
 		add(arrayRule{min: from + 1, max: Unbounded, contains: &contains{node: wrong, from: from, min: 1, max: Unbounded}})
 	}
 	if c := r.contains; c != nil {
 		for lo, hi := range outside(c.min, c.max) {
 			if hi == 0 {
+				// No match at all needs no counting: every item fails the node.
 				add(arrayRule{max: Unbounded, prefix: make([]*node, c.from), rest: s.negate(c.node)})
 			} else {
 				add(arrayRule{max: Unbounded, contains: &contains{node: c.node, from: c.from, min: lo, max: hi}})
@@ -192,13 +226,15 @@ func (s *Schema) arrayViolations(r *arrayRule) (ways []disjunct) {
 		}
 	}
 	if r.unique {
+		// No rule can say that two items are equal.
 		distinct := s.newNode(arrayDisjunct(arrayRule{max: Unbounded, unique: true}))
 		ways = append(ways, arrayDisjunct(arrayRule{min: 2, max: Unbounded}).withCheck(s.negate(distinct)))
 	}
 	return ways
 }
 
-// derivedObject makes a disjunct of a rule that only follows from others.
+// derivedObject makes a disjunct of a rule that the schema does not state, but that follows
+// from a negation. Neither unevaluatedProperties nor closing may take its keys as declared.
 func derivedObject(rule objectRule) disjunct {
 	rule.evaluatesNothing, rule.testOnly = true, true
 	return objectDisjunct(rule)
@@ -228,10 +264,12 @@ func (s *Schema) objectViolations(r *objectRule) (ways []disjunct) {
 	for _, key := range r.required {
 		ways = append(ways, withValue(key, s.negate(cmp.Or(r.property(key), s.anything()))))
 	}
+	// The keys that additionalProperties applies to are neither declared nor match a pattern.
 	additional := stringRule{max: Unbounded}
 	for _, p := range r.properties {
 		additional.excluded = append(additional.excluded, p.name)
-		if wrong := s.negateOrNil(p.value); wrong != nil && !has(required, p.name) {
+		wrong := s.negateOrNil(p.value)
+		if wrong != nil && !has(required, p.name) {
 			ways = append(ways, withMember(p.name, wrong))
 		}
 	}
@@ -240,12 +278,14 @@ func (s *Schema) objectViolations(r *objectRule) (ways []disjunct) {
 		matching := stringRule{max: Unbounded, patterns: []pattern{{inner: p.pattern, outer: p.pattern}}}
 		someMember(s.newNode(stringDisjunct(matching)), s.negateOrNil(p.value))
 	}
-	if wrong := s.negateOrNil(r.additional); wrong != nil {
+	wrong := s.negateOrNil(r.additional)
+	if wrong != nil {
 		slices.Sort(additional.excluded)
 		someMember(s.newNode(stringDisjunct(additional)), wrong)
 	}
 	someMember(s.negateOrNil(r.names), s.anything())
 	if r.witness != nil {
+		// The negation of a witness speaks of all keys that match a node, which no rule can.
 		ways = append(ways, disjunct{kind: jsonvalue.Object}.withCheck(s.negate(s.newNode(derivedObject(*r)))))
 	}
 	return ways
@@ -263,15 +303,18 @@ func (s *Schema) expandWitnesses(d disjunct) []disjunct {
 	}
 	s.descend()
 	defer s.ascend()
-	w, others := d.objects[at].witness, d
+	w := d.objects[at].witness
+	others := d
 	others.objects = slices.Concat(d.objects[:at], d.objects[at+1:])
 	var expanded []disjunct
 	for _, p := range d.objects[closed].properties {
 		switch s.judgeKey(w.key, p.name) {
 		case maybe:
+			// A format leaves open whether this key could be it, so the witness stays.
 			return []disjunct{d}
 		case yes:
-			if both, ok := s.intersect(others, withMember(p.name, w.value)); ok {
+			both, ok := s.intersect(others, withMember(p.name, w.value))
+			if ok {
 				expanded = append(expanded, s.expandWitnesses(both)...)
 			}
 		}

@@ -9,6 +9,10 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file turns string rules into Texts. A Text is a state of a pattern's automaton and
+// the range of lengths that is left. Lengths are counted beside the automaton, so that a
+// large maxLength costs no states.
+
 // A Text is a set of strings, or of what is left of them.
 type Text struct {
 	State     *regex.State // nil for any characters
@@ -19,9 +23,12 @@ type Text struct {
 // AnyText is the set of all strings.
 var AnyText = Text{Max: Unbounded}
 
-// admits reports whether one of a finite rule's values surely meets the rest of it.
+// admits reports whether one of a finite rule's values surely satisfies the rest of it.
 func (s *Schema) admits(r *stringRule, text string) bool {
-	return r.min == 0 && r.max == Unbounded && r.patterns == nil || s.judge(r, text) == yes
+	if r.min == 0 && r.max == Unbounded && r.patterns == nil {
+		return true
+	}
+	return s.judge(r, text) == yes
 }
 
 // textsOf returns the strings of some rules that are not finite. A few keep their own
@@ -29,7 +36,8 @@ func (s *Schema) admits(r *stringRule, text string) bool {
 func (s *Schema) textsOf(rules []*stringRule) (texts []Text) {
 	const few = 4
 	add := func(text Text, ok bool) {
-		if s.spend(len(texts) / 16); ok && !slices.Contains(texts, text) {
+		s.spend(len(texts) / 16)
+		if ok && !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
 	}
@@ -70,10 +78,12 @@ func (s *Schema) split(r *stringRule) (t Text, within []*regex.Pattern) {
 	s.spend(4*len(r.patterns) + r.excludedCost())
 	t.Min, t.Max = int32(r.min), int32(r.max)
 	for _, p := range r.patterns {
+		// Either way, only the strings that are surely valid are allowed.
 		if p.negated {
 			within = append(within, regex.Not(p.outer))
 		} else {
-			within, t.Unescaped = append(within, p.inner), t.Unescaped || p.unescaped
+			within = append(within, p.inner)
+			t.Unescaped = t.Unescaped || p.unescaped
 		}
 	}
 	if len(r.excluded) > 0 {
@@ -88,6 +98,7 @@ func (s *Schema) text(r *stringRule, further ...*regex.Pattern) (Text, bool) {
 	return s.within(t, append(within, further...)...)
 }
 
+// within returns the strings of t's lengths that match all patterns, or false if none does.
 func (s *Schema) within(t Text, patterns ...*regex.Pattern) (Text, bool) {
 	if len(patterns) == 0 {
 		return t, t.Min <= t.Max
@@ -95,6 +106,7 @@ func (s *Schema) within(t Text, patterns ...*regex.Pattern) (Text, bool) {
 	s.spend(4 * len(patterns))
 	startOf := s.automata.Start
 	if t.Min > regex.FewChars {
+		// Asking for so long a match can pass a limit, which must not hit other grammars.
 		startOf = s.automata.StartOwn
 	}
 	start := must(startOf(regex.And(patterns...)))
@@ -102,11 +114,17 @@ func (s *Schema) within(t Text, patterns ...*regex.Pattern) (Text, bool) {
 		return t, false
 	}
 	t, ok := t.at(start)
-	return t, ok || must(false, start.Err())
+	if !ok {
+		// A "no" from an automaton that has passed a limit may be wrong.
+		return t, must(false, start.Err())
+	}
+	return t, true
 }
 
+// at moves t to a state, and reports whether a string of its lengths can match from there.
 func (t Text) at(state *regex.State) (Text, bool) {
-	if t.State = state; state.MatchesAll() {
+	t.State = state
+	if state.MatchesAll() {
 		t.State = nil
 	}
 	return t, state.Reaches(int(t.Min), int(t.Max))
@@ -114,7 +132,8 @@ func (t Text) at(state *regex.State) (Text, bool) {
 
 // Skip returns what is left of the lengths after n characters.
 func (t Text) Skip(n int32) Text {
-	if t.Min = max(t.Min-n, 0); t.Max != Unbounded {
+	t.Min = max(t.Min-n, 0)
+	if t.Max != Unbounded {
 		t.Max -= n
 	}
 	return t
@@ -152,8 +171,17 @@ func (t Text) Edges(span regex.Range, yield func(regex.Range, Text) bool) (stopp
 		return false
 	}
 	if t.State == nil {
-		before, after := regex.Range{Lo: span.Lo, Hi: min(span.Hi, 0xD7FF)}, regex.Range{Lo: max(span.Lo, 0xE000), Hi: span.Hi}
-		return t.Max > 0 && (before.Lo <= before.Hi && !yield(before, t.Skip(1)) || after.Lo <= after.Hi && !yield(after, t.Skip(1)))
+		if t.Max <= 0 {
+			return false
+		}
+		// The surrogates are no characters, so they split the span in two.
+		const firstSurrogate, lastSurrogate = 0xD800, 0xDFFF
+		before := regex.Range{Lo: span.Lo, Hi: min(span.Hi, firstSurrogate-1)}
+		if before.Lo <= before.Hi && !yield(before, t.Skip(1)) {
+			return true
+		}
+		after := regex.Range{Lo: max(span.Lo, lastSurrogate+1), Hi: span.Hi}
+		return after.Lo <= after.Hi && !yield(after, t.Skip(1))
 	}
 	for chars, state := range t.State.Edges(span) {
 		if next, ok := t.Skip(1).at(state); ok && !yield(chars, next) {
@@ -167,18 +195,23 @@ func (t Text) Edges(span regex.Range, yield func(regex.Range, Text) bool) (stopp
 func (s *Schema) isEndless(t Text) bool {
 	const long = 100_000
 	if t.State == nil {
+		// One free character already has over a million values.
 		return t.Max > 0
 	}
 	endless := t.State.ReachesWithin(max(long, int(t.Min)), int(t.Max), func(steps int) bool {
 		s.work += int64(steps)
 		return s.work > s.limit
 	})
-	s.spend(0)
-	return endless || must(false, t.Err())
+	s.spend(0) // aborts if the search gave up
+	if !endless {
+		// A "no" from an automaton that has passed a limit may be wrong.
+		return must(false, t.Err())
+	}
+	return true
 }
 
 // each calls yield with the spellings of a text that is not endless, after prefix,
-// until that returns false.
+// until that returns false. It reports whether it came to the end of them.
 func (t Text) each(prefix []byte, yield func([]byte) bool) bool {
 	if t.Ends() && !yield(prefix) {
 		return false

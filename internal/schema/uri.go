@@ -27,6 +27,7 @@ func stripAnonymous(uri string) string {
 	if up == madeUpDepth {
 		return path
 	}
+	// Each made-up folder that is missing was left by one "../".
 	return strings.Repeat("../", up) + path[len("/"):]
 }
 

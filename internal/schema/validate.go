@@ -9,8 +9,12 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// A verdict is "maybe" where a narrowed format leaves the truth open. With the
-// verdicts in this order, "and" is min and "or" is max.
+// This file is an ordinary validator of whole values. It runs the checks, and judges the
+// single strings and keys that come up while logic is multiplied out.
+
+// A verdict is "maybe" where the truth is open, as for a string between a format's inner
+// and outer pattern. Its negation is "maybe" too, so such a value passes neither way. With
+// the verdicts in this order, "and" is min and "or" is max.
 type verdict uint8
 
 const (
@@ -41,6 +45,8 @@ func (x validator) node(n *node, v *jsonvalue.Value, evaluated []bool) verdict {
 	x.descend()
 	defer x.ascend()
 	x.spend(len(n.own) / 8)
+	// n gets marks of its own, since its unevaluated keywords must not see what its
+	// neighbours evaluate, and since its marks count only if it matches.
 	var mine []bool
 	if evaluated != nil || n.logic != nil && n.hasUnevaluated() {
 		x.spend(len(v.Items) / 16)
@@ -62,38 +68,39 @@ func (x validator) node(n *node, v *jsonvalue.Value, evaluated []bool) verdict {
 func (x validator) logic(l *logic, v *jsonvalue.Value, evaluated []bool) verdict {
 	result := yes
 	for _, n := range l.all {
-		if result = min(result, x.node(n, v, evaluated)); result == no {
+		result = min(result, x.node(n, v, evaluated))
+		if result == no {
 			return no
 		}
 	}
 	// An open verdict on a branch leaves it open what was evaluated.
 	unsure := false
-	tally := func(branches ...*node) (surely, possibly int) {
+	count := func(branches ...*node) (matches tally) {
+		// All branches are tried, since each one that matches evaluates something.
 		for _, n := range branches {
-			verdict := x.node(n, v, evaluated)
-			surely, possibly = surely+int(verdict/yes), possibly+int(min(verdict, 1))
+			matches.add(x.node(n, v, evaluated))
 		}
-		unsure = unsure || surely != possibly
-		return surely, possibly
+		unsure = unsure || matches.surely != matches.possibly
+		return matches
 	}
 	if l.any != nil {
-		surely, possibly := tally(l.any...)
-		result = min(result, between(surely, possibly, 1, Unbounded))
+		result = min(result, count(l.any...).between(1, Unbounded))
 	}
 	if l.one != nil {
-		surely, possibly := tally(l.one...)
-		result = min(result, between(surely, possibly, 1, 1))
+		result = min(result, count(l.one...).between(1, 1))
 	}
 	if l.not != nil {
 		result = min(result, x.node(l.not, v, nil).not())
 	}
 	for _, c := range l.conditions {
-		switch surely, possibly := tally(c.when); {
-		case surely == 1:
+		passed := count(c.when)
+		switch {
+		case passed.surely == 1:
 			result = min(result, x.node(c.then, v, evaluated))
-		case possibly == 0:
+		case passed.possibly == 0:
 			result = min(result, x.node(c.otherwise, v, evaluated))
 		case x.node(c.then, v, nil) != yes || x.node(c.otherwise, v, nil) != yes:
+			// It is open which branch applies, so only passing both is sure.
 			result = min(result, maybe)
 		}
 	}
@@ -106,18 +113,31 @@ func (x validator) logic(l *logic, v *jsonvalue.Value, evaluated []bool) verdict
 	}
 	for i := 0; rest != nil && i < len(v.Items); i++ {
 		if !evaluated[i] {
-			result, evaluated[i] = min(result, x.node(rest, &v.Items[i], nil)), true
+			result = min(result, x.node(rest, &v.Items[i], nil))
+			evaluated[i] = true
 		}
 	}
 	return result
 }
 
-// between judges whether a count, known to be from surely to possibly, is from lo to hi.
-func between(surely, possibly, lo, hi int) verdict {
+// A tally counts matches. The true count is from surely to possibly.
+type tally struct{ surely, possibly int }
+
+func (t *tally) add(v verdict) {
+	if v == yes {
+		t.surely++
+	}
+	if v != no {
+		t.possibly++
+	}
+}
+
+// between judges whether the count is from lo to hi.
+func (t tally) between(lo, hi int) verdict {
 	switch {
-	case possibly < lo || surely > hi:
+	case t.possibly < lo || t.surely > hi:
 		return no
-	case surely >= lo && possibly <= hi:
+	case t.surely >= lo && t.possibly <= hi:
 		return yes
 	}
 	return maybe
@@ -150,12 +170,16 @@ func (x validator) disjunct(d *disjunct, v *jsonvalue.Value, evaluated []bool) v
 	return result
 }
 
+// judge judges a string against a rule, which may be nil.
 func (m *meter) judge(r *stringRule, text string) verdict {
 	if r == nil {
 		return yes
 	}
 	m.spend(1 + len(text)/64 + len(r.patterns)*(1+len(text)/16))
-	if n := utf8.RuneCountInString(text); n < r.min || n > r.max || r.finite && !has(r.values, text) || has(r.excluded, text) {
+	if n := utf8.RuneCountInString(text); n < r.min || n > r.max {
+		return no
+	}
+	if r.finite && !has(r.values, text) || has(r.excluded, text) {
 		return no
 	}
 	result := yes
@@ -179,28 +203,32 @@ func has(sorted []string, text string) bool {
 
 func (x validator) array(r *arrayRule, items []jsonvalue.Value, evaluated []bool) verdict {
 	result := verdictOf(r.min <= len(items) && len(items) <= r.max)
-	surely, possibly := 0, 0
+	var matches tally
 	seen := map[string]bool{}
 	for i := 0; i < len(items) && result != no; i++ {
-		item, counts := &items[i], no
+		item := &items[i]
+		counts := no
 		x.spend(1)
 		result = min(result, x.node(r.item(i), item, nil))
 		if c := r.contains; c != nil && i >= c.from {
 			counts = x.node(c.node, item, nil)
-			surely, possibly = surely+int(counts/yes), possibly+int(min(counts, 1))
+			matches.add(counts)
 		}
-		if evaluated != nil && !r.evaluatesNothing && (r.item(i) != nil || counts == yes && r.contains.evaluates) {
+		applies := r.item(i) != nil || counts == yes && r.contains.evaluates
+		if evaluated != nil && !r.evaluatesNothing && applies {
 			evaluated[i] = true
 		}
 		if r.unique {
 			key := string(AppendKey(nil, item))
 			x.spend(2 + len(key)/8)
-			result, seen[key] = min(result, verdictOf(!seen[key])), true
+			result = min(result, verdictOf(!seen[key]))
+			seen[key] = true
 		}
 	}
 	if c := r.contains; c != nil {
-		result = min(result, between(surely, possibly, c.min, c.max))
-		if evaluated != nil && surely != possibly {
+		result = min(result, matches.between(c.min, c.max))
+		// An open verdict on an item leaves it open whether the item was evaluated.
+		if evaluated != nil && matches.surely != matches.possibly {
 			result = min(result, maybe)
 		}
 	}
@@ -225,7 +253,9 @@ func (x validator) object(r *objectRule, v *jsonvalue.Value, evaluated []bool) v
 		}
 		result = min(result, x.key(r.names, member.Key))
 		if witnessed != yes {
-			witnessed = max(witnessed, min(x.key(r.witness.key, member.Key), x.node(r.witness.value, member, nil)))
+			keyFits := x.key(r.witness.key, member.Key)
+			valueFits := x.node(r.witness.value, member, nil)
+			witnessed = max(witnessed, min(keyFits, valueFits))
 		}
 	}
 	return min(result, witnessed)
@@ -233,7 +263,8 @@ func (x validator) object(r *objectRule, v *jsonvalue.Value, evaluated []bool) v
 
 func (x validator) hasKeys(v *jsonvalue.Value, keys []string) bool {
 	const few = 16
-	if x.spend(len(keys) + min(len(keys), few)*len(v.Items)/few); len(keys) <= few {
+	x.spend(len(keys) + min(len(keys), few)*len(v.Items)/few)
+	if len(keys) <= few {
 		return !slices.ContainsFunc(keys, func(key string) bool { return v.Get(key) == nil })
 	}
 	given := make(map[string]bool, len(v.Items))
