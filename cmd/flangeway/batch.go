@@ -8,6 +8,7 @@ import (
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/plumbing/progress"
 )
 
 // runBatch answers each line of the batch file.
@@ -46,13 +47,13 @@ func (r *runner) answerAll(ctx context.Context, model backend, list question.Lis
 		requests, owners = append(requests, r.request(layout, line.Question, i)), append(owners, i)
 	}
 
-	bar := newProgressBar(r.stderr, len(requests))
+	bar := progress.New(r.stderr).Count(len(requests))
 	for n, outcome := range model.batch(ctx, requests) {
 		if errors.Is(outcome.Err, context.Canceled) {
 			continue // others may have ended in the same step
 		}
 		line := list.Lines[owners[n]]
-		bar.hide()
+		bar.Hide()
 		if outcome.Err != nil {
 			r.notef("%s: %s", files.At(list.Name, line.Number), explain(outcome.Err))
 		} else if outcome.Stop == decode.StopCutShort {
@@ -61,9 +62,9 @@ func (r *runner) answerAll(ctx context.Context, model backend, list question.Lis
 		if out.put(owners[n], newRecord(line, outcome)); out.err != nil {
 			return out.err
 		}
-		bar.advance()
+		bar.Advance()
 	}
-	bar.hide()
+	bar.Hide()
 
 	switch out.flush(); {
 	case out.err != nil:

@@ -12,6 +12,7 @@ import (
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/plumbing/progress"
 )
 
 // measureAll returns the runs that finished, even with an error. There are none if
@@ -57,10 +58,10 @@ func (p *profiler) measure(ctx context.Context, c configuration, file question.F
 
 // answer puts the exam to a configuration's model.
 func (p *profiler) answer(ctx context.Context, c configuration, model decode.Model, exam profile.Exam, seeds rand.Source) (profile.Run, error) {
-	bar := newProgressBar(p.stderr, len(exam.Lines)*p.samples)
-	defer bar.hide()
+	bar := progress.New(p.stderr).Count(len(exam.Lines) * p.samples)
+	defer bar.Hide()
 	work := exam.Workload(p.prompt.layout(localBackend{model}))
-	work.Samples, work.Options, work.Seeds, work.Progress = p.samples, p.sampling.options(0), seeds, bar.advance
+	work.Samples, work.Options, work.Seeds, work.Progress = p.samples, p.sampling.options(0), seeds, bar.Advance
 	if c.unforced {
 		work.Options = append(work.Options, decode.NoForcedTokens())
 	}

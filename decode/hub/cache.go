@@ -3,13 +3,12 @@ package hub
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
+	"github.com/flangeway/flangeway/internal/plumbing/filelock"
 )
 
 // A cache is one model's part of the folder that we share with huggingface_hub:
@@ -73,22 +72,13 @@ func (c cache) publish(path string, create func(temp string) error) error {
 }
 
 // lock takes the right to write a blob, calling waiting first if another has
-// it. The system releases the lock of a process that dies.
-func (c cache) lock(ctx context.Context, sum checksum, waiting func()) (*flock.Flock, error) {
+// it.
+func (c cache) lock(ctx context.Context, sum checksum, waiting func()) (io.Closer, error) {
 	path := filepath.Join(c.locks, string(sum)+".lock")
 	if err := makeParents(path, c.blob(sum)); err != nil {
 		return nil, err
 	}
-	lock := flock.New(path, flock.SetPermissions(0o666))
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		waiting()
-		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("locking %s: %w", path, err)
-	}
-	return lock, nil
+	return filelock.Acquire(ctx, path, waiting)
 }
 
 func makeParents(paths ...string) error {

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/flangeway/flangeway/internal/plumbing/retry"
 )
 
 const (
@@ -95,7 +97,7 @@ func (c *client) request(ctx context.Context, method, revision, name string, off
 
 	resp, err := c.http.Do(req)
 	if err != nil {
-		return nil, transientError{error: fmt.Errorf("asking %s: %w", c.endpoint.Host, withoutURL(err))}
+		return nil, retry.Transient{Err: fmt.Errorf("asking %s: %w", c.endpoint.Host, withoutURL(err))}
 	}
 	if resp.StatusCode >= http.StatusBadRequest {
 		resp.Body.Close()
@@ -135,8 +137,8 @@ func (c *client) refusal(resp *http.Response) error {
 	}
 	err := statusError{code, text}
 	if code == http.StatusRequestTimeout || code == http.StatusTooManyRequests || code >= http.StatusInternalServerError {
-		seconds, _ := strconv.ParseUint(resp.Header.Get("Retry-After"), 10, 16)
-		return transientError{error: err, after: time.Duration(seconds) * time.Second}
+		// If the hub asks for too long a pause, it is tried sooner and not given up on.
+		return retry.Transient{Err: err, After: min(retry.After(resp.Header), retry.LongestPause)}
 	}
 	return err
 }
@@ -159,7 +161,7 @@ func (c *client) reachable(ctx context.Context, commit string) bool {
 
 // stat describes a file without downloading it.
 func (c *client) stat(ctx context.Context, revision, name string) (file remoteFile, err error) {
-	err = retry(ctx, c.backoff, func() error {
+	err = c.retry(ctx, func() error {
 		file, err = c.head(ctx, revision, name)
 		return err
 	})

@@ -9,6 +9,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/flangeway/flangeway/internal/plumbing/retry"
 )
 
 // download brings a file to path, which the caller has locked. Bytes gather in
@@ -25,7 +27,7 @@ func (c *client) download(ctx context.Context, file remoteFile, path string, rep
 	if t.done, err = part.Seek(0, io.SeekEnd); err != nil {
 		return err
 	}
-	if err := retry(ctx, c.backoff, func() error { return t.attempt(ctx) }); err != nil {
+	if err := c.retry(ctx, func() error { return t.attempt(ctx) }); err != nil {
 		return err
 	}
 	if err := errors.Join(part.Sync(), part.Close()); err != nil {
@@ -103,9 +105,9 @@ func (t *transfer) fetchRest(ctx context.Context) error {
 		if readErr != nil {
 			advanced := t.done > t.furthest
 			t.furthest = max(t.furthest, t.done)
-			return transientError{
-				error:    fmt.Errorf("the download broke off at byte %d of %d: %w", t.done, t.file.size, readErr),
-				advanced: advanced,
+			return retry.Transient{
+				Err:      fmt.Errorf("the download broke off at byte %d of %d: %w", t.done, t.file.size, readErr),
+				Advanced: advanced,
 			}
 		}
 	}
@@ -121,5 +123,5 @@ func (t *transfer) restartAfter(cause error) error {
 	if err := t.restart(); err != nil {
 		return err
 	}
-	return transientError{error: cause}
+	return retry.Transient{Err: cause}
 }

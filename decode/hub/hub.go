@@ -15,6 +15,9 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/flangeway/flangeway/internal/plumbing/progress"
+	"github.com/flangeway/flangeway/internal/plumbing/retry"
 )
 
 // ErrNotFound means that a name is neither a folder nor a model that the hub
@@ -75,7 +78,7 @@ func (o options) checkConfig(dir string) error {
 // Any number of goroutines and processes may fetch the same model at once. A
 // download that is interrupted resumes on the next call.
 func Fetch(ctx context.Context, name string, opts ...Option) (dir string, err error) {
-	o := options{backoff: 500 * time.Millisecond}
+	o := options{backoff: retry.FirstPause}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)
@@ -128,5 +131,5 @@ func locate(ctx context.Context, name string, o options) (string, error) {
 		}
 		revision = cached.commit
 	}
-	return puller{o, client, cache, newProgress(o.progress)}.pull(ctx, revision)
+	return puller{o, client, cache, progress.New(o.progress)}.pull(ctx, revision)
 }

@@ -272,19 +272,8 @@ func TestBadEnvironment(t *testing.T) {
 }
 
 func TestProgress(t *testing.T) {
-	var log, screen strings.Builder
-	file := remoteFile{name: "w", size: 50e6}
-	for _, p := range []*progress{newProgress(&log), {w: &screen, terminal: true, shown: -1}} {
-		for _, done := range []int64{6e6, 7e6, 7.1e6, 50e6} {
-			p.update(file, done)
-		}
-		p.finish()
-	}
-	assert.Equal(t, "w:  10% of 50.0 MB\nw: 100% of 50.0 MB\n", log.String())
-	assert.Equal(t, "\rw:  12% of 50.0 MB\rw:  14% of 50.0 MB\rw: 100% of 50.0 MB\n", screen.String())
-
 	newFakeHub(t)
-	log.Reset()
+	var log strings.Builder
 	requireFetches(t, testRepo, neededFiles(), Progress(&log))
 	assert.Contains(t, log.String(), "model.safetensors: 100% of 100.0 kB\n")
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+
+	"github.com/flangeway/flangeway/internal/plumbing/progress"
 )
 
 // A puller copies a model from the hub into the cache.
@@ -13,7 +15,7 @@ type puller struct {
 	options  options
 	client   *client
 	cache    cache
-	progress *progress
+	progress progress.Display
 }
 
 // pull makes the revision's snapshot whole and returns its folder.
@@ -115,7 +117,9 @@ func (p puller) store(ctx context.Context, s snapshot, file remoteFile) error {
 }
 
 func (p puller) storeBlob(ctx context.Context, file remoteFile) error {
-	lock, err := p.cache.lock(ctx, file.sum, func() { p.progress.waiting(file.name) })
+	lock, err := p.cache.lock(ctx, file.sum, func() {
+		p.progress.Linef("%s: waiting for another download of this file", file.name)
+	})
 	if err != nil {
 		return err
 	}
@@ -127,6 +131,7 @@ func (p puller) storeBlob(ctx context.Context, file remoteFile) error {
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errDamaged) {
 		return err
 	}
-	defer p.progress.finish()
-	return p.client.download(ctx, file, blob, func(done int64) { p.progress.update(file, done) })
+	report := p.progress.Download(file.name, file.size)
+	defer report.Close()
+	return p.client.download(ctx, file, blob, report.Set)
 }

@@ -2,48 +2,19 @@ package hub
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"time"
+
+	"github.com/flangeway/flangeway/internal/plumbing/retry"
 )
 
-const (
-	maxAttempts  = 4
-	longestPause = time.Minute
-)
+// maxAttempts is how many attempts may fail in a row without advancing. A poor
+// connection may thus break any number of times in one large file.
+const maxAttempts = 4
 
-// A transientError is a failure that another attempt may not meet.
-type transientError struct {
-	error
-	after    time.Duration // the pause that the server asked for
-	advanced bool          // the attempt got further than any before it
-}
-
-func (e transientError) Unwrap() error { return e.error }
-
-// retry calls attempt until it succeeds, fails for good, or fails maxAttempts
-// times in a row without advancing. A poor connection may thus break any number
-// of times in one large file.
-func retry(ctx context.Context, backoff time.Duration, attempt func() error) error {
-	for failures := 1; ; failures++ {
-		err := attempt()
-		if err != nil && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		transient, ok := errors.AsType[transientError](err)
-		if !ok {
-			return err
-		}
-		if transient.advanced {
-			failures = 1
-		}
-		if failures == maxAttempts {
-			return fmt.Errorf("after %d attempts: %w", maxAttempts, err)
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(min(max(backoff<<(failures-1), transient.after), longestPause)):
-		}
+// retry repeats an attempt that fails with a [retry.Transient].
+func (c *client) retry(ctx context.Context, attempt func() error) error {
+	err := retry.Policy{Attempts: maxAttempts, FirstPause: c.backoff}.Do(ctx, attempt)
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err() // The next fetch resumes, so the failures before do not matter.
 	}
+	return err
 }

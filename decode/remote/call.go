@@ -12,6 +12,7 @@ import (
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/plumbing/retry"
 	"github.com/flangeway/flangeway/internal/request"
 )
 
@@ -53,12 +54,22 @@ type watcher func(text string) bool
 
 func (c *call) run(ctx context.Context, watch watcher) (result decode.Result, err error) {
 	began, attempts := time.Now(), 0
+	abandoned := false
 	err = c.server.retry(ctx, func() (err error) {
 		result, err = c.attempt(ctx, attempts, watch)
 		attempts++
+		if err == errAbandoned {
+			// This must not turn into the context's error, if that has ended too: the
+			// caller has left its loop, and may be yielded nothing more.
+			abandoned = true
+			return nil
+		}
 		return err
 	})
-	if _, unfinished := errors.AsType[*decode.UnfinishedError](err); unfinished || err == errAbandoned {
+	if abandoned {
+		return decode.Result{}, errAbandoned
+	}
+	if _, unfinished := errors.AsType[*decode.UnfinishedError](err); unfinished {
 		return decode.Result{}, err
 	} else if err != nil {
 		return decode.Result{}, fmt.Errorf("remote: %w", err)
@@ -112,7 +123,7 @@ func (c *call) follow(response *response, r *reply, text *candidate, watch watch
 			return c.reject(text)
 		}
 		if r.finish != "" {
-			response.patience = min(response.patience, grace)
+			response.patience = min(response.patience, c.server.grace)
 		}
 		wanted := true
 		if response.unwatched(func() { wanted = watch(text.valid()) }); !wanted {
@@ -154,5 +165,5 @@ func (c *call) conclude(r *reply, text *candidate) (decode.Result, error) {
 // reject returns the error for a text, and keeps it for the next attempt's prompt.
 func (c *call) reject(text *candidate) error {
 	c.mistake = text.mistake()
-	return transient(c.server.invalid(c.mistake))
+	return retry.Transient{Err: c.server.invalid(c.mistake), NoPause: true}
 }

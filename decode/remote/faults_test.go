@@ -17,6 +17,7 @@ import (
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/plumbing/retry"
 )
 
 func TestTransientFaultsAreTriedAgain(t *testing.T) {
@@ -85,7 +86,7 @@ func TestBreakAfterTheFinishLosesNothing(t *testing.T) {
 func TestAStreamThatIsLeftOpenStillEnds(t *testing.T) {
 	for _, end := range []string{finish("stop"), `data: {"choices":[{"finish_reason":"stop"}]}` + "\n\n"} {
 		f := serve(t, VLLM, hangs(deltas("12")+end))
-		f.timeout = time.Hour
+		f.timeout, f.grace = time.Hour, 10*time.Millisecond
 		result, err := Generate(t.Context(), f.Server, question, digits)
 		require.NoError(t, err)
 		assert.Equal(t, "12", result.Text)
@@ -105,10 +106,6 @@ func TestRetryAfter(t *testing.T) {
 	var status *StatusError
 	require.ErrorAs(t, err, &status)
 	assert.Equal(t, time.Hour, status.RetryAfter)
-
-	for _, value := range []string{"", "soon", "-5", "NaN", "Sun, 06 Nov 1994 08:49:37 GMT"} {
-		assert.LessOrEqual(t, retryAfter(http.Header{"Retry-After": {value}}), time.Duration(0), value)
-	}
 }
 
 func TestSilenceTimesOut(t *testing.T) {
@@ -135,7 +132,7 @@ func TestCancelling(t *testing.T) {
 	f = serve(t, VLLM, fails(429, "", "Retry-After", "60"))
 	f.sleep = func(ctx context.Context, _ time.Duration) {
 		cancel()
-		sleep(ctx, time.Hour)
+		retry.Sleep(ctx, time.Hour)
 	}
 	_, err = Generate(ctx, f.Server, question, digits)
 	assert.ErrorIs(t, err, context.Canceled)

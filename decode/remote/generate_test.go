@@ -110,11 +110,25 @@ func TestStream(t *testing.T) {
 
 func TestLeavingAStreamHangsUp(t *testing.T) {
 	f := serve(t, VLLM, hangs(deltas("1", "2")))
+	var first string
 	for chunk := range Stream(t.Context(), f.Server, question, digits) {
-		assert.Equal(t, "1", chunk.Text)
+		first = chunk.Text
 		break
 	}
+	assert.Equal(t, "1", first)
 	assert.Equal(t, 1, f.requests())
+}
+
+func TestAStreamThatIsCancelledAndLeftYieldsNoMore(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	yields := 0
+	Stream(ctx, serve(t, VLLM, hangs(deltas("1", "2"))).Server, question, digits)(func(decode.Chunk, error) bool {
+		yields++
+		cancel()
+		return false
+	})
+	assert.Equal(t, 1, yields)
 }
 
 func TestSpellingCostsNoAttempt(t *testing.T) {

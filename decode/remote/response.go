@@ -9,6 +9,8 @@ import (
 	"io"
 	"net/http"
 	"time"
+
+	"github.com/flangeway/flangeway/internal/plumbing/retry"
 )
 
 const (
@@ -16,8 +18,6 @@ const (
 	longestResponse = 256 << 20
 	// longestReport is how much of a failure's report is read.
 	longestReport = 64 << 10
-	// grace is how long a server may take to end a response once the model has finished.
-	grace = time.Second
 )
 
 // A response is the body of a request that has succeeded so far.
@@ -72,7 +72,7 @@ func (s *Server) send(ctx context.Context, method, path string, body []byte) (_ 
 	}
 	report, _ := io.ReadAll(io.LimitReader(r.body, longestReport)) // the status is enough, if this breaks
 	failure := s.statusError(answer.StatusCode, report)
-	failure.RetryAfter = retryAfter(answer.Header)
+	failure.RetryAfter = retry.After(answer.Header)
 	return nil, classify(failure)
 }
 
@@ -108,7 +108,7 @@ func (r *response) unwatched(f func()) {
 
 // drain reads the rest if it comes at once, so that the connection can serve another request.
 func (r *response) drain() {
-	r.watchdog.Reset(grace / 10)
+	r.watchdog.Reset(r.server.grace / 10)
 	_, _ = io.Copy(io.Discard, r)
 }
 

@@ -21,13 +21,14 @@ import (
 type Server struct {
 	options
 	base  *url.URL
-	sleep func(context.Context, time.Duration)
+	grace time.Duration                        // how long the server may take to end a response once the model has finished
+	sleep func(context.Context, time.Duration) // nil, unless a test replaces the pauses between attempts
 }
 
 // Connect returns the server at a URL such as http://localhost:8000, with or without /v1.
 // It asks the server for its model and its dialect, unless the options give both.
 func Connect(ctx context.Context, baseURL string, opts ...Option) (*Server, error) {
-	s := &Server{options: options{key: new(""), attempts: 3, timeout: 5 * time.Minute}, sleep: sleep}
+	s := &Server{options: options{key: new(""), attempts: 3, timeout: 5 * time.Minute}, grace: time.Second}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&s.options)

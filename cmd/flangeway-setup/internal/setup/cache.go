@@ -1,19 +1,24 @@
 package setup
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"time"
+
+	"github.com/flangeway/flangeway/internal/plumbing/filelock"
+	"github.com/flangeway/flangeway/internal/plumbing/progress"
 )
 
 // A cache is the folder that holds everything installed.
 type cache struct {
-	root     string
-	progress io.Writer
+	root string
+	log  io.Writer // for progress, and the output of tools
 }
 
 // A recipe says how to make one folder of the cache.
@@ -31,7 +36,7 @@ type recipe struct {
 // doneFile is written last, so a folder without it is an interrupted one.
 const doneFile = ".done"
 
-func openCache(progress io.Writer) (cache, error) {
+func openCache(log io.Writer) (cache, error) {
 	root := os.Getenv(cacheVar)
 	if root == "" {
 		user, err := os.UserCacheDir()
@@ -41,7 +46,7 @@ func openCache(progress io.Writer) (cache, error) {
 		root = filepath.Join(user, "flangeway")
 	}
 	root, err := filepath.Abs(root)
-	return cache{root, progress}, err
+	return cache{root, log}, err
 }
 
 // dir returns the folder that r is installed in.
@@ -76,16 +81,19 @@ func (c cache) install(needs []tool, recipes ...recipe) error {
 }
 
 func (c cache) build(r recipe) error {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		return fmt.Errorf("set-up does not run on %s", runtime.GOOS)
+	}
 	dir := c.dir(r)
 	work := dir + ".work"
 	if err := os.MkdirAll(c.root, 0o755); err != nil {
 		return err
 	}
-	unlock, err := lock(dir+".lock", func() { c.say("waiting for another run to install %s", r.name) })
+	lock, err := filelock.Acquire(context.Background(), dir+".lock", func() { c.say("waiting for another run to install %s", r.name) })
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer lock.Close()
 	if c.has(r) {
 		return nil
 	}
@@ -100,7 +108,9 @@ func (c cache) build(r recipe) error {
 	}
 	if r.cost != "" {
 		c.say("installing %s in %s (%s)", r.name, dir, r.cost)
-		defer c.reportWait(r.name)()
+		// pip shows no sign of life during a download, unless it writes to a terminal.
+		stop := progress.New(c.log).Heartbeat(prefix+"still installing "+r.name, 30*time.Second)
+		defer stop()
 	}
 	if err := r.build(dir, work); err != nil {
 		return err
@@ -111,26 +121,11 @@ func (c cache) build(r recipe) error {
 	return os.RemoveAll(work)
 }
 
-// reportWait shows signs of life until stop is called, because pip shows none
-// during a download unless it writes to a terminal.
-func (c cache) reportWait(name string) (stop func()) {
-	start := time.Now()
-	done := make(chan struct{})
-	go func() {
-		for {
-			select {
-			case <-done:
-				return
-			case <-time.After(30 * time.Second):
-				c.say("still installing %s (%s)", name, time.Since(start).Round(time.Second))
-			}
-		}
-	}()
-	return func() { close(done) }
-}
+// prefix tells our lines from those of the tools.
+const prefix = "setup: "
 
 func (c cache) say(format string, args ...any) {
-	fmt.Fprintf(c.progress, "setup: "+format+"\n", args...)
+	progress.New(c.log).Linef(prefix+format, args...)
 }
 
 // run runs a tool, and shows all of its output as progress.
@@ -140,7 +135,7 @@ func (c cache) run(t tool, args ...string) error {
 		return requireTools([]tool{t})
 	}
 	cmd := exec.Command(command[0], append(command[1:], args...)...)
-	cmd.Stdout, cmd.Stderr = c.progress, c.progress
+	cmd.Stdout, cmd.Stderr = c.log, c.log
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("%s: %w", t.name, err)
 	}

@@ -53,7 +53,7 @@ func libtokenizersRecipe(c cache) recipe {
 // command checks against go.sum.
 func tokenizersSource(c cache) (string, error) {
 	cmd := exec.Command("go", "mod", "download", "-json", tokenizersModule)
-	cmd.Stderr = c.progress
+	cmd.Stderr = c.log
 	out, err := cmd.Output()
 	var module struct{ Dir, Error string }
 	if jsonErr := json.Unmarshal(out, &module); err == nil {

@@ -1,8 +1,8 @@
 // Package setup installs what the native packages and the Python scripts need,
 // in the user's cache folder.
 //
-// It imports nothing but the standard library, so it names a missing tool before
-// anything is downloaded, and it embeds its pins, so it needs no checkout.
+// It embeds its pins, so it needs no checkout. It imports no module that decode/hub does
+// not, so a module that loads a model has all that it takes in its go.sum.
 package setup
 
 // The environment variables with which a user overrides the defaults.
