@@ -49,6 +49,7 @@ func TestALineFailsAlone(t *testing.T) {
 		`{"prompt": "a",}`:               "in.jsonl:2:15: a trailing comma",
 		`{"prompt": "a", "prompt": "b"}`: "in.jsonl:2:",
 		`["a"]`:                          "in.jsonl:2: the line has type array",
+		"\"caf\xe9\"":                    "in.jsonl:2:5: this is not UTF-8 text",
 		`{"promt": "a"}`:                 `in.jsonl:2: unknown field "promt"`,
 		`{"prompt": 7}`:                  `in.jsonl:2: "prompt" has type number`,
 		`{"id": 7}`:                      "in.jsonl:2: the prompt is missing",

@@ -29,13 +29,17 @@ func (c *console) warn(warnings []error) {
 	}
 }
 
-// read reads a file, or standard input for "-". Its lines end in "\n".
+// read reads a file, or standard input for "-". It must be text, and its lines end in "\n".
 func (c *console) read(path string) (files.File, error) {
 	f, err := c.readAsSaved(path)
-	return f.Unix(), err
+	if err != nil {
+		return files.File{}, err
+	}
+	return f.Checked()
 }
 
-// readAsSaved is read for a text whose line ends may matter.
+// readAsSaved leaves the line ends and the check for text to the caller. It is for a batch,
+// whose lines fail alone, and for a text to judge, which a bad byte makes invalid.
 func (c *console) readAsSaved(path string) (files.File, error) {
 	switch {
 	case path == "":

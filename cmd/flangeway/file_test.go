@@ -42,6 +42,30 @@ func TestFilesWorkAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestEveryInputRefusesWhatIsNotText(t *testing.T) {
+	for saved, want := range map[string]string{
+		"\"\x00a\x00\"\x00\n\x00":       ":1:2: this is not UTF-8 text: it holds a NUL", // UTF-16 without a mark
+		"\xff\xfe\x00\x001\x00\x00\x00": ":1:1: this is not UTF-8 text: it holds a NUL", // UTF-32
+		"\r\"caf\xe9\"\r":               ":2:5: this is not UTF-8 text: found the byte 0xe9",
+	} {
+		s := newShell(t, nil, map[string]string{"bad": saved, "refers.json": `{"$ref": "bad"}`})
+		s.stdin = saved
+		for line, name := range map[string]string{
+			"run hi --schema bad": "bad", "run hi --schema refers.json": "bad", "run hi --schema -": "<stdin>",
+			"run hi --spec bad": "bad", "run hi --gbnf bad": "bad", "run hi --lark bad": "bad",
+			"run --regex a": "<stdin>", "trace --regex a": "<stdin>",
+			"run --regex a --batch bad": "bad", "profile --regex a bad": "bad",
+		} {
+			e := s.run(line)
+			assert.Contains(t, e.stderr, name+want, line)
+			assert.Equal(t, exit{status: exitUsage, stderr: e.stderr}, e, line)
+		}
+		e := s.run("check --regex (?s).* bad")
+		assert.Contains(t, e.stdout, "invalid\nbad"+want)
+		assert.Equal(t, exitFailed, e.status)
+	}
+}
+
 func TestAWrappedSchemaIsWhatTheModelSees(t *testing.T) {
 	const schema = `{"$ref":"#/$defs/person","$defs":{"person":` + personSchema + `}}`
 	model, heard := listening(maria)

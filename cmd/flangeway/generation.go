@@ -25,7 +25,7 @@ func (f *generationFlags) register(flags *pflag.FlagSet) {
 
 // check finds what is wrong with the flags that name no file.
 func (f *generationFlags) check() error {
-	if err := files.Check("--system", f.prompt.system); err != nil {
+	if err := files.CheckText("--system", f.prompt.system); err != nil {
 		return err
 	}
 	return f.sampling.check()
@@ -48,7 +48,7 @@ func (f *generationFlags) readQuestions(c *console, path string) (file question.
 	if file.Grammar, err = f.grammar.read(c); err != nil {
 		return file, err
 	}
-	file.File, err = c.read(path)
+	file.File, err = c.readAsSaved(path)
 	return file, err
 }
 

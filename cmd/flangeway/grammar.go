@@ -92,10 +92,7 @@ func (f *grammarFlag) read(c *console) (files.File, error) {
 		return files.File{Name: "--" + f.name, Text: value}, nil
 	}
 	file, err := c.read(value)
-	switch {
-	case err == nil:
-		err = files.Check(file.Name, file.Text)
-	case json.Valid([]byte(value)):
+	if err != nil && json.Valid([]byte(value)) {
 		err = usagef("--%s takes a file's name, or - for standard input, and not the JSON itself", f.name)
 	}
 	return file, err

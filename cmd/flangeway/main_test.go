@@ -168,7 +168,7 @@ func TestWrongUsageIsFoundBeforeTheModelLoads(t *testing.T) {
 		"run hi --schema bound.json":       "bound.json:3: /anyOf/1/properties/a~1b/minimum: ",
 		"run hi --schema empty.json":       "empty.json:3: /maximum: ",
 		"run hi --schema false.json":       "false.json: ",
-		"run hi --schema utf16.json":       "utf16.json:1:2: the text starts as UTF-16, but it ends inside",
+		"run hi --schema utf16.json":       "utf16.json:1:2: found '\uFFFD'",
 		"run hi --schema url.json":         "url.json:1: /$ref: https://example.invalid/a.json: a URL is never fetched",
 		"run hi --schema fileurl.json":     "a URL is never fetched",
 		"run hi --schema lost.json":        "lost.json:1: /$ref: nowhere.json: no such file",

@@ -33,7 +33,7 @@ func (c *console) checkOutputs(outputs ...output) error {
 				return usagef("--%s would replace %s, which is an input", o.flag, read)
 			}
 		}
-		if err := files.Probe(o.path); err != nil {
+		if err := files.ProbeSave(o.path); err != nil {
 			return files.At(o.path).Wrap(err)
 		}
 	}

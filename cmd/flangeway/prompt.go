@@ -46,8 +46,7 @@ func (c *console) readPrompt(args []string) (string, error) {
 				return "", err
 			}
 			part.Text = strings.TrimRight(part.Text, "\n")
-		}
-		if err := files.Check(part.Name, part.Text); err != nil {
+		} else if err := files.CheckText(part.Name, part.Text); err != nil {
 			return "", err
 		}
 		parts = append(parts, part.Text)

@@ -22,6 +22,9 @@ type chatFormat struct {
 }
 
 func newChatFormat(cfg config, controls []addedToken) (*chatFormat, error) {
+	if cfg.templateErr != nil {
+		return nil, cfg.templateErr
+	}
 	if cfg.template == "" {
 		return nil, ErrNoChatTemplate
 	}

@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/flangeway/flangeway/internal/plumbing/plaintext"
 )
 
 // A config is what the files beside tokenizer.json say.
@@ -21,6 +24,7 @@ type config struct {
 
 	template     string
 	templateFile string // where the template came from
+	templateErr  error  // its file is not text, which does not matter to a plain prompt
 }
 
 // An endToken is an eos_token_id, with the file to blame if it is wrong.
@@ -67,6 +71,8 @@ func readConfig(dir string) (config, error) {
 	data, err := readFile(filepath.Join(dir, templateFile))
 	if err == nil {
 		cfg.template, cfg.templateFile = string(data), templateFile
+	} else if _, notText := errors.AsType[*plaintext.Error](err); notText {
+		cfg.templateErr = err
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return config{}, err
 	}
@@ -139,10 +145,22 @@ func (c *config) readTemplate(value json.RawMessage) error {
 	return nil
 }
 
-// readFile drops the byte-order mark that some editors write.
+// readFile returns a file's text. It must be checked here, because encoding/json and the
+// template engine would replace a byte that is not UTF-8 without a word.
 func readFile(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), err
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(plaintext.NewReader(f))
+	if err != nil {
+		return nil, err
+	}
+	if err := plaintext.Check(string(data)); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
 }
 
 // unmarshal is json.Unmarshal with errors in the file's terms, not Go's.

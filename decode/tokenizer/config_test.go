@@ -41,6 +41,7 @@ func TestConfigFindsTheTemplate(t *testing.T) {
 		"":       {name: `{"chat_template": null}`, "config.json": `{"eos_token_id": null}`},
 		"string": {name: `{"chat_template": "string"}`},
 		"listed": {name: `{"chat_template": [{"name": "default", "template": "listed"}, {"name": "rag", "template": "x"}]}`},
+		"16":     {"chat_template.jinja": "\xff\xfe1\x006\x00"},
 		"file":   {name: `{"chat_template": "x"}`, "chat_template.jinja": "file"},
 	} {
 		cfg, err := readConfig(folderWith(t, contents))
@@ -53,6 +54,8 @@ func TestConfigFindsTheTemplate(t *testing.T) {
 func TestBadConfig(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
 		{"config.json", `{"a": 1,}`, "byte 9"},
+		{"config.json", "{\x00}\x00", "line 1, column 2: this is not UTF-8 text"},
+		{"tokenizer_config.json", "{\"eos_token\": \"\xe9\"}", "line 1, column 16: this is not UTF-8 text"},
 		{"config.json", `[]`, "byte 1: unexpected array"},
 		{"config.json", "version https://git-lfs", "this is a Git LFS pointer"},
 		{"generation_config.json", `{"eos_token_id": "2"}`, "eos_token_id"},

@@ -1,31 +1,15 @@
 package files
 
 import (
-	"fmt"
 	"iter"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/internal/plumbing/plaintext"
 )
 
-// CodePageAdvice is what to tell the author of a text that is not UTF-8.
-const CodePageAdvice = "if it is in a code page such as Windows-1252, save it as UTF-8"
-
-// CheckText returns a [*TextError] for the first byte that is NUL or not UTF-8. It does not
-// guess a code page, since a wrong guess would change the text unseen.
-func CheckText(text string) error {
-	for i, r := range text {
-		if r == 0 {
-			return &TextError{PositionOf(text, i), "this is not UTF-8 text: it holds a NUL byte"}
-		} else if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)) {
-			return &TextError{PositionOf(text, i), fmt.Sprintf("this is not UTF-8 text: found the byte %#x; %s", text[i], CodePageAdvice)}
-		}
-	}
-	return nil
-}
-
-// Unix returns text with "\n" at the end of each line. A lone "\r" ends a line only
+// UnixNewlines returns text with "\n" at the end of each line. A lone "\r" ends a line only
 // in a text that has no "\n".
-func Unix(text string) string {
+func UnixNewlines(text string) string {
 	if !strings.Contains(text, "\n") {
 		return strings.ReplaceAll(text, "\r", "\n")
 	}
@@ -36,12 +20,23 @@ func Unix(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Records yields the lines of a text that are not blank, with their numbers from 1.
-func Records(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for i, line := range strings.Split(Unix(text), "\n") {
+// A Record is a line of a file, without its end.
+type Record struct {
+	Number int // from 1
+	Text   string
+}
+
+// Records yields the lines that are not blank. One that is not text comes with an [*Error],
+// and does not spoil the rest.
+func (f File) Records() iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		for i, line := range strings.Split(UnixNewlines(f.Text), "\n") {
 			// Files that were joined with cat have byte-order marks in the middle.
-			if line = strings.TrimLeft(line, byteOrderMark); strings.TrimSpace(line) != "" && !yield(i+1, line) {
+			line = strings.TrimLeft(line, "\uFEFF")
+			if strings.TrimSpace(line) == "" {
+				continue
+			}
+			if !yield(Record{i + 1, line}, Locate(f.Name, i+1, plaintext.Check(line))) {
 				return
 			}
 		}

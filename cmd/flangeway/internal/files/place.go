@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flangeway/flangeway/internal/plumbing/plaintext"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
@@ -44,7 +45,7 @@ func Locate(name string, line int, err error) error {
 	if err == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*TextError](err); ok {
+	if e, ok := errors.AsType[*plaintext.Error](err); ok {
 		return At(name, line+e.Line-1, e.Column).Errorf("%s", e.Reason)
 	}
 	if e, ok := errors.AsType[*jsonvalue.SyntaxError](err); ok {

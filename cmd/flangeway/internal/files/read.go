@@ -1,15 +1,17 @@
 package files
 
 import (
-	"encoding/json"
+	"bufio"
 	"io"
+	"iter"
 	"os"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/plumbing/plaintext"
 )
 
-// A File is an input's text in UTF-8, without a byte-order mark.
+// A File is an input's text, without a byte-order mark. It is known to be UTF-8 only after
+// [File.Checked] or [File.Records]: what a bad byte spoils depends on what the file is for.
 type File struct {
 	Name string // as messages give it
 	Text string
@@ -27,19 +29,42 @@ func Open(path string) (File, error) {
 
 // Read is [Open] for a stream.
 func Read(name string, r io.Reader) (File, error) {
-	text, err := ReadText(r)
-	return File{name, text}, Locate(name, 1, err)
+	var text strings.Builder
+	for line, err := range Lines(r) {
+		if err != nil {
+			return File{}, Locate(name, 1, err)
+		}
+		text.WriteString(line)
+	}
+	return File{name, text.String()}, nil
 }
 
-// Unix returns the file with "\n" at the end of each line.
-func (f File) Unix() File { return File{f.Name, Unix(f.Text)} }
-
-// Check refuses a text that no grammar or tokenizer takes.
-func Check(name, text string) error { return Locate(name, 1, CheckText(text)) }
-
-// Spelling returns a value as it is written in the source that it was parsed from.
-func Spelling(source string, v *jsonvalue.Value) string {
-	var raw json.RawMessage                                                // the tree does not say where a value ends
-	_ = json.NewDecoder(strings.NewReader(source[v.Offset:])).Decode(&raw) // it has been parsed once
-	return string(raw)
+// Lines yields a stream's lines as they arrive, with their ends as they were saved. The
+// first waits for three bytes, which is the length of the longest byte-order mark.
+func Lines(r io.Reader) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		in := bufio.NewReader(plaintext.NewReader(r))
+		for {
+			line, err := in.ReadString('\n')
+			if err != nil && err != io.EOF {
+				yield("", err)
+				return
+			}
+			if line != "" && !yield(line, nil) {
+				return
+			}
+			if err == io.EOF {
+				return
+			}
+		}
+	}
 }
+
+// Checked returns the file with "\n" at the end of each line, or an error if it is not text.
+func (f File) Checked() (File, error) {
+	f.Text = UnixNewlines(f.Text) // first, so that a fault's line is counted as an editor would
+	return f, CheckText(f.Name, f.Text)
+}
+
+// CheckText refuses a text with a NUL or a byte that is not UTF-8, and gives the place.
+func CheckText(name, text string) error { return Locate(name, 1, plaintext.Check(text)) }

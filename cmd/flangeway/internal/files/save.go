@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 )
 
-// Probe returns the error that [Save] is likely to, and leaves nothing behind.
-func Probe(path string) error { return cannotWrite(probe(path)) }
+// ProbeSave returns the error that [Save] is likely to, and leaves nothing behind.
+func ProbeSave(path string) error { return cannotWrite(probe(path)) }
 
 // Save gives a file all of data or leaves it as it was. A file that has the data already
 // keeps its time, so that nothing is rebuilt for it.

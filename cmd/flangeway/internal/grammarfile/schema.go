@@ -113,7 +113,10 @@ func (s *schemaFiles) load(uri string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.add(uri, f.Unix())
+	if f, err = f.Checked(); err != nil {
+		return nil, err
+	}
+	return s.add(uri, f)
 }
 
 // relativePath returns the way from the schema's folder to the file for a URI.

@@ -55,12 +55,14 @@ func (f File) Read() (List, error) {
 	if format != nil {
 		r.list.Formats = append(r.list.Formats, format)
 	}
-	for number, text := range files.Records(f.Text) {
-		line := Line{Question: Question{System: f.System, Format: format}, Number: number}
-		if v, err := jsonvalue.Parse(text); err != nil {
-			line.Err = files.Locate(f.Name, number, err)
-		} else if err := r.parse(&line, text, v); err != nil {
-			line.Err = files.At(f.Name, number).Wrap(err)
+	for record, err := range f.Records() {
+		line := Line{Question: Question{System: f.System, Format: format}, Number: record.Number}
+		if err != nil {
+			line.Err = err
+		} else if v, err := jsonvalue.Parse(record.Text); err != nil {
+			line.Err = files.Locate(f.Name, record.Number, err)
+		} else if err := r.parse(&line, record.Text, v); err != nil {
+			line.Err = files.At(f.Name, record.Number).Wrap(err)
 		}
 		r.list.Lines = append(r.list.Lines, line)
 	}
@@ -84,15 +86,16 @@ func (l List) Faults() (faults []error) {
 // an array or what jq prints. Those of its lines that happen to be JSON would otherwise be
 // run, and the rest would fail for no clear reason.
 func (f File) checkLayout() error {
+	text := files.UnixNewlines(f.Text)
 	var first json.RawMessage
-	if json.NewDecoder(strings.NewReader(f.Text)).Decode(&first) != nil || !bytes.ContainsRune(first, '\n') {
+	if json.NewDecoder(strings.NewReader(text)).Decode(&first) != nil || !bytes.ContainsRune(first, '\n') {
 		return nil
 	}
 	kind := jsonvalue.Object
 	if first[0] == '[' {
 		kind = jsonvalue.Array
 	}
-	line := files.PositionOf(f.Text, strings.IndexByte(f.Text, first[0])).Line
+	line := files.PositionOf(text, strings.IndexByte(text, first[0])).Line
 	return files.At(f.Name, line).Errorf("found a JSON %v over several lines, expected JSON Lines: each prompt on a line of its own, with no brackets or commas between them", kind)
 }
 

@@ -38,14 +38,14 @@ func FuzzLinesAgreeWithEncodingJSON(f *testing.F) {
 			return
 		}
 		rest := list.Lines
-		for number, source := range files.Records(text) {
+		for record := range (files.File{Text: text}).Records() {
 			line := rest[0]
 			rest = rest[1:]
-			require.Equal(t, number, line.Number)
+			require.Equal(t, record.Number, line.Number)
 			if line.Err != nil {
-				require.True(t, strings.HasPrefix(line.Err.Error(), string(files.At(name, number))+":"), line.Err)
+				require.True(t, strings.HasPrefix(line.Err.Error(), string(files.At(name, record.Number))+":"), line.Err)
 			} else {
-				requireReadAlike(t, source, line)
+				requireReadAlike(t, record.Text, line)
 			}
 		}
 		require.Empty(t, rest)

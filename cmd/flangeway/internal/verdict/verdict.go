@@ -18,6 +18,7 @@ import (
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/plumbing/plaintext"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
@@ -33,6 +34,12 @@ type Verdict struct {
 // Of judges a file's text. The error wraps [grammar.ErrLimit] if the text passes a
 // limit, and so is not known to be valid or invalid; the verdict then has the place.
 func Of(g *grammar.Grammar, saved string) (best Verdict, err error) {
+	unix := files.UnixNewlines(saved)
+	// This comes before the grammar, which may allow the NULs of a file in another encoding.
+	if e, ok := errors.AsType[*plaintext.Error](plaintext.Check(unix)); ok {
+		at := files.Position{Line: e.Line, Column: e.Column}
+		return Verdict{Status: grammar.Invalid, Position: at, Reason: e.Reason, Excerpt: files.Excerpt(unix, at)}, nil
+	}
 	for i, r := range readings(g, saved) {
 		v, limit := r.judge(g)
 		if v.Status == grammar.Complete {
@@ -42,7 +49,7 @@ func Of(g *grammar.Grammar, saved string) (best Verdict, err error) {
 			best, err = v, limit
 		}
 	}
-	best.Excerpt = files.Excerpt(files.Unix(saved), best.Position)
+	best.Excerpt = files.Excerpt(unix, best.Position)
 	return best, err
 }
 
@@ -62,7 +69,7 @@ type reading struct {
 }
 
 func readings(g *grammar.Grammar, saved string) (all []reading) {
-	unix := files.Unix(saved)
+	unix := files.UnixNewlines(saved)
 	switch machine.Of(g).Source.Language {
 	case machine.JSONSchema:
 		return []reading{respell(trimJSON(unix))}
@@ -115,11 +122,7 @@ func (r reading) judge(g *grammar.Grammar) (Verdict, error) {
 		at = len(r.source) - len(strings.TrimLeft(r.source[at:], space)) // whitespace alone would be no fault
 		v.Position = files.PositionOf(r.source, at)
 	}
-	char, size := utf8.DecodeRuneInString(r.source[at:])
-	if char == utf8.RuneError && size == 1 {
-		v.Reason = fmt.Sprintf("found the byte %#x, which is not UTF-8; %s", r.source[at], files.CodePageAdvice)
-		return v, nil
-	}
+	char, _ := utf8.DecodeRuneInString(r.source[at:])
 	v.Reason = fmt.Sprintf("found %q, expected %s", char, fault.Expected)
 	if r.differsInAccents(g, at) {
 		v.Reason += " (the text and the grammar spell an accented letter differently: one has a combining mark)"

@@ -81,7 +81,7 @@ func TestReasonsNameTheCause(t *testing.T) {
 		`{"a":1 // one`:       "no comments",
 		`{"a":1,"a":2}`:       `"a" is repeated`,
 		"{\"e\":\"e\u0301\"}": "combining mark",
-		"\"caf\xe9\"":         "the byte 0xe9, which is not UTF-8",
+		"\"caf\xe9\"":         "not UTF-8 text: found the byte 0xe9",
 	} {
 		v, err := Of(g, saved)
 		require.NoError(t, err)
@@ -122,5 +122,5 @@ func TestWhatFollowsJSONIsBlamedAndNotTheWhitespaceBeforeIt(t *testing.T) {
 func TestATextInACodePageIsToldSo(t *testing.T) {
 	v, err := Of(schema(t, `{"type":"string"}`), "\"Jos\xe9\"")
 	require.NoError(t, err)
-	assert.Equal(t, "found the byte 0xe9, which is not UTF-8; if it is in a code page such as Windows-1252, save it as UTF-8", v.Reason)
+	assert.Equal(t, "this is not UTF-8 text: found the byte 0xe9; if it is in a code page such as Windows-1252, save it as UTF-8", v.Reason)
 }
