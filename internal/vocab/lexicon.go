@@ -1,10 +1,3 @@
-// Package vocab holds what can be worked out from a vocabulary alone, and
-// uses it to find all the tokens that a machine would take.
-//
-// Any machine can be served by a walk over the trie of all tokens. That is quick
-// where few tokens fit, and takes milliseconds where most do, as in a string. So
-// the lexicon also sorts the tokens by what they are to JSON, once for all
-// schemas: see [StructuralTrie] and [StringTable].
 package vocab
 
 import (
@@ -18,17 +11,19 @@ import (
 
 // A Lexicon indexes the tokens that stand for text. It is safe for concurrent use.
 type Lexicon struct {
-	Pieces [][]byte
+	Pieces [][]byte // by token id
 	All    *Trie
 
-	// What the tokens are between JSON's values, and in a string.
-	Spaces         ByLength        // those of nothing but whitespace
-	StructuralTrie *StructuralTrie // the others that can start between values
-	SlowPath       *Trie           // but for the few that StructuralTrie is not made for
-	StringTable    *StringTable
-	Quoted         *Trie // the tokens that hold a quote
+	// The tokens that can start outside a string. Each is in one of the three.
+	Spaces         ByLength // those of nothing but whitespace, by bytes
+	StructuralTrie *StructuralTrie
+	SlowPath       *Trie
 
-	enders []int32 // the tokens that may be overruns
+	// The tokens within a string.
+	StringTable *StringTable // between two characters
+	Quoted      *Trie        // those with a quote, which alone can end a string from within a character
+
+	mayOverrun []int32 // the tokens that are overruns at some nesting
 }
 
 // New indexes pieces by token id, leaving out the empty ones.
@@ -40,29 +35,32 @@ func New(pieces [][]byte) *Lexicon {
 		}
 	}
 	words := (len(pieces) + 31) / 32
-	l := &Lexicon{Pieces: pieces, StringTable: newInside(entries, words)}
+	l := &Lexicon{Pieces: pieces, StringTable: newStringTable(entries, words)}
 	l.All = l.StringTable.Trie
 	var spaces []measured
-	var regular, odd, quoted []Entry
+	var structural, slow, quoted []Entry
 	for _, e := range entries {
 		if bytes.IndexByte(e.Key, '"') >= 0 {
 			quoted = append(quoted, e)
 		}
 		if mayOverrun(e.Key) {
-			l.enders = append(l.enders, e.Token)
+			l.mayOverrun = append(l.mayOverrun, e.Token)
 		}
 		switch {
 		case isBlank(e.Key):
 			spaces = append(spaces, measured{e.Token, int32(len(e.Key))})
 		case !mayStandOutside(e.Key):
-		case isOdd(e.Key, false):
-			odd = append(odd, e)
+			// It can only be a part of a string.
+		case needsSlowPath(e.Key, startsOutside):
+			slow = append(slow, e)
 		default:
-			regular = append(regular, e)
+			structural = append(structural, e)
 		}
 	}
-	l.Spaces, l.StructuralTrie = newByLength(spaces, words), newOutside(regular)
-	l.SlowPath, l.Quoted = NewTrie(odd), NewTrie(quoted)
+	l.Spaces = newByLength(spaces, words)
+	l.StructuralTrie = newStructuralTrie(structural)
+	l.SlowPath = NewTrie(slow)
+	l.Quoted = NewTrie(quoted)
 	return l
 }
 
@@ -89,14 +87,15 @@ func (l *Lexicon) Fill(s machine.State, mask []uint32) error {
 		tokens.List = l.All.Walk(Root, s, tokens.List)
 	}
 	tokens.write(mask)
+	// The rechecks come last, since they overrule the rest either way.
 	slices.Sort(tokens.Recheck)
 	for _, token := range slices.Compact(tokens.Recheck) {
 		bitmask.Set(mask, int(token), machine.Takes(s, l.Pieces[token]))
 	}
 	err := tokens.Err
 	if isFiller {
-		_, weary := f.EndMask()
-		err = cmp.Or(err, weary)
+		_, errWorkLimit := f.EndMask()
+		err = cmp.Or(err, errWorkLimit)
 	}
 	tokens.reset()
 	scratch.Put(tokens)
@@ -112,7 +111,9 @@ type Branch struct {
 // WalkFrom appends the tokens on a branch that s would take.
 func (l *Lexicon) WalkFrom(b Branch, s machine.State, found []int32) []int32 {
 	defer s.Rewind(s.Mark())
-	if key := l.Pieces[l.All.Below(b.Node)[0]][:b.Depth]; machine.Feed(s, key) < len(key) {
+	// The trie keeps no keys, but any token below the node starts with the node's.
+	key := l.Pieces[l.All.Below(b.Node)[0]][:b.Depth]
+	if machine.Feed(s, key) < len(key) {
 		return found
 	}
 	return l.All.Walk(b.Node, s, append(found, l.All.Tokens(b.Node)...))

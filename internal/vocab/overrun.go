@@ -38,17 +38,20 @@ type overrunsKey struct {
 
 var overruns = cache.New[overrunsKey, []Overrun]()
 
-// Overruns returns at least those that can follow a text.
+// Overruns returns all that can follow a text with some nesting, and perhaps others.
 func (l *Lexicon) Overruns(n Nesting) []Overrun {
+	// No token closes more containers than it has bytes, so all greater depths share one entry.
 	n.Depth = min(n.Depth, int32(l.All.height))
 	key := overrunsKey{l.All.id, n}
 	found, ok := overruns.Get(key)
 	if !ok {
-		for _, token := range l.enders {
+		for _, token := range l.mayOverrun {
 			piece := l.Pieces[token]
+			// A text that ends with the last byte is not overrun.
 			n.ends(piece[:len(piece)-1], func(end int) { found = append(found, Overrun{token, int32(end), piece[end]}) })
 		}
-		overruns.Put(key, found, 12*len(found))
+		const overrunSize = 12 // bytes
+		overruns.Put(key, found, overrunSize*len(found))
 	}
 	return found
 }
@@ -63,6 +66,7 @@ func mayOverrun(piece []byte) (ok bool) {
 // ends finds the offsets in what follows a text at which it might end.
 func (n Nesting) ends(text []byte, found func(end int)) {
 	if n == (Nesting{}) {
+		// With nothing open, the whole text may be a value that has no closing byte.
 		scalarEnds(text, found)
 	}
 	for i, b := range text {
@@ -78,10 +82,11 @@ func (n Nesting) ends(text []byte, found func(end int)) {
 		case b == ']' || b == '}':
 			n.Depth--
 		case !outsideBytes.Has(b):
-			return
+			return // This is not JSON.
 		default:
 			continue
 		}
+		// The text ends with the byte that closes the last thing open.
 		if n == (Nesting{}) {
 			found(i + 1)
 			return
@@ -89,7 +94,8 @@ func (n Nesting) ends(text []byte, found func(end int)) {
 	}
 }
 
-// scalarEnds is ends for a text that is a word, or a number which may have begun.
+// scalarEnds is ends for a text that is true, false or null, or a number which may have begun.
+// A number might end after any of its digits.
 func scalarEnds(text []byte, found func(end int)) {
 	rest := bytes.TrimLeft(text, whitespace)
 	start := len(text) - len(rest)

@@ -9,12 +9,13 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
-// This file finds the tokens that fit what is left of a string with a pattern.
-// Grammars that share an automaton share these results too.
+// This file finds the tokens that fit what is left of a string's lengths and pattern. The
+// answer depends only on the table and the text, so it is cached, and grammars that share
+// an automaton share these results too.
 
 type textKey struct {
-	in   TrieID
-	text schema.Text
+	table TrieID
+	text  schema.Text
 }
 
 // A fit is the plain tokens that a text can go on with.
@@ -24,65 +25,75 @@ type fit struct {
 }
 
 var (
-	fits    = cache.New[textKey, *fit]()
-	closers = cache.New[textKey, []int32]()
+	fits           = cache.New[textKey, *fit]()
+	fittingClosers = cache.New[textKey, []int32]()
 )
 
 // AddPlain adds the plain tokens that a text can go on with.
-//
-// A text's greatest length falls with every token, which would make every step a
-// cache miss. So it looks up the text without that bound, and cuts by length.
-func (in *StringTable) AddPlain(text schema.Text, to *Tokens) {
+func (st *StringTable) AddPlain(text schema.Text, to *Tokens) {
 	if text.State == nil {
-		to.Add(in.Plain.UpTo(text.Max))
+		// Without a pattern only the greatest length counts: later tokens can make up the least.
+		to.Add(st.Plain.UpTo(text.Max))
 		return
 	}
 	if text.Min > 0 {
-		to.Add(in.fit(text, to).Set)
+		// The slack below measures the way to the nearest match, which may be too short here.
+		to.Add(st.fit(text, to).Set)
 		return
 	}
-	const mostDoubtful = 400
-	endless := text
-	endless.Max = schema.Unbounded
-	f := in.fit(endless, to)
-	safe := text.Max - f.slack
-	if safe >= in.Plain.Longest() {
+
+	// The greatest length falls with every token, which would make every step a cache miss.
+	// So look up the text without that bound, and cut the result by length. A token of up to
+	// safeLength characters surely leaves room to reach a match.
+	unbounded := text
+	unbounded.Max = schema.Unbounded
+	f := st.fit(unbounded, to)
+	safeLength := text.Max - f.slack
+	if safeLength >= st.Plain.Longest() {
 		to.Add(f.Set)
 		return
 	}
-	doubtful := in.Plain.list(text.Max)[len(in.Plain.list(safe)):]
-	if f.mask == nil || safe < 1 || len(doubtful) > mostDoubtful {
-		to.Add(in.fit(text, to).Set)
+
+	// The tokens that are longer than that, but within the bound, may or may not leave room.
+	const maxRechecks = 400
+	borderline := st.Plain.list(text.Max)[len(st.Plain.list(safeLength)):]
+	canCut := f.mask != nil && safeLength >= 1 // only masks can be intersected
+	if !canCut || len(borderline) > maxRechecks {
+		to.Add(st.fit(text, to).Set)
 		return
 	}
-	if within := in.Plain.UpTo(safe).mask; within != nil {
+	if within := st.Plain.UpTo(safeLength).mask; within != nil {
 		to.addBase(base{f.mask, within})
 	}
-	for _, token := range doubtful {
+	for _, token := range borderline {
 		if bitmask.Has(f.mask, int(token)) {
 			to.Recheck = append(to.Recheck, token)
 		}
 	}
 }
 
-// AddRest adds the tokens that go on with a character under way, and stay in the
+// AddMidCharacter adds the tokens that go on with a character under way, and stay in the
 // string. That is rare enough not to be cached.
-func (in *StringTable) AddRest(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
-	w := in.walkPattern(text, reader)
+func (st *StringTable) AddMidCharacter(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
+	w := st.walkPattern(text, reader)
 	defer w.Release()
-	to.List, to.Walked = w.appendTo(to.List), to.Walked+w.walked
+	to.List = w.appendTo(to.List)
+	to.Walked += w.walked
 }
 
-func (in *StringTable) fit(text schema.Text, to *Tokens) *fit {
-	key := textKey{in.id, text}
+// fit returns the fit of a text with a pattern. It adds no tokens to to, only the cost of a walk.
+func (st *StringTable) fit(text schema.Text, to *Tokens) *fit {
+	key := textKey{st.id, text}
 	f, ok := fits.Get(key)
 	if ok {
 		return f
 	}
-	if run := text.State.Run(); run.All && run.Loops && text.Max == schema.Unbounded && !text.Unescaped {
-		f = &fit{in.Plain.UpTo(text.Max), int32(run.Distance)}
+	run := text.State.Run()
+	takesAnyCharacters := run.All && run.Loops && text.Max == schema.Unbounded
+	if takesAnyCharacters && !text.Unescaped { // some plain tokens have escapes
+		f = &fit{st.Plain.UpTo(text.Max), int32(run.Distance)}
 	} else {
-		w := in.walkPattern(text, jsonvalue.CharReader{})
+		w := st.walkPattern(text, jsonvalue.CharReader{})
 		defer w.Release()
 		f = &fit{w.Set(), w.slack}
 		to.Walked += w.walked
@@ -91,18 +102,20 @@ func (in *StringTable) fit(text schema.Text, to *Tokens) *fit {
 	return f
 }
 
-// Ending returns, sorted, the filled closers whose content a text can end with.
-func (in *StringTable) Ending(text schema.Text) []int32 {
-	if text.Min > in.LongestContent {
+// FittingClosers returns, sorted, the content closers whose content a text can end with.
+// It looks at neither their tails nor how their content is spelled.
+func (st *StringTable) FittingClosers(text schema.Text) []int32 {
+	if text.Min > st.LongestContent {
 		return nil
 	}
-	text.Max = min(text.Max, in.LongestContent)
-	key := textKey{in.id, text}
-	tokens, ok := closers.Get(key)
+	// All greater bounds give the same answer, so they share one entry.
+	text.Max = min(text.Max, st.LongestContent)
+	key := textKey{st.id, text}
+	tokens, ok := fittingClosers.Get(key)
 	if ok {
 		return tokens
 	}
-	for _, c := range in.contents {
+	for _, c := range st.contents {
 		left, ok := text, true
 		for i := 0; ok && i < len(c.chars); i++ {
 			left, ok = left.Next(c.chars[i])
@@ -112,6 +125,6 @@ func (in *StringTable) Ending(text schema.Text) []int32 {
 		}
 	}
 	slices.Sort(tokens)
-	closers.Put(key, tokens, 4*len(tokens))
+	fittingClosers.Put(key, tokens, int32Size*len(tokens))
 	return tokens
 }

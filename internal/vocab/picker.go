@@ -16,14 +16,15 @@ type Picker struct {
 	count int
 }
 
+// A tokenRange is a range of indexes in the trie's tokens.
 type tokenRange struct{ lo, hi int32 }
 
 var pickers = sync.Pool{New: func() any { return new(Picker) }}
 
 // NewPicker returns a picker with no tokens, which the caller must release.
-func (in *StringTable) NewPicker() *Picker {
+func (st *StringTable) NewPicker() *Picker {
 	p := pickers.Get().(*Picker)
-	*p = Picker{StringTable: in, found: p.found[:0]}
+	*p = Picker{StringTable: st, found: p.found[:0]}
 	return p
 }
 
@@ -80,6 +81,8 @@ func (p *Picker) Set() Set {
 // A Cover is the greatest subtree that a pattern surely reads all of. The zero Cover has none.
 type Cover subtree
 
+// printable is the bits of ascii[0] that are not control bytes. A string cannot hold those
+// unescaped, and leaving them out also keeps irregularBit out of every cover.
 const printable = ^uint64(1<<' ' - 1)
 
 // CoverOf returns the cover of a pattern's run.
@@ -93,13 +96,19 @@ func CoverOf(run *regex.Run) Cover {
 
 // Worth ranks covers by how much of a vocabulary they hold.
 func (c *Cover) Worth() int {
-	const lowerCase, fewLonger = (1<<26 - 1) << ('a' - 64), 8
-	chars := bits.OnesCount64(c.ascii[0]) + bits.OnesCount64(c.ascii[1]) + 20*bits.OnesCount64(c.ascii[1]&lowerCase)
-	return chars * int(min(c.height, fewLonger))
+	// Most tokens are a few lower-case letters, so those weigh more, and more height adds little.
+	const (
+		lowerCase       = (1<<26 - 1) << ('a' - 64)
+		lowerCaseWeight = 20
+		usefulHeight    = 8
+	)
+	chars := bits.OnesCount64(c.ascii[0]) + bits.OnesCount64(c.ascii[1]) + lowerCaseWeight*bits.OnesCount64(c.ascii[1]&lowerCase)
+	return chars * int(min(c.height, usefulHeight))
 }
 
 // Covers reports whether the byte that leads to n, and all below it, lie within c.
-func (in *StringTable) Covers(c *Cover, n Node) bool {
-	sum := &in.subtrees[n]
-	return sum.ascii[0]&^c.ascii[0]|sum.ascii[1]&^c.ascii[1] == 0 && sum.height <= c.height
+func (st *StringTable) Covers(c *Cover, n Node) bool {
+	sum := &st.subtrees[n]
+	uncovered := sum.ascii[0]&^c.ascii[0] | sum.ascii[1]&^c.ascii[1]
+	return uncovered == 0 && sum.height <= c.height
 }

@@ -16,10 +16,16 @@ type Set struct {
 	mask []uint32
 }
 
+// int32Size is the bytes of a token in a list, and of a word of a mask.
+const int32Size = 4
+
+// onlyLists, as the number of words of a mask, asks for sets that are lists however large.
+const onlyLists = 0
+
 // NewSet copies tokens to a set that can be added to masks like this one.
 func (t *Tokens) NewSet(tokens []int32) Set { return newSet(tokens, t.words) }
 
-// newSet copies tokens, for masks of so many words. With no words it stays a list.
+// newSet copies tokens, for masks of so many words.
 func newSet(tokens []int32, words int) Set {
 	if !isWorthAMask(len(tokens), words) {
 		return Set{list: slices.Clone(tokens)}
@@ -29,6 +35,8 @@ func newSet(tokens []int32, words int) Set {
 	return Set{mask: mask}
 }
 
+// isWorthAMask weighs setting a bit for each token against merging a whole mask, which
+// handles eight words in one instruction.
 func isWorthAMask(tokens, words int) bool { return words > 0 && tokens >= words/8 }
 
 var masks = cache.New[uint64, []uint32]()
@@ -39,9 +47,10 @@ func (s Set) shared() Set {
 	if s.mask == nil {
 		return s
 	}
+	const goldenRatio = 0x9E3779B97F4A7C15 // an odd multiplier that spreads the bits
 	hash := uint64(0)
 	for _, word := range s.mask {
-		hash = bits.RotateLeft64(hash, 7) ^ uint64(word)*0x9E3779B97F4A7C15
+		hash = bits.RotateLeft64(hash, 7) ^ uint64(word)*goldenRatio
 	}
 	if twin, ok := masks.Get(hash); ok && slices.Equal(twin, s.mask) {
 		return Set{mask: twin}
@@ -51,35 +60,39 @@ func (s Set) shared() Set {
 }
 
 // Size returns the bytes that the set holds.
-func (s Set) Size() int { return 4 * (len(s.list) + len(s.mask)) }
+func (s Set) Size() int { return int32Size * (len(s.list) + len(s.mask)) }
 
 // OwnSize is [Set.Size] without the mask, which a [Picker] leaves to the cache of masks.
-func (s Set) OwnSize() int { return 4 * len(s.list) }
+func (s Set) OwnSize() int { return int32Size * len(s.list) }
 
+// A measured is a token with its length.
 type measured struct{ token, length int32 }
 
 // ByLength has, for any length, the set of the tokens that are no longer.
 type ByLength struct {
-	tokens  []int32 // shortest first
-	lengths []int32 // that occur, ascending
-	ends    []int32 // in tokens, of each length
-	masks   [][]uint32
+	tokens  []int32    // shortest first
+	lengths []int32    // that occur, ascending
+	ends    []int32    // in tokens, of each length
+	masks   [][]uint32 // for each length, of the tokens up to it; nil if there are only lists
 }
 
-// newByLength makes masks of so many words, or with no words only lists.
+// newByLength makes masks of so many words.
 func newByLength(tokens []measured, words int) ByLength {
 	slices.SortFunc(tokens, func(a, b measured) int { return cmp.Compare(a.length, b.length) })
 	b := ByLength{tokens: make([]int32, len(tokens))}
 	for i, t := range tokens {
-		if b.tokens[i] = t.token; i+1 == len(tokens) || tokens[i+1].length != t.length {
-			b.lengths, b.ends = append(b.lengths, t.length), append(b.ends, int32(i+1))
+		b.tokens[i] = t.token
+		if isLastOfLength := i+1 == len(tokens) || tokens[i+1].length != t.length; isLastOfLength {
+			b.lengths = append(b.lengths, t.length)
+			b.ends = append(b.ends, int32(i+1))
 		}
 	}
 	if words > 0 {
 		mask, done := make([]uint32, words), int32(0)
 		for _, end := range b.ends {
 			bitmask.AddAll(mask, b.tokens[done:end])
-			b.masks, done = append(b.masks, slices.Clone(mask)), end
+			b.masks = append(b.masks, slices.Clone(mask))
+			done = end
 		}
 	}
 	return b
@@ -101,6 +114,7 @@ func (b *ByLength) rank(length int32) int {
 	return sort.Search(len(b.lengths), func(i int) bool { return b.lengths[i] > length })
 }
 
+// list returns the tokens of at most a length, shortest first.
 func (b *ByLength) list(length int32) []int32 {
 	if n := b.rank(length); n > 0 {
 		return b.tokens[:b.ends[n-1]]

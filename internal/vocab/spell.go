@@ -7,7 +7,8 @@ func (l *Lexicon) Spell(text []byte, barred func(token int) bool) (tokens []int,
 	for start := len(text) - 1; start >= 0; start-- {
 		n, here := Root, &best[start]
 		for end := start + 1; end <= len(text); end++ {
-			if n, ok = l.All.Child(n, text[end-1]); !ok {
+			n, ok = l.All.Child(n, text[end-1])
+			if !ok {
 				break
 			}
 			rest := best[end].count
@@ -15,8 +16,10 @@ func (l *Lexicon) Spell(text []byte, barred func(token int) bool) (tokens []int,
 				continue
 			}
 			for _, token := range l.All.Tokens(n) {
-				// Of twins, the later is the ordinary token and the earlier a byte's fallback.
-				if !barred(int(token)) && (here.count == 0 || rest+1 <= here.count) {
+				// A tie goes to the later token. Of two with the same piece, that is the ordinary
+				// one, and the earlier a byte's fallback.
+				isNoWorse := here.count == 0 || rest+1 <= here.count
+				if !barred(int(token)) && isNoWorse {
 					here.token, here.count = token, rest+1
 				}
 			}

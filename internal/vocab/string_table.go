@@ -3,46 +3,146 @@ package vocab
 import (
 	"bytes"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// StringTable sorts what is left of some tokens, from a point between the characters
-// of a string. Most are plain: they stay in the string. A few are closers: they
-// have some content, the closing quote, and a tail.
+// A StringTable classifies tokens by what they do when read from a point between two
+// characters of a string. Most are plain: they stay in the string. A few are closers: they
+// have some content or none, the closing quote, and a tail. The rest are never valid there.
+//
+// The lexicon has one table for the whole vocabulary. There are also many small ones, for
+// what is left of the tokens that open a string themselves; see [Edge].
 type StringTable struct {
-	*Trie
+	*Trie          // all the table's tokens, valid or not
 	Plain ByLength // by characters, counting one that is only begun
 
-	// The closers by their tails: without content, with some, and both.
-	Bare, Filled, Closers Tails
-	// The filled ones again, split by whether they go on to a key's value, and by
-	// whether they may close a container.
-	ToValue, ToBracket Split
-	Contents           *Trie // the filled ones, by the usual spelling of content and quote
-	LongestContent     int32
-	SlowPath           *Trie // closers that are in none of those, or nil
+	// The closers, by their tails.
+	EmptyClosers   Tails // those that start with the quote, such as ",
+	ContentClosers Tails // those with content before it, such as abc",
+	Closers        Tails // both
 
-	words    int      // of a mask; 0 for a table that is too small to need any
-	every    []uint32 // the mask of all its tokens
-	contents []content
+	// The content closers again, by the usual spelling of their content and the quote.
+	ByContent      *Trie
+	LongestContent int32 // in characters
+
+	// The content closers again, for strings whose content matters to a part of the tail.
+	SplitAtValue   Split // Beyond go on past a key's colon; tails that cannot follow a key are left out
+	SplitAtBracket Split // Beyond have a ] or } in the tail, and so may close a container
+
+	SlowPath *Trie // the closers that are in none of the above, or nil
+
+	words    int       // of a mask; 0 for a small table, whose sets are all lists
+	every    []uint32  // the mask of all its tokens
+	contents []content // the keys of ByContent, decoded
 	subtrees []subtree // of each node of the trie
 }
 
 // IsWhole reports whether the table is that of the whole vocabulary.
-func (in *StringTable) IsWhole() bool { return in.words > 0 }
+func (st *StringTable) IsWhole() bool { return st.words > 0 }
 
 // Tails are closers by what follows their quote.
 type Tails struct {
-	Tokens []int32 // nothing does
-	Next   *StructuralTrie
+	Tokens []int32         // those that end with the quote
+	Next   *StructuralTrie // the others, keyed by the tail; may be nil
 }
 
-// A Split sets apart the closers whose tail goes beyond some point.
+// Exist reports whether there are any such closers.
+func (t *Tails) Exist() bool { return t.Tokens != nil || t.Next != nil }
+
+// A Split divides closers by whether their tail passes some point, after which the
+// string's content matters.
 type Split struct {
-	Short  Tails
-	Beyond []int32
+	Short  Tails   // stop before the point, and can be judged by their tails
+	Beyond []int32 // must be rechecked
+}
+
+// A content is the characters that some closers have before their quote.
+type content struct {
+	chars  []rune
+	tokens []int32
+}
+
+// A subtree sums up the byte that leads to a node and all the bytes below it, so that
+// [StringTable.Covers] can accept them together.
+type subtree struct {
+	ascii  [2]uint64 // a bit for each byte, with wideBit and irregularBit in the place of two control bytes
+	height int32     // in bytes, which is never less than in characters
+}
+
+const (
+	wideBit      = 1 << 0 // some byte is beyond ASCII
+	irregularBit = 1 << 1 // some token is not plain, or has an escape or a rare character
+)
+
+// newStringTable classifies entries, none of which may have an empty key.
+func newStringTable(entries []Entry, words int) *StringTable {
+	st := &StringTable{Trie: NewTrie(entries), words: words}
+	plain := make([]measured, 0, len(entries))
+	regular := make([]bool, len(entries)) // in the trie's order, into which NewTrie has sorted the entries
+	var emptyClosers, contentClosers, byContent, slow []Entry
+	for i, e := range entries {
+		s := scanString(e.Key)
+		if s.isPlain {
+			plain = append(plain, measured{e.Token, s.chars})
+			regular[i] = s.isRegular
+		}
+		if s.quote < 0 {
+			continue
+		}
+		inner, tail := e.Key[:s.quote], e.Key[s.quote+1:]
+		switch {
+		case !mayFollowString(tail):
+			// No JSON text has this token here.
+		case needsSlowPath(e.Key, startsInString):
+			slow = append(slow, e)
+		case len(inner) == 0:
+			emptyClosers = append(emptyClosers, Entry{tail, e.Token})
+		case reachesNextKey(tail):
+			// A tail is judged without its content, so nothing would stop the next key from
+			// repeating this one.
+			slow = append(slow, e)
+		default:
+			contentClosers = append(contentClosers, Entry{tail, e.Token})
+			chars := slices.Collect(jsonvalue.Chars(inner))
+			spelled := append(jsonvalue.AppendSpelled(nil, string(chars)), '"')
+			byContent = append(byContent, Entry{spelled, e.Token})
+			st.LongestContent = max(st.LongestContent, s.chars)
+		}
+	}
+	st.Plain = newByLength(plain, words)
+	st.ByContent = NewTrie(byContent)
+	st.contents = groupContents(byContent)
+	st.EmptyClosers = newTails(emptyClosers)
+	st.ContentClosers = newTails(contentClosers)
+	st.Closers = newTails(slices.Concat(emptyClosers, contentClosers))
+	st.SplitAtValue = newSplit(contentClosers, stopsBeforeValue, followsKey)
+	st.SplitAtBracket = newSplit(contentClosers, func(tail []byte) bool { return !hasClosingBracket(tail) }, hasClosingBracket)
+	if slow != nil {
+		st.SlowPath = NewTrie(slow)
+	}
+	st.sumUpSubtrees(regular)
+	st.every = newSet(st.tokens, words).mask
+	return st
+}
+
+// groupContents decodes each distinct key of sorted entries once.
+func groupContents(entries []Entry) (contents []content) {
+	for i, e := range entries {
+		if i == 0 || !bytes.Equal(e.Key, entries[i-1].Key) {
+			contents = append(contents, content{chars: slices.Collect(jsonvalue.Chars(e.Key))})
+		}
+		last := &contents[len(contents)-1]
+		last.tokens = append(last.tokens, e.Token)
+	}
+	return contents
+}
+
+func newTails(entries []Entry) Tails {
+	ended, others := splitEnded(entries)
+	return Tails{ended, newStructuralTrie(others)}
 }
 
 // newSplit drops the closers that are neither short nor beyond.
@@ -59,103 +159,42 @@ func newSplit(entries []Entry, isShort, isBeyond func(tail []byte) bool) (s Spli
 	return s
 }
 
-// Exist reports whether there are any such closers.
-func (t *Tails) Exist() bool { return t.Tokens != nil || t.Next != nil }
-
-type content struct {
-	chars  []rune
-	tokens []int32
-}
-
-// A subtree sums up the bytes that lead to a node and on from it.
-type subtree struct {
-	ascii  [2]uint64 // with wideBit and irregularBit in the place of two control bytes
-	height int32
-}
-
-const (
-	wideBit      = 1 << 0 // some byte is beyond ASCII
-	irregularBit = 1 << 1 // some token is not plain, or has an escape or a rare character
-)
-
-// newInside sorts entries, none of which may be empty.
-func newInside(entries []Entry, words int) *StringTable {
-	in := &StringTable{Trie: NewTrie(entries), words: words}
-	plain := make([]measured, 0, len(entries))
-	regular := make([]bool, len(entries)) // in the trie's order, which the entries now have
-	var bare, filled, contents, odd []Entry
-	for i, e := range entries {
-		s := scan(e.Key)
-		if s.isPlain {
-			plain, regular[i] = append(plain, measured{e.Token, s.chars}), s.isRegular
-		}
-		if s.quote < 0 {
-			continue
-		}
-		inner, tail := e.Key[:s.quote], e.Key[s.quote+1:]
-		switch {
-		case !mayFollowString(tail):
-		case isOdd(e.Key, true), len(inner) > 0 && reachesNextKey(tail):
-			odd = append(odd, e)
-		case len(inner) == 0:
-			bare = append(bare, Entry{tail, e.Token})
-		default:
-			filled = append(filled, Entry{tail, e.Token})
-			chars := slices.Collect(jsonvalue.Chars(inner))
-			contents = append(contents, Entry{append(jsonvalue.AppendSpelled(nil, string(chars)), '"'), e.Token})
-			in.LongestContent = max(in.LongestContent, s.chars)
-		}
-	}
-	in.Plain, in.Contents = newByLength(plain, words), NewTrie(contents)
-	in.Bare, in.Filled, in.Closers = newTails(bare), newTails(filled), newTails(slices.Concat(bare, filled))
-	in.ToValue = newSplit(filled, func(tail []byte) bool { return len(bytes.Trim(tail, whitespace+":")) == 0 }, followsKey)
-	closes := func(tail []byte) bool { return bytes.ContainsAny(tail, "]}") }
-	in.ToBracket = newSplit(filled, func(tail []byte) bool { return !closes(tail) }, closes)
-	for i, e := range contents {
-		if i == 0 || !bytes.Equal(e.Key, contents[i-1].Key) {
-			in.contents = append(in.contents, content{chars: slices.Collect(jsonvalue.Chars(e.Key))})
-		}
-		last := &in.contents[len(in.contents)-1]
-		last.tokens = append(last.tokens, e.Token)
-	}
-	if odd != nil {
-		in.SlowPath = NewTrie(odd)
-	}
-	in.sumUp(regular)
-	in.every = newSet(in.tokens, words).mask
-	return in
-}
-
-func newTails(entries []Entry) Tails {
-	ended, others := splitEnded(entries)
-	return Tails{ended, newOutside(others)}
-}
-
+// mayFollowString is false only for a tail that no JSON text has after a string.
 func mayFollowString(tail []byte) bool {
 	tail = bytes.TrimLeft(tail, whitespace)
-	return len(tail) == 0 || bytes.ContainsAny(tail[:1], ",:]}") && mayStandOutside(tail)
+	if len(tail) == 0 {
+		return true
+	}
+	return bytes.ContainsAny(tail[:1], ",:]}") && mayStandOutside(tail)
 }
-
-// reachesNextKey reports whether a key's tail goes on past its value, to where it
-// matters what the key was.
-func reachesNextKey(tail []byte) bool { return followsKey(tail) && bytes.Contains(tail, []byte(",")) }
 
 func followsKey(tail []byte) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(tail, whitespace), []byte(":"))
 }
 
+func stopsBeforeValue(tail []byte) bool { return len(bytes.Trim(tail, whitespace+":")) == 0 }
+
+// reachesNextKey reports whether a tail follows a key and may go on past its value.
+func reachesNextKey(tail []byte) bool { return followsKey(tail) && bytes.Contains(tail, []byte(",")) }
+
+func hasClosingBracket(tail []byte) bool { return bytes.ContainsAny(tail, "]}") }
+
+// A scanned says what some bytes are when read within a string. They are invalid if they
+// are not plain and have no quote.
 type scanned struct {
-	isPlain, isRegular bool
-	chars              int32
-	quote              int // the index of the closing quote, or -1
+	isPlain   bool
+	isRegular bool  // it has no escape and no rare character, so a pattern's run can vouch for it
+	chars     int32 // before the quote
+	quote     int   // the index of the closing quote, or -1
 }
 
-func scan(text []byte) scanned {
+func scanString(text []byte) scanned {
 	s := scanned{isRegular: true, quote: -1}
 	var reader jsonvalue.CharReader
 	for i, b := range text {
 		var r rune
-		switch reader, r = reader.Step(b); {
+		reader, r = reader.Step(b)
+		switch {
 		case r == jsonvalue.Closed:
 			s.quote = i
 			return s
@@ -166,28 +205,30 @@ func scan(text []byte) scanned {
 		}
 		s.isRegular = s.isRegular && b != '\\' && !regex.IsRare(r)
 	}
-	if s.isPlain = true; !reader.Between() {
-		s.chars++
+	s.isPlain = true
+	if !reader.Between() {
+		s.chars++ // A character that is begun must be finished, so it needs room too.
 	}
 	return s
 }
 
-// sumUp goes through the nodes backwards, since children come after their parent.
-func (in *StringTable) sumUp(regular []bool) {
-	in.subtrees = make([]subtree, len(in.nodes))
-	for n := len(in.nodes) - 1; n >= 0; n-- {
-		node, sum := &in.nodes[n], &in.subtrees[n]
-		for _, below := range in.subtrees[node.child:node.childEnd] {
+// sumUpSubtrees goes through the nodes backwards, since children come after their parent.
+func (st *StringTable) sumUpSubtrees(regular []bool) {
+	st.subtrees = make([]subtree, len(st.nodes))
+	for n := len(st.nodes) - 1; n >= 0; n-- {
+		node, sum := &st.nodes[n], &st.subtrees[n]
+		for _, below := range st.subtrees[node.child:node.childEnd] {
 			sum.ascii[0] |= below.ascii[0]
 			sum.ascii[1] |= below.ascii[1]
 			sum.height = max(sum.height, below.height)
 		}
 		sum.height++
-		if b := in.labels[n]; b >= 0x80 {
+		if b := st.labels[n]; b >= utf8.RuneSelf {
 			sum.ascii[0] |= wideBit
 		} else {
 			sum.ascii[b/64] |= 1 << (b % 64)
 		}
+		// The tokens of one node have the same key, so the first speaks for all.
 		if node.token < node.tokenEnd && !regular[node.token] {
 			sum.ascii[0] |= irregularBit
 		}

@@ -8,15 +8,18 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// StructuralTrie is a trie of what is left of some tokens, from a point outside any
-// string. A run of whitespace is one space in it, so `",\n\n` and `", ` are judged
-// once, and what follows an opening quote is an [StringTable].
+// A StructuralTrie holds what is left of some tokens, from a point outside any string.
+//
+// It merges the tokens that JSON cannot tell apart: a run of whitespace is one space in it,
+// so `",\n\n` and `", ` are judged once. It hands over where a better method exists: what
+// follows an opening quote is a [StringTable], and a rest of only digits is kept apart,
+// since arithmetic can judge many of those at once.
 type StructuralTrie struct {
 	Edges  []Edge
 	Digits *Trie // the tokens of which only digits are left, or nil
 }
 
-// An Edge is a byte that some of an [StructuralTrie]'s tokens go on with.
+// An Edge is a byte that some of a [StructuralTrie]'s tokens go on with.
 type Edge struct {
 	Label  byte
 	Tokens []int32         // those that end with it
@@ -24,15 +27,15 @@ type Edge struct {
 	String *StringTable    // the others, if it is; may be nil
 }
 
-// LongestGap is the most whitespace that one space in an [StructuralTrie] stands for.
+// LongestGap is the most whitespace that one space in a [StructuralTrie] stands for.
 const LongestGap = 16
 
-// newOutside returns nil for no entries. None may be empty.
-func newOutside(entries []Entry) *StructuralTrie {
+// newStructuralTrie returns nil for no entries. No key may be empty.
+func newStructuralTrie(entries []Entry) *StructuralTrie {
 	if len(entries) == 0 {
 		return nil
 	}
-	o := new(StructuralTrie)
+	trie := new(StructuralTrie)
 	var digits []Entry
 	var byLabel [256][]Entry
 	for _, e := range entries {
@@ -46,23 +49,25 @@ func newOutside(entries []Entry) *StructuralTrie {
 		}
 	}
 	if digits != nil {
-		o.Digits = NewTrie(digits)
+		trie.Digits = NewTrie(digits)
 	}
 	for label, rests := range byLabel {
 		if rests == nil {
 			continue
 		}
 		edge := Edge{Label: byte(label)}
-		if edge.Tokens, rests = splitEnded(rests); label != '"' {
-			edge.Next = newOutside(rests)
+		edge.Tokens, rests = splitEnded(rests)
+		if label != '"' {
+			edge.Next = newStructuralTrie(rests)
 		} else if rests != nil {
-			edge.String = newInside(rests, 0)
+			edge.String = newStringTable(rests, onlyLists)
 		}
-		o.Edges = append(o.Edges, edge)
+		trie.Edges = append(trie.Edges, edge)
 	}
-	return o
+	return trie
 }
 
+// splitEnded sets apart the tokens of which nothing is left, and sorts them.
 func splitEnded(entries []Entry) (ended []int32, others []Entry) {
 	for _, e := range entries {
 		if len(e.Key) == 0 {
@@ -83,7 +88,7 @@ func isBlank(text []byte) bool {
 
 var outsideBytes = machine.SetOf(whitespace + "{}[],:0123456789+-.eE" + "true" + "false" + "null")
 
-// mayStandOutside looks at the bytes up to the first quote.
+// mayStandOutside reports whether the bytes up to the first quote can all occur outside strings.
 func mayStandOutside(text []byte) bool {
 	for _, b := range text {
 		if !outsideBytes.Has(b) {
@@ -93,24 +98,31 @@ func mayStandOutside(text []byte) bool {
 	return true
 }
 
-// isOdd reports whether a text is beyond what the tables are made for: it has a
-// long gap outside strings, or is long enough to make them deep.
-func isOdd(text []byte, inString bool) bool {
-	const mostQuotes, mostBytes = 6, 256
+// Where the text that is given to needsSlowPath starts.
+const startsInString, startsOutside = true, false
+
+// needsSlowPath reports whether a text is beyond what the tables are made for. Either it has
+// more whitespace in a row than one space may stand for, or it would make them deep: each
+// opening quote nests another table, and each byte outside strings another trie.
+func needsSlowPath(text []byte, inString bool) bool {
+	const maxQuotes, maxBytes = 6, 256
 	gap, quotes := 0, 0
 	for i := 0; i < len(text); i++ {
 		switch b := text[i]; {
 		case b == '"':
-			inString, quotes, gap = !inString, quotes+1, 0
+			inString = !inString
+			quotes++
+			gap = 0
 		case inString && b == '\\':
-			i++
+			i++ // An escaped quote does not end the string.
 		case !inString && jsonvalue.IsSpace(b):
-			if gap++; gap > LongestGap {
+			gap++
+			if gap > LongestGap {
 				return true
 			}
 		default:
 			gap = 0
 		}
 	}
-	return quotes > mostQuotes || len(text) > mostBytes
+	return quotes > maxQuotes || len(text) > maxBytes
 }

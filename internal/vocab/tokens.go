@@ -6,9 +6,10 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
-// Tokens gathers a mask as a few ready-made ones and a list of further tokens.
+// Tokens gathers a mask as the union of a few ready-made ones and a list of further tokens,
+// with a list of exceptions to recheck. Both lists may have repeats, in any order.
 type Tokens struct {
-	List    []int32
+	List    []int32 // allowed
 	Recheck []int32 // to be judged one by one, whatever the rest says of them
 	Err     error   // the limit that kept a filler from finding them all
 	Walked  int     // the nodes of tries that patterns were run down, for the filler to account for
@@ -22,9 +23,12 @@ type base struct{ mask, within []uint32 }
 var scratch = sync.Pool{New: func() any { return new(Tokens) }}
 
 func (t *Tokens) reset() {
-	clear(t.bases)
+	clear(t.bases) // or the pool would keep their masks alive
 	t.Walked = 0
-	t.List, t.Recheck, t.bases, t.Err = t.List[:0], t.Recheck[:0], t.bases[:0], nil
+	t.bases = t.bases[:0]
+	t.List = t.List[:0]
+	t.Recheck = t.Recheck[:0]
+	t.Err = nil
 }
 
 // Add adds a set.
@@ -49,6 +53,7 @@ func (t *Tokens) NewMask(s Set) []uint32 {
 
 func (t *Tokens) addBase(b base) {
 	for _, old := range t.bases {
+		// Several alternatives often ask for the very same mask.
 		if &old.mask[0] == &b.mask[0] && old.within == nil {
 			return
 		}
@@ -56,6 +61,7 @@ func (t *Tokens) addBase(b base) {
 	t.bases = append(t.bases, b)
 }
 
+// write overwrites mask with the bases and the list. It leaves the rechecks to the caller.
 func (t *Tokens) write(mask []uint32) {
 	bases := t.bases
 	if len(bases) > 0 && bases[0].within == nil {

@@ -52,13 +52,14 @@ func NewTrie(entries []Entry) *Trie {
 		}
 		return int(a.Token - b.Token)
 	})
-	size := 1
+	size := 1 // in nodes: the root, and one for each byte that a key does not share with the one before
 	var previous []byte
 	t := &Trie{id: TrieID(trieIDs.Add(1)), tokens: make([]int32, len(entries))}
 	for i, e := range entries {
 		t.tokens[i] = e.Token
 		size += len(e.Key) - commonPrefix(previous, e.Key)
-		previous, t.height = e.Key, max(t.height, len(e.Key))
+		t.height = max(t.height, len(e.Key))
+		previous = e.Key
 	}
 	t.nodes = make([]trieNode, 1, size)
 	t.labels = make([]byte, 1, size)
@@ -73,6 +74,8 @@ func (t *Trie) build(n Node, entries []Entry, lo, hi, depth int) {
 		lo++
 	}
 	node.tokenEnd = int32(lo)
+	// All the children are added before any is built, so that they are neighbours. Until then
+	// a child holds only where its entries start.
 	for i := lo; i < hi; i++ {
 		if b := entries[i].Key[depth]; i == lo || b != entries[i-1].Key[depth] {
 			t.nodes = append(t.nodes, trieNode{token: int32(i)})
@@ -134,7 +137,8 @@ func (t *Trie) AppendUpTo(tokens []int32, n Node, depth int) []int32 {
 // Child returns the child of n that has a label.
 func (t *Trie) Child(n Node, label byte) (Node, bool) {
 	first, labels := t.Children(n)
-	if len(labels) > 8 {
+	const fewLabels = 8 // for which a loop is quicker than a call
+	if len(labels) > fewLabels {
 		i := bytes.IndexByte(labels, label)
 		return first + Node(i), i >= 0
 	}
@@ -159,7 +163,8 @@ func (t *Trie) Walk(n Node, s machine.State, found []int32) []int32 {
 			continue
 		}
 		mark := s.Mark()
-		if child := first + Node(i); s.Step(b) {
+		if s.Step(b) {
+			child := first + Node(i)
 			found = t.Walk(child, s, append(found, t.Tokens(child)...))
 		}
 		s.Rewind(mark)

@@ -9,13 +9,14 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/decimal"
 )
 
-// costs knows about how many bytes the shortest value of a term has.
+// costs estimates how many bytes the shortest value of a conjunction has. The search for that
+// has a cost of its own, which is called effort here, and which is bounded.
 //
-// A shortest value never holds a value of its own term, so the search takes a term
-// that it meets again for endless. That can leave an inner term endless that is
-// not, so only finite costs are kept, and the others are tried again. Each cost
-// that is kept stands for a real value whose parts cost less, and so writing the
-// cheapest choice at every point comes to an end.
+// A shortest value never holds a value of its own conjunction, so the search takes one that it
+// meets again for infinite. That can leave an inner conjunction infinite that is not, so only
+// finite costs are kept, and the others are tried again in another round. Each cost that is
+// kept stands for a real value whose parts cost less, and so writing the cheapest choice at
+// every point comes to an end.
 type costs struct {
 	mu    sync.Mutex
 	known map[*schema.Conjunction]int
@@ -24,21 +25,27 @@ type costs struct {
 	room  int // for the effort of the search under way
 }
 
-const endless = math.MaxInt32 / 2
+// infinite is the cost of what cannot be written. Two of them can be added without overflow.
+const infinite = math.MaxInt32 / 2
 
-// of returns the cost of a term, and the effort to find it. Where that is more
-// than there is room for, the cost is endless.
+// of returns the cost of a conjunction, and the effort to find it. Where that is more
+// than there is room for, the cost is infinite.
 func (c *costs) of(t *schema.Conjunction, room int) (cost, effort int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for c.room = room; ; {
+	c.room = room
+	for {
 		before := len(c.known)
-		if cost, c.tried = c.search(t), nil; cost < endless || len(c.known) == before {
+		cost = c.search(t)
+		c.tried = nil
+		// Another round can only do better if this one has learned something.
+		if cost < infinite || len(c.known) == before {
 			return cost, room - c.room
 		}
 	}
 }
 
+// pay reports whether there was room for some effort.
 func (c *costs) pay(effort int) bool {
 	c.room = max(c.room-effort, -1)
 	return c.room >= 0
@@ -49,7 +56,7 @@ func (c *costs) search(t *schema.Conjunction) int {
 		return cost
 	}
 	if c.tried[t] || c.depth > machine.MaxDepth || c.room < 0 {
-		return endless
+		return infinite
 	}
 	if c.known == nil {
 		c.known = map[*schema.Conjunction]int{}
@@ -57,19 +64,19 @@ func (c *costs) search(t *schema.Conjunction) int {
 	if c.tried == nil {
 		c.tried = map[*schema.Conjunction]bool{}
 	}
-	const termEffort = 32
-	c.pay(termEffort + startsEffort(t.Form()))
+	const conjunctionEffort = 32
+	c.pay(conjunctionEffort + startsEffort(t.Form()))
 	c.tried[t] = true
 	c.depth++
 	defer func() { c.depth-- }()
-	cost := endless
+	cost := infinite
 	for _, start := range starts(t.Form(), nil, c.search, c.pay) {
 		cost = min(cost, start.cost)
 	}
 	if c.room < 0 {
-		return endless
+		return infinite // The search was cut short, so its result must not be kept.
 	}
-	if cost < endless {
+	if cost < infinite {
 		c.known[t] = cost
 	}
 	return cost
@@ -81,22 +88,24 @@ type move struct {
 	cost int
 }
 
-func add(a, b int) int { return min(a+b, endless) }
+// add adds two costs, and stops at infinite.
+func add(a, b int) int { return min(a+b, infinite) }
 
 // startsEffort estimates the work of [starts], but for that on numbers.
 func startsEffort(f *schema.Form) int {
-	effort := len(f.Numbers) + len(f.Texts) + 4*len(f.Arrays)
+	const containerEffort, namesPerStep, keysPerStep = 4, 32, 8
+	effort := len(f.Numbers) + len(f.Texts) + containerEffort*len(f.Arrays)
 	if f.Names != nil {
-		effort += int(f.Names.Len()) / 32
+		effort += int(f.Names.Len()) / namesPerStep
 	}
 	for _, o := range f.Objects {
-		effort += 4 + len(o.Declared)/8
+		effort += containerEffort + len(o.Declared)/keysPerStep
 	}
 	return effort
 }
 
 // starts lists the ways to start a value.
-func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Conjunction) int, pay func(effort int) bool) (moves []move) {
+func starts(f *schema.Form, seen decimal.Taken, cost func(*schema.Conjunction) int, pay func(effort int) bool) (moves []move) {
 	if f.Err != nil {
 		return nil
 	}
@@ -109,19 +118,19 @@ func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Conjunction) 
 		if !pay(0) {
 			return nil
 		}
-		if text := number.ShortestWithin(nil, taken, pay); text != "" {
+		if text := number.ShortestWithin(nil, seen, pay); text != "" {
 			moves = append(moves, move{text, len(text)})
 		}
 	}
 	if f.Names != nil {
-		shortest := endless
+		shortest := infinite
 		for _, name := range f.Names.Spelled {
 			shortest = min(shortest, len(name))
 		}
 		moves = append(moves, move{`"`, 1 + shortest})
 	}
 	for _, text := range f.Texts {
-		moves = append(moves, move{`"`, add(2, textCost(text))})
+		moves = append(moves, move{`"`, add(len(`""`), textCost(text))})
 	}
 	for _, a := range f.Arrays {
 		moves = append(moves, move{"[", add(1, arrayCost(a, 0, 0, cost))})
@@ -132,40 +141,46 @@ func starts(f *schema.Form, taken decimal.Taken, cost func(*schema.Conjunction) 
 	return moves
 }
 
+// textCost is the fewest characters that finish a text, or a lower bound on that.
 func textCost(t schema.Text) int {
 	if t.State == nil {
-		return min(int(t.Min), endless)
+		return min(int(t.Min), infinite)
 	}
-	return min(max(int(t.Min), t.State.Distance()), endless)
+	return min(max(int(t.Min), t.State.Distance()), infinite)
 }
 
 // arrayCost is that of the items still needed, and of the bracket.
 func arrayCost(a *schema.Array, items, matches int32, cost func(*schema.Conjunction) int) int {
-	const mostCounted = 1000 // enough to tell that this is a dear way
+	const maxCounted = 1000 // enough to tell that this is a dear way
 	total := 1
-	for n := 0; !a.Ends(items, matches) && total < endless && n < mostCounted; n++ {
+	for n := 0; !a.Ends(items, matches) && total < infinite && n < maxCounted; n++ {
 		// An item that counts for "contains" is the surer way to an end.
 		moves := a.Moves(items, matches)
-		next := moves[1]
-		if next.Item == nil || moves[0].Item != nil && a.HasEnough(matches) {
-			next = moves[0]
+		uncounted, counted := moves[0], moves[1]
+		next := counted
+		if counted.Item == nil || uncounted.Item != nil && a.HasEnough(matches) {
+			next = uncounted
 		}
-		total, items, matches = add(total, add(1, cost(next.Item))), items+1, next.Matches
+		total = add(total, add(len(","), cost(next.Item)))
+		items++
+		matches = next.Matches
 	}
 	return total
 }
 
 // objectCost is that of the members still needed, and of the brace.
 func objectCost(o *schema.Object, count int32, isOpen func(key int32) bool, cost func(*schema.Conjunction) int) int {
-	total, cheapest := 1, endless
+	total, cheapest := 1, infinite
 	for _, key := range o.Declared {
 		if schema.HasBit(o.Required, key) && isOpen(key) {
-			total, count = add(total, memberCost(o, key, cost)), count+1
+			total = add(total, memberCost(o, key, cost))
+			count++
 		}
 	}
 	if count >= o.Min {
 		return total
 	}
+	// More members are needed. Count each as the cheapest one.
 	for _, key := range o.Declared {
 		if !schema.HasBit(o.Required, key) && isOpen(key) {
 			cheapest = min(cheapest, memberCost(o, key, cost))
@@ -174,13 +189,14 @@ func objectCost(o *schema.Object, count int32, isOpen func(key int32) bool, cost
 	if o.Others != nil {
 		cheapest = min(cheapest, otherCost(o, cost))
 	}
-	return add(total, int(min(int64(cheapest)*int64(o.Min-count), endless)))
+	return add(total, int(min(int64(cheapest)*int64(o.Min-count), infinite)))
 }
 
 func memberCost(o *schema.Object, key int32, cost func(*schema.Conjunction) int) int {
 	return add(len(`,":`)+len(o.Spelled[key]), cost(o.Members[key].Value))
 }
 
+// otherCost is that of a member with an other key.
 func otherCost(o *schema.Object, cost func(*schema.Conjunction) int) int {
 	value := 16 // a guess, where it depends on the key
 	if o.Uniform() != nil {

@@ -11,11 +11,16 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// This file words what may come next, for an error message. It finds out by trying bytes on the
+// state itself, and goes back afterwards.
+
+// Expected implements [machine.State].
 func (s *state) Expected(refused string) (what, pointer string) {
-	before, refusal := s.place, s.Refusal
+	before, refusal := s.snapshot, s.Refusal
 	defer func() {
 		s.restore(&before)
-		s.Refusal, s.work = refusal, 0
+		s.Refusal = refusal
+		s.work = 0
 	}()
 	if refused != "" {
 		if why := s.objection(refused); why != "" {
@@ -23,10 +28,11 @@ func (s *state) Expected(refused string) (what, pointer string) {
 		}
 	}
 	var choices []string
-	seen := map[string]bool{}
+	listed := map[string]bool{}
 	for _, choice := range s.choices() {
-		if !seen[choice] {
-			choices, seen[choice] = append(choices, choice), true
+		if !listed[choice] {
+			listed[choice] = true
+			choices = append(choices, choice)
 		}
 	}
 	return machine.OneOf(choices) + s.reason(), s.pointer()
@@ -35,7 +41,7 @@ func (s *state) Expected(refused string) (what, pointer string) {
 // objection explains the refusals that the choices would not. It ends a number that
 // the refused text would have ended, since the fault is then the container's.
 func (s *state) objection(refused string) string {
-	const longNumber = 100
+	const longNumber = 100 // bytes, from which a refusal is put down to the length
 	b := refused[0]
 	_, inNumberToo := s.part.Step(b)
 	switch {
@@ -46,28 +52,34 @@ func (s *state) objection(refused string) string {
 	case s.mode <= afterValue && jsonvalue.IsSpace(b) && s.run > 0:
 		return fmt.Sprintf("no more whitespace, of which %d bytes in a row are the most here", s.run)
 	case s.mode == inString && s.isKey:
-		return s.objectionToKey(slices.Concat(s.scalarText(), []byte(refused)), b == '"')
+		isClosingQuote := b == '"'
+		return s.objectionToKey(slices.Concat(s.scalarText(), []byte(refused)), isClosingQuote)
 	case (s.mode == objectStart || s.mode == beforeKey) && b == '"':
-		return s.objectionToKey([]byte(refused[1:]), false)
+		const isClosingQuote = false // It is the opening one.
+		return s.objectionToKey([]byte(refused[1:]), isClosingQuote)
 	}
 	if b == '}' || b == ']' {
-		before := s.place
+		// Try the bracket again, to learn whether it made a duplicate. restore leaves repeated alone.
+		before := s.snapshot
 		s.repeated = false
 		s.step(b)
-		if s.restore(&before); s.repeated {
+		s.restore(&before)
+		if s.repeated {
 			return fmt.Sprintf("an %v that differs from the items before it", s.top().kind)
 		}
 	}
 	return ""
 }
 
-// objectionToKey is given the text from the key's first character on.
-func (s *state) objectionToKey(text []byte, atItsEnd bool) string {
+// objectionToKey explains why a whole key is refused. It is given the text from the key's first
+// character on, and whether it was the closing quote that was refused.
+func (s *state) objectionToKey(text []byte, refusedAtQuote bool) string {
 	var key []byte
 	var chars jsonvalue.CharReader
 	r := jsonvalue.Pending
 	for i := 0; i < len(text) && r >= jsonvalue.Pending; i++ {
-		if chars, r = chars.Step(text[i]); r >= 0 {
+		chars, r = chars.Step(text[i])
+		if r >= 0 {
 			key = jsonvalue.AppendChar(key, r)
 		}
 	}
@@ -77,11 +89,12 @@ func (s *state) objectionToKey(text []byte, atItsEnd bool) string {
 	})
 	switch {
 	case r != jsonvalue.Closed:
+		// The text does not hold the whole key.
 	case s.hasSeen(key), given && !s.Ordered:
 		return fmt.Sprintf(`a new key, and "%s" is repeated`, key)
 	case given:
 		return fmt.Sprintf(`a key that the schema declares later, and "%s" is repeated or out of order`, key)
-	case atItsEnd && slices.ContainsFunc(s.liveCursors(), func(c cursor) bool { return c.names == nil }):
+	case refusedAtQuote && slices.ContainsFunc(s.liveCursors(), func(c cursor) bool { return c.names == nil }):
 		return fmt.Sprintf(`another key, since the schema does not allow "%s" here`, key)
 	}
 	return ""
@@ -89,36 +102,43 @@ func (s *state) objectionToKey(text []byte, atItsEnd bool) string {
 
 // pointer names the value that is next or under way, or else its container.
 func (s *state) pointer() (pointer string) {
-	inValue := s.mode == beforeValue || s.mode == afterKey || s.mode >= inString && s.mode != done && !(s.mode == inString && s.isKey)
+	inScalarValue := s.mode == inString && !s.isKey || s.mode == inNumber || s.mode == inLiteral
+	inValue := s.mode == beforeValue || s.mode == afterKey || inScalarValue
 	var tokens []string
-	for f, count, key := s.top(), s.count, s.key; f.depth > 0; f, count, key = &s.frames[f.parent], f.count, f.key {
+	count, key := s.count, s.key
+	for f := s.top(); f.depth > 0; f = &s.frames[f.parent] {
 		if inValue && f.kind == jsonvalue.Array {
 			tokens = append(tokens, "/"+strconv.Itoa(int(count)))
 		} else if inValue {
 			tokens = append(tokens, "/"+jsonvalue.PointerToken(string(slices.Collect(jsonvalue.Chars(s.text[key.lo:key.hi])))))
 		}
+		// To the frame below, this container is the value under way.
 		inValue = true
+		count, key = f.count, f.key
 	}
 	slices.Reverse(tokens)
 	return strings.Join(tokens, "")
 }
 
+// choices lists what may come next, perhaps with repeats.
 func (s *state) choices() (choices []string) {
-	before := s.place
+	before := s.snapshot
 	defer s.restore(&before)
 	switch s.mode {
 	case done:
 		return []string{"the end of the text"}
-	case inWord:
-		return []string{s.word()}
+	case inLiteral:
+		return []string{s.literal()}
 	case afterKey, afterValue:
 		return s.punctuation()
 	case objectStart, beforeKey:
-		if choices = s.punctuation(); s.step('"') {
+		choices = s.punctuation()
+		if s.step('"') {
 			choices = append(s.choices(), choices...)
 		}
 	case arrayStart:
-		if choices = s.punctuation(); s.nextItem() {
+		choices = s.punctuation()
+		if s.nextItem() {
 			choices = append(s.choices(), choices...)
 		}
 	case beforeValue:
@@ -192,10 +212,11 @@ func (s *state) reason() string {
 	if s.frame == 0 {
 		return ""
 	}
-	t := s.threads[s.live.lo]
-	atEnd := s.mode == afterValue || s.mode == objectStart || s.mode == arrayStart || s.mode == inNumber && s.numberEnds()
-	if !atEnd || machine.Takes(s, []byte("}")) || machine.Takes(s, []byte("]")) {
-		if t.wish().unique && s.count > 0 {
+	t := s.threads[s.live.lo] // The first alternative speaks for all.
+	betweenMembers := s.mode == afterValue || s.mode == objectStart || s.mode == arrayStart || s.mode == inNumber && s.numberEnds()
+	refusesBracket := betweenMembers && !machine.Takes(s, []byte("}")) && !machine.Takes(s, []byte("]"))
+	if !refusesBracket {
+		if t.valueConstraint().unique && s.count > 0 {
 			return ", with no item repeated"
 		}
 		return ""

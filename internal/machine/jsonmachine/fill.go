@@ -6,12 +6,13 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
-// A filler finds the tokens that a state would take, without trying most of them.
+// A filler finds the tokens that a state would take, without trying most of them. It puts
+// those that are allowed in List, or adds whole sets of them. Where a shortcut might be
+// wrong for a few tokens it puts those in Recheck, and the lexicon judges them byte by byte.
 //
-// Between values it tries each shape of token once. In a string it takes the plain
-// tokens ready-made, and tries each tail of the closers once, whatever content
-// comes before it. Where a shortcut might be wrong for a few tokens, it marks those
-// as doubtful, and the lexicon judges them byte by byte.
+// Its methods step the state to see what it takes, and all leave it as they found it.
+// fillStructural and fillString call each other, since a token such as ","a leaves one
+// string and enters the next.
 type filler struct {
 	*state
 	*vocab.Tokens
@@ -22,22 +23,26 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 	f := filler{s, tokens}
 	switch {
 	case s.mode == done:
+		// Nothing may follow.
 	case s.mode == inString && s.chars.Between():
-		f.inside(l.StringTable)
+		f.fillString(l.StringTable)
 	case s.mode == inString:
-		f.midCharacter(l)
+		f.fillMidCharacter(l)
 	case s.run > 0 && s.run+vocab.LongestGap > s.spaceCap():
+		// One space in the structural trie stands for up to LongestGap bytes. So near the cap on
+		// whitespace some of those fit and others do not, and only the plain walk is exact.
 		f.List = l.All.Walk(vocab.Root, s, f.List)
 	default:
-		before := s.place
+		before := s.snapshot
 		if s.step(' ') {
-			f.Add(l.Spaces.UpTo(s.spaceCap() - s.run + 1))
+			f.Add(l.Spaces.UpTo(s.spaceCap() - s.run + 1)) // The run now counts the space just tried.
 		}
 		s.restore(&before)
-		f.outside(l.StructuralTrie)
+		f.fillStructural(l.StructuralTrie)
 		f.List = l.SlowPath.Walk(vocab.Root, s, f.List)
 	}
 	if s.mode == inString {
+		// A pattern that has passed a limit refuses strings that it has, so tokens may be missing.
 		for i := s.scalar.lo; i < s.scalar.hi; i++ {
 			tokens.Err = cmp.Or(tokens.Err, s.cursors[i].text.Err())
 		}
@@ -48,29 +53,34 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 func (s *state) Nesting() (vocab.Nesting, bool) {
 	n := vocab.Nesting{Depth: s.top().depth, InString: s.mode == inString}
 	n.Escaped = n.InString && s.chars.AfterBackslash()
-	return n, s.mode != inWord || s.frame != 0
+	return n, s.mode != inLiteral || s.frame != 0
 }
 
-func (f filler) outside(o *vocab.StructuralTrie) {
-	if o == nil {
+// fillStructural finds the tokens of a trie, which may be nil, from a point outside any
+// string. One step judges all the tokens that share an edge.
+func (f filler) fillStructural(trie *vocab.StructuralTrie) {
+	if trie == nil {
 		return
 	}
-	next, before := f.Next(), f.place
-	for i := range o.Edges {
-		edge := &o.Edges[i]
+	next := f.Next()
+	before := f.snapshot
+	for i := range trie.Edges {
+		edge := &trie.Edges[i]
 		if !next.Has(edge.Label) {
 			continue
 		}
 		if f.step(edge.Label) {
-			if f.List = append(f.List, edge.Tokens...); edge.String != nil {
-				f.inside(edge.String)
+			f.List = append(f.List, edge.Tokens...)
+			if edge.String != nil {
+				f.fillString(edge.String)
 			} else {
-				f.outside(edge.Next)
+				f.fillStructural(edge.Next)
 			}
 		}
 		f.restore(&before)
 	}
-	if o.Digits != nil && next.Has('0') {
-		f.number(o.Digits)
+	// Next has all ten digits or none.
+	if trie.Digits != nil && next.Has('0') {
+		f.fillNumber(trie.Digits)
 	}
 }

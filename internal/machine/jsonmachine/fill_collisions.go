@@ -5,69 +5,85 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
-// A doubter doubts the tokens of a trie that follow a known key, a key so far or
-// an item so far. Only those can be refused, or lead elsewhere, for what they spell.
-type doubter struct {
+// A collisionFinder finds the tokens that would keep the string under way on the path of a
+// known key, a seen key or a seen item, and has them rechecked. Only those can be refused,
+// or lead elsewhere, for what they spell: a token that leaves all such paths makes the
+// string a new one.
+//
+// It walks a trie of tokens along those strings. If the key "name" was seen and the text
+// ends in "na, it visits the nodes m, me and me", and no other.
+type collisionFinder struct {
 	filler
-	trie *vocab.Trie
-	raw  bool // the trie has tokens as they are, not in their usual spelling
+	trie       *vocab.Trie
+	hasRawKeys bool // the trie has the tokens as they are, not in their usual spelling
 }
 
-func (d doubter) doubtTaken(c *cursor) {
-	key := d.keySoFar()
-	if p, ok := d.find(key); ok {
-		d.followSeen(vocab.Root, p)
+// recheck adds to Recheck the tokens that may collide after what a cursor has read.
+func (cf collisionFinder) recheck(c *cursor) {
+	prefix := cf.seenPrefix()
+	if p, ok := cf.findSeen(prefix); ok {
+		cf.followSeen(vocab.Root, p)
 	}
-	if owner := d.keyOwner(c); owner != nil {
+	if owner := cf.keyOwner(c); owner != nil {
 		names := &owner.object.Names
-		if within := namesWith(names, key); !within.isEmpty() {
-			d.followNames(vocab.Root, names, within, len(key))
+		if within := namesWith(names, prefix); !within.isEmpty() {
+			cf.followNames(vocab.Root, names, within, len(prefix))
 		}
 	}
 }
 
-func (d doubter) followSeen(n vocab.Node, p seenPoint) {
-	d.doubtEscapes(n)
-	d.branches(p, func(b byte, next seenPoint) {
+// followSeen goes down from n along the seen entries that go on from p.
+func (cf collisionFinder) followSeen(n vocab.Node, p seenPoint) {
+	cf.recheckEscapes(n)
+	cf.seenBranches(p, func(b byte, next seenPoint) {
 		if b == terminator {
-			d.follow(n, '"')
-		} else if child, ok := d.follow(n, b); ok {
-			d.followSeen(child, next)
+			cf.recheckChild(n, '"') // Where an entry ends, a token has the closing quote.
+			return
+		}
+		child, ok := cf.recheckChild(n, b)
+		if ok {
+			cf.followSeen(child, next)
 		}
 	})
 }
 
-func (d doubter) followNames(n vocab.Node, names *schema.Names, within span, at int) {
-	d.doubtEscapes(n)
+// followNames goes down from n along a range of names that agree before the index at.
+func (cf collisionFinder) followNames(n vocab.Node, names *schema.Names, within span, at int) {
+	cf.recheckEscapes(n)
 	for within.lo < within.hi {
 		b := names.Spelled[within.lo][at]
 		same := span{within.lo, names.Skip(within.lo, within.hi, at, b)}
 		within.lo = same.hi
-		if child, ok := d.follow(n, b); ok && at < len(names.Spelled[same.lo])-1 {
-			d.followNames(child, names, same, at+1)
+		child, ok := cf.recheckChild(n, b)
+		isClosingQuote := at == len(names.Spelled[same.lo])-1
+		if ok && !isClosingQuote {
+			cf.followNames(child, names, same, at+1)
 		}
 	}
 }
 
-func (d doubter) follow(n vocab.Node, label byte) (vocab.Node, bool) {
-	child, ok := d.trie.Child(n, label)
+// recheckChild has the tokens rechecked that end one byte below n, and returns their node.
+func (cf collisionFinder) recheckChild(n vocab.Node, label byte) (vocab.Node, bool) {
+	child, ok := cf.trie.Child(n, label)
 	if ok {
-		d.Recheck = append(d.Recheck, d.trie.Tokens(child)...)
+		cf.Recheck = append(cf.Recheck, cf.trie.Tokens(child)...)
 	}
 	return child, ok
 }
 
-// doubtEscapes doubts the tokens that go on with \u or \/, which are other ways
-// to spell something, and those that stop after the backslash.
-func (d doubter) doubtEscapes(n vocab.Node) {
-	if !d.raw {
+// recheckEscapes is for the tokens that seem to leave the path at n, but may only spell it
+// in another way: those that go on with \u or \/, and those that stop after the backslash.
+func (cf collisionFinder) recheckEscapes(n vocab.Node) {
+	if !cf.hasRawKeys {
 		return
 	}
-	if backslash, ok := d.follow(n, '\\'); ok {
-		for _, letter := range []byte("u/") {
-			if child, ok := d.trie.Child(backslash, letter); ok {
-				d.Recheck = append(d.Recheck, d.trie.Below(child)...)
-			}
+	backslash, ok := cf.recheckChild(n, '\\')
+	if !ok {
+		return
+	}
+	for _, letter := range []byte("u/") {
+		if child, ok := cf.trie.Child(backslash, letter); ok {
+			cf.Recheck = append(cf.Recheck, cf.trie.Below(child)...)
 		}
 	}
 }

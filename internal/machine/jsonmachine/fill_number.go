@@ -15,17 +15,20 @@ type digitsKey struct {
 	number string
 }
 
-// number finds the tokens of a trie of digits.
-func (f filler) number(t *vocab.Trie) {
-	before := f.place
+// fillNumber finds the tokens of a trie of digits.
+func (f filler) fillNumber(t *vocab.Trie) {
+	before := f.snapshot
 	defer f.restore(&before)
-	if f.mode == arrayStart && !f.nextItem() {
-		return
+	if f.mode == arrayStart {
+		// No comma has committed the array to its first item, so the threads have none yet.
+		if !f.nextItem() {
+			return
+		}
 	}
 	only := f.onlyNumber()
 	if only == nil {
 		if next := f.Next(); next.Has('0') {
-			f.digits(t, vocab.Root)
+			f.walkDigits(t, vocab.Root)
 		}
 		return
 	}
@@ -33,23 +36,28 @@ func (f filler) number(t *vocab.Trie) {
 	set, ok := firstDigits.Get(key)
 	if !ok {
 		found := len(f.List)
-		f.digits(t, vocab.Root)
-		set, f.List = f.NewSet(f.List[found:]), f.List[:found]
-		if !f.HasLimit() { // or the set may lack tokens that other grammars would have
+		f.walkDigits(t, vocab.Root)
+		set = f.NewSet(f.List[found:])
+		f.List = f.List[:found]
+		// After a passed limit, the set may lack tokens that other grammars would have.
+		if !f.HasLimit() {
 			firstDigits.Put(key, set, set.Size()+len(key.number))
 		}
 	}
 	f.Add(set)
 }
 
-// onlyNumber returns what a number that starts here must be, if that is one thing.
+// onlyNumber returns what a number that starts here must be, if that is one thing. Only then
+// do its first tokens depend on nothing else, so that they can be cached.
 func (s *state) onlyNumber() (only *decimal.Spelling) {
 	if s.mode != beforeValue {
 		return nil
 	}
 	for _, t := range s.liveThreads() {
 		for _, number := range t.item.Form().Numbers {
-			if only != nil && only != number || t.wish().unique {
+			// Among unique items, the tokens also depend on the numbers so far.
+			isSecond := only != nil && only != number
+			if isSecond || t.valueConstraint().unique {
 				return nil
 			}
 			only = number
@@ -58,30 +66,36 @@ func (s *state) onlyNumber() (only *decimal.Spelling) {
 	return only
 }
 
-// digits finds the tokens below a node of a trie of digits.
-func (f filler) digits(t *vocab.Trie, n vocab.Node) {
+// walkDigits finds the tokens below a node of a trie of digits.
+func (f filler) walkDigits(t *vocab.Trie, n vocab.Node) {
 	first, labels := t.Children(n)
 	if len(labels) == 0 {
 		return
 	}
-	if count, exact := f.freeDigits(); count >= t.Height() {
+	count, exact := f.freeDigits()
+	if count >= t.Height() {
+		// No token has more digits than are free. The caller has added those that end at n.
 		f.List = append(f.List, t.Below(n)[len(t.Tokens(n)):]...)
 		return
-	} else if exact {
+	}
+	if exact {
 		f.List = t.AppendUpTo(f.List, n, count)
 		return
 	}
-	before := f.place
+	// It matters which digits come next, so try each.
+	before := f.snapshot
 	for i, b := range labels {
-		if child := first + vocab.Node(i); f.step(b) {
+		if f.step(b) {
+			child := first + vocab.Node(i)
 			f.List = append(f.List, t.Tokens(child)...)
-			f.digits(t, child)
+			f.walkDigits(t, child)
 		}
 		f.restore(&before)
 	}
 }
 
-// freeDigits is [decimal.Spelling.Digits] for all cursors together.
+// freeDigits returns how many more digits the number surely takes, whatever they are. If
+// exact, it takes no more than that. It is [decimal.Spelling.Digits] for all cursors together.
 func (s *state) freeDigits() (most int, exact bool) {
 	if s.mode != inNumber || s.part == decimal.Minus {
 		return 0, false
@@ -89,10 +103,11 @@ func (s *state) freeDigits() (most int, exact bool) {
 	exact = true
 	for _, c := range s.liveCursors() {
 		count, isExact := c.number.Digits(s.scalarText())
-		if c.wary {
-			count, isExact = 0, false
+		if c.mayDuplicate {
+			count, isExact = 0, false // Any digit might leave only numbers that were seen.
 		}
-		most, exact = max(most, count), exact && isExact
+		most = max(most, count)
+		exact = exact && isExact
 	}
 	return most, exact
 }

@@ -1,18 +1,3 @@
-// Package jsonmachine follows a JSON text under a compiled schema.
-//
-// The text alone says how it nests, so there is one stack, with a frame for each
-// open container. What the text leaves open is which of the schema's alternatives
-// it will meet. The top frame has a thread for each alternative of its container
-// that is still alive, and a string or number has a cursor for each of its own.
-// They all read each byte together, and the byte is refused if none is left.
-//
-// Every thread and cursor is alive only while it can be finished, and so can the
-// thread that it serves in the frame below. That is why a text that is allowed so
-// far can always be completed, apart from the checks that package schema defers.
-//
-// Nothing is ever changed in place, save through a log. New threads, cursors and
-// frames go to the end of their arenas, so a small struct of indexes, the place,
-// describes the whole state, and going back is copying one.
 package jsonmachine
 
 import (
@@ -45,10 +30,13 @@ const spaceCap, spaceCapPerLevel = 64, 8
 func (m *Machine) Start() machine.State {
 	s := &state{Options: m.options, machine: m, budget: m.Schema.Budget()}
 	s.text = make([]byte, 0, 256)
-	s.marks = make([]place, 0, 16)
+	s.marks = make([]snapshot, 0, 16)
 	s.cursors = make([]cursor, 0, 16)
+	// Frame 0 stands for the whole text, and has one thread, whose item is the root schema.
 	s.frames = append(make([]frame, 0, 8), frame{})
 	s.threads = append(make([]thread, 0, 16), thread{item: m.Schema.Root})
-	s.live, s.nThreads, s.nFrames = span{0, 1}, 1, 1
+	s.nFrames = 1
+	s.nThreads = 1
+	s.live = span{0, 1}
 	return s
 }

@@ -6,6 +6,11 @@ import (
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
+// This file follows an object's keys. A known key is open while it can be given next, and each
+// thread has a bit for that. Without an order, all usable keys start open, and each closes when
+// it is given. With one, only a window of the declared keys is open, which moves on with each key.
+
+// objectThread returns the thread of an object that has no members yet.
 func (s *state) objectThread(o *schema.Object, owner int32) thread {
 	t := thread{object: o, owner: owner, tally: o.NumRequired, open: s.nBits}
 	for _, word := range o.Usable {
@@ -15,37 +20,43 @@ func (s *state) objectThread(o *schema.Object, owner int32) thread {
 		push(&s.bits, &s.nBits, word)
 	}
 	if s.Ordered {
-		s.widen(&t)
+		s.openOrderedKeys(&t)
 	}
 	return t
 }
 
-// widen opens the ordered keys that can come next: up to the first required one,
+// openOrderedKeys opens the ordered keys that can come next: up to the first required one,
 // and none that skips so many that too few are left.
-func (s *state) widen(t *thread) {
+func (s *state) openOrderedKeys(t *thread) {
 	o := t.object
-	for n := int32(len(o.Declared)); t.to < n && int64(t.used+n-t.to)+int64(o.NumOthers) >= int64(o.Min); t.to++ {
-		if t.to > t.from && schema.HasBit(o.Required, o.Declared[t.to-1]) {
+	for declared := int32(len(o.Declared)); t.to < declared; t.to++ {
+		mostMembers := int64(t.used+declared-t.to) + int64(o.NumOthers) // if this key comes next
+		if mostMembers < int64(o.Min) {
+			break
+		}
+		skipsRequired := t.to > t.from && schema.HasBit(o.Required, o.Declared[t.to-1])
+		if skipsRequired {
 			break
 		}
 		s.setBit(t.open, o.Declared[t.to], true)
 	}
 }
 
-// narrow closes the ordered keys before a rank.
-func (s *state) narrow(t *thread, rank int32) {
+// closeOrderedKeys closes the ordered keys before a rank.
+func (s *state) closeOrderedKeys(t *thread, rank int32) {
 	for ; t.from < min(rank, t.to); t.from++ {
 		s.setBit(t.open, t.object.Declared[t.from], false)
 	}
-	t.from, t.to = rank, max(t.to, rank)
+	t.from = rank
+	t.to = max(t.to, rank)
 }
 
-// isTight reports whether only the missing required keys still have room.
-func (s *state) isTight(t *thread) bool { return s.count+t.tally >= t.object.Max }
+// onlyRequiredFit reports whether only the missing required keys still have room.
+func (s *state) onlyRequiredFit(t *thread) bool { return s.count+t.tally >= t.object.Max }
 
 // openKeys returns one word of the bits of the known keys that can be given now.
 func (s *state) openKeys(t *thread, word int32) uint64 {
-	if s.isTight(t) {
+	if s.onlyRequiredFit(t) {
 		return s.bits[t.open+word] & t.object.Required[word]
 	}
 	return s.bits[t.open+word]
@@ -53,7 +64,8 @@ func (s *state) openKeys(t *thread, word int32) uint64 {
 
 // anyOpen reports whether one of a range of known keys can be given now.
 func (s *state) anyOpen(t *thread, keys span) bool {
-	for i := keys.lo; i < keys.hi; i = i | 63 + 1 {
+	// Each round looks at the rest of one word, and then moves to the start of the next.
+	for i := keys.lo; i < keys.hi; i = (i | 63) + 1 {
 		if word := s.openKeys(t, i/64) >> (i % 64); word != 0 && i+int32(bits.TrailingZeros64(word)) < keys.hi {
 			return true
 		}
@@ -72,7 +84,12 @@ func (s *state) isGiven(t *thread, key int32) bool {
 // takesOthers reports whether the counts and the order leave room for another key.
 func (s *state) takesOthers(t *thread) bool {
 	o := t.object
-	return o.Others != nil && !s.isTight(t) && (!s.Ordered || t.tally == 0 && int64(t.used)+int64(o.NumOthers) >= int64(o.Min))
+	if o.Others == nil || s.onlyRequiredFit(t) {
+		return false
+	}
+	// In order, no known key can follow an other key. So none may be missing, and the other
+	// keys alone must be able to make up the least count.
+	return !s.Ordered || t.tally == 0 && int64(t.used)+int64(o.NumOthers) >= int64(o.Min)
 }
 
 // nextMember commits an object to one more member.
@@ -81,17 +98,25 @@ func (s *state) nextMember() bool {
 	return s.keepThreads(s.takesKey)
 }
 
+// takesKey reports whether a thread has any key left, without which a comma would be a dead end.
 func (s *state) takesKey(t *thread) bool {
 	o := t.object
 	if t.tally > 0 {
-		return true
+		return true // A required key is missing, and room is always kept for those.
 	}
-	if s.count < o.Max && (s.Ordered && t.from < t.to || !s.Ordered && int(t.used) < len(o.Declared)) {
+	hasKnownKey := int(t.used) < len(o.Declared)
+	if s.Ordered {
+		hasKnownKey = t.from < t.to
+	}
+	if hasKnownKey && s.count < o.Max {
 		return true
 	}
 	if s.takesOthers(t) {
 		for _, text := range o.Others {
-			if text == schema.AnyText || s.anyFree(text, t, s.buffer[:0]) {
+			if text == schema.AnyText {
+				return true // There is no end of such keys.
+			}
+			if s.anyUnseen(text, t, s.buffer[:0]) {
 				return true
 			}
 		}
@@ -99,10 +124,11 @@ func (s *state) takesKey(t *thread) bool {
 	return false
 }
 
+// beginKey gives each thread cursors for its known keys and its other keys.
 func (s *state) beginKey() bool {
 	s.scalar.lo = s.scalar.hi
-	s.beginString(true)
-	for i := range s.live.hi - s.live.lo {
+	s.beginString(asKey)
+	for i := range s.live.len() {
 		t := &s.threads[s.live.lo+i]
 		names, others := &t.object.Names, t.object.Others
 		if !s.takesOthers(t) {
@@ -110,7 +136,7 @@ func (s *state) beginKey() bool {
 		} else if others[0] == schema.AnyText {
 			names = nil // its cursor finds the known keys too
 		}
-		s.addStringCursors(cursor{owner: i, wary: true}, names, others)
+		s.addStringCursors(cursor{owner: i, mayDuplicate: true}, names, others)
 	}
 	return s.scalar.lo < s.scalar.hi
 }
@@ -119,15 +145,19 @@ func (s *state) beginKey() bool {
 func (s *state) endKey() bool {
 	s.key = span{s.start, s.nText - 1}
 	s.buffer = s.appendString(s.buffer[:0], s.text[s.key.lo:s.key.hi])
-	lo, last, checked := s.nThreads, int32(none), false
+	lo := s.nThreads
+	lastOwner := int32(none)
+	isRecorded := false // as seen, which is done once for all threads
 	for i := s.scalar.lo; i < s.scalar.hi; i++ {
 		c := &s.cursors[i]
-		if c.owner == last || !s.endsString(c) {
+		// A thread's cursors are neighbours, and it goes on once, however many of them take the key.
+		if c.owner == lastOwner || !s.endsString(c) {
 			continue
 		}
 		t := s.threads[s.live.lo+c.owner]
-		index, known := c.lo, true
+		index, known := c.lo, true // The quote has narrowed a range of names to one.
 		if c.names == nil {
+			// A text may hold known keys too, and those keep their own values.
 			index, known = t.object.Find(s.buffer)
 		}
 		if known {
@@ -136,31 +166,38 @@ func (s *state) endKey() bool {
 			}
 			s.useKnown(&t, index)
 		} else {
-			if !checked && !s.see(s.buffer) {
-				return false // no thread takes a key twice
+			if !isRecorded {
+				isNew := s.addSeen(s.buffer)
+				if !isNew {
+					return false // No thread takes a key twice.
+				}
+				isRecorded = true
 			}
 			value, err := t.object.OtherValue(s.buffer)
-			if checked = true; value == nil {
+			if value == nil {
 				s.Refuse(err)
 				continue
 			}
 			s.useOther(&t, value)
 		}
 		push(&s.threads, &s.nThreads, t)
-		last = c.owner
+		lastOwner = c.owner
 	}
-	return s.afterKey(lo)
+	return s.awaitColon(lo)
 }
 
-func (s *state) afterKey(lo int32) bool {
+// awaitColon goes on after a key with the threads from lo on, which have their items.
+func (s *state) awaitColon(lo int32) bool {
 	if !s.adoptThreads(lo) {
 		return false
 	}
-	s.mode, s.run = afterKey, 0
-	s.chooseLeaders()
+	s.mode = afterKey
+	s.run = 0
+	s.chooseRepresentatives()
 	return true
 }
 
+// useKnown moves a thread past a known key.
 func (s *state) useKnown(t *thread, index int32) {
 	member := t.object.Members[index]
 	t.item = member.Value
@@ -169,15 +206,17 @@ func (s *state) useKnown(t *thread, index int32) {
 		t.tally--
 	}
 	if s.Ordered {
-		s.narrow(t, member.Rank+1)
-		s.widen(t)
+		s.closeOrderedKeys(t, member.Rank+1)
+		s.openOrderedKeys(t)
 	} else {
 		s.setBit(t.open, index, false)
 	}
 }
 
+// useOther moves a thread past an other key, after which no ordered known key may come.
 func (s *state) useOther(t *thread, value *schema.Conjunction) {
-	if t.item = value; s.Ordered {
-		s.narrow(t, int32(len(t.object.Declared)))
+	t.item = value
+	if s.Ordered {
+		s.closeOrderedKeys(t, int32(len(t.object.Declared)))
 	}
 }

@@ -28,7 +28,8 @@ func TestSeenEqualsAList(t *testing.T) {
 		var entries []string
 		var lengths []int // of entries, at each mark
 		for range 300 {
-			switch key := word(); random.IntN(10) {
+			key := word()
+			switch random.IntN(10) {
 			case 0:
 				s.Mark()
 				lengths = append(lengths, len(entries))
@@ -36,25 +37,27 @@ func TestSeenEqualsAList(t *testing.T) {
 				if len(lengths) > 0 {
 					mark := random.IntN(len(lengths))
 					s.Rewind(mark)
-					entries, lengths = entries[:lengths[mark]], lengths[:mark]
+					entries = entries[:lengths[mark]]
+					lengths = lengths[:mark]
 				}
 			case 2:
 				s = s.Clone().(*state)
 			default:
 				isNew := !slices.Contains(entries, string(key))
-				if require.Equal(t, isNew, s.see(key)); isNew {
+				require.Equal(t, isNew, s.addSeen(key))
+				if isNew {
 					entries = append(entries, string(key))
 				}
 			}
-			key := word()
+			key = word()
 			var want, got []byte // the next byte of each entry that starts with key
 			for _, entry := range entries {
 				if rest, ok := strings.CutPrefix(entry+"\xFF", string(key)); ok {
 					want = append(want, rest[0])
 				}
 			}
-			if p, ok := s.find(key); ok {
-				s.branches(p, func(b byte, _ seenPoint) { got = append(got, b) })
+			if p, ok := s.findSeen(key); ok {
+				s.seenBranches(p, func(b byte, _ seenPoint) { got = append(got, b) })
 			}
 			require.EqualValues(t, len(want), s.seenWith(key))
 			require.Equal(t, slices.Contains(entries, string(key)), s.hasSeen(key))

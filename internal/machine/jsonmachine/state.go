@@ -9,29 +9,32 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// A mode says where in JSON's syntax the text stands.
 type mode uint8
 
 // Whitespace is allowed in the modes up to afterValue.
 const (
 	beforeValue mode = iota // the threads have their items
-	arrayStart
-	objectStart
-	beforeKey
-	afterKey
-	afterValue
-	inString
+	arrayStart              // after [
+	objectStart             // after {
+	beforeKey               // after an object's comma
+	afterKey                // before the colon
+	afterValue              // before a comma or a closing bracket
+	inString                // a key or a value
 	inNumber
-	inWord
-	done
+	inLiteral // true, false or null
+	done      // the whole text has ended
 )
 
 // A span is a range of indexes.
 type span struct{ lo, hi int32 }
 
+func (s span) len() int32    { return s.hi - s.lo }
 func (s span) isEmpty() bool { return s.lo >= s.hi }
 
-// A place says which part of the arenas is the state. It has no pointers.
-type place struct {
+// A snapshot says which part of the arenas is the state. It has no pointers, so a copy
+// is cheap, and [state.restore] returns to one.
+type snapshot struct {
 	mode    mode
 	part    decimal.Part // of a number
 	isKey   bool         // the string is a key
@@ -43,39 +46,43 @@ type place struct {
 	live  span  // its threads
 	key   span  // the text of its latest key
 
-	scalar span  // the cursors
+	scalar span  // the live cursors
 	start  int32 // where in the text the scalar's content starts
-	run    int32 // the string's characters, or the whitespace since the last token
+	run    int32 // in a string, its characters so far; elsewhere, the bytes of whitespace in a row
 
-	debt   int32 // the work that the next byte or mask starts with; see [state.settle]
-	reread int32 // in bytes' shares of work; see [state.payForRereading]
+	carriedWork int32 // the work that the next byte or mask starts with; see [state.carryWork]
+	reread      int32 // in bytes' shares of work; see [state.payForRereading]
 
 	nText, nThreads, nFrames, nBits, nLog, nSeen, nSeenLog int32 // the arenas' lengths; that of cursors is scalar.hi
 }
 
 // A frame is an open container. Frame 0 stands for the whole text.
 type frame struct {
-	kind    jsonvalue.Kind
-	watched bool // its text, or that of one around it, is checked or compared when it ends
-	depth   int32
-	start   int32 // where in the text it starts
-	seen    int32 // the root of its keys or items so far
+	kind jsonvalue.Kind
+	// The text of this container, or of one around it, is read again: to run deferred checks
+	// when it closes, or to compare its items. So what is in it matters after it has ended.
+	validateOnClose bool
 
-	outer int32 // the live threads of the frames below
+	depth int32
+	start int32 // where in the text it starts
+	seen  int32 // the root of its keys or items so far
+
+	outer int32 // how many threads are alive in the frames below
 	bits  int32 // where its threads' bits start
 
-	// What the place was when the container began.
+	// The snapshot's frame, count, live and key when the container began, to return to at its end.
 	parent, count int32
 	live, key     span
 }
 
-// A thread is one alternative of the top container.
+// A thread is one alternative of an open container, with its progress. It has an object or an
+// array, except in frame 0. Other threads are named by their index among their frame's live ones.
 type thread struct {
-	object *schema.Object
-	array  *schema.Array
-	item   *schema.Conjunction // of the value that is next or under way
-	leader int32               // the first live thread that asks the same of that value
-	owner  int32               // the leader that this thread serves, in the frame below
+	object         *schema.Object
+	array          *schema.Array
+	item           *schema.Conjunction // of the value that is next or under way
+	representative int32               // the first live thread that asks the same of that value
+	owner          int32               // the representative that this thread serves, in the frame below
 
 	tally    int32 // an object's required keys still missing; an array's matches of "contains"
 	used     int32 // how many known keys were given
@@ -83,45 +90,52 @@ type thread struct {
 	from, to int32 // those keys as a part of the declared ones, if keys are ordered
 }
 
-// A cursor is one alternative of a scalar. It has names, a text or a number.
+// A cursor is one alternative of the scalar under way, with its progress. It has names, a text
+// or a number, or for a literal none of them.
 type cursor struct {
 	names  *schema.Names
 	number *decimal.Spelling
-	text   schema.Text // with the lengths of the whole string
+	text   schema.Text // the pattern's state so far, but the lengths of the whole string; see [state.textLeft]
 	span               // of the names that still fit
-	owner  int32       // the thread whose key it is, or the leader whose value
-	wary   bool        // it must steer clear of the keys or items so far
+	owner  int32       // the thread whose key it is, or the representative whose value
+
+	// The scalar might reach a point from which it can only end as a duplicate, so each
+	// byte must look ahead. See unseen.go.
+	mayDuplicate bool
 }
 
+// A state implements [machine.State].
 type state struct {
-	place
+	snapshot
 	Options
 	machine *Machine
-	marks   []place
+	marks   []snapshot
 	machine.Refusal
 
-	budget  *machine.Budget
-	masking bool // the work adds up over many bytes
-	work    int
-	weary   error // for too much of it
+	budget       *machine.Budget
+	masking      bool  // a mask is under way, so the work adds up over many bytes
+	work         int   // of the byte or mask under way
+	errWorkLimit error // made once, since a mask may be refused many times over
 
+	// The arenas. The snapshot has their lengths, and what lies beyond those is stale.
 	text    []byte
 	frames  []frame
 	threads []thread
 	cursors []cursor
-	bits    []uint64
-	log     []change
+	bits    []uint64 // for each thread of an object, the known keys that are open
+	log     []change // to undo changes to bits
 
+	// The arenas of seen.go.
 	seen     []seenNode
 	seenText []byte
 	seenLog  []seenChange
 
 	// Scratch space.
-	served    []bool
-	leaders   map[wish]int32
-	buffer    []byte
-	repeated  bool // the value that ended last was an item already
-	keyTokens map[namesKey]*keyTokens
+	satisfied       []bool // by representative, whether the value that is ending fits it
+	representatives map[valueConstraint]int32
+	buffer          []byte
+	repeated        bool // the value that ended last was an item already
+	keyTokens       map[namesKey]*keyTokens
 }
 
 // A change is the old value of a word of bits.
@@ -150,33 +164,40 @@ func (s *state) adoptThreads(lo int32) bool {
 	return lo < s.nThreads
 }
 
+// setBit changes bit i of those that start at the word base, in a way that restore undoes.
 func (s *state) setBit(base, i int32, on bool) {
 	at := base + i/64
 	push(&s.log, &s.nLog, change{at, s.bits[at]})
-	if s.bits[at] &^= 1 << (i % 64); on {
+	s.bits[at] &^= 1 << (i % 64)
+	if on {
 		s.bits[at] |= 1 << (i % 64)
 	}
 }
 
-// restore goes back to an earlier place.
-func (s *state) restore(p *place) {
+// restore goes back to an earlier snapshot.
+func (s *state) restore(p *snapshot) {
 	for i := s.nLog - 1; i >= p.nLog; i-- {
 		s.bits[s.log[i].at] = s.log[i].word
 	}
 	for i := s.nSeenLog - 1; i >= p.nSeenLog; i-- {
 		s.seen[s.seenLog[i].at] = s.seenLog[i].node
 	}
-	s.place = *p
+	s.snapshot = *p
 }
 
+// Step implements [machine.State].
 func (s *state) Step(b byte) bool {
-	before := s.place
+	before := s.snapshot
 	if !s.masking {
-		s.work = int(s.debt)
+		s.work = int(s.carriedWork)
 	}
-	ok := s.step(b) && s.work <= s.budget.Work
+	ok := s.step(b)
+	if s.work > s.budget.Work {
+		// A search that ran out of work may have given any answer.
+		ok = false
+	}
 	if !s.masking && s.work > 0 {
-		s.settle()
+		s.carryWork()
 	}
 	if !ok {
 		s.restore(&before)
@@ -193,17 +214,27 @@ func (s *state) Step(b byte) bool {
 func (s *state) reclaim() {
 	if s.nFrames > s.frame+1 {
 		closed := &s.frames[s.frame+1]
-		if s.nFrames, s.nBits = s.frame+1, closed.bits; !s.top().watched {
+		s.nFrames = s.frame + 1
+		s.nBits = closed.bits
+		// An array of unique items has just recorded the closed container, in nodes that lie
+		// beyond the container's own.
+		if !s.top().validateOnClose {
 			s.nSeen = closed.seen
 		}
 	}
+	// Move the live threads down to just above the parent's, and the live cursors to the start.
 	if lo := s.top().live.hi; s.live.lo > lo {
-		s.live = span{lo, lo + int32(copy(s.threads[lo:], s.liveThreads()))}
+		moved := copy(s.threads[lo:], s.liveThreads())
+		s.live = span{lo, lo + int32(moved)}
 	}
-	s.scalar = span{0, int32(copy(s.cursors, s.liveCursors()))}
-	s.nThreads, s.nLog, s.nSeenLog = s.live.hi, 0, 0
+	s.nThreads = s.live.hi
+	moved := copy(s.cursors, s.liveCursors())
+	s.scalar = span{0, int32(moved)}
+	s.nLog, s.nSeenLog = 0, 0
 }
 
+// Complete implements [machine.State]. A number is the one value that has no last byte of its
+// own, so a text that is only a number may be complete without being done.
 func (s *state) Complete() bool {
 	if s.mode != inNumber || s.frame != 0 {
 		return s.mode == done
@@ -213,13 +244,14 @@ func (s *state) Complete() bool {
 
 // numberEnds reports whether the number under way could end here.
 func (s *state) numberEnds() bool {
-	before, work := s.place, s.work
+	before, work := s.snapshot, s.work
 	ends := s.endNumber()
 	s.restore(&before)
 	s.work = work
 	return ends
 }
 
+// Done implements [machine.State].
 func (s *state) Done() bool {
 	if s.mode != inNumber || s.frame != 0 {
 		return s.mode == done
@@ -232,19 +264,22 @@ func (s *state) Done() bool {
 	return true
 }
 
+// Mark implements [machine.State].
 func (s *state) Mark() int {
-	s.marks = append(s.marks, s.place)
+	s.marks = append(s.marks, s.snapshot)
 	return len(s.marks) - 1
 }
 
+// Rewind implements [machine.State].
 func (s *state) Rewind(mark int) {
 	s.restore(&s.marks[mark])
 	s.marks = s.marks[:mark]
 }
 
+// Clone implements [machine.State].
 func (s *state) Clone() machine.State {
 	return &state{
-		place: s.place, Options: s.Options, machine: s.machine, budget: s.budget, marks: slices.Clone(s.marks),
+		snapshot: s.snapshot, Options: s.Options, machine: s.machine, budget: s.budget, marks: slices.Clone(s.marks),
 		text:     slices.Clone(s.text[:s.nText]),
 		frames:   slices.Clone(s.frames[:s.nFrames]),
 		threads:  slices.Clone(s.threads[:s.nThreads]),

@@ -10,27 +10,46 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// What a string is, for beginString.
+const asKey, asValue = true, false
+
+// beginString is called after the opening quote.
 func (s *state) beginString(isKey bool) {
-	s.mode, s.isKey, s.escaped, s.start, s.run = inString, isKey, false, s.nText, 0
+	s.mode = inString
+	s.isKey = isKey
+	s.escaped = false
+	s.start = s.nText
+	s.run = 0
 }
 
-// addStringCursors adds cursors like c for those of the names and texts that are of use.
+// addStringCursors adds a cursor like c for the names, and one for each text, unless they
+// could only end as duplicates.
 func (s *state) addStringCursors(c cursor, names *schema.Names, texts []schema.Text) {
 	if names != nil {
 		c := c
-		if c.names, c.span = names, (span{0, names.Len()}); s.hasName(&c, c.span) {
+		c.names = names
+		c.span = span{0, names.Len()}
+		if s.hasName(&c, c.span) {
 			push(&s.cursors, &s.scalar.hi, c)
 		}
 	}
-	wary := c.wary
+	mustBeNew := c.mayDuplicate
 	for _, c.text = range texts {
 		// A string that can go on with anything, for ever, can always become new.
-		c.wary = wary && (c.text.State != nil || c.text.Max != schema.Unbounded) && s.isOnTakenPath(s.keyOwner(&c), s.keySoFar())
-		if !c.wary || s.anyFree(c.text, s.keyOwner(&c), s.keySoFar()) {
-			push(&s.cursors, &s.scalar.hi, c)
+		isRestricted := c.text.State != nil || c.text.Max != schema.Unbounded
+		c.mayDuplicate = mustBeNew && isRestricted && s.startsSeenOrKnown(s.keyOwner(&c), s.seenPrefix())
+		if c.mayDuplicate {
+			if !s.anyUnseen(c.text, s.keyOwner(&c), s.seenPrefix()) {
+				continue
+			}
 		}
+		push(&s.cursors, &s.scalar.hi, c)
 	}
 }
+
+// textLeft returns what a cursor's text asks of the rest of the string. The cursor does not
+// count characters itself, so that most characters leave it unchanged.
+func (s *state) textLeft(c *cursor) schema.Text { return c.text.Skip(s.run) }
 
 // keyOwner returns the thread whose key a cursor reads, or nil if it reads a value.
 func (s *state) keyOwner(c *cursor) *thread {
@@ -40,42 +59,50 @@ func (s *state) keyOwner(c *cursor) *thread {
 	return nil
 }
 
-// hasName reports whether any in a range of the cursor's names is of use.
+// hasName reports whether the string may become any in a range of the cursor's names.
+// A key must be open, and a unique item must not have been seen.
 func (s *state) hasName(c *cursor, names span) bool {
 	switch {
 	case s.isKey:
 		return s.anyOpen(&s.threads[s.live.lo+c.owner], names)
-	case c.wary:
+	case c.mayDuplicate:
 		return s.anyUnseenName(c.names, names)
 	}
 	return names.lo < names.hi
 }
 
+// stepString takes a byte of a string, or its closing quote.
 func (s *state) stepString(b byte) bool {
 	var r rune
-	if s.chars, r = s.chars.Step(b); r == jsonvalue.Refused {
+	s.chars, r = s.chars.Step(b)
+	if r == jsonvalue.Refused {
 		return false
 	}
 	s.escaped = s.escaped || b == '\\'
-	read := s.run
-	if r >= 0 {
+	charsBefore := s.run
+	if r >= 0 { // The byte ends a character.
 		s.run++
 	}
-	at := int(s.nText - 1 - s.start)
-	if c := &s.cursors[s.scalar.lo]; r != jsonvalue.Closed && s.scalar.hi-s.scalar.lo == 1 && c.isFree() {
-		return read < c.text.Max
+	if first := &s.cursors[s.scalar.lo]; r != jsonvalue.Closed && s.scalar.len() == 1 && first.isLengthOnly() {
+		// The usual string only needs room for the character that this byte is a part of.
+		return charsBefore < first.text.Max
 	}
+	at := int(s.nText - 1 - s.start)
 	alive := s.advance(func(c *cursor) bool {
 		switch {
 		case c.names != nil:
+			// A name has one spelling, with the closing quote, so it is matched byte for byte.
 			c.lo, c.hi = c.names.Narrow(c.lo, c.hi, at, b)
 			return s.hasName(c, c.span)
 		case r == jsonvalue.Closed:
-			return true
+			return true // endsString judges it below.
 		case c.text.Unescaped && s.escaped:
 			return false
 		}
-		return s.stepText(c, c.text.Skip(read), r) || s.Refuse(c.text.Err())
+		if !s.stepText(c, c.text.Skip(charsBefore), r) {
+			return s.Refuse(c.text.Err())
+		}
+		return true
 	})
 	switch {
 	case !alive || r != jsonvalue.Closed:
@@ -86,31 +113,50 @@ func (s *state) stepString(b byte) bool {
 	return s.endScalar(s.endsString)
 }
 
-// isFree reports whether a string's cursor cares only for the length.
-func (c *cursor) isFree() bool { return c.names == nil && c.text.State == nil && !c.wary }
+// isLengthOnly reports whether a string's cursor cares only for the length.
+func (c *cursor) isLengthOnly() bool { return c.names == nil && c.text.State == nil && !c.mayDuplicate }
 
 // stepText moves a cursor, of whose text left is left, over a character or a part of one.
 func (s *state) stepText(c *cursor, left schema.Text, r rune) bool {
-	if c.wary && !s.mayStayWary() {
+	if c.mayDuplicate {
+		if !s.mayKeepComparing() {
+			return false
+		}
+	}
+	if r == jsonvalue.Pending {
+		return s.takesPartialChar(c, left)
+	}
+	next, ok := left.Next(r)
+	if !ok {
 		return false
 	}
-	if r != jsonvalue.Pending {
-		next, ok := left.Next(r)
-		if ok {
-			c.text.State, c.wary = next.State, c.wary && s.isOnTakenPath(s.keyOwner(c), s.keySoFar())
-		}
-		return ok && (!c.wary || s.anyFree(next, s.keyOwner(c), s.keySoFar()))
+	c.text.State = next.State
+	// A string that has left the paths of all seen ones can never return to them.
+	c.mayDuplicate = c.mayDuplicate && s.startsSeenOrKnown(s.keyOwner(c), s.seenPrefix())
+	if !c.mayDuplicate {
+		return true
 	}
+	return s.anyUnseen(next, s.keyOwner(c), s.seenPrefix())
+}
+
+// takesPartialChar reports whether the character under way can become one that a cursor takes.
+func (s *state) takesPartialChar(c *cursor, left schema.Text) bool {
 	for _, chars := range s.chars.Spans() {
-		if c.wary && s.anyFreeAfter(left, regex.Range(chars), s.keyOwner(c), s.keySoFar()) ||
-			!c.wary && left.Edges(regex.Range(chars), func(regex.Range, schema.Text) bool { return false }) {
+		var found bool
+		if c.mayDuplicate {
+			found = s.anyUnseenAfter(left, regex.Range(chars), s.keyOwner(c), s.seenPrefix())
+		} else {
+			found = left.Edges(regex.Range(chars), func(regex.Range, schema.Text) bool { return false })
+		}
+		if found {
 			return true
 		}
 	}
 	return false
 }
 
-// endsString is for a cursor that has read the closing quote.
+// endsString reports whether a cursor that has read the closing quote is satisfied. One with
+// names is, since the quote is a part of their spelling.
 func (s *state) endsString(c *cursor) bool { return c.names != nil || c.text.Skip(s.run).Ends() }
 
 // appendString appends the usual spelling of the whole characters in the current
@@ -125,15 +171,19 @@ func (s *state) appendString(out, text []byte) []byte {
 	return out
 }
 
-// keySoFar returns the start of what the current string will be seen as.
-func (s *state) keySoFar() []byte {
-	if s.buffer = s.buffer[:0]; !s.isKey {
-		s.buffer = append(s.buffer, schema.StringMark)
+// seenPrefix returns the string so far, in the form in which it would be recorded as seen.
+// The result is in the scratch buffer, and holds until that is next used.
+func (s *state) seenPrefix() []byte {
+	s.buffer = s.buffer[:0]
+	if !s.isKey {
+		s.buffer = append(s.buffer, schema.StringMark) // tells the item "true" from the item true
 	}
-	s.buffer = slices.Grow(s.appendString(s.buffer, s.scalarText()), 16*utf8.UTFMax)
+	const lookahead = 16 * utf8.UTFMax // room for anyUnseen to append characters without allocating
+	s.buffer = slices.Grow(s.appendString(s.buffer, s.scalarText()), lookahead)
 	return s.buffer
 }
 
+// nextInString is [state.Next] in a string. Only names narrow the bytes down by much.
 func (s *state) nextInString() (next machine.ByteSet) {
 	at := int(s.nText - s.start)
 	for _, c := range s.liveCursors() {

@@ -14,7 +14,7 @@ import (
 // leaves only values which are there already.
 
 func (s *state) hasUniqueItems() bool {
-	return slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return t.wish().unique })
+	return slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return t.valueConstraint().unique })
 }
 
 // noteItem records a value that has just ended, if a thread needs its items to differ, and
@@ -23,6 +23,7 @@ func (s *state) noteItem(text []byte) bool {
 	if !s.hasUniqueItems() {
 		return true
 	}
+	// Equal values must get the same key, however they were written.
 	switch text[0] {
 	case '"':
 		s.buffer = s.appendString(append(s.buffer[:0], schema.StringMark), text[1:len(text)-1])
@@ -37,14 +38,15 @@ func (s *state) noteItem(text []byte) bool {
 			return s.Refuse(err)
 		}
 		// A large item is kept as a digest, or arrays within arrays would keep it many times.
-		if s.buffer = schema.AppendKey(s.buffer[:0], v); len(s.buffer) > 2*sha256.Size {
+		s.buffer = schema.AppendKey(s.buffer[:0], v)
+		if len(s.buffer) > 2*sha256.Size {
 			digest := sha256.Sum256(s.buffer)
 			s.buffer = hex.AppendEncode(append(s.buffer[:0], '#'), digest[:])
 		}
 	default:
 		s.buffer = decimal.AppendKey(s.buffer[:0], text)
 	}
-	s.repeated = !s.see(s.buffer)
+	s.repeated = !s.addSeen(s.buffer)
 	return true
 }
 
@@ -53,56 +55,79 @@ func (s *state) hasUnseenValue(f *schema.Form) bool {
 	if f.Err != nil {
 		return s.Refuse(f.Err)
 	}
-	if f.Arrays != nil || f.Objects != nil ||
-		f.Null && !s.hasSeen([]byte("null")) || f.True && !s.hasSeen([]byte("true")) || f.False && !s.hasSeen([]byte("false")) {
+	if f.Arrays != nil || f.Objects != nil {
+		return true // Containers are not searched, and are only compared when they close.
+	}
+	if f.Null && !s.hasSeen([]byte("null")) ||
+		f.True && !s.hasSeen([]byte("true")) ||
+		f.False && !s.hasSeen([]byte("false")) {
 		return true
 	}
 	for _, number := range f.Numbers {
-		if number.Starts(nil, s.takenNumbers(true)) {
+		if number.Starts(nil, (*seenNumbers)(s)) {
 			return true
 		}
 	}
 	for _, text := range f.Texts {
-		if s.anyFree(text, nil, append(s.buffer[:0], schema.StringMark)) {
+		if s.anyUnseen(text, nil, append(s.buffer[:0], schema.StringMark)) {
 			return true
 		}
 	}
-	return f.Names != nil && s.anyUnseenName(f.Names, span{0, f.Names.Len()})
+	if f.Names == nil {
+		return false
+	}
+	return s.anyUnseenName(f.Names, span{0, f.Names.Len()})
 }
 
-// anyUnseenName looks at the names one by one only if enough items start as they all do.
+// anyUnseenName reports whether one of a range of names is not an item yet.
 func (s *state) anyUnseenName(names *schema.Names, within span) bool {
 	if within.isEmpty() {
 		return false
 	}
-	if within.hi-within.lo > 1 {
-		first, last, common := names.Bare(within.lo), names.Bare(within.hi-1), 0
+	if within.len() > 1 {
+		// The names are sorted, so all share what the first and the last do. If fewer items than
+		// names start with that, one name is left over, and there is no need to find it.
+		first, last := names.Bare(within.lo), names.Bare(within.hi-1)
+		common := 0
 		for common < min(len(first), len(last)) && first[common] == last[common] {
 			common++
 		}
 		s.buffer = append(append(s.buffer[:0], schema.StringMark), first[:common]...)
-		if s.seenWith(s.buffer) < within.hi-within.lo {
+		if s.seenWith(s.buffer) < within.len() {
 			return true
 		}
 	}
-	for i := within.lo; i < within.hi && s.spend(1); i++ {
-		if s.buffer = append(append(s.buffer[:0], schema.StringMark), names.Bare(i)...); !s.hasSeen(s.buffer) {
+	for i := within.lo; i < within.hi; i++ {
+		if !s.spend(1) {
+			return false
+		}
+		s.buffer = append(append(s.buffer[:0], schema.StringMark), names.Bare(i)...)
+		if !s.hasSeen(s.buffer) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *state) takenNumbers(wary bool) decimal.Taken {
-	if wary {
+// numbersToAvoid returns the numbers that were seen, or nil if a duplicate does no harm.
+func (s *state) numbersToAvoid(mayDuplicate bool) decimal.Taken {
+	if mayDuplicate {
 		return (*seenNumbers)(s)
 	}
 	return nil
 }
 
+// seenNumbers shows package decimal the items so far. As a conversion of the state, it needs
+// no allocation.
 type seenNumbers state
 
 // Has ends a search that passes the limit on work, whose byte is refused all the same.
-func (s *seenNumbers) Has(key []byte) bool { return (*state)(s).spend(4) && (*state)(s).hasSeen(key) }
+func (s *seenNumbers) Has(key []byte) bool {
+	const lookupWork = 4
+	if !(*state)(s).spend(lookupWork) {
+		return false
+	}
+	return (*state)(s).hasSeen(key)
+}
 
 func (s *seenNumbers) Scratch() []byte { return s.buffer[:0] }

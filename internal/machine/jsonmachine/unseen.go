@@ -6,14 +6,17 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// This file decides whether a string under way can still become a free one: a key that the
-// object can take and has not had, or an item that the array does not hold. The others are
-// taken. A cursor is wary while its string is the start of a taken one, and searches ahead
-// at each character. Once the string has left them all, any way to end it will do.
+// This file decides whether a string under way can still end as a new one: a key that the
+// object can take and has not had, or an item that the array does not hold. If the items
+// must match ^a[bc]$, and "ab" and "ac" were seen, then even the a is a dead end.
+//
+// A cursor has mayDuplicate while its string is the start of a seen string or a known key,
+// and it searches ahead at each character. Once the string has left them all, any way to end
+// it will do. Throughout, owner is the thread whose key the string is, or nil for an item.
 
-// isOnTakenPath reports whether a known key, a key so far or an item so far starts with key.
-func (s *state) isOnTakenPath(owner *thread, key []byte) bool {
-	return s.seenWith(key) > 0 || owner != nil && !namesWith(&owner.object.Names, key).isEmpty()
+// startsSeenOrKnown reports whether a seen key, a seen item or a known key starts with prefix.
+func (s *state) startsSeenOrKnown(owner *thread, prefix []byte) bool {
+	return s.seenWith(prefix) > 0 || owner != nil && !namesWith(&owner.object.Names, prefix).isEmpty()
 }
 
 // namesWith returns the names whose spelling starts with prefix.
@@ -25,60 +28,71 @@ func namesWith(names *schema.Names, prefix []byte) span {
 	return within
 }
 
-// anyFree reports whether some string of text, after key, is neither a key that
-// the owner has used or cannot use, nor without an owner an item so far.
+// anyUnseen reports whether prefix and some string of text make a string that is new: one that
+// was not seen, and is no known key that is closed.
 //
-// The search goes deeper only along strings that are taken, so it is short.
-func (s *state) anyFree(text schema.Text, owner *thread, key []byte) bool {
-	if !s.isOnTakenPath(owner, key) {
+// The search goes deeper only along seen strings and known keys, so it is short.
+func (s *state) anyUnseen(text schema.Text, owner *thread, prefix []byte) bool {
+	if !s.startsSeenOrKnown(owner, prefix) {
+		return true // A text is never empty, and whatever it adds is new.
+	}
+	const bytesPerStep = 4
+	if !s.spend(1 + len(prefix)/bytesPerStep) {
+		return true // This only ends the search: the byte is refused all the same.
+	}
+	if s.outnumbersSeen(text, owner, prefix) {
 		return true
 	}
-	if !s.spend(1 + len(key)/4) {
-		return true // to end the search: the byte is refused all the same
-	}
-	if s.outnumbersTaken(text, owner, key) {
-		return true
-	}
-	taken := s.hasSeen(key)
+	isNew := !s.hasSeen(prefix)
 	if owner != nil {
-		if i, known := owner.object.Find(key); known {
-			taken = !s.anyOpen(owner, span{i, i + 1})
+		if i, known := owner.object.Find(prefix); known {
+			isNew = s.anyOpen(owner, span{i, i + 1})
 		}
 	}
-	return !taken && text.Ends() || s.anyFreeAfter(text, schema.AllChars, owner, key)
+	if isNew && text.Ends() {
+		return true
+	}
+	return s.anyUnseenAfter(text, schema.AllChars, owner, prefix)
 }
 
-// outnumbersTaken reports whether text surely has more strings than are taken after key,
-// which spares walking past them all. It counts those along the widest runs of characters.
-func (s *state) outnumbersTaken(text schema.Text, owner *thread, key []byte) bool {
-	const few, longest = 16, 32
-	taken := int64(s.seenWith(key))
+// outnumbersSeen reports whether text surely has more strings than there are seen and known
+// ones after prefix, which spares walking past them all. It counts only those along the widest
+// range of characters at each position, so false means nothing.
+func (s *state) outnumbersSeen(text schema.Text, owner *thread, prefix []byte) bool {
+	const few = 16     // strings, past which it is quick to walk
+	const longest = 32 // characters to look ahead
+	used := int64(s.seenWith(prefix))
 	if owner != nil {
-		known := namesWith(&owner.object.Names, key)
-		taken += int64(known.hi - known.lo)
+		known := namesWith(&owner.object.Names, prefix)
+		used += int64(known.len())
 	}
-	for length, ways := 0, int64(1); taken > few && length < longest && ways > 0; length++ {
+	ways := int64(1) // to spell the first length characters
+	for length := 0; used > few && length < longest && ways > 0; length++ {
 		width, here := rune(0), text
 		here.Edges(schema.AllChars, func(chars regex.Range, next schema.Text) bool {
 			if chars.Hi-chars.Lo >= width {
-				width, text = chars.Hi-chars.Lo+1, next
+				width = chars.Hi - chars.Lo + 1
+				text = next
 			}
 			return true
 		})
-		if ways *= int64(width); ways > taken {
+		ways *= int64(width)
+		if ways > used {
 			return true
-		} else if text.Ends() {
-			taken -= ways
+		}
+		if text.Ends() {
+			// These are whole strings. Either one is new, or so many fewer are left to outnumber.
+			used -= ways
 		}
 	}
 	return false
 }
 
-// anyFreeAfter is anyFree for the strings that go on with one of chars.
-func (s *state) anyFreeAfter(text schema.Text, chars regex.Range, owner *thread, key []byte) bool {
+// anyUnseenAfter is anyUnseen for the strings that go on with one of chars.
+func (s *state) anyUnseenAfter(text schema.Text, chars regex.Range, owner *thread, prefix []byte) bool {
 	return text.Edges(chars, func(chars regex.Range, next schema.Text) bool {
 		for r := chars.Lo; r <= chars.Hi; r++ {
-			if s.anyFree(next, owner, jsonvalue.AppendChar(key, r)) {
+			if s.anyUnseen(next, owner, jsonvalue.AppendChar(prefix, r)) {
 				return false
 			}
 		}

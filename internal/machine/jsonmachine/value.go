@@ -5,64 +5,73 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/decimal"
 )
 
-// A wish is all that a thread asks of the next value. Threads with the same wish
-// follow one leader, and the value is read once for them all. Without that, the
+// This file reads a scalar with its cursors, and hands the end of any value back to the
+// threads that were waiting for it.
+
+// A valueConstraint is all that a thread asks of the next value. Threads with the same one
+// have one representative, and the value is read once for them all. Without that, the
 // threads of a recursive schema would multiply at each level.
-type wish struct {
+type valueConstraint struct {
 	item   *schema.Conjunction
-	unique bool
+	unique bool // it must differ from the items before it
 }
 
-func (t *thread) wish() wish { return wish{t.item, t.array != nil && t.array.Unique} }
+func (t *thread) valueConstraint() valueConstraint {
+	return valueConstraint{t.item, t.array != nil && t.array.Unique}
+}
 
-// chooseLeaders is for threads that were just made, and so may still be changed.
-func (s *state) chooseLeaders() {
+// chooseRepresentatives is for threads that were just made, and so may still be changed.
+func (s *state) chooseRepresentatives() {
 	threads := s.liveThreads()
 	if len(threads) == 1 {
-		threads[0].leader = 0
+		threads[0].representative = 0
 		return
 	}
-	if s.leaders == nil {
-		s.leaders = map[wish]int32{}
+	if s.representatives == nil {
+		s.representatives = map[valueConstraint]int32{}
 	}
-	clear(s.leaders)
+	clear(s.representatives)
 	for i := range threads {
-		if i > 0 && threads[i].wish() == threads[i-1].wish() {
-			threads[i].leader = threads[i-1].leader
+		if i > 0 && threads[i].valueConstraint() == threads[i-1].valueConstraint() {
+			threads[i].representative = threads[i-1].representative
 			continue
 		}
-		leader, ok := s.leaders[threads[i].wish()]
+		representative, ok := s.representatives[threads[i].valueConstraint()]
 		if !ok {
-			leader = int32(i)
-			s.leaders[threads[i].wish()] = leader
+			representative = int32(i)
+			s.representatives[threads[i].valueConstraint()] = representative
 		}
-		threads[i].leader = leader
+		threads[i].representative = representative
 	}
 }
 
+// beginValue takes the first byte of a value, for threads that have their items.
 func (s *state) beginValue(b byte) bool {
 	if b == '{' || b == '[' {
 		return s.beginContainer(b)
 	}
-	s.start, s.scalar.lo = s.nText-1, s.scalar.hi
+	s.start = s.nText - 1
+	s.scalar.lo = s.scalar.hi
 	switch b {
 	case '"':
-		s.beginString(false)
+		s.beginString(asValue)
 	case 't', 'f', 'n':
-		s.mode = inWord
+		s.mode = inLiteral
 	default:
 		var ok bool
-		if s.part, ok = decimal.Nothing.Step(b); !ok {
+		s.part, ok = decimal.Nothing.Step(b)
+		if !ok {
 			return false
 		}
 		s.mode = inNumber
 	}
 	for i, t := range s.liveThreads() {
-		if int(s.scalar.hi-s.scalar.lo) > s.budget.Alternatives {
-			return s.Refuse(s.crowded())
+		if int(s.scalar.len()) > s.budget.Alternatives {
+			return s.Refuse(s.alternativesError())
 		}
-		if t.leader == int32(i) {
-			s.addCursors(cursor{owner: t.leader, wary: t.wish().unique && s.count > 0}, t.item.Form(), b)
+		if t.representative == int32(i) {
+			mayDuplicate := t.valueConstraint().unique && s.count > 0
+			s.addCursors(cursor{owner: t.representative, mayDuplicate: mayDuplicate}, t.item.Form(), b)
 		}
 	}
 	return s.scalar.lo < s.scalar.hi
@@ -74,24 +83,27 @@ func (s *state) addCursors(c cursor, form *schema.Form, b byte) {
 	case form.Err != nil:
 		s.Refuse(form.Err)
 	case !form.First.Has(b):
+		// No value of the form starts so.
 	case s.mode == inString:
 		s.addStringCursors(c, form.Names, form.Texts)
-	case s.mode == inWord:
-		if !c.wary || !s.hasSeen([]byte(s.word())) {
+	case s.mode == inLiteral:
+		if !c.mayDuplicate || !s.hasSeen([]byte(s.literal())) {
 			push(&s.cursors, &s.scalar.hi, c)
 		}
 	default:
 		for _, c.number = range form.Numbers {
-			if s.startsNumber(&c) {
+			if s.numberFits(&c) {
 				push(&s.cursors, &s.scalar.hi, c)
 			}
 		}
 	}
 }
 
+// scalarText returns the scalar so far, without a string's opening quote.
 func (s *state) scalarText() []byte { return s.text[s.start:s.nText] }
 
-func (s *state) word() string {
+// literal returns all of the literal under way, which its first byte decides.
+func (s *state) literal() string {
 	switch s.text[s.start] {
 	case 't':
 		return "true"
@@ -101,74 +113,110 @@ func (s *state) word() string {
 	return "null"
 }
 
-func (s *state) stepWord(b byte) bool {
-	word, length := s.word(), int(s.nText-s.start)
-	return b == word[length-1] && (length < len(word) || s.endScalar(func(*cursor) bool { return true }))
+func (s *state) stepLiteral(b byte) bool {
+	literal, length := s.literal(), int(s.nText-s.start)
+	if b != literal[length-1] {
+		return false
+	}
+	if length < len(literal) {
+		return true
+	}
+	// The cursors were chosen by the first byte, so all are satisfied.
+	return s.endScalar(func(*cursor) bool { return true })
 }
 
 func (s *state) stepNumber(part decimal.Part) bool {
 	s.part = part
-	return s.advance(s.startsNumber)
+	return s.advance(s.numberFits)
 }
 
-func (s *state) startsNumber(c *cursor) bool {
-	return s.spend(c.number.Effort()) && c.number.Starts(s.scalarText(), s.takenNumbers(c.wary))
+// numberFits reports whether the text so far starts a number that a cursor allows.
+func (s *state) numberFits(c *cursor) bool {
+	if !s.spend(c.number.Effort()) {
+		return false
+	}
+	return c.number.Starts(s.scalarText(), s.numbersToAvoid(c.mayDuplicate))
 }
 
 func (s *state) endNumber() bool {
-	return s.part.IsDigit() && s.endScalar(func(c *cursor) bool { return s.spend(c.number.Effort()) && c.number.Ends(s.scalarText()) })
+	if !s.part.IsDigit() {
+		return false // No number ends with a sign, a point or an e.
+	}
+	return s.endScalar(func(c *cursor) bool {
+		if !s.spend(c.number.Effort()) {
+			return false
+		}
+		return c.number.Ends(s.scalarText())
+	})
 }
 
-// advance keeps the cursors that step allows, as it has changed them.
+// advance keeps the cursors that step allows, as it has changed them, and reports whether
+// any is left. step is given copies, since an earlier snapshot may still need the old ones.
 func (s *state) advance(step func(*cursor) bool) bool {
-	old, same := s.scalar, true
+	old := s.scalar
+	unchanged := true
 	for i := old.lo; i < old.hi; i++ {
 		push(&s.cursors, &s.scalar.hi, s.cursors[i])
 		c, before := &s.cursors[s.scalar.hi-1], &s.cursors[i]
-		ok := step(c)
-		if same = same && ok && c.span == before.span && c.wary == before.wary && c.text.State == before.text.State; !ok {
+		if !step(c) {
 			s.scalar.hi--
+			unchanged = false
+		} else if c.span != before.span || c.mayDuplicate != before.mayDuplicate || c.text.State != before.text.State {
+			unchanged = false
 		}
 	}
-	if s.scalar.lo = old.hi; same {
-		s.scalar = old
+	s.scalar.lo = old.hi
+	if unchanged {
+		s.scalar = old // Drop the copies, so that the arena does not grow with every byte.
 	}
 	return s.scalar.lo < s.scalar.hi
 }
 
-// serve clears the record of which of the live threads' leaders got their value.
-func (s *state) serve(leaders int32) []bool {
-	s.served = append(s.served[:0], make([]bool, leaders)...)
-	return s.served
+// resetSatisfied clears the record of which of so many threads the value that is ending fits.
+// The caller fills it in for the representatives, and endValue reads it.
+func (s *state) resetSatisfied(threads int32) []bool {
+	s.satisfied = append(s.satisfied[:0], make([]bool, threads)...)
+	return s.satisfied
 }
 
+// endScalar ends the value for the owners of the cursors that ends accepts.
 func (s *state) endScalar(ends func(*cursor) bool) bool {
-	served := s.serve(s.live.hi - s.live.lo)
+	satisfied := s.resetSatisfied(s.live.len())
 	for i := s.scalar.lo; i < s.scalar.hi; i++ {
 		c := &s.cursors[i]
-		served[c.owner] = served[c.owner] || ends(c)
+		if !satisfied[c.owner] {
+			satisfied[c.owner] = ends(c)
+		}
 	}
 	if s.mode == inString {
-		return s.endValue(s.start - 1)
+		return s.endValue(s.start - 1) // with the opening quote
 	}
 	return s.endValue(s.start)
 }
 
-// endValue keeps the threads whose leader was served by the value that began at start.
+// endValue keeps the threads whose representative was satisfied by the value that began at start.
 func (s *state) endValue(start int32) bool {
-	if s.repeated = false; s.top().watched && !s.noteItem(s.text[start:s.nText]) {
-		return false
+	s.repeated = false
+	if s.top().validateOnClose {
+		if !s.noteItem(s.text[start:s.nText]) {
+			return false
+		}
 	}
-	s.count, s.run, s.mode = s.count+1, 0, afterValue
+	s.count++
+	s.run = 0
+	s.mode = afterValue
 	if s.frame == 0 {
 		s.mode = done
 	}
-	return s.keepThreads(func(t *thread) bool { return s.served[t.leader] && !(s.repeated && t.wish().unique) })
+	return s.keepThreads(func(t *thread) bool {
+		isDuplicate := s.repeated && t.valueConstraint().unique
+		return s.satisfied[t.representative] && !isDuplicate
+	})
 }
 
-// keepThreads drops the threads that fail a test.
+// keepThreads drops the threads that fail a test, and reports whether any is left.
 func (s *state) keepThreads(keep func(*thread) bool) bool {
-	if s.live.hi-s.live.lo == 1 {
+	if s.live.len() == 1 {
 		return keep(&s.threads[s.live.lo])
 	}
 	lo := s.nThreads
@@ -177,8 +225,8 @@ func (s *state) keepThreads(keep func(*thread) bool) bool {
 			push(&s.threads, &s.nThreads, s.threads[i])
 		}
 	}
-	if s.nThreads-lo == s.live.hi-s.live.lo {
-		s.nThreads = lo
+	if s.nThreads-lo == s.live.len() {
+		s.nThreads = lo // All are kept, so the copies are not needed.
 		return true
 	}
 	return s.adoptThreads(lo)

@@ -1,6 +1,3 @@
-// Package bitmask works on masks, in which token t is bit t%32 of word t/32. The loops
-// that run over a whole vocabulary use AVX2 where the CPU has it, and plain Go
-// elsewhere and for the last few elements.
 package bitmask
 
 import "math"
@@ -19,6 +16,7 @@ func addCommonPlain(mask, a, b []uint32) {
 
 // Apply sets to minus infinity the logits whose bit is not in mask, or beyond it.
 func Apply(mask []uint32, logits []float32) {
+	// The vector loop takes only the words that have all 32 of their logits.
 	words := min(len(mask), len(logits)/32)
 	done := applyVector(mask[:words], logits)
 	applyPlain(mask[done:], logits[32*done:])
@@ -50,7 +48,8 @@ func Has(mask []uint32, token int) bool {
 
 // Set puts a token in a mask, or takes it out.
 func Set(mask []uint32, token int, in bool) {
-	if mask[token/32] &^= 1 << (token % 32); in {
+	mask[token/32] &^= 1 << (token % 32)
+	if in {
 		mask[token/32] |= 1 << (token % 32)
 	}
 }

@@ -2,20 +2,32 @@
 
 package bitmask
 
-// hasAVX2 also asks whether the system saves the wide registers.
+// hasAVX2 also asks whether the system saves the wide registers, without which they are unsafe to use.
 var hasAVX2 = func() bool {
-	const savesState, avx, avx2, sseAndAVXState = 1 << 27, 1 << 28, 1 << 5, 6
-	highest, _, _ := cpuid(0)
-	if _, _, features := cpuid(1); highest < 7 || features&savesState == 0 || features&avx == 0 {
+	// The leaves of CPUID, each with the bits of its answer that matter here.
+	const (
+		highestLeaf     = 0
+		featuresLeaf    = 1
+		savesState, avx = 1 << 27, 1 << 28
+		extendedLeaf    = 7
+		avx2            = 1 << 5
+	)
+	const sseAndAVXState = 1<<1 | 1<<2 // of savedState
+	highest, _, _ := cpuid(highestLeaf)
+	_, _, features := cpuid(featuresLeaf)
+	// Without savesState, the instruction behind savedState would fault.
+	if highest < extendedLeaf || features&savesState == 0 || features&avx == 0 {
 		return false
 	}
-	_, extended, _ := cpuid(7)
+	_, extended, _ := cpuid(extendedLeaf)
 	return extended&avx2 != 0 && savedState()&sseAndAVXState == sseAndAVXState
 }()
 
 // addCommonVector returns how many words it has done.
 func addCommonVector(mask, a, b []uint32) (words int) {
-	if words = len(mask) &^ 15; !hasAVX2 || words == 0 {
+	const wordsPerRound = 16
+	words = len(mask) &^ (wordsPerRound - 1)
+	if !hasAVX2 || words == 0 {
 		return 0
 	}
 	addCommonAVX2(&mask[0], &a[0], &b[0], words)
