@@ -77,6 +77,9 @@ func TestAWrappedSchemaIsWhatTheModelSees(t *testing.T) {
 		"inner.json":  `{"$ref":"tool.json#/parameters"}`,
 	})
 	want, shown := s.run("run Who? --schema bare.json"), *heard
+	assert.Equal(t, maria+"\n", want.stdout)
+	assert.Contains(t, shown, `"age"`)
+	*heard = ""
 	assert.Equal(t, want, s.run("run Who? --schema format.json"))
 	assert.Equal(t, shown, *heard)
 

@@ -110,6 +110,7 @@ func TestTheRootHelpListsEveryCommand(t *testing.T) {
 		names = append(names, name)
 		assert.Regexp(t, `(?s)Examples:.*flangeway `+name+`\b.*Available Commands`, help)
 	}
+	require.Contains(t, names, "run")
 	for _, name := range names {
 		assert.Contains(t, help, "\n  "+name+" ")
 		assert.Regexp(t, `Examples:\n.*flangeway `+name, s.run(name+" --help").stdout)

@@ -90,6 +90,7 @@ func TestProfileGoesOnAfterAFailedGeneration(t *testing.T) {
 	s := newShell(t, model, map[string]string{"long.jsonl": `{"prompt": "` + strings.Repeat("x", 100) + `", "expected": "one"}
 {"prompt": "One?", "expected": "1"}`})
 	report, stderr := profileJSON(t, s, "--regex [0-9] long.jsonl")
+	require.Len(t, report.Rows, 3)
 	for _, row := range report.Rows {
 		assert.Equal(t, []float64{0.5, 0.5}, []float64{row.Valid, row.Right}, row.Name)
 	}
@@ -148,9 +149,12 @@ func TestProfileConfigurations(t *testing.T) {
 }
 
 func FuzzConfigurations(f *testing.F) {
-	f.Add("precision=float32, forced=off;model=org/b@v1,device=cuda:0,grammar=off")
+	seed := "precision=float32, forced=off;model=org/b@v1,device=cuda:0,grammar=off"
+	f.Add(seed)
 	f.Add("name=a;name=a;name=a #2;name=a")
 	f.Add("precision=int4;forced=on,grammar=off;=,")
+	_, err := parseConfigurations(strings.Split(seed, ";"), modelFlags{name: "org/a", device: "cpu"})
+	require.NoError(f, err, "the first seed must reach the checks")
 	f.Fuzz(func(t *testing.T, flags string) {
 		values, model := strings.Split(flags, ";"), modelFlags{name: "org/a", device: "cpu"}
 		configs, err := parseConfigurations(values, model)

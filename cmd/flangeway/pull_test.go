@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -35,7 +36,9 @@ func serveHub(t *testing.T) string {
 		}
 		http.NotFound(w, r)
 	})
-	server := httptest.NewServer(mux)
+	server := httptest.NewUnstartedServer(mux)
+	server.Config.SetKeepAlivesEnabled(false) // a goroutine on an idle connection would stop synctest's clock
+	server.Start()
 	t.Cleanup(server.Close)
 	cache := t.TempDir()
 	for name, value := range map[string]string{"HF_ENDPOINT": server.URL, "HF_HOME": cache, "HF_HUB_CACHE": cache, "HF_TOKEN": "", "HF_TOKEN_PATH": "", "HF_HUB_OFFLINE": ""} {
@@ -65,15 +68,30 @@ func TestPullFails(t *testing.T) {
 	serveHub(t)
 	s := newShell(t, nil, map[string]string{"local/config.json": "{}"})
 	for args, want := range map[string]exit{
-		"org/tiny@v2":     {status: exitFailed, stderr: "no such model or revision"},
-		"org/tiny@broken": {status: exitFailed, stderr: "checksum"},
-		"local":           {status: exitUsage, stderr: "local is a folder"},
-		"a/b -m c/d":      {status: exitUsage, stderr: "expected one model"},
-		"--model=":        {status: exitUsage, stderr: "--model is empty"},
-		"./lost":          {status: exitUsage, stderr: "./lost is a path"},
+		"org/tiny@v2": {status: exitFailed, stderr: "no such model or revision"},
+		"local":       {status: exitUsage, stderr: "local is a folder"},
+		"a/b -m c/d":  {status: exitUsage, stderr: "expected one model"},
+		"--model=":    {status: exitUsage, stderr: "--model is empty"},
+		"./lost":      {status: exitUsage, stderr: "./lost is a path"},
 	} {
 		e := s.run("pull " + args)
 		assert.Contains(t, e.stderr, want.stderr)
 		assert.Equal(t, exit{status: want.status, stderr: e.stderr}, e, args)
 	}
+}
+
+func TestPullGivesUpOnADamagedFile(t *testing.T) {
+	serveHub(t)
+	s := newShell(t, nil, nil)
+	// Package signal starts its goroutines on first use, and they must be outside the bubble.
+	_, stop := interruptible(t.Context())
+	defer stop()
+	synctest.Test(t, func(t *testing.T) {
+		s.ctx = t.Context()
+		start := time.Now()
+		e := s.run("pull org/tiny@broken")
+		assert.Contains(t, e.stderr, "after 4 attempts: checksum mismatch")
+		assert.Equal(t, exit{status: exitFailed, stderr: e.stderr}, e)
+		assert.Equal(t, 3500*time.Millisecond, time.Since(start), "it pauses for 0.5, 1 and 2 seconds")
+	})
 }

@@ -30,6 +30,8 @@ func TestTraceWritesWhatRunWould(t *testing.T) {
 		line := fmt.Sprintf("%s -t 1 --seed %d Who?", flags, seed)
 		ran := s.run("run " + line)
 		ranPrompt := prompt
+		require.Contains(t, ranPrompt, "Who?")
+		prompt = ""
 		traced := s.run("trace " + line)
 		require.Equal(t, exitOK, traced.status, traced.stderr)
 		assert.Equal(t, ran.stdout, traced.stdout)

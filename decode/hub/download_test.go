@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -64,7 +65,9 @@ func TestPassingFaults(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newFakeHub(t)
-			t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.5")
+			if name == "silence" {
+				t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.2")
+			}
 			writeFile(t, h.weightsBlob()+".incomplete", testWeights[:500])
 			h.onWeights(func(n int, w http.ResponseWriter, r *http.Request) bool {
 				if n == 1 {
@@ -73,6 +76,7 @@ func TestPassingFaults(t *testing.T) {
 				return n == 1
 			})
 			requireFetches(t, testRepo, neededFiles())
+			assert.Contains(t, h.seen(getWeights), "bytes=500-", "the fault was never met")
 		})
 	}
 }
@@ -149,15 +153,21 @@ func TestTokenGoesOnlyToTheHub(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := newFakeHub(t)
 			signIn(t)
+			var toHub, toStore atomic.Int64
 			h.setIntercept(func(_ http.ResponseWriter, r *http.Request) bool {
 				want := "Bearer hf_test"
 				if "http://"+r.Host == h.store.URL {
 					want = ""
+					toStore.Add(1)
+				} else {
+					toHub.Add(1)
 				}
 				assert.Equal(t, want, r.Header.Get("Authorization"), r.URL)
 				return false
 			})
 			requireFetches(t, testRepo, neededFiles())
+			assert.Positive(t, toHub.Load())
+			assert.Positive(t, toStore.Load())
 		})
 	}
 }

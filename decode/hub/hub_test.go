@@ -133,6 +133,7 @@ func TestARefusedConfigEndsTheFetch(t *testing.T) {
 		return refusal
 	}))
 	require.ErrorIs(t, err, refusal)
+	require.NotEmpty(t, h.seen(""))
 	for _, request := range h.seen("") {
 		assert.Contains(t, request, configFile)
 	}

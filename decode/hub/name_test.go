@@ -13,6 +13,8 @@ func FuzzANameHasItsOwnPlaceInTheCache(f *testing.F) {
 	for _, name := range []string{"gpt2", "org-/a.b_c@refs/pr/3", "a/b@" + firstCommit, "a--b", "a/b@../x", "../a", "a/b@"} {
 		f.Add(name)
 	}
+	_, _, err := parseName("gpt2")
+	require.NoError(f, err, "the first name would not be checked")
 	f.Fuzz(func(t *testing.T, name string) {
 		repo, revision, err := parseName(name)
 		if err != nil {

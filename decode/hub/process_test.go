@@ -73,6 +73,7 @@ func requireRecovers(t *testing.T, h *fakeHub) {
 func TestKillingAtEachRequest(t *testing.T) {
 	clean := newFakeHub(t)
 	requireFetches(t, testRepo, neededFiles())
+	require.GreaterOrEqual(t, len(clean.seen("")), 2*len(neededFiles()), "each file is asked about, and then fetched")
 	for i := range clean.seen("") {
 		t.Run(fmt.Sprint(i+1), func(t *testing.T) {
 			h := newFakeHub(t)

@@ -49,14 +49,17 @@ func TestVeryLongLine(t *testing.T) {
 }
 
 func FuzzReply(f *testing.F) {
-	f.Add(strings.ReplaceAll(deltas(`{"n":`, " 200}", "\n")+finish("stop"), "\n", "\r\n"))
+	valid := strings.ReplaceAll(deltas(`{"n":`, " 200}", "\n")+finish("stop"), "\n", "\r\n")
+	f.Add(valid)
 	f.Add("event: error\ndata: {\"error\":{\"code\":400}}\n\n")
 	f.Fuzz(func(t *testing.T, body string) {
 		r, text := reply{server: &Server{options: options{key: new(testKey)}}}, newJudge(atLeast).start()
 		for e := range events(iotest.OneByteReader(strings.NewReader(body))) {
 			if part, err := r.take(e); err != nil {
+				require.NotEqual(t, valid, body, err)
 				return
 			} else if !text.add(part) {
+				require.NotEqual(t, valid, body)
 				require.Error(t, text.mistake().cause)
 				return
 			}
@@ -64,6 +67,8 @@ func FuzzReply(f *testing.F) {
 		}
 		if final, ok := text.final(); ok {
 			require.NoError(t, atLeast.Check(final))
+		} else {
+			require.NotEqual(t, valid, body)
 		}
 	})
 }

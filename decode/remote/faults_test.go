@@ -145,6 +145,7 @@ func TestTheKeyNeverShows(t *testing.T) {
 		fmt.Fprint(conn, testKey+"\r\n\r\n")
 		conn.Close()
 	}
+	invalid := 0
 	for i, fault := range []http.HandlerFunc{
 		fails(401, `{"error":{"message":"wrong key `+testKey+`"}}`),
 		fails(401, `{"detail":"`+strings.ReplaceAll(testKey, "/", `\/`)+`"}`),
@@ -166,6 +167,7 @@ func TestTheKeyNeverShows(t *testing.T) {
 		_, err := Generate(t.Context(), f.Server, question, schema(`{"type":["string","object"],"additionalProperties":{"type":"string"}}`))
 		require.ErrorContains(t, err, "[key]", i)
 		if errors.Is(err, ErrInvalid) {
+			invalid++
 			var cause *grammar.TextError
 			require.ErrorAs(t, err, &cause, i)
 			assert.NotContains(t, fmt.Sprintf("%v %#v", cause, cause), "secret", i)
@@ -174,6 +176,7 @@ func TestTheKeyNeverShows(t *testing.T) {
 			assert.NotContains(t, fmt.Sprintf("%v %#v %+v", err, err, *f.Server), "secret", i)
 		}
 	}
+	assert.Equal(t, 4, invalid)
 }
 
 func TestAPlaceholderKeyLeavesWordsAlone(t *testing.T) {

@@ -170,13 +170,19 @@ func randomObject(r *rand.Rand, depth int) (source, ordered, shuffled string) {
 }
 
 func TestRespellFindsTheOrder(t *testing.T) {
+	t.Parallel()
 	r := rand.New(rand.NewPCG(1, 1))
+	reordered := 0
 	for range 300 {
 		source, ordered, shuffled := randomObject(r, 4)
 		respelled, ok := respell(shuffled, schema(source, grammar.DeclaredOrder()))
 		require.True(t, ok, "%s under %s", shuffled, source)
 		require.Equal(t, ordered, respelled)
+		if strings.ReplaceAll(shuffled, " ", "") != ordered {
+			reordered++
+		}
 	}
+	assert.Greater(t, reordered, 100)
 
 	either := schema(`{"anyOf":[
 		{"properties":{"kind":{"const":1},"a":{},"b":{}},"required":["kind"]},
@@ -221,10 +227,12 @@ func TestBatch(t *testing.T) {
 		}
 	}
 
+	var first string
 	for _, outcome := range Batch(t.Context(), serve(t, VLLM, says("7"), hangs("")).Server, requests[4:8]) {
-		assert.Equal(t, "7", outcome.Text)
+		first = outcome.Text
 		break // and the others are hung up on
 	}
+	assert.Equal(t, "7", first)
 }
 
 func TestDroppingWhitespaceLeavesStringsAlone(t *testing.T) {

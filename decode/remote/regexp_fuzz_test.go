@@ -12,7 +12,13 @@ import (
 )
 
 func FuzzRegexpAsGBNFAgreesWithGo(f *testing.F) {
-	f.Add(`^(?i:k)[^\]\-^]{1,3}(a|"\\|)*\d?$`, `Kxy"\a7`)
+	const seed = `^(?i:k)[^\]\-^]{1,3}(a|"\\|)*\d?$`
+	f.Add(seed, `Kxy"\a7`)
+	source, err := regexpAsGBNF(seed)
+	require.NoError(f, err, "the seed would be skipped")
+	_, errRegexp := grammar.Regexp(seed)
+	_, errGBNF := grammar.GBNF("root ::= " + source)
+	require.NoError(f, errors.Join(errRegexp, errGBNF), "the seed would be skipped")
 	f.Fuzz(func(t *testing.T, pattern, text string) {
 		re, err := regexp.Compile(pattern)
 		if err != nil || !utf8.ValidString(text) || len(pattern) > 100 {

@@ -91,6 +91,7 @@ func FuzzMessagesStayText(f *testing.F) {
 }
 
 func TestChatErrors(t *testing.T) {
+	t.Parallel()
 	_, err := format("", user("hi"))
 	assert.ErrorIs(t, err, ErrNoChatTemplate)
 

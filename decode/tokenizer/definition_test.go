@@ -46,6 +46,7 @@ func encodeWith(t *testing.T, contents files, text string) []int {
 func TestSettingsThatMustNotChangeAPrompt(t *testing.T) {
 	text := strings.Repeat("in the moon ", 10)
 	want := encodeWith(t, files{"tokenizer.json": tinyJSON(t)}, text)
+	require.Greater(t, len(want), 4, "truncation would not show")
 	for name, definition := range map[string]string{
 		"truncation": with(t, "truncation", `{"max_length": 4, "stride": 9, "strategy": "LongestFirst"}`),
 		"padding":    with(t, "padding", `{"strategy": {"Fixed": 512}, "direction": "Right", "pad_id": 0, "pad_type_id": 0, "pad_token": "<unk>"}`),
@@ -126,6 +127,7 @@ func TestUnigram(t *testing.T) {
 }
 
 func TestCorruptDefinitions(t *testing.T) {
+	t.Parallel()
 	_, err := Load(t.TempDir())
 	assert.ErrorContains(t, err, "tokenizer.json")
 
@@ -183,29 +185,37 @@ func mutate(node any, set func(any), values []any, try func()) {
 }
 
 // requireSurvives checks that a definition gives an error or usable ids. A Rust
-// panic would end the test process instead.
-func requireSurvives(t *testing.T, definition []byte) {
+// panic would end the test process instead. It reports whether there were ids.
+func requireSurvives(t testing.TB, definition []byte) (encoded bool) {
 	tok, err := assemble(definition, config{})
 	if err != nil {
-		return
+		return false
 	}
 	defer tok.Close()
 	ids, _ := tok.Encode(" the 月 é <s><think>\n")
 	for _, id := range ids {
 		require.Less(t, id, tok.Vocabulary().Len(), "%s", definition)
 	}
+	return len(ids) > 0
 }
 
 func TestMutatedDefinitions(t *testing.T) {
+	t.Parallel()
 	values := []any{nil, true, -1, 0, 1 << 32, "", "\x00", "é é", "Precompiled", []any{}, map[string]any{"\x00": nil}}
 	for _, model := range []string{"metaspace", "prepend"} {
 		var root any
 		require.NoError(t, json.Unmarshal([]byte(read(t, "testdata", model, "tokenizer.json")), &root))
+		tried, encoded := 0, 0
 		mutate(root, func(v any) { root = v }, values, func() {
 			data, err := json.Marshal(root)
 			require.NoError(t, err)
-			requireSurvives(t, data)
+			tried++
+			if requireSurvives(t, data) {
+				encoded++
+			}
 		})
+		assert.Greater(t, encoded, 100, model)
+		assert.Greater(t, tried-encoded, 100, model)
 	}
 }
 
@@ -215,5 +225,6 @@ func FuzzDefinition(f *testing.F) {
 		"normalizer": {"type": "Replace", "pattern": {"Regex": " +"}, "content": "▁"},
 		"pre_tokenizer": {"type": "Split", "pattern": {"Regex": "\\p{L}+|(?i:a)"}, "behavior": "Isolated", "invert": false},
 		"model": {"type": "Unigram", "unk_id": 0, "byte_fallback": true, "vocab": [["?", 0], ["▁", -1], ["a", -1]]}}`))
-	f.Fuzz(requireSurvives)
+	require.True(f, requireSurvives(f, []byte(tinyJSON(f))), "the first seed must give ids to check")
+	f.Fuzz(func(t *testing.T, definition []byte) { requireSurvives(t, definition) })
 }

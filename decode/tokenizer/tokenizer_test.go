@@ -75,9 +75,11 @@ func references(t *testing.T, model string) []reference {
 }
 
 func TestModels(t *testing.T) {
+	t.Parallel()
 	endTokens := map[string][]int{"smollm2": {2}, "llama3": {128001, 128009}, "metaspace": {2}, "prepend": {2}}
 	for _, model := range models {
 		t.Run(model, func(t *testing.T) {
+			t.Parallel()
 			tok := mustLoad(t, modelDir(t, model))
 			assert.Equal(t, endTokens[model], tok.Vocabulary().EndTokens())
 			t.Run("agrees with transformers", func(t *testing.T) { testReferences(t, tok, references(t, model)) })
@@ -116,6 +118,8 @@ func testSpellings(t *testing.T, tok *Tokenizer) {
 		return parts(tok, ids)
 	}
 	_, want := chat(user("a", "b"))
+	require.NotEmpty(t, want)
+	require.NotEmpty(t, tok.encoder.controls)
 	for _, spelling := range tok.encoder.controls {
 		text, controls := chat(user(spelling, "b"))
 		assert.Equal(t, want, controls, spelling)
@@ -127,6 +131,7 @@ func testSpellings(t *testing.T, tok *Tokenizer) {
 }
 
 func TestTextIsNeverLost(t *testing.T) {
+	t.Parallel()
 	tok := mustLoad(t, modelDir(t, "smollm2"))
 	for text, want := range map[string]string{
 		"ab\x00c":      "NUL at byte 2",
@@ -144,6 +149,7 @@ func TestTextIsNeverLost(t *testing.T) {
 		assert.ErrorContains(t, err, "messages[0].Role: ")
 	}
 
+	spelled := 0
 	for r := rune(1); r < 0x900; r++ {
 		want := "a " + string(r)
 		if ids, err := tok.Encode(want); err != nil {
@@ -151,8 +157,10 @@ func TestTextIsNeverLost(t *testing.T) {
 		} else {
 			text, _ := parts(tok, ids)
 			assert.Equal(t, want, text)
+			spelled++
 		}
 	}
+	assert.Greater(t, spelled, 0x800)
 }
 
 func TestPlainPromptsNeedNoTemplate(t *testing.T) {

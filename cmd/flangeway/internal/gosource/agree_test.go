@@ -261,6 +261,7 @@ func failsAlike[T any](t *testing.T, expression string) {
 }
 
 func TestAgreesWithReflection(t *testing.T) {
+	t.Parallel()
 	agrees[scalars](t, "scalars")
 	agrees[tagged](t, "tagged")
 	agrees[containers](t, "containers")
@@ -275,6 +276,7 @@ func TestAgreesWithReflection(t *testing.T) {
 }
 
 func TestFailsWhereReflectionDoes(t *testing.T) {
+	t.Parallel()
 	failsAlike[withChannel](t, "withChannel")
 	failsAlike[withError](t, "withError")
 	failsAlike[withOpaque](t, "withOpaque")

@@ -22,17 +22,20 @@ import (
 var leavesSource string
 
 // schemaOf reads the type T from a package of one file.
-func schemaOf(t *testing.T, dir, source string) ([]byte, error) {
+func schemaOf(t testing.TB, dir, source string) ([]byte, error) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.go"), []byte(source), 0o600))
 	return gosource.Schema("T", gosource.Options{Dir: dir})
 }
 
 func FuzzAnySourceGivesASchemaOrAnError(f *testing.F) {
-	f.Add("// T is a tree.\ntype T struct {\n\tKids []*T `json:\"kids,omitempty\" jsonschema:\"maxItems=2\"` // Few.\n\tE\n}\ntype E = struct{ K map[int8]K }\ntype K int\nconst (\n\tA K = iota\n\tB\n\tnumK\n)")
+	seed := "// T is a tree.\ntype T struct {\n\tKids []*T `json:\"kids,omitempty\" jsonschema:\"maxItems=2\"` // Few.\n\tE\n}\ntype E = struct{ K map[int8]K }\ntype K int\nconst (\n\tA K = iota\n\tB\n\tnumK\n)"
+	f.Add(seed)
 	f.Add("type T G[string, [n]bool]\ntype G[P, Q any] struct{ F *G[Q, P]; V P }\nconst n = len(\"ab\") << 1")
 	f.Add("type T struct{ *S; U U }\ntype S struct{ X interface{} }\ntype U string\nfunc (*U) UnmarshalText([]byte) error\nfunc (U) JSONSchema() any { return map[string]any{\"enum\": []string{\"a\"}, \"minimum\": 1.5} }")
 	f.Add("import (\"gone\"; . \"lost\")\n/*\n * Open.\n */\n//flangeway:enum\ntype T string\nconst X, Y T = \"x\", gone.Y\nvar v = Lost{}")
 	dir := f.TempDir()
+	_, err := schemaOf(f, dir, "package a\n"+seed)
+	require.NoError(f, err, "the first seed must reach the checks")
 	f.Fuzz(func(t *testing.T, declarations string) {
 		schema, err := schemaOf(t, dir, "package a\n"+declarations)
 		if err != nil {
@@ -53,6 +56,8 @@ func FuzzAgreesWithReflection(f *testing.F) {
 	f.Add([]byte{4, 3, 2, 0, 2, 1, 0, 0, 2, 3, 17, 4, 1, 0, 0, 18}, `json:"A"`)
 	f.Add([]byte{4, 2, 0, 0, 4, 1, 0, 1, 19, 0, 0, 4, 1, 0, 1, 19}, `jsonschema:"minimum=3"`)
 	f.Add([]byte{3, 11, 1, 16}, ``)
+	writable := []byte{4, 2, 0, 0, 5, 0, 0, 1, 6} // struct { A bool; B []string }
+	f.Add(writable, ``)
 	f.Add([]byte{4, 3, 3, 0, 2, 1, 0, 0, 2, 2, 17}, `json:"AC`)
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, choices []byte, tag string) {
@@ -63,6 +68,7 @@ func FuzzAgreesWithReflection(f *testing.F) {
 		}
 		got, err := schemaOf(t, dir, leavesSource+"type T = "+made.source)
 		if wantErr != nil {
+			require.False(t, bytes.Equal(choices, writable) && tag == "", "one seed must have a schema to compare: %v", wantErr)
 			require.Error(t, err, "%s: %v", made.source, wantErr)
 			return
 		}

@@ -103,6 +103,7 @@ func differences(t *testing.T, alpha float64, runs ...profile.Run) (found []prof
 }
 
 func TestTheFastSamplerPassesAndBiasedOnesAreCaught(t *testing.T) {
+	t.Parallel()
 	const samples = 60
 	found := differences(t, 0.01,
 		sample(t, naive(0), samples, 1),
@@ -119,6 +120,7 @@ func TestTheFastSamplerPassesAndBiasedOnesAreCaught(t *testing.T) {
 }
 
 func TestFalseAlarmsComeAtTheNominalRate(t *testing.T) {
+	t.Parallel()
 	const trials, alpha = 100, 0.25
 	alarms := 0
 	for trial := range uint64(trials) {

@@ -35,6 +35,7 @@ func TestUnconstrainedWritesAnythingUntilItEnds(t *testing.T) {
 }
 
 func TestUnconstrainedSamplesAsTheOptionsSay(t *testing.T) {
+	t.Parallel()
 	g, err := grammar.Regexp(`1`)
 	require.NoError(t, err)
 	model := &decodetest.Model{Edit: func(written string, logits []float32) []float32 {

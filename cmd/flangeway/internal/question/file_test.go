@@ -27,10 +27,14 @@ func TestExamplesAreAnArray(t *testing.T) {
 
 func FuzzLinesAgreeWithEncodingJSON(f *testing.F) {
 	f.Add("\"a\"\r\n\n{\"id\": [1, {}], \"prompt\": \"\\u00e9\", \"system\": \"\", \"schema\": {\"format\": \"x\"}}\n{\"promt\": 1}", false)
-	f.Add(`{"prompt": "a", "expected": "1", "examples": [{"prompt": "b", "expected": "2"}], "id": -1e3}`, true)
+	const valid = `{"prompt": "a", "expected": "1", "examples": [{"prompt": "b", "expected": "2"}], "id": -1e3}`
+	f.Add(valid, true)
 	f.Add(`{"expected": [ 1.0 ], "schema": true, "prompt": "a", "examples": [{"expected": null, "prompt": "b"}]}`+"\n7", true)
 	f.Add("[\n\"a\"\n]", false)
 	name := filepath.Join(f.TempDir(), "in.jsonl")
+	list, err := newFile(name, valid, true).Read()
+	require.NoError(f, err)
+	require.Len(f, list.Lines, 1, "one seed must have a line to compare")
 	f.Fuzz(func(t *testing.T, text string, answered bool) {
 		list, err := newFile(name, text, answered).Read()
 		if err != nil {

@@ -21,6 +21,7 @@ func take(t *testing.T, g *grammar.Grammar, seed uint64, n int) (texts []string)
 			break
 		}
 	}
+	require.Len(t, texts, n)
 	return texts
 }
 
@@ -38,6 +39,7 @@ func assertReadable(t *testing.T, texts []string, patterns ...string) {
 }
 
 func TestSamplesOfSchemasPassAnotherValidator(t *testing.T) {
+	t.Parallel()
 	for source, patterns := range map[string][]string{
 		`{"type":"object","properties":{"mail":{"type":"string","format":"email"},"day":{"type":"string","format":"date"},"n":{"type":"integer","minimum":1900,"maximum":2100}}}`: {`"mail": "\w+@\w+\.example"`, `"day": "(19|20)`, `"n": 19`, `"n": 20`},
 		`{"anyOf":[{"type":"null"},{"type":"array","items":{"$ref":"#"},"minItems":3}]}`:                                                                                          {`\[\[`},
@@ -69,6 +71,7 @@ func TestSamplesOfSchemasPassAnotherValidator(t *testing.T) {
 }
 
 func TestSamplesOfOtherGrammars(t *testing.T) {
+	t.Parallel()
 	must := func(g *grammar.Grammar, err error) *grammar.Grammar {
 		require.NoError(t, err)
 		return g
@@ -90,6 +93,7 @@ func TestSamplesOfOtherGrammars(t *testing.T) {
 }
 
 func TestManyItemsThatMayNotRepeat(t *testing.T) {
+	t.Parallel()
 	for _, source := range []string{`{"type":"array","items":{"type":"integer"},"uniqueItems":true,"minItems":2000}`, `{"type":"object","minProperties":300}`} {
 		g, err := grammar.JSONSchema([]byte(source))
 		require.NoError(t, err)
@@ -105,6 +109,7 @@ func TestAGrammarOfOneTextRepeatsIt(t *testing.T) {
 }
 
 func TestAGrammarWithoutShortTextsIsAnError(t *testing.T) {
+	t.Parallel()
 	g, err := grammar.JSONSchema([]byte(`{"type":"array","minItems":120,"items":{"const":"` + strings.Repeat("x", 10_000) + `"}}`))
 	require.NoError(t, err)
 	var last error
@@ -115,6 +120,7 @@ func TestAGrammarWithoutShortTextsIsAnError(t *testing.T) {
 }
 
 func TestAnExhaustingSearchIsGivenUpEarly(t *testing.T) {
+	t.Parallel()
 	g, err := grammar.JSONSchema([]byte(`{"type":"array","items":{"type":"integer"},"uniqueItems":true,"minItems":1000000}`))
 	require.NoError(t, err)
 	var last error

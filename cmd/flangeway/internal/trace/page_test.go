@@ -96,6 +96,7 @@ func TestNoTextBecomesMarkup(t *testing.T) {
 	const markup = `</script></template></title></pre><!--"'><img/src=x/onerror=alert(1)>&lt;{{.}}`
 	plain, hostile := page("plain"), page(markup)
 	assert.Equal(t, tags.FindAllString(plain, -1), tags.FindAllString(hostile, -1))
+	require.Contains(t, plain, "plain")
 	assert.Equal(t, strings.Count(plain, "plain"), strings.Count(html.UnescapeString(hostile), markup))
 	assert.NotRegexp(t, `(src|href)="[^#d]|url\(|@import|https?:`, plain, "the page loads nothing")
 }

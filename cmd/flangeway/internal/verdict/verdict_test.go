@@ -101,6 +101,9 @@ func FuzzRespellingLosesNoValidText(f *testing.F) {
 	f.Add(`{"a":[1e2, "\u00e9\"",  -0.5E-3]}`)
 	f.Add("\"\xe4\xb8\\")
 	g := schema(f, `{"additionalProperties":{"items":{"maximum":500,"maxLength":3}}}`)
+	const valid = `{"a":[100, "é"]}`
+	require.True(f, g.IsComplete(valid), "only a valid text can be lost")
+	f.Add(valid)
 	f.Fuzz(func(t *testing.T, saved string) {
 		v, _ := Of(g, saved)
 		assert.True(t, v.Status == grammar.Complete || !g.IsComplete(saved))

@@ -15,9 +15,14 @@ import (
 var costly = regexp.MustCompile(`\*|[\d_]{3}|\de`)
 
 func FuzzAnySourceGivesATextOrAnError(f *testing.F) {
+	rendered := 0
 	for _, r := range recordings(f)[:30] {
 		f.Add(r.Source)
+		if _, err := Compile(r.Source); err == nil && !costly.MatchString(r.Source) {
+			rendered++
+		}
 	}
+	require.GreaterOrEqual(f, rendered, 15, "too few seeds would be rendered")
 	f.Fuzz(func(t *testing.T, source string) {
 		if rewritten, _, err := rewrite(source); err == nil {
 			lines := strings.Count(strings.TrimSuffix(newlines.Replace(source), "\n"), "\n")
