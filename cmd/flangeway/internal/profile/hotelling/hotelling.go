@@ -21,6 +21,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
@@ -82,7 +83,7 @@ func (r Result) ShuffledP(shuffles int, seed uint64) float64 {
 		return 1
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
-	groups := append([]float64(nil), r.design.groups...)
+	groups := slices.Clone(r.design.groups)
 	observed, reached := r.design.explained(groups), 0
 	for range shuffles {
 		for _, b := range r.design.blocks {
