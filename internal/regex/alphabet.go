@@ -9,23 +9,23 @@ import (
 // An alphabet sorts code points into classes that a pattern cannot tell apart,
 // so that a state has one transition for each class.
 type alphabet struct {
-	ascii   [utf8.RuneSelf]int32
-	starts  []rune  // of the runs of code points that have one class
-	classes []int32 // of each run
-	samples []rune  // one member of each class
-	looks   bool    // the pattern looks at the boundaries of words or lines
+	ascii           [utf8.RuneSelf]int32
+	starts          []rune  // of the runs of code points that have one class
+	classes         []int32 // of each run
+	representatives []rune  // one member of each class
+	needsContext    bool    // the pattern looks at the boundaries of words or lines
 }
 
 // newAlphabet gives up once the builder is full.
 func newAlphabet(p *Pattern, b *builder) alphabet {
 	var a alphabet
-	if b.step(p.size) {
+	if b.spend(p.size) {
 		return a
 	}
 	sets := a.gather(p, []charSet{surrogates}, new([utf8.RuneSelf]bool))
 	a.starts = append(make([]rune, 0, 4*len(sets)), 0)
 	for _, set := range sets {
-		if b.step(8 * len(set)) {
+		if b.spend(8 * len(set)) {
 			return a
 		}
 		for _, r := range set {
@@ -41,27 +41,27 @@ func newAlphabet(p *Pattern, b *builder) alphabet {
 	for _, set := range sets {
 		clear(moved)
 		for _, r := range set {
-			for run := a.run(r.Lo); run < len(a.starts) && a.starts[run] <= r.Hi; run++ {
-				if b.step(1) {
+			for interval := a.interval(r.Lo); interval < len(a.starts) && a.starts[interval] <= r.Hi; interval++ {
+				if b.spend(1) {
 					return a
 				}
-				if _, ok := moved[a.classes[run]]; !ok {
-					moved[a.classes[run]] = count
+				if _, ok := moved[a.classes[interval]]; !ok {
+					moved[a.classes[interval]] = count
 					count++
 				}
-				a.classes[run] = moved[a.classes[run]]
+				a.classes[interval] = moved[a.classes[interval]]
 			}
 		}
 	}
 	clear(moved)
-	for run, class := range a.classes {
+	for interval, class := range a.classes {
 		if _, ok := moved[class]; !ok {
-			moved[class] = int32(len(a.samples))
-			a.samples = append(a.samples, a.starts[run])
+			moved[class] = int32(len(a.representatives))
+			a.representatives = append(a.representatives, a.starts[interval])
 		}
-		a.classes[run] = moved[class]
-		for r := a.starts[run]; r < utf8.RuneSelf && r <= a.end(run); r++ {
-			a.ascii[r] = a.classes[run]
+		a.classes[interval] = moved[class]
+		for r := a.starts[interval]; r < utf8.RuneSelf && r <= a.end(interval); r++ {
+			a.ascii[r] = a.classes[interval]
 		}
 	}
 	return a
@@ -78,8 +78,8 @@ func (a *alphabet) gather(p *Pattern, sets []charSet, seen *[utf8.RuneSelf]bool)
 			}
 		case n.kind == isChar:
 			sets = append(sets, n.chars)
-		case isLineStart <= n.kind && n.kind <= isInside && !a.looks:
-			sets, a.looks = append(sets, wordChars, newline), true
+		case isLineStart <= n.kind && n.kind <= isNotBoundary && !a.needsContext:
+			sets, a.needsContext = append(sets, wordChars, newline), true
 		}
 		for _, part := range n.parts {
 			visit(part)
@@ -94,7 +94,7 @@ func (a *alphabet) gather(p *Pattern, sets []charSet, seen *[utf8.RuneSelf]bool)
 	return sets
 }
 
-func (a *alphabet) run(r rune) int {
+func (a *alphabet) interval(r rune) int {
 	i, exact := slices.BinarySearch(a.starts, r)
 	if exact {
 		return i
@@ -103,16 +103,16 @@ func (a *alphabet) run(r rune) int {
 }
 
 // end returns the last code point of a run.
-func (a *alphabet) end(run int) rune {
-	if run+1 == len(a.starts) {
+func (a *alphabet) end(interval int) rune {
+	if interval+1 == len(a.starts) {
 		return unicode.MaxRune
 	}
-	return a.starts[run+1] - 1
+	return a.starts[interval+1] - 1
 }
 
 func (a *alphabet) class(r rune) int32 {
 	if r < utf8.RuneSelf {
 		return a.ascii[r]
 	}
-	return a.classes[a.run(r)]
+	return a.classes[a.interval(r)]
 }

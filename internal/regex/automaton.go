@@ -15,17 +15,17 @@ import (
 type automaton struct {
 	name string
 	alphabet
-	start    *State          // nil if nothing matches
-	budget   *machine.Budget // that pays for it; nil if it is shared
-	built    int             // its size, if it is complete
-	tooLarge atomic.Bool
+	start      *State          // nil if nothing matches
+	budget     *machine.Budget // that pays for it; nil if it is shared
+	sharedSize int             // its size in bytes, once buildAll has succeeded
+	tooLarge   atomic.Bool
 
 	mu sync.Mutex
 	builder
-	states  map[stateKey]*State
-	reaches map[reachKey]bool
-	costly  map[reachKey]bool // the reaches that were paid for, and so are kept
-	charged int64             // the part of size that the budget and the cache know of
+	states      map[stateKey]*State
+	reaches     map[reachKey]bool
+	paidReaches map[reachKey]bool // the reaches that were paid for, and so are kept
+	charged     int64             // the part of size that the budget and the cache know of
 }
 
 type stateKey struct {
@@ -60,10 +60,10 @@ func newAutomaton(p *Pattern, budget *machine.Budget) *automaton {
 	a.builder = builder{chains: map[chain]*expr{}, lists: map[string]*expr{}, factors: map[factorKey]*expr{}, size: 1024}
 	a.lock()
 	defer a.unlock()
-	if a.alphabet = newAlphabet(p, &a.builder); a.full() {
+	if a.alphabet = newAlphabet(p, &a.builder); a.overBudget() {
 		return a
 	}
-	if start := a.state(a.pattern(p), afterNothing); a.isLive(start) && !a.full() {
+	if start := a.state(a.pattern(p), afterNothing); a.isLive(start) && !a.overBudget() {
 		a.start = start
 	}
 	return a
@@ -73,9 +73,9 @@ func newAutomaton(p *Pattern, budget *machine.Budget) *automaton {
 func (a *automaton) lock() {
 	switch a.mu.Lock(); {
 	case a.budget == nil:
-		a.room = math.MaxInt64
+		a.maxSize = math.MaxInt64
 	case !a.tooLarge.Load():
-		a.room = a.charged + int64(a.budget.AutomatonBytes) - a.budget.Automata.Load()
+		a.maxSize = a.charged + int64(a.budget.AutomatonBytes) - a.budget.Automata.Load()
 	}
 }
 
@@ -84,7 +84,7 @@ func (a *automaton) unlock() {
 	a.charged = a.size
 	if a.budget != nil {
 		a.budget.Automata.Add(grown)
-		a.tooLarge.Store(a.full())
+		a.tooLarge.Store(a.overBudget())
 	}
 	a.mu.Unlock()
 	cache.Charge(int(grown)) // cached masks keep their states alive
@@ -111,12 +111,12 @@ func (a *automaton) state(e *expr, before context) *State {
 	key := stateKey{e, before}
 	s := a.states[key]
 	if s == nil {
-		s = &State{a: a, stateKey: key, distance: unknown, next: make([]atomic.Pointer[State], len(a.samples))}
-		if (reading{&a.builder, before, endOfText}).derive(e) == always {
+		s = &State{a: a, stateKey: key, distance: unknown, next: make([]atomic.Pointer[State], len(a.representatives))}
+		if (deriver{&a.builder, before, endOfText}).derive(e) == always {
 			s.distance = 0
 		}
 		a.states[key] = s
-		a.size += 160 + 16*int64(len(a.samples))
+		a.size += 160 + 16*int64(len(a.representatives))
 	}
 	return s
 }
@@ -124,16 +124,16 @@ func (a *automaton) state(e *expr, before context) *State {
 // successors derives s by every class.
 func (a *automaton) successors(s *State) []*State {
 	if s.derived == nil {
-		s.derived = make([]*State, len(a.samples))
-		for class, char := range a.samples {
+		s.derived = make([]*State, len(a.representatives))
+		for class, char := range a.representatives {
 			before := afterOther
-			if a.looks && wordChars.has(char) {
+			if a.needsContext && wordChars.has(char) {
 				before = afterWord
-			} else if a.looks && char == '\n' {
+			} else if a.needsContext && char == '\n' {
 				before = afterNewline
 			}
 			if s.derived[class] = dead; !surrogates.has(char) {
-				s.derived[class] = a.state(reading{&a.builder, s.before, char}.derive(s.expr), before)
+				s.derived[class] = a.state(deriver{&a.builder, s.before, char}.derive(s.expr), before)
 			}
 		}
 	}
@@ -160,7 +160,7 @@ func (s *State) build(class int32) *State {
 	a.lock()
 	defer a.unlock()
 	next := a.successors(s)[class]
-	if !a.isLive(next) || a.full() {
+	if !a.isLive(next) || a.overBudget() {
 		next = dead
 	}
 	s.next[class].Store(next)
@@ -189,9 +189,9 @@ func (s *State) MatchesAll() bool { return s.expr == always }
 func (s *State) Edges(span Range) iter.Seq2[Range, *State] {
 	return func(yield func(Range, *State) bool) {
 		a := s.a
-		for run := a.run(span.Lo); run < len(a.starts) && a.starts[run] <= span.Hi; run++ {
-			chars := Range{max(span.Lo, a.starts[run]), min(span.Hi, a.end(run))}
-			if next := s.follow(a.classes[run]); next != nil && !yield(chars, next) {
+		for i := a.interval(span.Lo); i < len(a.starts) && a.starts[i] <= span.Hi; i++ {
+			chars := Range{max(span.Lo, a.starts[i]), min(span.Hi, a.end(i))}
+			if next := s.follow(a.classes[i]); next != nil && !yield(chars, next) {
 				return
 			}
 		}

@@ -38,12 +38,12 @@ func Class(ranges []Range, negated bool) *Pattern {
 	if chars.covers(allChars) {
 		name = "any character"
 	}
-	return of(oneOf(chars), "C"+name, name, true)
+	return fromTree(oneOf(chars), "C"+name, name, true)
 }
 
 // Literal returns the set of one string.
 func Literal(text string) *Pattern {
-	return of(literal(text), "T"+text, strconv.Quote(text), true)
+	return fromTree(literal(text), "T"+text, strconv.Quote(text), true)
 }
 
 func literal(text string) *node {

@@ -24,14 +24,14 @@ func TextCost(text string) int {
 
 // ParseGo is [syntax.Parse] within a budget. The error is a [*syntax.Error] or a limit.
 func ParseGo(source string, flags syntax.Flags, budget *machine.Budget) (*syntax.Regexp, error) {
-	depth, shapeCost := goShape(source)
+	depth, nestingCost := goNesting(source)
 	switch {
 	case depth > goDepth:
 		return nil, errGoDepth
 	case depth > budget.Depth:
 		return nil, budget.Passed(machine.Depth, "the expression nests too deeply")
 	}
-	if err := budget.Count(int(min(goCost(source, flags)+shapeCost, Unbounded))); err != nil {
+	if err := budget.Count(int(min(goCost(source, flags)+nestingCost, Unbounded))); err != nil {
 		return nil, err
 	}
 	re, err := syntax.Parse(source, flags)
@@ -64,10 +64,10 @@ func isInOrder(counts string) bool {
 	return n < 2 || lo <= hi
 }
 
-// goShape returns how deeply an expression's groups nest, and the work of package syntax
+// goNesting returns how deeply an expression's groups nest, and the work of package syntax
 // that grows faster than the source. That goes through a group's content again at each
 // level, and from each "[:" in a class it searches on for a ":]".
-func goShape(source string) (deepest int, cost int64) {
+func goNesting(source string) (deepest int, cost int64) {
 	const freeLevels, bytesPerElement = 4, 512
 	depth, levels, inClass, nameEnd := 0, int64(0), false, -1
 	for i := 0; i < len(source); i++ {

@@ -24,14 +24,14 @@ const (
 )
 
 // A reading is one character, read in one context.
-type reading struct {
+type deriver struct {
 	*builder
 	before context
 	char   rune
 }
 
-func (r reading) derive(e *expr) *expr {
-	if r.step(1) {
+func (r deriver) derive(e *expr) *expr {
+	if r.spend(1) {
 		return never
 	}
 	var room [8]*expr
@@ -62,7 +62,7 @@ func (r reading) derive(e *expr) *expr {
 	}
 	skipped := always
 	for ; e.op == then && skipped != never; e = e.rest {
-		ways = append(ways, r.and(skipped, r.inside(e.chain)))
+		ways = append(ways, r.and(skipped, r.consume(e.chain)))
 		skipped = r.and(skipped, r.skip(e.node, e.min))
 	}
 	if skipped != never {
@@ -75,10 +75,10 @@ func (r reading) derive(e *expr) *expr {
 type factorKey uint64
 
 // deriveFactor remembers its results: a factor's state recurs in many products.
-func (r reading) deriveFactor(e *expr) *expr {
+func (r deriver) deriveFactor(e *expr) *expr {
 	key := factorKey(e.id)<<32 | factorKey(r.char-endOfText)<<2 | factorKey(r.before)
 	derived := r.factors[key]
-	if r.step(1); derived == nil {
+	if r.spend(1); derived == nil {
 		derived = r.derive(e)
 		r.factors[key] = derived
 		r.size += 32
@@ -87,9 +87,9 @@ func (r reading) deriveFactor(e *expr) *expr {
 }
 
 // inside returns what is left if the chain's node takes the character.
-func (r reading) inside(c chain) *expr {
+func (r deriver) consume(c chain) *expr {
 	n := c.node
-	if r.step(1) || n.kind != isRepeat && !r.mayStart(n) {
+	if r.spend(1) || n.kind != isRepeat && !r.mayStart(n) {
 		return never
 	}
 	switch n.kind {
@@ -98,7 +98,7 @@ func (r reading) inside(c chain) *expr {
 	case isChoice:
 		var ways []*expr
 		for _, part := range n.parts {
-			if way := r.insideNode(part, c.rest); way != never {
+			if way := r.consumeNode(part, c.rest); way != never {
 				ways = append(ways, way)
 			}
 		}
@@ -107,7 +107,7 @@ func (r reading) inside(c chain) *expr {
 		ways, skipped := never, always
 		for i := 0; i < len(n.parts) && skipped != never; i++ {
 			rest := r.thenAll(n.parts[i+1:], c.rest)
-			ways = r.or(ways, r.and(skipped, r.insideNode(n.parts[i], rest)))
+			ways = r.or(ways, r.and(skipped, r.consumeNode(n.parts[i], rest)))
 			skipped = r.and(skipped, r.skip(n.parts[i], n.parts[i].min))
 		}
 		return ways
@@ -120,41 +120,43 @@ func (r reading) inside(c chain) *expr {
 			c.max--
 		}
 		c.min = max(c.min-1, 0)
-		way := r.insideNode(part, r.chain(c))
+		way := r.consumeNode(part, r.chain(c))
 		// Rounds that are still owed may be spent on matching nothing first.
 		if skipped := r.skip(part, part.min); c.min > 0 && skipped != never {
 			c.min = 0
-			way = r.or(way, r.and(skipped, r.insideNode(part, r.chain(c))))
+			way = r.or(way, r.and(skipped, r.consumeNode(part, r.chain(c))))
 		}
 		return way
 	}
 	return never
 }
 
-func (r reading) insideNode(n *node, rest *expr) *expr { return r.inside(chain{n, n.min, n.max, rest}) }
+func (r deriver) consumeNode(n *node, rest *expr) *expr {
+	return r.consume(chain{n, n.min, n.max, rest})
+}
 
 // mayStart is a quick test that spares building the rest of a node in vain.
-func (r reading) mayStart(n *node) bool {
+func (r deriver) mayStart(n *node) bool {
 	switch n.kind {
 	case isChar:
 		return n.chars.has(r.char)
 	case isSequence:
-		return len(n.parts) > 0 && (n.parts[0].shortest == 0 || !r.step(1) && r.mayStart(n.parts[0]))
+		return len(n.parts) > 0 && (n.parts[0].minLength == 0 || !r.spend(1) && r.mayStart(n.parts[0]))
 	case isRepeat:
-		return !r.step(1) && r.mayStart(n.parts[0])
+		return !r.spend(1) && r.mayStart(n.parts[0])
 	}
 	return n.kind == isChoice
 }
 
 // skip returns what is left to check if n matches nothing before the character.
 // A repeat still owes the given number of rounds.
-func (r reading) skip(n *node, owed int32) *expr {
+func (r deriver) skip(n *node, required int32) *expr {
 	switch {
-	case r.step(1):
+	case r.spend(1):
 		return never
-	case n.kind == isRepeat && owed == 0:
+	case n.kind == isRepeat && required == 0:
 		return always
-	case n.shortest > 0:
+	case n.minLength > 0:
 		return never
 	}
 	switch n.kind {
@@ -166,11 +168,11 @@ func (r reading) skip(n *node, owed int32) *expr {
 		return truth(r.before == afterNothing || r.before == afterNewline)
 	case isLineEnd:
 		return truth(r.char == endOfText || r.char == '\n')
-	case isBoundary, isInside:
+	case isBoundary, isNotBoundary:
 		return truth((r.before == afterWord) != wordChars.has(r.char) == (n.kind == isBoundary))
-	case isAhead:
+	case isLookahead:
 		return r.derive(r.then(n.parts[0], always))
-	case isNotAhead:
+	case isNegativeLookahead:
 		return r.not(r.derive(r.then(n.parts[0], always)))
 	}
 	e := truth(n.kind != isChoice)

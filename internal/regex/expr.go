@@ -12,11 +12,11 @@ import (
 // pattern has finitely many of those, so its automaton is finite. Only a product
 // of whole patterns is not multiplied out, since it never gains a member.
 type expr struct {
-	op       exprOp
-	id       int32
-	shortest int32 // no string that meets it is shorter
-	chain          // of a then
-	args     []*expr
+	op        exprOp
+	id        int32
+	minLength int32 // no string that meets it is shorter
+	chain           // of a then
+	args      []*expr
 }
 
 // A chain asks for node to match and for rest to hold after it. A repeat's counts
@@ -39,7 +39,7 @@ const (
 )
 
 var (
-	never  = &expr{id: 0, shortest: Unbounded}
+	never  = &expr{id: 0, minLength: Unbounded}
 	always = &expr{id: 1}
 	atEnd  = &node{kind: isEnd}
 )
@@ -63,7 +63,7 @@ type builder struct {
 	factors map[factorKey]*expr // the derivatives of members of products
 	key     []byte
 	size    int64 // in bytes, roughly, with the steps that were taken
-	room    int64 // the most that size may be
+	maxSize int64 // what the budget leaves for size
 }
 
 func (b *builder) add(e *expr) *expr {
@@ -93,19 +93,19 @@ func (b *builder) thenAll(parts []*node, rest *expr) *expr {
 }
 
 func (b *builder) chain(c chain) *expr {
-	shortest := int64(c.node.shortest)
+	minLength := int64(c.node.minLength)
 	if c.node.kind == isRepeat {
 		if c.max == 0 {
 			return c.rest
 		}
-		shortest = int64(c.min) * int64(c.node.parts[0].shortest)
+		minLength = int64(c.min) * int64(c.node.parts[0].minLength)
 	}
-	if c.rest == never || b.step(2) {
+	if c.rest == never || b.spend(2) {
 		return never
 	}
 	e := b.chains[c]
 	if e == nil {
-		e = b.add(&expr{op: then, chain: c, shortest: clamp(shortest + int64(c.rest.shortest))})
+		e = b.add(&expr{op: then, chain: c, minLength: clamp(minLength + int64(c.rest.minLength))})
 		b.chains[c] = e
 	}
 	return e
@@ -130,7 +130,7 @@ func (b *builder) or(args ...*expr) *expr {
 			flat = members(e, or, flat)
 		}
 	}
-	if b.step(len(flat)) {
+	if b.spend(len(flat)) {
 		return never
 	}
 	return b.list(or, b.joinCounts(flat), never)
@@ -145,7 +145,7 @@ func (b *builder) joinCounts(choices []*expr) []*expr {
 	for _, e := range choices {
 		i := -1
 		if e.op == then && e.node.kind == isRepeat && len(kept) <= mostCompared {
-			b.step(len(kept) / 8)
+			b.spend(len(kept) / 8)
 			i = slices.IndexFunc(kept, func(k *expr) bool {
 				return k.node == e.node && k.rest == e.rest && k.min-1 <= e.max && e.min-1 <= k.max
 			})
@@ -161,7 +161,7 @@ func (b *builder) joinCounts(choices []*expr) []*expr {
 
 func (b *builder) and(x, y *expr) *expr {
 	switch {
-	case x == never || y == never || b.full():
+	case x == never || y == never || b.overBudget():
 		return never
 	case x == always || x == y:
 		return y
@@ -171,7 +171,7 @@ func (b *builder) and(x, y *expr) *expr {
 	var terms []*expr
 	for _, p := range members(x, or, nil) {
 		for _, q := range members(y, or, nil) {
-			if b.step(2 + len(p.args) + len(q.args)) {
+			if b.spend(2 + len(p.args) + len(q.args)) {
 				return never
 			}
 			terms = append(terms, b.list(and, members(q, and, members(p, and, nil)), always))
@@ -192,7 +192,7 @@ func (b *builder) not(e *expr) *expr {
 
 // list joins args, which it reorders, or returns none if there are none.
 func (b *builder) list(op exprOp, args []*expr, none *expr) *expr {
-	b.step(len(args))
+	b.spend(len(args))
 	slices.SortFunc(args, func(x, y *expr) int { return cmp.Compare(x.id, y.id) })
 	switch args = slices.Compact(args); len(args) {
 	case 0:
@@ -212,12 +212,12 @@ func (b *builder) intern(op exprOp, args []*expr) *expr {
 		return e
 	}
 	e := b.add(&expr{op: op, args: append([]*expr(nil), args...)})
-	byLength := func(x, y *expr) int { return cmp.Compare(x.shortest, y.shortest) }
+	byLength := func(x, y *expr) int { return cmp.Compare(x.minLength, y.minLength) }
 	switch op {
 	case and, product:
-		e.shortest = slices.MaxFunc(args, byLength).shortest
+		e.minLength = slices.MaxFunc(args, byLength).minLength
 	case or:
-		e.shortest = slices.MinFunc(args, byLength).shortest
+		e.minLength = slices.MinFunc(args, byLength).minLength
 	}
 	b.lists[string(b.key)] = e
 	return e
@@ -225,30 +225,30 @@ func (b *builder) intern(op exprOp, args []*expr) *expr {
 
 // full reports that the limit is passed. What is built after that is wrong, and
 // must be thrown away.
-func (b *builder) full() bool { return b.size > b.room }
+func (b *builder) overBudget() bool { return b.size > b.maxSize }
 
 // stepBytes is what a step of building counts for, so that one limit bounds time too.
 const stepBytes = 4
 
 // step accounts for work that need not leave anything behind, and reports whether the
 // limit is passed.
-func (b *builder) step(n int) (full bool) {
+func (b *builder) spend(n int) (full bool) {
 	b.size += stepBytes * int64(n)
-	return b.full()
+	return b.overBudget()
 }
 
 func (b *builder) pattern(p *Pattern) *expr {
 	switch p.op {
-	case whole:
+	case tree:
 		return b.then(p.root, b.then(atEnd, always))
-	case except:
+	case complement:
 		return b.not(b.pattern(p.args[0]))
 	}
 	args := make([]*expr, len(p.args))
 	for i, arg := range p.args {
 		args[i] = b.pattern(arg)
 	}
-	if p.op == both {
+	if p.op == intersection {
 		return b.product(args)
 	}
 	return b.or(args...)
@@ -257,7 +257,7 @@ func (b *builder) pattern(p *Pattern) *expr {
 // product joins args, which it changes.
 func (b *builder) product(args []*expr) *expr {
 	for _, e := range args {
-		if e == never || e.op == not && (b.step(len(args)/16) || slices.Contains(args, e.args[0])) {
+		if e == never || e.op == not && (b.spend(len(args)/16) || slices.Contains(args, e.args[0])) {
 			return never
 		}
 	}

@@ -7,11 +7,11 @@ import (
 
 // A node is part of a parsed expression.
 type node struct {
-	kind     kind
-	chars    charSet
-	parts    []*node
-	min, max int32 // of a repeat
-	shortest int32 // no match is shorter
+	kind      kind
+	chars     charSet
+	parts     []*node
+	min, max  int32 // of a repeat
+	minLength int32 // no match is shorter
 }
 
 type kind byte
@@ -25,23 +25,23 @@ const (
 	isEnd
 	isLineStart
 	isLineEnd
-	isBoundary // \b
-	isInside   // \B
-	isAhead    // (?=
-	isNotAhead // (?!
+	isBoundary          // \b
+	isNotBoundary       // \B
+	isLookahead         // (?=
+	isNegativeLookahead // (?!
 )
 
 func oneOf(chars charSet) *node {
 	if chars.isASCIIChar() {
 		return &asciiNodes[chars[0].Lo]
 	}
-	return &node{kind: isChar, chars: chars, shortest: 1}
+	return &node{kind: isChar, chars: chars, minLength: 1}
 }
 
 // asciiNodes let a character of a long literal cost only a pointer.
 var asciiNodes = func() (nodes [utf8.RuneSelf]node) {
 	for r := range rune(len(nodes)) {
-		nodes[r] = node{kind: isChar, chars: charSet{{r, r}}, shortest: 1}
+		nodes[r] = node{kind: isChar, chars: charSet{{r, r}}, minLength: 1}
 	}
 	return nodes
 }()
@@ -52,7 +52,7 @@ func sequence(parts ...*node) *node {
 	}
 	n := &node{kind: isSequence, parts: parts}
 	for _, part := range parts {
-		n.shortest = clamp(int64(n.shortest) + int64(part.shortest))
+		n.minLength = clamp(int64(n.minLength) + int64(part.minLength))
 	}
 	return n
 }
@@ -61,15 +61,15 @@ func choice(parts ...*node) *node {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	n := &node{kind: isChoice, parts: parts, shortest: Unbounded}
+	n := &node{kind: isChoice, parts: parts, minLength: Unbounded}
 	for _, part := range parts {
-		n.shortest = min(n.shortest, part.shortest)
+		n.minLength = min(n.minLength, part.minLength)
 	}
 	return n
 }
 
 func repeat(part *node, lo, hi int32) *node {
-	return &node{kind: isRepeat, parts: []*node{part}, min: lo, max: hi, shortest: clamp(int64(lo) * int64(part.shortest))}
+	return &node{kind: isRepeat, parts: []*node{part}, min: lo, max: hi, minLength: clamp(int64(lo) * int64(part.minLength))}
 }
 
 func clamp(n int64) int32 { return int32(min(n, Unbounded)) }

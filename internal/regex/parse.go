@@ -39,15 +39,15 @@ func Search(source string) (*Pattern, error) { return NewPool(machine.DefaultBud
 // splitLookaheads makes the lookaheads right after a leading ^ patterns of their own,
 // whose product has far smaller states than they would have inside one pattern.
 func splitLookaheads(root *node) *Pattern {
-	startingWith := func(n *node) *Pattern { return of(sequence(n, anyText), "", "", false) }
+	startingWith := func(n *node) *Pattern { return fromTree(sequence(n, anyText), "", "", false) }
 	if root.kind != isSequence || root.parts[0].kind != isStart {
 		return startingWith(root)
 	}
 	var factors []*Pattern
 	rest := root.parts[1:]
-	for ; len(rest) > 0 && (rest[0].kind == isAhead || rest[0].kind == isNotAhead); rest = rest[1:] {
+	for ; len(rest) > 0 && (rest[0].kind == isLookahead || rest[0].kind == isNegativeLookahead); rest = rest[1:] {
 		factor := startingWith(rest[0].parts[0])
-		if rest[0].kind == isNotAhead {
+		if rest[0].kind == isNegativeLookahead {
 			factor = Not(factor)
 		}
 		factors = append(factors, factor)
@@ -179,7 +179,7 @@ func (p *parser) atom(depth int) *node {
 	case p.take(`\b`):
 		return &node{kind: isBoundary}
 	case p.take(`\B`):
-		return &node{kind: isInside}
+		return &node{kind: isNotBoundary}
 	case p.take("("):
 		return p.group(depth)
 	case p.take("["):
@@ -211,9 +211,9 @@ func (p *parser) group(depth int) *node {
 	outer, kind := p.flags, isSequence
 	switch {
 	case p.take("?="):
-		kind = isAhead
+		kind = isLookahead
 	case p.take("?!"):
-		kind = isNotAhead
+		kind = isNegativeLookahead
 	case p.sees("?<=") || p.sees("?<!"):
 		p.refuse("a lookbehind")
 	case p.take("?<") || p.take("?P<"):

@@ -40,23 +40,23 @@ type Pattern struct {
 type patternOp byte
 
 const (
-	whole patternOp = iota // the strings that root matches from end to end
-	both
-	either
-	except
+	tree patternOp = iota // the strings that root matches from end to end
+	intersection
+	union
+	complement
 )
 
 // And returns the strings that are in all patterns: every string, for none.
-func And(patterns ...*Pattern) *Pattern { return combine(both, patterns) }
+func And(patterns ...*Pattern) *Pattern { return combine(intersection, patterns) }
 
 // Or returns the strings that are in any of the patterns.
-func Or(patterns ...*Pattern) *Pattern { return combine(either, patterns) }
+func Or(patterns ...*Pattern) *Pattern { return combine(union, patterns) }
 
 // Not returns the strings that are not in p.
-func Not(p *Pattern) *Pattern { return combine(except, []*Pattern{p}) }
+func Not(p *Pattern) *Pattern { return combine(complement, []*Pattern{p}) }
 
 func combine(op patternOp, args []*Pattern) *Pattern {
-	if len(args) == 1 && op != except {
+	if len(args) == 1 && op != complement {
 		return args[0]
 	}
 	return &Pattern{key: keyOf(strconv.Itoa(int(op)), args), op: op, args: args, size: sizeOf(args)}
@@ -100,7 +100,7 @@ func sizeOf(parts []*Pattern) int {
 }
 
 // of returns the pattern of a tree in which no inner node is shared.
-func of(root *node, key, name string, plain bool) *Pattern {
+func fromTree(root *node, key, name string, plain bool) *Pattern {
 	return &Pattern{key: digest(key), name: abridge(name), root: root, size: root.size(), plain: plain}
 }
 
@@ -110,7 +110,7 @@ func Literals(texts []string) *Pattern {
 	for i, text := range texts {
 		choices[i] = literal(text)
 	}
-	return of(choice(choices...), fmt.Sprintf("L%q", texts), "a listed string", false)
+	return fromTree(choice(choices...), fmt.Sprintf("L%q", texts), "a listed string", false)
 }
 
 // Equal reports whether two patterns were written alike.
@@ -136,9 +136,9 @@ func (p *Pattern) String() string {
 		}
 	}
 	switch p.op {
-	case both:
+	case intersection:
 		return abridge(strings.Join(names, " and "))
-	case either:
+	case union:
 		return abridge(strings.Join(names, " or "))
 	}
 	return "not " + names[0]

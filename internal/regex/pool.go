@@ -20,13 +20,13 @@ const (
 	borrowedBytes = 8 << 20   // the most that one grammar uses of them
 )
 
-// A sighting is what the process knows of a pattern that some grammar has used.
-type sighting struct {
+// A cacheEntry is what the process knows of a pattern that some grammar has used.
+type cacheEntry struct {
 	shared *automaton
 	large  bool // too large to share
 }
 
-var sightings = cache.New[string, sighting]()
+var patternCache = cache.New[string, cacheEntry]()
 
 // A Pool holds the automata of one grammar. It is safe for concurrent use.
 type Pool struct {
@@ -83,29 +83,29 @@ func (pool *Pool) borrow(p *Pattern) *automaton {
 	if pool.budget.AutomatonBytes < 4*borrowedBytes || pool.budget.Borrowed.Load() > borrowedBytes {
 		return nil
 	}
-	known, seen := sightings.Get(p.key)
+	known, seen := patternCache.Get(p.key)
 	switch {
 	case known.shared != nil:
-		pool.budget.Borrowed.Add(int64(known.shared.built))
+		pool.budget.Borrowed.Add(int64(known.shared.sharedSize))
 	case !seen:
-		sightings.Put(p.key, known, len(p.key))
+		patternCache.Put(p.key, known, len(p.key))
 	case !known.large:
 		budget, _ := machine.NewBudget(machine.Limits{AutomatonBytes: sharedBytes})
 		a := newAutomaton(p, budget)
-		if known.large = !a.complete(); !known.large {
+		if known.large = !a.buildAll(); !known.large {
 			known.shared = a
 		}
 		pool.budget.Borrowed.Add(budget.Automata.Load())
-		sightings.Put(p.key, known, len(p.key))
+		patternCache.Put(p.key, known, len(p.key))
 	}
 	return known.shared
 }
 
 func trusted(p *Pattern) *automaton {
-	known, _ := sightings.Get(p.key)
+	known, _ := patternCache.Get(p.key)
 	if known.shared == nil {
 		known.shared = newAutomaton(p, nil)
-		sightings.Put(p.key, known, len(p.key))
+		patternCache.Put(p.key, known, len(p.key))
 	}
 	return known.shared
 }
@@ -131,7 +131,7 @@ func (p *Pattern) Start() (*State, error) {
 
 // complete builds every state that can be asked for, and reports whether they fit. If so
 // the automaton needs no budget any more.
-func (a *automaton) complete() bool {
+func (a *automaton) buildAll() bool {
 	var queue []*State
 	seen := map[*State]bool{dead: true}
 	visit := func(s *State) {
@@ -144,7 +144,7 @@ func (a *automaton) complete() bool {
 	if a.start != nil {
 		visit(a.start)
 	}
-	for i := 0; i < len(queue) && !a.full(); i++ {
+	for i := 0; i < len(queue) && !a.overBudget(); i++ {
 		for _, next := range a.successors(queue[i]) {
 			visit(next)
 		}
@@ -157,6 +157,6 @@ func (a *automaton) complete() bool {
 	if a.unlock(); a.err() != nil {
 		return false
 	}
-	a.budget, a.built = nil, int(a.size)
+	a.budget, a.sharedSize = nil, int(a.size)
 	return true
 }

@@ -27,13 +27,13 @@ func (a *automaton) isLive(s *State) bool {
 			return true
 		}
 		successors := a.successors(p.state)
-		if a.step(8 + len(successors)) {
+		if a.spend(8 + len(successors)) {
 			return false
 		}
 		for _, next := range successors {
 			if length, seen := best[next]; next.distance != unreachable && (!seen || p.length+1 < length) {
 				best[next] = p.length + 1
-				left := max(next.distance, next.expr.shortest)
+				left := max(next.distance, next.expr.minLength)
 				heap.Push(open, &path{next, p, p.length + 1, int64(p.length) + 1 + int64(left)})
 			}
 		}
@@ -88,7 +88,7 @@ func (s *State) Reaches(lo, hi int) bool {
 	key := reachKey{s, lo, hi}
 	if ok, known := a.reaches[key]; known {
 		return ok
-	} else if ok, known := a.costly[key]; known {
+	} else if ok, known := a.paidReaches[key]; known {
 		return ok
 	}
 	// A quick answer is free and may be forgotten. A slow one is paid for, but only once.
@@ -96,7 +96,7 @@ func (s *State) Reaches(lo, hi int) bool {
 	steps := 0
 	ok := a.reach(s, lo, hi, func(n int) bool {
 		steps += n
-		return steps > quick && a.budget != nil && a.step(n)
+		return steps > quick && a.budget != nil && a.spend(n)
 	})
 	if a.reaches == nil || len(a.reaches) == mostRemembered {
 		a.reaches = map[reachKey]bool{}
@@ -105,10 +105,10 @@ func (s *State) Reaches(lo, hi int) bool {
 		a.reaches[key] = ok
 		return ok
 	}
-	if a.costly == nil {
-		a.costly = map[reachKey]bool{}
+	if a.paidReaches == nil {
+		a.paidReaches = map[reachKey]bool{}
 	}
-	a.costly[key] = ok
+	a.paidReaches[key] = ok
 	return ok
 }
 
@@ -129,7 +129,7 @@ func (a *automaton) reach(s *State, lo, hi int, spend func(steps int) bool) bool
 		var following []*State
 		for _, state := range level {
 			successors := a.successors(state)
-			if a.full() || spend(4+len(successors)/2) {
+			if a.overBudget() || spend(4+len(successors)/2) {
 				return false
 			}
 			// A state that loops on itself can make a short match as long as needed.

@@ -26,7 +26,7 @@ var commonWide = normalize(append(append(charSet{{0, utf8.RuneSelf - 1}}, spaces
 func (s *State) Run() *Run {
 	run := s.run.Load()
 	if run == nil {
-		if run = s.writtenRun(); run == nil {
+		if run = s.repeatRun(); run == nil {
 			run = s.searchRun()
 		}
 		s.run.Store(run)
@@ -38,18 +38,18 @@ func (s *State) Run() *Run {
 func (s *State) KnownRun() *Run { return s.run.Load() }
 
 // worth ranks characters by how much of a vocabulary they spell.
-func worth(char rune) int {
+func weightOf(char rune) int {
 	if 'a' <= char && char <= 'z' || char == ' ' {
 		return 20
 	}
 	return 1
 }
 
-// writtenRun looks for an alternative of s that starts with a repeated class, as
+// repeatRun looks for an alternative of s that starts with a repeated class, as
 // [a-z]{1,64} does, and as every pattern does that is not anchored.
-func (s *State) writtenRun() *Run {
+func (s *State) repeatRun() *Run {
 	a := s.a
-	if a.looks {
+	if a.needsContext {
 		return nil
 	}
 	a.lock()
@@ -65,13 +65,13 @@ func (s *State) writtenRun() *Run {
 		for _, r := range chars {
 			for char := r.Lo; char <= r.Hi && char < utf8.RuneSelf; char++ {
 				run.ASCII[char/64] |= 1 << (char % 64)
-				total += worth(char)
+				total += weightOf(char)
 			}
 		}
 		if total *= min(run.Length, 8); total <= most {
 			continue
 		}
-		if rest := a.state(e.rest, afterOther); a.isLive(rest) && !a.full() {
+		if rest := a.state(e.rest, afterOther); a.isLive(rest) && !a.overBudget() {
 			run.Distance = int(clamp(int64(max(e.min-1, 0)) + int64(rest.distance)))
 			best, most = new(run), total
 		}
@@ -83,12 +83,12 @@ func (s *State) writtenRun() *Run {
 func (s *State) searchRun() *Run {
 	const longest = 24 // few tokens are longer
 	a, run := s.a, new(Run)
-	weights := slices.Repeat([]int{1}, len(a.samples)) // 0 for the classes that are not in the run
+	weights := slices.Repeat([]int{1}, len(a.representatives)) // 0 for the classes that are not in the run
 	for char := ' '; char < utf8.RuneSelf; char++ {
-		weights[a.ascii[char]] += worth(char)
+		weights[a.ascii[char]] += weightOf(char)
 	}
 	for at, kept := s, 0; run.Length < longest; {
-		next, weight := at.likeliest(weights)
+		next, weight := at.heaviestSuccessor(weights)
 		if next == nil || weight < kept*3/4 {
 			break
 		}
@@ -110,7 +110,7 @@ func (s *State) searchRun() *Run {
 	}
 	run.Wide = true
 	for _, chars := range commonWide {
-		for i := a.run(chars.Lo); run.Wide && i < len(a.starts) && a.starts[i] <= chars.Hi; i++ {
+		for i := a.interval(chars.Lo); run.Wide && i < len(a.starts) && a.starts[i] <= chars.Hi; i++ {
 			run.Wide = weights[a.classes[i]] > 0
 		}
 	}
@@ -118,7 +118,7 @@ func (s *State) searchRun() *Run {
 }
 
 // likeliest returns the state that the greatest weight of classes leads to.
-func (s *State) likeliest(weights []int) (best *State, most int) {
+func (s *State) heaviestSuccessor(weights []int) (best *State, most int) {
 	totals := map[*State]int{}
 	for class, weight := range weights {
 		if weight == 0 {

@@ -16,7 +16,7 @@ var (
 func FromSyntax(re *syntax.Regexp, name string) *Pattern {
 	p := Pattern{plain: true}
 	root := p.translate(re)
-	return of(root, string(root.appendKey([]byte("G"))), name, p.plain)
+	return fromTree(root, string(root.appendKey([]byte("G"))), name, p.plain)
 }
 
 // appendKey appends bytes that only equal trees share.
@@ -84,7 +84,7 @@ func (p *Pattern) translate(re *syntax.Regexp) *node {
 var assertions = map[syntax.Op]kind{
 	syntax.OpBeginText: isStart, syntax.OpEndText: isEnd,
 	syntax.OpBeginLine: isLineStart, syntax.OpEndLine: isLineEnd,
-	syntax.OpWordBoundary: isBoundary, syntax.OpNoWordBoundary: isInside,
+	syntax.OpWordBoundary: isBoundary, syntax.OpNoWordBoundary: isNotBoundary,
 }
 
 // ForeignGroup names the group that a text starts with, if other dialects have it and

@@ -16,16 +16,18 @@ import (
 // Most patterns treat all characters beyond ASCII alike. As soon as the rest of a
 // character makes no difference, the pattern takes it and the partial has no size. So
 // there are a few sets within a character, and not one for each start of one.
-type partial uint32
+type partialChar uint32
 
-func newPartial(value rune, size, left int) partial { return partial(int(value)<<6 | size<<3 | left) }
+func newPartial(value rune, size, left int) partialChar {
+	return partialChar(int(value)<<6 | size<<3 | left)
+}
 
-func (c partial) value() rune { return rune(c >> 6) }
-func (c partial) size() int   { return int(c >> 3 & 7) }
-func (c partial) left() int   { return int(c & 7) }
+func (c partialChar) value() rune { return rune(c >> 6) }
+func (c partialChar) size() int   { return int(c >> 3 & 7) }
+func (c partialChar) left() int   { return int(c & 7) }
 
 // span returns what c can still turn out to be, and whether any bytes would do for it.
-func (c partial) span() (chars regex.Range, whole bool) {
+func (c partialChar) span() (chars regex.Range, whole bool) {
 	shift := 6 * c.left()
 	all := regex.Range{Lo: c.value() << shift, Hi: (c.value()+1)<<shift - 1}
 	chars = regex.Range{Lo: max(all.Lo, [...]rune{2: 0x80, 3: 0x800, 4: 0x10000}[c.size()]), Hi: min(all.Hi, unicode.MaxRune)}
@@ -33,7 +35,7 @@ func (c partial) span() (chars regex.Range, whole bool) {
 }
 
 // step reads a byte in a pattern's state. It returns a nil state if no match goes on so.
-func (c partial) step(s *regex.State, b byte) (partial, *regex.State) {
+func (c partialChar) step(s *regex.State, b byte) (partialChar, *regex.State) {
 	switch {
 	case c == 0 && b < utf8.RuneSelf:
 		return 0, s.Next(rune(b))
@@ -65,7 +67,7 @@ func (c partial) step(s *regex.State, b byte) (partial, *regex.State) {
 }
 
 // addNext adds the bytes that step would take.
-func (c partial) addNext(s *regex.State, to *machine.ByteSet) {
+func (c partialChar) addNext(s *regex.State, to *machine.ByteSet) {
 	if c == 0 {
 		to.Union(s.First())
 		return

@@ -10,16 +10,16 @@ import "github.com/flangeway/flangeway/internal/machine"
 
 // A closure is the scratch space for that.
 type closure struct {
-	open      []position
-	seen      positions
-	waiting   []thread // at terminals
-	complete  bool
-	exits     [][]exit // of the groups to enter
-	entering  queue
-	work      int // in threads and exits handled
-	ambiguity int // see [set]
-	newExits  int // of the calls that were made
-	pending   int // the most of any call that was made
+	open       []position
+	seen       positionSet
+	waiting    []thread // at terminals
+	complete   bool
+	returns    [][]returnAddr // of the groups to enter
+	entering   queue
+	work       int // in threads and exits handled
+	ambiguity  int // see [set]
+	newReturns int // of the calls that were made
+	pending    int // the most of any call that was made
 }
 
 type position struct {
@@ -28,7 +28,7 @@ type position struct {
 }
 
 func (c *closure) init(p *program) {
-	c.exits = make([][]exit, len(p.groups))
+	c.returns = make([][]returnAddr, len(p.groups))
 	c.seen.first = make([]stamp, len(p.code))
 }
 
@@ -42,14 +42,14 @@ func (t *table) close() (*set, error) {
 	t.seen.reset()
 	t.open, t.waiting, t.complete, t.pending = t.open[:0], t.waiting[:0], false, 0
 	for _, th := range kernel {
-		if th.in == nil {
+		if th.state == nil {
 			t.reach(th.at, th.call)
 			continue
 		}
-		if th.char != 0 || !th.last {
+		if th.char != 0 || !th.exhausted {
 			t.wait(th)
 		}
-		if th.char == 0 && th.in.Matches() {
+		if th.char == 0 && th.state.Matches() {
 			t.reach(t.code[th.at].next, th.call)
 		}
 	}
@@ -64,7 +64,7 @@ func (t *table) close() (*set, error) {
 		if t.work <= budget {
 			t.enterGroup(group)
 		}
-		t.exits[group] = t.exits[group][:0]
+		t.returns[group] = t.returns[group][:0]
 	}
 	switch {
 	case t.work > budget:
@@ -72,11 +72,11 @@ func (t *table) close() (*set, error) {
 	case len(t.waiting) > t.budget.Alternatives || t.pending/pendingPerAlternative > t.budget.Alternatives:
 		return nil, t.budget.Passed(machine.Alternatives, "the text can go on in too many ways")
 	}
-	t.ambiguity += rivalCost * t.seen.rivals
+	t.ambiguity += overlapCost * t.seen.overlaps
 	s := t.internSet(t.waiting, t.complete)
 	for _, th := range s.threads {
-		if th.in != nil && th.in.Err() != nil {
-			return nil, th.in.Err() // the set may lack some of its first bytes
+		if th.state != nil && th.state.Err() != nil {
+			return nil, th.state.Err() // the set may lack some of its first bytes
 		}
 	}
 	t.kernels[key] = s
@@ -85,11 +85,11 @@ func (t *table) close() (*set, error) {
 }
 
 func (t *table) reach(at pc, c *call) {
-	rivals := t.seen.rivals
+	overlaps := t.seen.overlaps
 	if t.seen.add(position{at, c}) {
 		t.open = append(t.open, position{at, c})
 	}
-	t.work += 1 + rivalCost*(t.seen.rivals-rivals)
+	t.work += 1 + overlapCost*(t.seen.overlaps-overlaps)
 }
 
 // run carries out one instruction.
@@ -104,36 +104,36 @@ func (t *table) run(p position) {
 		t.callFrom(in, p.call)
 	case in.op == opReturn:
 		t.work += len(p.call.returns) / scansPerStep
-		for e := range t.exitsOf(in.arg, p.call) {
+		for e := range t.returnsOf(in.arg, p.call) {
 			t.reach(e.at, e.call)
 		}
 	case in.op >= opByte:
 		t.wait(thread{at: p.at, call: p.call})
 	}
-	if t.mayPass(in) {
+	if t.maySkip(in) {
 		t.reach(in.next, p.call)
 	}
 }
 
 // wait keeps a thread at a terminal, unless that is a pattern which can read no more.
 func (t *table) wait(th thread) {
-	if in := t.code[th.at]; in.op == opPattern && th.in == nil {
-		th.in = t.patterns[in.arg].start
+	if in := t.code[th.at]; in.op == opPattern && th.state == nil {
+		th.state = t.patterns[in.arg].start
 	}
-	if t.work++; th.in == nil || th.char != 0 || !th.in.First().IsEmpty() || th.in.Err() != nil {
+	if t.work++; th.state == nil || th.char != 0 || !th.state.First().IsEmpty() || th.state.Err() != nil {
 		t.waiting = append(t.waiting, th)
 	}
 }
 
-// exitsOf yields where the text goes on when a rule of a call ends.
-func (p *program) exitsOf(rule int32, c *call) func(yield func(position) bool) {
+// returnsOf yields where the text goes on when a rule of a call ends.
+func (p *program) returnsOf(rule int32, c *call) func(yield func(position) bool) {
 	return func(yield func(position) bool) {
 		for _, e := range c.returns {
 			if e.rule == rule && !yield(position{e.at, e.call}) {
 				return
 			}
 		}
-		for _, at := range p.rules[rule].loops {
+		for _, at := range p.rules[rule].groupReturns {
 			if !yield(position{at, c}) {
 				return
 			}
@@ -146,25 +146,25 @@ func (p *program) exitsOf(rule int32, c *call) func(yield func(position) bool) {
 func (t *table) callFrom(in instruction, caller *call) {
 	after := t.code[in.next]
 	if after.op != opReturn {
-		t.enter(exit{in.arg, in.next, caller})
+		t.enter(returnAddr{in.arg, in.next, caller})
 		return
 	}
 	t.work += len(caller.returns) / scansPerStep
-	for e := range t.exitsOf(after.arg, caller) {
-		t.enter(exit{in.arg, e.at, e.call})
+	for e := range t.returnsOf(after.arg, caller) {
+		t.enter(returnAddr{in.arg, e.at, e.call})
 	}
 }
 
-func (t *table) enter(e exit) {
+func (t *table) enter(e returnAddr) {
 	group := t.rules[e.rule].group
-	if t.work += 2; len(t.exits[group]) == 0 {
+	if t.work += 2; len(t.returns[group]) == 0 {
 		t.entering.push(group, 0)
 	}
-	t.exits[group] = append(t.exits[group], e)
+	t.returns[group] = append(t.returns[group], e)
 }
 
 func (t *table) enterGroup(group int32) {
-	c := t.internCall(t.exits[group])
+	c := t.internCall(t.returns[group])
 	t.pending = max(t.pending, c.pending)
 	for _, id := range t.groups[group] {
 		for _, at := range t.rules[id].terminals {

@@ -15,9 +15,9 @@ const ruleCost, patternCost = 8, 32
 func (p *program) build(root *rules.Rule) error {
 	p.code = []instruction{{op: opFail}, {op: opAccept}}
 	c := compiler{
-		program: p, room: p.budget.Elements,
-		ruleIDs: map[*rules.Rule]int32{}, patternIDs: map[patternKey]int32{}, guestIDs: map[machine.Machine]int32{},
-		tokenIDs: map[tokenKey]int32{}, folder: folder{sizes: map[*rules.Rule]int{}},
+		program: p, elementsLeft: p.budget.Elements,
+		ruleIDs: map[*rules.Rule]int32{}, patternIDs: map[patternKey]int32{}, submachineIDs: map[machine.Machine]int32{},
+		tokenIDs: map[tokenKey]int32{}, sizer: sizer{sizes: map[*rules.Rule]int{}},
 	}
 	c.ruleID(root)
 	for id := 0; id < len(c.rules) && c.err == nil; id++ {
@@ -38,13 +38,13 @@ func (p *program) build(root *rules.Rule) error {
 // A compiler keeps its first error, and emits nothing after it.
 type compiler struct {
 	*program
-	folder
-	ruleIDs    map[*rules.Rule]int32
-	patternIDs map[patternKey]int32
-	guestIDs   map[machine.Machine]int32
-	tokenIDs   map[tokenKey]int32
-	room       int // for more elements
-	err        error
+	sizer
+	ruleIDs       map[*rules.Rule]int32
+	patternIDs    map[patternKey]int32
+	submachineIDs map[machine.Machine]int32
+	tokenIDs      map[tokenKey]int32
+	elementsLeft  int // for more elements
+	err           error
 }
 
 type patternKey struct {
@@ -61,10 +61,10 @@ func (c *compiler) fail(err error) pc {
 
 // spend reports whether there is room for so many more elements.
 func (c *compiler) spend(elements int) bool {
-	if c.err == nil && elements > c.room {
+	if c.err == nil && elements > c.elementsLeft {
 		c.fail(c.budget.TooLarge())
 	} else if c.err == nil {
-		c.room -= elements
+		c.elementsLeft -= elements
 	}
 	return c.err == nil
 }
@@ -119,12 +119,12 @@ func (c *compiler) emit(e rules.Expr, next pc) pc {
 	case rules.Pattern:
 		return c.emitPattern(e, next)
 	case rules.Submachine:
-		id, ok := c.guestIDs[e.Machine]
+		id, ok := c.submachineIDs[e.Machine]
 		if !ok {
-			id = int32(len(c.guests))
-			c.guestIDs[e.Machine], c.guests = id, append(c.guests, newGuest(e.Machine))
+			id = int32(len(c.submachines))
+			c.submachineIDs[e.Machine], c.submachines = id, append(c.submachines, newSubmachine(e.Machine))
 		}
-		return c.add(opGuest, next, id)
+		return c.add(opSubmachine, next, id)
 	case rules.Token:
 		return c.emitToken(e, next)
 	}
@@ -147,19 +147,19 @@ func (c *compiler) emitRepeat(e rules.Repeat, next pc) pc {
 	if e.Min > 1 || 1 < e.Max && e.Max < rules.Unbounded {
 		part = &rules.Rule{Body: part} // so that nested counts add up and do not multiply
 	}
-	owed := e.Min
+	required := e.Min
 	if e.Max == rules.Unbounded {
 		start = c.add(opSplit, next, failPC)
 		round := c.emit(part, start)
-		if c.code[start].arg = round; owed > 0 {
-			start, owed = round, owed-1
+		if c.code[start].arg = round; required > 0 {
+			start, required = round, required-1
 		}
 	} else {
 		for i := e.Min; i < e.Max && c.err == nil; i++ {
 			start = c.either(c.emit(part, start), next)
 		}
 	}
-	for ; owed > 0 && c.err == nil; owed-- {
+	for ; required > 0 && c.err == nil; required-- {
 		start = c.emit(part, start)
 	}
 	return start

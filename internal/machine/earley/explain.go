@@ -16,8 +16,8 @@ func (s *state) Expected(refused string) (what, pointer string) {
 			choices, seen[choice] = append(choices, choice), true
 		}
 	}
-	for _, v := range s.live() {
-		what, pointer = v.Expected(refused)
+	for _, a := range s.live() {
+		what, pointer = a.Expected(refused)
 		add(what)
 	}
 	// Code is written from the end of a rule, so this is nearly the order of the source.
@@ -35,8 +35,8 @@ func (p *program) describe(th thread) string {
 	switch in := p.code[th.at]; {
 	case in.op == opToken:
 		return p.tokens[in.arg].name
-	case in.op == opGuest:
-		what, _ := p.guests[in.arg].Start().Expected("")
+	case in.op == opSubmachine:
+		what, _ := p.submachines[in.arg].Start().Expected("")
 		return what
 	case in.op == opByte:
 		var text []byte
@@ -46,9 +46,9 @@ func (p *program) describe(th thread) string {
 		return strconv.Quote(string(text))
 	case th.char != 0:
 		return "the rest of the character"
-	case th.in == p.patterns[in.arg].start || p.patterns[in.arg].budget > 0:
+	case th.state == p.patterns[in.arg].start || p.patterns[in.arg].budget > 0:
 		return p.patterns[in.arg].name
 	default:
-		return th.in.Describe() + " for " + p.patterns[in.arg].name
+		return th.state.Describe() + " for " + p.patterns[in.arg].name
 	}
 }

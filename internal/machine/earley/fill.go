@@ -12,7 +12,7 @@ import (
 // Fill implements [vocab.Filler]. The set's tokens are found once and kept. Submachines
 // find their own, and only the tokens that cross into or out of one are tried.
 func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
-	if s.overloaded(s.kept) {
+	if s.holdsTooMuch(s.kept) {
 		tokens.Err = s.machine.budget.TooMuchKept()
 		return
 	}
@@ -22,22 +22,22 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 			tokens.Err = err
 			return
 		}
-		tokens.Add(own.sure)
+		tokens.Add(own.allowed)
 		for _, n := range own.crossings {
 			tokens.List = l.WalkFrom(n, s, tokens.List)
 		}
 	}
 	for i := s.lo; i < s.hi; i++ {
-		s.fillGuest(s.visits[i], l, tokens)
+		s.fillSubmachine(s.activations[i], l, tokens)
 	}
-	for i := range s.set.doors {
-		d := &s.set.doors[i]
-		after, err := s.machine.table.pass(s.set, d)
-		if err := cmp.Or(err, s.machine.crowded(len(s.set.doors))); err != nil {
+	for i := range s.set.entries {
+		e := &s.set.entries[i]
+		after, err := s.machine.table.afterEntry(s.set, e)
+		if err := cmp.Or(err, s.machine.checkActivations(len(s.set.entries))); err != nil {
 			tokens.Err = err
 			return
 		}
-		s.fillGuest(visit{d.guest.Start(), after}, l, tokens)
+		s.fillSubmachine(activation{e.submachine.Start(), after}, l, tokens)
 	}
 	if s.set.namesTokens {
 		for _, th := range s.set.threads {
@@ -49,26 +49,26 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 	}
 }
 
-// fillGuest finds the tokens whose first byte a guest reads.
-func (s *state) fillGuest(v visit, l *vocab.Lexicon, tokens *vocab.Tokens) {
-	if s.isWeary() || tokens.Err != nil {
+// fillSubmachine finds the tokens whose first byte a submachine reads.
+func (s *state) fillSubmachine(a activation, l *vocab.Lexicon, tokens *vocab.Tokens) {
+	if s.isOutOfWork() || tokens.Err != nil {
 		return
 	}
-	if json, ok := v.State.(vocab.Nested); ok {
+	if json, ok := a.State.(vocab.Nested); ok {
 		if nesting, ok := json.Nesting(); ok {
 			json.BeginMask()
 			json.Fill(l, tokens)
 			work, err := json.EndMask()
 			s.spend(work)
 			tokens.Err = cmp.Or(tokens.Err, err)
-			if s.Refuse(v.Limit()); !v.after.isEnd() {
-				tokens.List = s.machine.overruns(l, nesting, v.after).Walk(vocab.Root, s, tokens.List)
+			if s.Refuse(a.Limit()); !a.after.isEnd() {
+				tokens.List = s.machine.overruns(l, nesting, a.after).Walk(vocab.Root, s, tokens.List)
 			}
 			return
 		}
 	}
-	for b := range v.Next().All {
-		if n, ok := l.All.Child(vocab.Root, b); ok && machine.Takes(v.State, []byte{b}) {
+	for b := range a.Next().All {
+		if n, ok := l.All.Child(vocab.Root, b); ok && machine.Takes(a.State, []byte{b}) {
 			tokens.List = l.WalkFrom(vocab.Branch{Node: n, Depth: 1}, s, tokens.List)
 		}
 	}
@@ -89,7 +89,7 @@ func (m *Machine) overruns(l *vocab.Lexicon, nesting vocab.Nesting, after *set) 
 	if !ok {
 		var entries []vocab.Entry
 		for _, o := range l.Overruns(nesting) {
-			if !after.first.Has(o.Next) && !after.opensDoor(o.Next) {
+			if !after.first.Has(o.Next) && !after.startsSubmachine(o.Next) {
 				continue
 			}
 			if piece := l.Pieces[o.Token]; m.mayTake(after, piece[o.End:]) {
@@ -105,7 +105,7 @@ func (m *Machine) overruns(l *vocab.Lexicon, nesting vocab.Nesting, after *set) 
 // mayTake is false only if a set surely refuses a text.
 func (m *Machine) mayTake(s *set, text []byte) bool {
 	for _, b := range text {
-		if s.opensDoor(b) {
+		if s.startsSubmachine(b) {
 			return true
 		}
 		if !s.first.Has(b) {
@@ -118,9 +118,9 @@ func (m *Machine) mayTake(s *set, text []byte) bool {
 	return true
 }
 
-func (s *set) opensDoor(b byte) bool {
-	for i := range s.doors {
-		if s.doors[i].guest.first().Has(b) {
+func (s *set) startsSubmachine(b byte) bool {
+	for i := range s.entries {
+		if s.entries[i].submachine.first().Has(b) {
 			return true
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // the rests of the rules that it stands in.
 type route struct {
 	length int32
-	text   []byte // what a guest has left to read
+	text   []byte // what a submachine has left to read
 	thread thread // or else the first terminal
 	rests  []pc
 }
@@ -20,16 +20,16 @@ type route struct {
 // Finish implements [machine.State].
 func (s *state) Finish(w *machine.Writer) bool {
 	best := s.machine.shortestRoute(s.set)
-	for _, v := range s.live() {
-		text, ok := finishGuest(v.State, w)
+	for _, a := range s.live() {
+		text, ok := finishSubmachine(a.State, w)
 		if !ok || len(text) == 0 {
 			continue
 		}
-		if length := sum(int32(min(len(text), vast)), s.machine.shortestRoute(v.after).length); length < best.length {
+		if length := addLengths(int32(min(len(text), maxLength)), s.machine.shortestRoute(a.after).length); length < best.length {
 			best = route{length: length, text: text}
 		}
 	}
-	if best.length == endless {
+	if best.length == noPath {
 		return false
 	}
 	if best.text != nil {
@@ -40,9 +40,9 @@ func (s *state) Finish(w *machine.Writer) bool {
 	return len(w.Text)+len(w.Named) > written
 }
 
-// finishGuest returns what completes a guest's text, or the start of it if that is
+// finishSubmachine returns what completes a submachine's text, or the start of it if that is
 // more than w has room for.
-func finishGuest(s machine.State, w *machine.Writer) ([]byte, bool) {
+func finishSubmachine(s machine.State, w *machine.Writer) ([]byte, bool) {
 	defer s.Rewind(s.Mark())
 	own := *w
 	own.State, own.Text, own.Named = s, nil, nil
@@ -51,16 +51,16 @@ func finishGuest(s machine.State, w *machine.Writer) ([]byte, bool) {
 	return own.Text, ok || own.IsFull()
 }
 
-// guestLengths returns the length of each guest's shortest text, as far as its share of the
+// submachineLengths returns the length of each submachine's shortest text, as far as its share of the
 // bytes that are worth writing to find out.
-func (p *program) guestLengths() map[*guest]int32 {
+func (p *program) submachineLengths() map[*submachine]int32 {
 	const long, inAll, least = 1 << 16, 1 << 17, 16
-	lengths := make(map[*guest]int32, len(p.guests))
-	for _, g := range p.guests {
-		w := machine.Writer{Room: max(min(inAll/len(p.guests), long), least), Tokens: func(text string) int { return len(text) }}
-		lengths[g] = long
-		if text, ok := finishGuest(g.Start(), &w); ok {
-			lengths[g] = int32(len(text))
+	lengths := make(map[*submachine]int32, len(p.submachines))
+	for _, sub := range p.submachines {
+		w := machine.Writer{Room: max(min(inAll/len(p.submachines), long), least), Tokens: func(text string) int { return len(text) }}
+		lengths[sub] = long
+		if text, ok := finishSubmachine(sub.Start(), &w); ok {
+			lengths[sub] = int32(len(text))
 		}
 	}
 	return lengths
@@ -75,18 +75,18 @@ func (m *Machine) shortestRoute(s *set) route {
 		position       // from here to the end of its rule
 		from     int32 // the leg before, or the thread as its complement
 	}
-	ways, done := m.ways(), map[position]bool{}
+	paths, done := m.paths(), map[position]bool{}
 	var legs []leg
 	var open queue
 	add := func(length int32, l leg) {
-		open.push(sum(length, ways.lengths[l.at]), int32(len(legs)))
+		open.push(addLengths(length, paths.lengths[l.at]), int32(len(legs)))
 		legs = append(legs, l)
 	}
 	for i, th := range s.threads {
-		if th.in == nil {
+		if th.state == nil {
 			add(0, leg{position{th.at, th.call}, ^int32(i)})
 		} else {
-			add(int32(max(min(th.in.Distance(), vast), 1)), leg{position{m.code[th.at].next, th.call}, ^int32(i)})
+			add(int32(max(min(th.state.Distance(), maxLength), 1)), leg{position{m.code[th.at].next, th.call}, ^int32(i)})
 		}
 	}
 	for len(open) > 0 {
@@ -103,12 +103,12 @@ func (m *Machine) shortestRoute(s *set) route {
 		rule := m.ruleAt(legs[i].at)
 		if end := (position{rule, legs[i].call}); !done[end] {
 			done[end] = true
-			for e := range m.exitsOf(rule, end.call) {
+			for e := range m.returnsOf(rule, end.call) {
 				add(length, leg{e, i})
 			}
 		}
 	}
-	return route{length: endless}
+	return route{length: noPath}
 }
 
 // ruleAt returns the rule that an instruction belongs to.
@@ -124,21 +124,21 @@ type finisher struct {
 }
 
 func (f finisher) follow(r route) {
-	if r.thread.in != nil && !f.endPattern(r.thread.char, r.thread.in) {
+	if r.thread.state != nil && !f.endPattern(r.thread.char, r.thread.state) {
 		return
 	}
-	ways, stack := f.ways(), r.rests
+	paths, stack := f.paths(), r.rests
 	slices.Reverse(stack)
 	for ok := true; ok && len(stack) > 0 && !f.w.IsFull(); {
 		top := &stack[len(stack)-1]
 		at, in := *top, f.code[*top]
-		if ways.lengths[at] == 0 {
+		if paths.lengths[at] == 0 {
 			stack = stack[:len(stack)-1]
 			continue
 		}
 		switch *top = in.next; in.op {
 		case opSplit:
-			*top = ways.turns[at]
+			*top = paths.branches[at]
 		case opCall:
 			stack = append(stack, f.rules[in.arg].start)
 		case opByte:
@@ -147,14 +147,14 @@ func (f finisher) follow(r route) {
 			ok = f.endPattern(0, f.patterns[in.arg].start)
 		case opToken:
 			ok = f.w.TryToken(f.tokens[in.arg].sample)
-		case opGuest:
-			text, _ := finishGuest(f.guests[in.arg].Start(), f.w)
+		case opSubmachine:
+			text, _ := finishSubmachine(f.submachines[in.arg].Start(), f.w)
 			ok = f.w.Try(string(text))
 		}
 	}
 }
 
-func (f finisher) endPattern(char partial, s *regex.State) bool {
+func (f finisher) endPattern(char partialChar, s *regex.State) bool {
 	for char != 0 {
 		best, rest, next := byte(0), char, (*regex.State)(nil)
 		for b := byte(0x80); b < 0xC0; b++ {
@@ -167,7 +167,7 @@ func (f finisher) endPattern(char partial, s *regex.State) bool {
 		}
 	}
 	for !s.Matches() {
-		r, next := closer(s)
+		r, next := towardMatch(s)
 		if s = next; s == nil || f.w.IsFull() || !f.w.Try(string(r)) {
 			return false
 		}
@@ -176,7 +176,7 @@ func (f finisher) endPattern(char partial, s *regex.State) bool {
 }
 
 // distance returns the fewest characters after this one that lead to a match.
-func (c partial) distance(s *regex.State) int {
+func (c partialChar) distance(s *regex.State) int {
 	if c.size() == 0 {
 		return s.Distance()
 	}
@@ -193,7 +193,7 @@ var plainFirst = []regex.Range{{Lo: ' ', Hi: ' '}, {Lo: 'a', Hi: 'z'}, {Lo: '0',
 	{Lo: 0xA1, Hi: unicode.MaxRune}, {Lo: 0, Hi: 0xA0}}
 
 // closer returns a character that brings a pattern closer to a match.
-func closer(s *regex.State) (rune, *regex.State) {
+func towardMatch(s *regex.State) (rune, *regex.State) {
 	for _, span := range plainFirst {
 		for chars, next := range s.Edges(span) {
 			if next.Distance() < s.Distance() {

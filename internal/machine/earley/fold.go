@@ -5,7 +5,7 @@ import (
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
-// An expression is regular if it has no recursion, guest or token. A small regular rule
+// An expression is regular if it has no recursion, submachine or token. A small regular rule
 // is inlined, which saves a call. A regular repeat becomes one pattern, whose counts are
 // counters and whose automaton knows the runs of characters that make masks quick. A
 // large one is left alone, since a pattern's states cost more to build than sets do.
@@ -16,11 +16,11 @@ const (
 )
 
 // A folder measures expressions.
-type folder struct{ sizes map[*rules.Rule]int }
+type sizer struct{ sizes map[*rules.Rule]int }
 
 // size counts the nodes of a regular expression, with its rules written out, and
 // returns irregular for a large one or any other. The depth is how many lie above it.
-func (f *folder) size(e rules.Expr, depth int) int {
+func (f *sizer) size(e rules.Expr, depth int) int {
 	if depth > foldedSize {
 		return irregular
 	}

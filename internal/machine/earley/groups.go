@@ -19,7 +19,7 @@ func (p *program) findGroups() {
 		r.calls = slices.DeleteFunc(r.calls, func(at pc) bool {
 			callee := &p.rules[p.code[at].arg]
 			if callee.group == r.group {
-				callee.loops = append(callee.loops, p.code[at].next)
+				callee.groupReturns = append(callee.groupReturns, p.code[at].next)
 			}
 			return callee.group == r.group
 		})
@@ -42,28 +42,28 @@ func (p *program) findStart(r *rule, seen []bool) {
 		case in.op >= opByte:
 			r.terminals = append(r.terminals, at)
 		}
-		if p.mayPass(in) {
+		if p.maySkip(in) {
 			open = append(open, in.next)
 		}
 	}
 }
 
-// mayPass reports whether a thread can go on to the next instruction without reading.
-func (p *program) mayPass(in instruction) bool {
+// maySkip reports whether a thread can go on to the next instruction without reading.
+func (p *program) maySkip(in instruction) bool {
 	return in.op == opSplit || in.op == opCall && p.rules[in.arg].nullable || in.op == opPattern && p.patterns[in.arg].start.Matches()
 }
 
 // findCycles is Tarjan's algorithm, with a stack of its own since rules may chain far.
 func (p *program) findCycles() {
-	const settled = endless
-	type visit struct{ rule, order, call int32 }
+	const settled = noPath
+	type frame struct{ rule, order, call int32 }
 	low := make([]int32, len(p.rules)) // the earliest unsettled rule in reach, counting from 1
-	var path []visit
+	var path []frame
 	var unsettled []int32
 	enter := func(id int32) {
 		unsettled = append(unsettled, id)
 		low[id] = int32(len(unsettled))
-		path = append(path, visit{rule: id, order: low[id]})
+		path = append(path, frame{rule: id, order: low[id]})
 	}
 	for root := range p.rules {
 		if low[root] == 0 {

@@ -10,7 +10,7 @@ func (s *state) BeginMask() { s.masking, s.work, s.Refusal = true, 0, machine.Re
 // EndMask implements [vocab.Filler].
 func (s *state) EndMask() (work int, err error) {
 	defer func() { s.masking = false }()
-	if s.isWeary() {
+	if s.isOutOfWork() {
 		return s.work, s.machine.tooSlow()
 	}
 	return s.work, nil
@@ -22,7 +22,7 @@ func (s *state) spend(work int) {
 	}
 }
 
-func (s *state) isWeary() bool { return s.masking && s.work > s.machine.budget.Work }
+func (s *state) isOutOfWork() bool { return s.masking && s.work > s.machine.budget.Work }
 
 func (p *program) tooSlow() error {
 	return p.budget.Passed(machine.Work, "the grammar reads the next tokens in too many ways")
@@ -35,35 +35,35 @@ func (p *program) tooAmbiguous() error {
 	return p.budget.Passed(machine.Work, "the grammar reads the text in too many ways")
 }
 
-// visitCost is what a guest that reads the text counts for among the alternatives.
-const visitCost = 256
+// activationCost is what a submachine that reads the text counts for among the alternatives.
+const activationCost = 256
 
-// fewGuests always have room.
-const fewGuests = 4
+// fewSubmachines always have room.
+const fewSubmachines = 4
 
-// crowded returns the limit that so many guests at once pass, or nil.
-func (p *program) crowded(guests int) error {
-	if guests > max(p.budget.Alternatives/visitCost, fewGuests) {
-		return p.tooManyGuests()
+// crowded returns the limit that so many submachines at once pass, or nil.
+func (p *program) checkActivations(submachines int) error {
+	if submachines > max(p.budget.Alternatives/activationCost, fewSubmachines) {
+		return p.tooManySubmachines()
 	}
 	return nil
 }
 
-func (p *program) tooManyGuests() error {
+func (p *program) tooManySubmachines() error {
 	return p.budget.Passed(machine.Alternatives, "too many schemas would read the text at once")
 }
 
 // A state that can be rolled back keeps the set after each token, the calls in those, and
-// every guest that has read a part of the text. It adds up their bytes, less a share for each
+// every submachine that has read a part of the text. It adds up their bytes, less a share for each
 // byte of the text. A text mostly comes back to the same sets, so only those count that are
 // newer than all before them.
 const (
-	threadBytes, exitBytes, visitBytes = 24, 16, 32
-	keptPerByte, keptPerAlternative    = 1536, 384
+	threadBytes, returnAddrBytes, activationBytes = 24, 16, 32
+	keptPerByte, keptPerAlternative               = 1536, 384
 )
 
 // keep accounts for a token of some bytes, given the newest set before it.
-func (s *state) keep(newest uint64, bytes int) {
+func (s *state) accountToken(newest uint64, bytes int) {
 	if s.set.id > newest {
 		s.newest = max(s.newest, s.set.id)
 		s.kept += threadBytes * int64(len(s.set.threads))
@@ -71,19 +71,19 @@ func (s *state) keep(newest uint64, bytes int) {
 	s.kept -= keptPerByte * int64(bytes)
 }
 
-// footprint estimates the bytes that a guest holds.
-func (v visit) footprint() int64 {
+// footprint estimates the bytes that a submachine holds.
+func (a activation) footprint() int64 {
 	const least = 4096
-	if sized, ok := v.State.(interface{ Footprint() int64 }); ok {
+	if sized, ok := a.State.(interface{ Footprint() int64 }); ok {
 		return least + sized.Footprint()
 	}
 	return least
 }
 
-// overloaded reports whether the live guests and so many other bytes are more than a state may hold.
-func (s *state) overloaded(bytes int64) bool {
-	for _, v := range s.live() {
-		bytes += v.footprint()
+// overloaded reports whether the live submachines and so many other bytes are more than a state may hold.
+func (s *state) holdsTooMuch(bytes int64) bool {
+	for _, a := range s.live() {
+		bytes += a.footprint()
 	}
-	return bytes > keptPerAlternative*int64(max(s.machine.budget.Alternatives, fewGuests*visitCost))
+	return bytes > keptPerAlternative*int64(max(s.machine.budget.Alternatives, fewSubmachines*activationCost))
 }

@@ -14,7 +14,7 @@
 // its caller's returns, so right recursion goes round in a circle and costs nothing.
 //
 // Repetitions without recursion are folded into the lazy automata of package regex, and
-// a thread runs one of those as a single terminal. Another terminal is a guest: a
+// a thread runs one of those as a single terminal. Another terminal is a submachine: a
 // machine of another kind, such as a JSON Schema's, which runs beside the set.
 package earley
 
@@ -34,7 +34,7 @@ type Machine struct {
 	table table
 	start *set
 	bound atomic.Pointer[Machine] // for the latest vocabulary
-	ways  func() *ways            // with the guests' true lengths, which only finishing needs
+	paths func() *paths           // with the submachines' true lengths, which only finishing needs
 }
 
 // Compile returns the machine of an expression. The error is a [*rules.Error] for a
@@ -50,16 +50,16 @@ func compile(root *rules.Rule, p *program) (*Machine, error) {
 		return nil, err
 	}
 	m := &Machine{program: p, root: root}
-	m.ways = sync.OnceValue(func() *ways {
-		lengths := p.guestLengths()
-		return p.shortestWays(func(g *guest) int32 { return lengths[g] })
+	m.paths = sync.OnceValue(func() *paths {
+		lengths := p.submachineLengths()
+		return p.shortestPaths(func(sub *submachine) int32 { return lengths[sub] })
 	})
 	m.start, err = m.table.init(p)
 	return m, err
 }
 
 // Start implements [machine.Machine].
-func (m *Machine) Start() machine.State { return &state{machine: m, place: place{set: m.start}} }
+func (m *Machine) Start() machine.State { return &state{machine: m, snapshot: snapshot{set: m.start}} }
 
 // Bind implements [machine.Binder].
 func (m *Machine) Bind(v machine.Vocabulary) (machine.Machine, error) {
@@ -82,9 +82,9 @@ func (m *Machine) Root() *rules.Rule { return m.root }
 
 // Submachines returns the machines of other kinds that m runs.
 func (m *Machine) Submachines() []machine.Machine {
-	machines := make([]machine.Machine, len(m.guests))
-	for i, g := range m.guests {
-		machines[i] = g.Machine
+	machines := make([]machine.Machine, len(m.submachines))
+	for i, sub := range m.submachines {
+		machines[i] = sub.Machine
 	}
 	return machines
 }

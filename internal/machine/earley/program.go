@@ -9,12 +9,12 @@ import (
 // A program is a grammar's rules as instructions. A rule is an automaton without
 // jumps: each instruction names the one that follows it.
 type program struct {
-	code     []instruction
-	rules    []rule // the first is the root
-	patterns []pattern
-	guests   []*guest
-	tokens   []*tokenClass
-	groups   [][]int32 // see findGroups
+	code        []instruction
+	rules       []rule // the first is the root
+	patterns    []pattern
+	submachines []*submachine
+	tokens      []*tokenClass
+	groups      [][]int32 // see findGroups
 
 	budget      *machine.Budget
 	automata    *regex.Pool
@@ -35,15 +35,15 @@ type op uint8
 
 // The terminals come last, from opByte on.
 const (
-	opFail    op = iota
-	opAccept     // the text is complete
-	opSplit      // go on both at next and at arg
-	opCall       // rule arg
-	opReturn     // from rule arg
-	opByte       // read the byte arg
-	opPattern    // read a match of pattern arg
-	opGuest      // read a text of guest arg
-	opToken      // read a token of class arg
+	opFail       op = iota
+	opAccept        // the text is complete
+	opSplit         // go on both at next and at arg
+	opCall          // rule arg
+	opReturn        // from rule arg
+	opByte          // read the byte arg
+	opPattern       // read a match of pattern arg
+	opSubmachine    // read a text of submachine arg
+	opToken         // read a token of class arg
 )
 
 // Every program starts with these two instructions.
@@ -61,13 +61,13 @@ type rule struct {
 	terminals []pc
 	calls     []pc // of rules in later groups
 
-	group int32
-	loops []pc // where it returns to in its own group, when called before anything was read
+	group        int32
+	groupReturns []pc // where it returns to in its own group, when called before anything was read
 }
 
 type pattern struct {
-	start  *regex.State
-	name   string
-	budget int32
-	long   bool // it may match more than one character
+	start     *regex.State
+	name      string
+	budget    int32
+	multiChar bool // it may match more than one character
 }

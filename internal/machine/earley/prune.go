@@ -12,18 +12,18 @@ import (
 // prune turns what cannot reach its rule's end into failures, so that every thread can
 // be finished. It also finds the rules that match the empty text.
 func (p *program) prune() error {
-	lengths := p.shortestWays(func(*guest) int32 { return 1 }).lengths
+	lengths := p.shortestPaths(func(*submachine) int32 { return 1 }).lengths
 	for id := range p.rules {
 		r := &p.rules[id]
-		if r.nullable = lengths[r.start] == 0; lengths[r.start] == endless && r.source.Name != "" {
+		if r.nullable = lengths[r.start] == 0; lengths[r.start] == noPath && r.source.Name != "" {
 			return p.blame(r.source, lengths)
 		}
 	}
-	if root := p.rules[0]; lengths[root.start] == endless {
+	if root := p.rules[0]; lengths[root.start] == noPath {
 		return p.blame(root.source, lengths)
 	}
 	for i, length := range lengths {
-		if length == endless {
+		if length == noPath {
 			p.code[i].op = opFail
 		}
 	}
@@ -33,9 +33,9 @@ func (p *program) prune() error {
 // blame names the rule that is the reason why nothing matches another. It goes by the
 // source, because small rules leave no trace in the code.
 func (p *program) blame(rule *rules.Rule, lengths []int32) error {
-	known := barren{map[*rules.Rule]bool{}, p.automata}
+	known := emptiness{map[*rules.Rule]bool{}, p.automata}
 	for _, r := range p.rules {
-		known.rules[r.source] = lengths[r.start] == endless
+		known.rules[r.source] = lengths[r.start] == noPath
 	}
 	var culprit *rules.Rule
 	for seen := map[*rules.Rule]bool{}; rule != nil && !seen[rule]; rule, _ = known.cause(rule.Body) {
@@ -54,14 +54,14 @@ func (p *program) blame(rule *rules.Rule, lengths []int32) error {
 
 // barren tells of each rule that has code whether nothing matches it. The other rules
 // were inlined or folded, and so are small and not recursive.
-type barren struct {
+type emptiness struct {
 	rules    map[*rules.Rule]bool
 	automata *regex.Pool
 }
 
 // cause reports whether nothing matches e, and which of the rules that it uses is a
 // reason for that, if any is.
-func (b barren) cause(e rules.Expr) (rule *rules.Rule, empty bool) {
+func (b emptiness) cause(e rules.Expr) (rule *rules.Rule, empty bool) {
 	switch e := e.(type) {
 	case *rules.Rule:
 		empty, known := b.rules[e]

@@ -10,13 +10,14 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
-// A thread is one way to read the text so far.
+// A thread is one way to read the text so far. It is Earley's item, with a call in the
+// place of the offset at which its rule began.
 type thread struct {
-	at   pc
-	char partial      // in a pattern
-	last bool         // the pattern's budget is spent, and it only ends its character
-	in   *regex.State // the pattern's state, or nil for any other instruction
-	call *call
+	at        pc
+	char      partialChar  // the unfinished character in a pattern
+	exhausted bool         // the pattern's budget of tokens is spent, so it may only finish char
+	state     *regex.State // the pattern's state, or nil for any other instruction
+	call      *call
 }
 
 func compareThreads(a, b thread) int {
@@ -28,11 +29,11 @@ func compareThreads(a, b thread) int {
 
 // detail packs all that tells apart the threads at one instruction and in one call.
 func (t thread) detail() uint64 {
-	if t.in == nil {
+	if t.state == nil {
 		return 0
 	}
-	detail := uint64(t.in.ID())<<32 | uint64(t.char)<<1
-	if t.last {
+	detail := uint64(t.state.ID())<<32 | uint64(t.char)<<1
+	if t.exhausted {
 		detail++
 	}
 	return detail
@@ -42,18 +43,18 @@ func (t thread) detail() uint64 {
 // which the text goes on when one of them ends.
 type call struct {
 	id      uint64
-	returns []exit // sorted
-	pending int    // the exits along the longest way out of it
+	returns []returnAddr // sorted
+	pending int          // the exits along the longest way out of it
 }
 
 // An exit says that when a rule ends, a thread goes on at an instruction of a caller.
-type exit struct {
+type returnAddr struct {
 	rule int32
 	at   pc
 	call *call
 }
 
-func compareExits(a, b exit) int {
+func compareReturnAddrs(a, b returnAddr) int {
 	return cmp.Or(int(a.rule-b.rule), int(a.at-b.at), cmp.Compare(a.call.id, b.call.id))
 }
 
@@ -71,21 +72,21 @@ type set struct {
 	next     []atomic.Pointer[set]
 	cover    atomic.Pointer[vocab.Cover]
 
-	newExits  int // those of the calls that were made for it
-	ambiguity int // the part of the work to make it that came of one instruction being reached in several ways
+	newReturns int // those of the calls that were made for it
+	ambiguity  int // the part of the work to make it that came of one instruction being reached in several ways
 
-	doors       []door
+	entries     []entry
 	namesTokens bool
 	budget      int32 // the least of its patterns' budgets, or 0
 
-	listed bool // the table knows that it has successors
+	tracked bool // the table knows that it has successors
 }
 
-// A door is the threads of a set that wait at one guest.
-type door struct {
-	guest   *guest
-	threads []thread
-	after   atomic.Pointer[set]
+// An entry is the threads of a set that wait at one submachine.
+type entry struct {
+	submachine *submachine
+	threads    []thread
+	after      atomic.Pointer[set]
 }
 
 // nothing is the set without threads.
@@ -107,18 +108,18 @@ func (p *program) newSet(threads []thread, complete bool) *set {
 		case opByte:
 			s.first.Add(byte(in.arg))
 		case opPattern:
-			t.char.addNext(t.in, &s.first)
-			if budget := p.patterns[in.arg].budget; budget > 0 && !t.last {
+			t.char.addNext(t.state, &s.first)
+			if budget := p.patterns[in.arg].budget; budget > 0 && !t.exhausted {
 				s.budget = min(cmp.Or(s.budget, budget), budget)
 			}
 		case opToken:
 			s.namesTokens = true
-		case opGuest:
+		case opSubmachine:
 			if i == 0 || threads[i-1].at != t.at {
-				s.doors = append(s.doors, door{guest: p.guests[in.arg], threads: threads[i:i]})
+				s.entries = append(s.entries, entry{submachine: p.submachines[in.arg], threads: threads[i:i]})
 			}
-			d := &s.doors[len(s.doors)-1]
-			d.threads = d.threads[:len(d.threads)+1]
+			e := &s.entries[len(s.entries)-1]
+			e.threads = e.threads[:len(e.threads)+1]
 		}
 	}
 	count := 0

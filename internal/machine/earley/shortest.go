@@ -5,34 +5,34 @@ import (
 )
 
 // ways has the shortest way from each instruction to the end of its rule.
-type ways struct {
-	lengths []int32 // in characters, roughly
-	turns   []pc    // where that way goes on after a split
+type paths struct {
+	lengths  []int32 // in characters, roughly
+	branches []pc    // where that way goes on after a split
 }
 
 // A length is endless if there is no way, and stops growing at vast.
 const (
-	endless = math.MaxInt32
-	vast    = endless / 2
+	noPath    = math.MaxInt32
+	maxLength = noPath / 2
 )
 
-func sum(a, b int32) int32 {
-	if a == endless || b == endless {
-		return endless
+func addLengths(a, b int32) int32 {
+	if a == noPath || b == noPath {
+		return noPath
 	}
-	return min(a+b, vast)
+	return min(a+b, maxLength)
 }
 
-// shortestWays is Knuth's extension of Dijkstra's algorithm to grammars. It works back
+// shortestPaths is Knuth's extension of Dijkstra's algorithm to grammars. It works back
 // from the returns, and settles an instruction once those that it needs are settled.
-func (p *program) shortestWays(guestLength func(*guest) int32) *ways {
+func (p *program) shortestPaths(submachineLength func(*submachine) int32) *paths {
 	// Instruction i needs at most two others, and so has two links in lists of users.
 	firstUser, links := make([]int32, len(p.code)), make([]int32, 2*len(p.code))
 	use := func(needed pc, link int32) { links[link], firstUser[needed] = firstUser[needed], link }
-	w := &ways{make([]int32, len(p.code)), make([]pc, len(p.code))}
+	w := &paths{make([]int32, len(p.code)), make([]pc, len(p.code))}
 	var open queue
 	for i, in := range p.code {
-		switch w.lengths[i] = endless; in.op {
+		switch w.lengths[i] = noPath; in.op {
 		case opFail:
 			continue
 		case opAccept, opReturn:
@@ -47,21 +47,21 @@ func (p *program) shortestWays(guestLength func(*guest) int32) *ways {
 	}
 	for len(open) > 0 {
 		length, at := open.pop()
-		if w.lengths[at] != endless {
+		if w.lengths[at] != noPath {
 			continue
 		}
 		if in := p.code[at]; in.op == opSplit && w.lengths[in.next] == length {
-			w.turns[at] = in.next
+			w.branches[at] = in.next
 		} else {
-			w.turns[at] = in.arg
+			w.branches[at] = in.arg
 		}
 		w.lengths[at] = length
 		for link := firstUser[at]; link != 0; link = links[link] {
 			user, total := link/2, length
 			if in := p.code[user]; in.op != opSplit {
-				total = sum(p.length(in, w, guestLength), w.lengths[in.next])
+				total = addLengths(p.length(in, w, submachineLength), w.lengths[in.next])
 			}
-			if total != endless {
+			if total != noPath {
 				open.push(total, user)
 			}
 		}
@@ -70,14 +70,14 @@ func (p *program) shortestWays(guestLength func(*guest) int32) *ways {
 }
 
 // length returns that of the shortest text which one instruction reads.
-func (p *program) length(in instruction, w *ways, guestLength func(*guest) int32) int32 {
+func (p *program) length(in instruction, w *paths, submachineLength func(*submachine) int32) int32 {
 	switch in.op {
 	case opCall:
 		return w.lengths[p.rules[in.arg].start]
 	case opPattern:
-		return int32(min(p.patterns[in.arg].start.Distance(), vast))
-	case opGuest:
-		return guestLength(p.guests[in.arg])
+		return int32(min(p.patterns[in.arg].start.Distance(), maxLength))
+	case opSubmachine:
+		return submachineLength(p.submachines[in.arg])
 	}
 	return 1
 }

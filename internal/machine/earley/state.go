@@ -6,36 +6,36 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// A place is all that a state needs to go back, apart from its guests' own marks.
-type place struct {
-	set    *set
-	lo, hi int32 // the visits under way, which are the last in their arena
-	spent  int32 // the tokens in a row that began where a pattern has a budget
-	debt   int   // the ambiguity of the sets so far, less what each byte is allowed
+// A place is all that a state needs to go back, apart from its submachines' own marks.
+type snapshot struct {
+	set         *set
+	lo, hi      int32 // the activations under way, which are the last in their arena
+	tokensSpent int32 // the tokens in a row that a pattern with a budget has read
+	carriedWork int   // the ambiguity of the sets so far, less what each byte is allowed
 
 	kept   int64  // the bytes held for going back, beyond the text's share
 	newest uint64 // the id of the newest set so far
 }
 
 type state struct {
-	place
+	snapshot
 	machine.Refusal
-	machine    *Machine
-	marks      []place
-	visits     []visit
-	guestMarks []int // for each mark, one for each of its visits
-	masking    bool  // see [state.BeginMask]
-	work       int   // of the mask under way
+	machine         *Machine
+	marks           []snapshot
+	activations     []activation
+	submachineMarks []int // for each mark, one for each of its activations
+	masking         bool  // see [state.BeginMask]
+	work            int   // of the mask under way
 }
 
 // ambiguityPerByte is what a text may take for ever. What it takes beyond that adds up,
 // or else a grammar whose work grows with the text would be slow long before any one
 // byte passed the limit.
-const ambiguityPerByte = 1024 * rivalCost
+const ambiguityPerByte = 1024 * overlapCost
 
 func (s *state) Step(b byte) bool {
 	next, work := nothing, 1
-	if s.isWeary() {
+	if s.isOutOfWork() {
 		return false
 	}
 	if s.set.first.Has(b) {
@@ -45,12 +45,12 @@ func (s *state) Step(b byte) bool {
 		}
 	}
 	s.spend(work)
-	debt := max(s.debt+next.ambiguity-ambiguityPerByte, 0)
+	carriedWork := max(s.carriedWork+next.ambiguity-ambiguityPerByte, 0)
 	switch {
-	case debt > s.machine.budget.Work:
+	case carriedWork > s.machine.budget.Work:
 		return s.Refuse(s.machine.tooAmbiguous())
-	case s.lo < s.hi || len(s.set.doors) > 0:
-		if !s.stepGuests(b, next) {
+	case s.lo < s.hi || len(s.set.entries) > 0:
+		if !s.stepSubmachines(b, next) {
 			return false
 		}
 	case next == nothing:
@@ -58,19 +58,19 @@ func (s *state) Step(b byte) bool {
 	default:
 		s.set = next
 	}
-	if s.debt = debt; s.set.id > s.newest {
-		s.newest, s.kept = s.set.id, s.kept+exitBytes*int64(s.set.newExits)
+	if s.carriedWork = carriedWork; s.set.id > s.newest {
+		s.newest, s.kept = s.set.id, s.kept+returnAddrBytes*int64(s.set.newReturns)
 	}
 	return true
 }
 
 func (s *state) Next() machine.ByteSet {
 	next := s.set.first
-	for i := range s.set.doors {
-		next.Union(s.set.doors[i].guest.first())
+	for i := range s.set.entries {
+		next.Union(s.set.entries[i].submachine.first())
 	}
-	for _, v := range s.live() {
-		own := v.Next()
+	for _, a := range s.live() {
+		own := a.Next()
 		next.Union(&own)
 	}
 	return next
@@ -80,36 +80,36 @@ func (s *state) Complete() bool { return s.set.complete }
 func (s *state) Done() bool     { return s.set.complete && s.set.isEnd() && s.lo == s.hi }
 
 func (s *state) Mark() int {
-	s.marks = append(s.marks, s.place)
-	for _, v := range s.live() {
-		s.guestMarks = append(s.guestMarks, v.Mark())
+	s.marks = append(s.marks, s.snapshot)
+	for _, a := range s.live() {
+		s.submachineMarks = append(s.submachineMarks, a.Mark())
 	}
 	return len(s.marks) - 1
 }
 
 func (s *state) Rewind(mark int) {
-	count := len(s.guestMarks)
+	count := len(s.submachineMarks)
 	for _, p := range s.marks[mark:] {
 		count -= int(p.hi - p.lo)
 	}
-	s.place, s.marks = s.marks[mark], s.marks[:mark]
-	for i, v := range s.live() {
-		v.Rewind(s.guestMarks[count+i])
+	s.snapshot, s.marks = s.marks[mark], s.marks[:mark]
+	for i, a := range s.live() {
+		a.Rewind(s.submachineMarks[count+i])
 	}
-	s.guestMarks = s.guestMarks[:count]
+	s.submachineMarks = s.submachineMarks[:count]
 }
 
 func (s *state) Clone() machine.State {
 	c := &state{
-		place: s.place, machine: s.machine,
-		marks: slices.Clone(s.marks), visits: slices.Clone(s.visits[:s.hi]), guestMarks: slices.Clone(s.guestMarks),
+		snapshot: s.snapshot, machine: s.machine,
+		marks: slices.Clone(s.marks), activations: slices.Clone(s.activations[:s.hi]), submachineMarks: slices.Clone(s.submachineMarks),
 	}
 	clones := map[machine.State]machine.State{}
-	for i, v := range c.visits {
-		if clones[v.State] == nil {
-			clones[v.State] = v.Clone()
+	for i, a := range c.activations {
+		if clones[a.State] == nil {
+			clones[a.State] = a.Clone()
 		}
-		c.visits[i].State = clones[v.State]
+		c.activations[i].State = clones[a.State]
 	}
 	return c
 }

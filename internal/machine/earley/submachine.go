@@ -8,14 +8,14 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// A guest is a machine of another kind that serves as a terminal.
-type guest struct {
+// A submachine is a machine of another kind that serves as a terminal.
+type submachine struct {
 	machine.Machine
 	first func() *machine.ByteSet // the bytes that its texts start with
 }
 
-func newGuest(m machine.Machine) *guest {
-	return &guest{m, sync.OnceValue(func() *machine.ByteSet {
+func newSubmachine(m machine.Machine) *submachine {
+	return &submachine{m, sync.OnceValue(func() *machine.ByteSet {
 		first, s := new(machine.ByteSet), m.Start()
 		for b := range s.Next().All {
 			if machine.Takes(s, []byte{b}) || s.Limit() != nil {
@@ -26,73 +26,73 @@ func newGuest(m machine.Machine) *guest {
 	})}
 }
 
-// A visit is a guest that is reading the text. Whenever it has read a complete one,
+// An activation is a submachine that is reading the text. Whenever it has read a complete one,
 // the threads after it join the set.
-type visit struct {
+type activation struct {
 	machine.State
 	after *set
 }
 
-func (s *state) live() []visit { return s.visits[s.lo:s.hi] }
+func (s *state) live() []activation { return s.activations[s.lo:s.hi] }
 
-// stepGuests is the rest of Step where guests take part. It is given the set that
-// the threads lead to. All that can fail comes before any guest under way moves.
-func (s *state) stepGuests(b byte, next *set) bool {
-	if len(s.live()) > fewGuests && s.overloaded(0) {
-		return s.Refuse(s.machine.tooManyGuests())
+// stepSubmachines is the rest of Step where submachines take part. It is given the set that
+// the threads lead to. All that can fail comes before any submachine under way moves.
+func (s *state) stepSubmachines(b byte, next *set) bool {
+	if len(s.live()) > fewSubmachines && s.holdsTooMuch(0) {
+		return s.Refuse(s.machine.tooManySubmachines())
 	}
-	t, visits := &s.machine.table, s.visits[:s.hi]
-	var ended int64 // the bytes of the guests that end here
-	for i := range s.set.doors {
-		d := &s.set.doors[i]
-		if !d.guest.first().Has(b) {
+	t, activations := &s.machine.table, s.activations[:s.hi]
+	var ended int64 // the bytes of the submachines that end here
+	for i := range s.set.entries {
+		e := &s.set.entries[i]
+		if !e.submachine.first().Has(b) {
 			continue
 		}
 		const startCost = 32
 		s.spend(startCost)
-		guest := d.guest.Start()
-		if !guest.Step(b) {
-			s.Refuse(guest.Limit())
+		submachine := e.submachine.Start()
+		if !submachine.Step(b) {
+			s.Refuse(submachine.Limit())
 			continue
 		}
-		after, err := t.pass(s.set, d)
-		if err := cmp.Or(err, s.machine.crowded(len(visits)+1-int(s.lo))); err != nil {
+		after, err := t.afterEntry(s.set, e)
+		if err := cmp.Or(err, s.machine.checkActivations(len(activations)+1-int(s.lo))); err != nil {
 			return s.Refuse(err)
 		}
-		visits = append(visits, visit{guest, after})
+		activations = append(activations, activation{submachine, after})
 	}
 	s.spend(4 * len(s.live()))
-	for _, v := range s.live() {
-		if v.Step(b) {
-			visits = append(visits, v)
+	for _, a := range s.live() {
+		if a.Step(b) {
+			activations = append(activations, a)
 		} else {
-			s.Refuse(v.Limit())
-			ended += v.footprint()
+			s.Refuse(a.Limit())
+			ended += a.footprint()
 		}
 	}
-	if next == nothing && len(visits) == int(s.hi) {
+	if next == nothing && len(activations) == int(s.hi) {
 		return false
 	}
-	going := slices.DeleteFunc(visits[s.hi:], func(v visit) bool {
-		if !v.Complete() {
+	going := slices.DeleteFunc(activations[s.hi:], func(a activation) bool {
+		if !a.Complete() {
 			return false
 		}
 		s.spend(len(next.threads))
-		next = t.union(next, v.after)
-		if !v.Done() {
+		next = t.union(next, a.after)
+		if !a.Done() {
 			return false
 		}
-		ended += v.footprint()
+		ended += a.footprint()
 		return true
 	})
-	s.set, s.visits, s.kept = next, visits, s.kept+ended
+	s.set, s.activations, s.kept = next, activations, s.kept+ended
 	switch {
 	case slices.Equal(going, s.live()):
 	case len(s.marks) == 0:
-		s.lo, s.hi = 0, int32(copy(visits, going))
+		s.lo, s.hi = 0, int32(copy(activations, going))
 	default:
 		s.lo, s.hi = s.hi, s.hi+int32(len(going))
-		s.kept += visitBytes * int64(len(going))
+		s.kept += activationBytes * int64(len(going))
 	}
 	return true
 }

@@ -14,7 +14,7 @@ type table struct {
 	calls   map[string]*call
 	sets    map[string]*set // by their threads
 	kernels map[string]*set // by the threads that they were closed from
-	listed  []*set          // those that may know a successor
+	tracked []*set          // those that may know a successor
 	size    int             // in bytes, roughly
 
 	// Scratch space.
@@ -32,7 +32,7 @@ func (t *table) init(p *program) (*set, error) {
 	t.program = p
 	t.forget()
 	t.closure.init(p)
-	t.enter(exit{0, acceptPC, outermost})
+	t.enter(returnAddr{0, acceptPC, outermost})
 	if p.rules[0].nullable {
 		t.kernel = append(t.kernel, thread{at: acceptPC, call: outermost})
 	}
@@ -40,20 +40,20 @@ func (t *table) init(p *program) (*set, error) {
 }
 
 func (t *table) forget() {
-	for _, s := range t.listed {
+	for _, s := range t.tracked {
 		for i := range s.next {
 			s.next[i].Store(nil)
 		}
-		for i := range s.doors {
-			s.doors[i].after.Store(nil)
+		for i := range s.entries {
+			s.entries[i].after.Store(nil)
 		}
-		s.listed = false
+		s.tracked = false
 	}
-	t.calls, t.sets, t.kernels, t.listed, t.size = map[string]*call{}, map[string]*set{}, map[string]*set{}, nil, 0
+	t.calls, t.sets, t.kernels, t.tracked, t.size = map[string]*call{}, map[string]*set{}, map[string]*set{}, nil, 0
 }
 
-// rivalCost is the steps that it takes to handle one more way to reach an instruction.
-const rivalCost = 4
+// overlapCost is the steps that it takes to handle one more way to reach an instruction.
+const overlapCost = 4
 
 // scansPerStep is how many threads can be looked at in the time that handling one takes.
 const scansPerStep = 16
@@ -63,9 +63,9 @@ func (t *table) begin(s *set) {
 	if t.mu.Lock(); t.size > maxTableBytes {
 		t.forget()
 	}
-	t.ambiguity, t.newExits = 0, 0
-	if !s.listed && s != nothing {
-		s.listed, t.listed = true, append(t.listed, s)
+	t.ambiguity, t.newReturns = 0, 0
+	if !s.tracked && s != nothing {
+		s.tracked, t.tracked = true, append(t.tracked, s)
 	}
 	t.kernel, t.work = t.kernel[:0], len(s.threads)/scansPerStep
 }
@@ -84,12 +84,12 @@ func (t *table) step(s *set, b byte) (*set, int, error) {
 				t.kernel = append(t.kernel, thread{at: in.next, call: th.call})
 			}
 		case opPattern:
-			char, next := th.char.step(th.in, b)
-			if err := th.in.Err(); err != nil {
+			char, next := th.char.step(th.state, b)
+			if err := th.state.Err(); err != nil {
 				return nil, 0, err
 			}
 			if next != nil {
-				th.char, th.in = char, next
+				th.char, th.state = char, next
 				t.kernel = append(t.kernel, th)
 			}
 		}
@@ -99,18 +99,18 @@ func (t *table) step(s *set, b byte) (*set, int, error) {
 	return next, t.work, err
 }
 
-// pass returns the set after a text of the guest at one of the doors of s.
-func (t *table) pass(s *set, d *door) (*set, error) {
-	if after := d.after.Load(); after != nil {
+// pass returns the set after a text of the submachine at one of the entries of s.
+func (t *table) afterEntry(s *set, e *entry) (*set, error) {
+	if after := e.after.Load(); after != nil {
 		return after, nil
 	}
 	t.begin(s)
 	defer t.mu.Unlock()
-	for _, th := range d.threads {
+	for _, th := range e.threads {
 		t.kernel = append(t.kernel, thread{at: t.code[th.at].next, call: th.call})
 	}
 	after, err := t.close()
-	d.after.Store(after)
+	e.after.Store(after)
 	return after, err
 }
 
@@ -139,10 +139,10 @@ func (t *table) internSet(threads []thread, complete bool) *set {
 	s := t.sets[string(t.key)]
 	if s == nil {
 		s = t.newSet(slices.Clone(threads), complete)
-		s.ambiguity, s.newExits = t.ambiguity, t.newExits
+		s.ambiguity, s.newReturns = t.ambiguity, t.newReturns
 		for i := 1; i < len(threads); i++ {
 			if threads[i].at == threads[i-1].at {
-				s.ambiguity += rivalCost
+				s.ambiguity += overlapCost
 			}
 		}
 		t.sets[string(t.key)] = s
@@ -166,27 +166,27 @@ func (t *table) keyOf(threads []thread) []thread {
 }
 
 // internCall reorders exits, and does not keep them.
-func (t *table) internCall(exits []exit) *call {
-	slices.SortFunc(exits, compareExits)
-	for i := 1; i < len(exits); i++ {
-		if exits[i].at == exits[i-1].at {
-			t.ambiguity += rivalCost
+func (t *table) internCall(returns []returnAddr) *call {
+	slices.SortFunc(returns, compareReturnAddrs)
+	for i := 1; i < len(returns); i++ {
+		if returns[i].at == returns[i-1].at {
+			t.ambiguity += overlapCost
 		}
 	}
-	exits, t.key = slices.Compact(exits), t.key[:0]
-	for _, e := range exits {
+	returns, t.key = slices.Compact(returns), t.key[:0]
+	for _, e := range returns {
 		t.key = binary.LittleEndian.AppendUint64(t.key, uint64(e.rule)<<32|uint64(e.at))
 		t.key = binary.LittleEndian.AppendUint64(t.key, e.call.id)
 	}
 	c := t.calls[string(t.key)]
 	if c == nil {
-		c = &call{id: ids.Add(1), returns: slices.Clone(exits)}
-		for _, e := range exits {
-			c.pending = max(c.pending, e.call.pending+len(exits))
+		c = &call{id: ids.Add(1), returns: slices.Clone(returns)}
+		for _, e := range returns {
+			c.pending = max(c.pending, e.call.pending+len(returns))
 		}
 		t.calls[string(t.key)] = c
-		t.size += 96 + 32*len(exits)
-		t.newExits += len(exits)
+		t.size += 96 + 32*len(returns)
+		t.newReturns += len(returns)
 	}
 	return c
 }

@@ -158,10 +158,10 @@ func (p *program) waitsFor(th thread, token int) bool {
 
 // StepToken implements [machine.TokenState].
 func (s *state) StepToken(token int, piece []byte) bool {
-	if s.overloaded(s.kept) {
+	if s.holdsTooMuch(s.kept) {
 		return s.Refuse(s.machine.budget.TooMuchKept())
 	}
-	t, charged, newest := &s.machine.table, s.machine.charges(s.set, piece), s.newest
+	t, charged, newest := &s.machine.table, s.machine.spendsBudget(s.set, piece), s.newest
 	if s.Names(token) {
 		next, exclusive, err := t.stepToken(s.set, token)
 		if err != nil {
@@ -177,25 +177,25 @@ func (s *state) StepToken(token int, piece []byte) bool {
 	} else if len(piece) == 0 || machine.Feed(s, piece) < len(piece) {
 		return false
 	}
-	if s.spent++; !charged || s.set.budget == 0 {
-		s.spent = 0
-	} else if s.spent >= s.set.budget {
-		s.set = t.exhaust(s.set, s.spent)
+	if s.tokensSpent++; !charged || s.set.budget == 0 {
+		s.tokensSpent = 0
+	} else if s.tokensSpent >= s.set.budget {
+		s.set = t.exhaust(s.set, s.tokensSpent)
 	}
-	s.keep(newest, len(piece))
+	s.accountToken(newest, len(piece))
 	return true
 }
 
 // charges reports whether a pattern with a budget, under way in s, reads all of a piece.
-func (p *program) charges(s *set, piece []byte) bool {
+func (p *program) spendsBudget(s *set, piece []byte) bool {
 	return s.budget > 0 && len(piece) > 0 && slices.ContainsFunc(s.threads, func(th thread) bool {
-		if th.in == nil || p.patterns[p.code[th.at].arg].budget == 0 {
+		if th.state == nil || p.patterns[p.code[th.at].arg].budget == 0 {
 			return false
 		}
-		for i := 0; i < len(piece) && th.in != nil; i++ {
-			th.char, th.in = th.char.step(th.in, piece[i])
+		for i := 0; i < len(piece) && th.state != nil; i++ {
+			th.char, th.state = th.char.step(th.state, piece[i])
 		}
-		return th.in != nil
+		return th.state != nil
 	})
 }
 
@@ -222,12 +222,12 @@ func (t *table) exhaust(s *set, spent int32) *set {
 	defer t.mu.Unlock()
 	var spelled []pc
 	for _, th := range s.threads {
-		if in := t.code[th.at]; th.in != nil {
+		if in := t.code[th.at]; th.state != nil {
 			if budget := t.patterns[in.arg].budget; 0 < budget && budget <= spent {
-				th.last, spelled = true, append(spelled, t.spelledMarker(in.next))
+				th.exhausted, spelled = true, append(spelled, t.spelledMarker(in.next))
 			}
 		}
-		if !th.last || th.char != 0 {
+		if !th.exhausted || th.char != 0 {
 			t.kernel = append(t.kernel, th)
 		}
 	}

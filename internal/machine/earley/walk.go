@@ -7,8 +7,8 @@ import (
 
 // setTokens are the tokens whose first byte a set's own threads read.
 type setTokens struct {
-	sure      vocab.Set
-	crossings []vocab.Branch // where a guest may start to read them
+	allowed   vocab.Set
+	crossings []vocab.Branch // where a submachine may start to read them
 }
 
 type tokensKey struct {
@@ -23,13 +23,13 @@ func (m *Machine) tokensOf(s *set, l *vocab.Lexicon) (*setTokens, error) {
 	if found, ok := tokensOfSets.Get(key); ok {
 		return found, nil
 	}
-	w := walker{Machine: m, Picker: l.StringTable.NewPicker(), room: m.budget.Work}
+	w := walker{Machine: m, Picker: l.StringTable.NewPicker(), workLeft: m.budget.Work}
 	defer w.Release()
 	if w.walk(vocab.Root, 0, s); w.err != nil {
 		return nil, w.err
 	}
 	found := &setTokens{w.Set(), w.crossings}
-	tokensOfSets.Put(key, found, found.sure.OwnSize()+8*len(found.crossings))
+	tokensOfSets.Put(key, found, found.allowed.OwnSize()+8*len(found.crossings))
 	return found, nil
 }
 
@@ -39,7 +39,7 @@ type walker struct {
 	*Machine
 	*vocab.Picker
 	crossings []vocab.Branch
-	room      int // for more work
+	workLeft  int // for more work
 	err       error
 }
 
@@ -55,7 +55,7 @@ func (w *walker) walk(n vocab.Node, depth int32, s *set) {
 		switch {
 		case cover != nil && w.Covers(cover, child):
 			w.PickBelow(child)
-		case depth > 0 && len(s.doors) > 0 && s.opensDoor(b):
+		case depth > 0 && len(s.entries) > 0 && s.startsSubmachine(b):
 			w.crossings = append(w.crossings, vocab.Branch{Node: child, Depth: depth + 1})
 		case s.first.Has(b):
 			if w.Pick(child); !w.IsLeaf(child) {
@@ -72,7 +72,7 @@ func (w *walker) next(s *set, b byte) *set {
 		return next
 	}
 	next, work, err := w.table.step(s, b)
-	if w.room -= work; w.room < 0 {
+	if w.workLeft -= work; w.workLeft < 0 {
 		err = w.tooSlow()
 	}
 	w.err = err
@@ -83,8 +83,8 @@ func (w *walker) next(s *set, b byte) *set {
 func (p *program) coverOf(s *set) *vocab.Cover {
 	best := new(vocab.Cover)
 	for _, th := range s.threads {
-		if th.in != nil && th.char == 0 && p.patterns[p.code[th.at].arg].long {
-			if cover := vocab.CoverOf(th.in.Run()); cover.Worth() > best.Worth() {
+		if th.state != nil && th.char == 0 && p.patterns[p.code[th.at].arg].multiChar {
+			if cover := vocab.CoverOf(th.state.Run()); cover.Worth() > best.Worth() {
 				*best = cover
 			}
 		}
