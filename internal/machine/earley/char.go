@@ -10,15 +10,26 @@ import (
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
-// A partial is a character of which a pattern has read some bytes: its bits so far,
+// Patterns read characters and the parser reads bytes. This file decodes UTF-8 between
+// the two, and refuses a byte as soon as no character that starts with it would do.
+
+// The bytes of UTF-8 beyond ASCII, and the bits of a character that a continuation holds.
+const (
+	firstLead, lastLead                 = 0xC2, 0xF4
+	firstContinuation, lastContinuation = 0x80, 0xBF
+	continuationBits                    = 6
+)
+
+// A partialChar is a character of which a pattern has read some bytes: its bits so far,
 // its size, and how many bytes are left. Zero is between characters.
 //
 // Most patterns treat all characters beyond ASCII alike. As soon as the rest of a
-// character makes no difference, the pattern takes it and the partial has no size. So
-// there are a few sets within a character, and not one for each start of one.
+// character makes no difference, the pattern takes it, and only the count of the bytes
+// left is kept, with a size of 0. So there are a few sets within a character, and not
+// one for each start of one.
 type partialChar uint32
 
-func newPartial(value rune, size, left int) partialChar {
+func newPartialChar(value rune, size, left int) partialChar {
 	return partialChar(int(value)<<6 | size<<3 | left)
 }
 
@@ -28,8 +39,9 @@ func (c partialChar) left() int   { return int(c & 7) }
 
 // span returns what c can still turn out to be, and whether any bytes would do for it.
 func (c partialChar) span() (chars regex.Range, whole bool) {
-	shift := 6 * c.left()
+	shift := continuationBits * c.left()
 	all := regex.Range{Lo: c.value() << shift, Hi: (c.value()+1)<<shift - 1}
+	// UTF-8 has no overlong forms, nothing beyond MaxRune, and no surrogates.
 	chars = regex.Range{Lo: max(all.Lo, [...]rune{2: 0x80, 3: 0x800, 4: 0x10000}[c.size()]), Hi: min(all.Hi, unicode.MaxRune)}
 	return chars, chars == all && !utf16.IsSurrogate(all.Hi)
 }
@@ -39,31 +51,39 @@ func (c partialChar) step(s *regex.State, b byte) (partialChar, *regex.State) {
 	switch {
 	case c == 0 && b < utf8.RuneSelf:
 		return 0, s.Next(rune(b))
-	case c == 0 && 0xC2 <= b && b <= 0xF4:
+	case c == 0 && firstLead <= b && b <= lastLead:
 		size := bits.LeadingZeros8(^b)
-		c = newPartial(rune(b)&(0x7F>>size), size, size-1)
+		c = newPartialChar(rune(b)&(0x7F>>size), size, size-1)
 	case c == 0 || utf8.RuneStart(b):
+		// The byte cannot start a character, or cannot continue the one under way.
 		return 0, nil
 	case c.size() == 0:
+		// The pattern has taken the character already. The bytes left are the low bits.
 		return c - 1, s
 	default:
-		c = newPartial(c.value()<<6|rune(b&0x3F), c.size(), c.left()-1)
+		c = newPartialChar(c.value()<<continuationBits|rune(b&0x3F), c.size(), c.left()-1)
 	}
 	chars, whole := c.span()
 	if chars.Lo > chars.Hi {
-		return 0, nil
+		return 0, nil // the bytes so far start no valid encoding
 	}
+	// The pattern can take the character now if edges to one state cover all that it may
+	// become. Otherwise the pattern stays where it is until more bytes tell.
 	var only *regex.State
-	for run, next := range s.Edges(chars) {
-		if !whole || run.Lo != chars.Lo || only != nil && only != next {
+	for edge, next := range s.Edges(chars) {
+		gap := edge.Lo != chars.Lo
+		diverges := only != nil && only != next
+		if !whole || gap || diverges {
 			return c, s
 		}
-		only, chars.Lo = next, run.Hi+1
+		only = next
+		chars.Lo = edge.Hi + 1
 	}
 	if only != nil && chars.Lo <= chars.Hi {
-		return c, s
+		return c, s // there is a gap after the last edge
 	}
-	return newPartial(0, 0, c.left()), only
+	// If there was no edge at all, only is nil and the byte is refused.
+	return newPartialChar(0, 0, c.left()), only
 }
 
 // addNext adds the bytes that step would take.
@@ -72,7 +92,7 @@ func (c partialChar) addNext(s *regex.State, to *machine.ByteSet) {
 		to.Union(s.First())
 		return
 	}
-	for b := byte(0x80); b < 0xC0; b++ {
+	for b := byte(firstContinuation); b <= lastContinuation; b++ {
 		if _, next := c.step(s, b); next != nil {
 			to.Add(b)
 		}

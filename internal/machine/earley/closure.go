@@ -4,24 +4,26 @@ import "github.com/flangeway/flangeway/internal/machine"
 
 // This file makes a set from its kernel, the threads that have just read something. It
 // runs them on to their next terminals, in two phases. First come the returns from calls
-// that were made earlier in the text. Then the rules that start here are entered, callers
-// first, so that a call has all its exits when it is interned. A rule that matches the
-// empty text is also stepped over, so no call is ever returned from where it was made.
+// that were made earlier in the text, which is Earley's completion. Then the rules that
+// start here are entered, which is prediction. Callers go first, so that a call has all
+// its return addresses when it is interned. A rule that matches the empty text is also
+// stepped over, so no call is ever returned from where it was made.
 
 // A closure is the scratch space for that.
 type closure struct {
-	open       []position
+	open       []position // reached, and not yet run
 	seen       positionSet
-	waiting    []thread // at terminals
+	waiting    []thread // at terminals: the threads of the new set
 	complete   bool
-	returns    [][]returnAddr // of the groups to enter
-	entering   queue
-	work       int // in threads and exits handled
-	ambiguity  int // see [set]
-	newReturns int // of the calls that were made
-	pending    int // the most of any call that was made
+	returns    [][]returnAddr // for each group that is still to be entered
+	entering   queue          // those groups, callers first
+	work       int            // in threads and return addresses handled
+	ambiguity  int            // see [set]
+	newReturns int            // the return addresses of the calls that were made
+	pending    int            // the greatest [call.pending] of the groups that were entered
 }
 
+// A position is an instruction within a call.
 type position struct {
 	at   pc
 	call *call
@@ -38,14 +40,19 @@ func (t *table) close() (*set, error) {
 	if s := t.kernels[string(t.key)]; s != nil {
 		return s, nil
 	}
-	key := string(t.key)
+	key := string(t.key) // interning overwrites t.key
 	t.seen.reset()
-	t.open, t.waiting, t.complete, t.pending = t.open[:0], t.waiting[:0], false, 0
+	t.open = t.open[:0]
+	t.waiting = t.waiting[:0]
+	t.complete = false
+	t.pending = 0
 	for _, th := range kernel {
 		if th.state == nil {
 			t.reach(th.at, th.call)
 			continue
 		}
+		// A pattern may both read on and end here. One whose budget is spent reads on only
+		// within a character, and none ends within one.
 		if th.char != 0 || !th.exhausted {
 			t.wait(th)
 		}
@@ -59,6 +66,7 @@ func (t *table) close() (*set, error) {
 		t.open = t.open[:len(t.open)-1]
 		t.run(p)
 	}
+	// The queue is drained even when out of work, to leave it clean for the next set.
 	for len(t.entering) > 0 {
 		group, _ := t.entering.pop()
 		if t.work <= budget {
@@ -74,16 +82,19 @@ func (t *table) close() (*set, error) {
 	}
 	t.ambiguity += overlapCost * t.seen.overlaps
 	s := t.internSet(t.waiting, t.complete)
+	// An automaton that passed its limit refuses too much, so the set may lack some of its
+	// first bytes and must not be used.
 	for _, th := range s.threads {
 		if th.state != nil && th.state.Err() != nil {
-			return nil, th.state.Err() // the set may lack some of its first bytes
+			return nil, th.state.Err()
 		}
 	}
 	t.kernels[key] = s
-	t.size += 64 + len(key)
+	t.size += kernelOverhead + len(key)
 	return s, nil
 }
 
+// reach has a position run, unless it was reached before.
 func (t *table) reach(at pc, c *call) {
 	overlaps := t.seen.overlaps
 	if t.seen.add(position{at, c}) {
@@ -120,9 +131,13 @@ func (t *table) wait(th thread) {
 	if in := t.code[th.at]; in.op == opPattern && th.state == nil {
 		th.state = t.patterns[in.arg].start
 	}
-	if t.work++; th.state == nil || th.char != 0 || !th.state.First().IsEmpty() || th.state.Err() != nil {
-		t.waiting = append(t.waiting, th)
+	t.work++
+	betweenChars := th.state != nil && th.char == 0
+	// A pattern that has no first bytes because of a limit stays, so that close reports it.
+	if betweenChars && th.state.First().IsEmpty() && th.state.Err() == nil {
+		return
 	}
+	t.waiting = append(t.waiting, th)
 }
 
 // returnsOf yields where the text goes on when a rule of a call ends.
@@ -133,6 +148,7 @@ func (p *program) returnsOf(rule int32, c *call) func(yield func(position) bool)
 				return
 			}
 		}
+		// Callers in the rule's own group were entered with it, and so are in the same call.
 		for _, at := range p.rules[rule].groupReturns {
 			if !yield(position{at, c}) {
 				return
@@ -142,7 +158,7 @@ func (p *program) returnsOf(rule int32, c *call) func(yield func(position) bool)
 }
 
 // callFrom has an instruction's rule entered. If that is the last thing that the caller
-// does, the rule returns straight to where the caller would.
+// does, it is a tail call: the rule returns straight to where the caller would.
 func (t *table) callFrom(in instruction, caller *call) {
 	after := t.code[in.next]
 	if after.op != opReturn {
@@ -155,14 +171,18 @@ func (t *table) callFrom(in instruction, caller *call) {
 	}
 }
 
-func (t *table) enter(e returnAddr) {
-	group := t.rules[e.rule].group
-	if t.work += 2; len(t.returns[group]) == 0 {
-		t.entering.push(group, 0)
+// enter notes a return address for a rule, whose group is entered in the second phase.
+func (t *table) enter(addr returnAddr) {
+	group := t.rules[addr.rule].group
+	t.work += returnAddrCost
+	if len(t.returns[group]) == 0 {
+		t.entering.push(group, 0) // only the priority matters
 	}
-	t.returns[group] = append(t.returns[group], e)
+	t.returns[group] = append(t.returns[group], addr)
 }
 
+// enterGroup makes a group's call, and starts all its rules in it. They call only later
+// groups, so no return address can join this one afterwards.
 func (t *table) enterGroup(group int32) {
 	c := t.internCall(t.returns[group])
 	t.pending = max(t.pending, c.pending)

@@ -9,8 +9,12 @@ import (
 // instruction can name the one after it. Then what can never end is pruned, and the rules
 // are sorted into groups.
 
-// What a rule and a pattern count for among the elements, of which an instruction is one.
-const ruleCost, patternCost = 8, 32
+// What things count for against the limit on elements, of which an instruction is one.
+const (
+	ruleCost       = 8
+	patternCost    = 32
+	foldedNodeCost = 4
+)
 
 func (p *program) build(root *rules.Rule) error {
 	p.code = []instruction{{op: opFail}, {op: opAccept}}
@@ -20,6 +24,7 @@ func (p *program) build(root *rules.Rule) error {
 		tokenIDs: map[tokenKey]int32{}, sizer: sizer{sizes: map[*rules.Rule]int{}},
 	}
 	c.ruleID(root)
+	// The list grows as calls of new rules are emitted.
 	for id := 0; id < len(c.rules) && c.err == nil; id++ {
 		end := c.add(opReturn, failPC, int32(id))
 		start := c.emit(c.rules[id].source.Body, end)
@@ -59,14 +64,17 @@ func (c *compiler) fail(err error) pc {
 	return failPC
 }
 
-// spend reports whether there is room for so many more elements.
+// spend takes room for so many more elements, and reports whether there was enough.
 func (c *compiler) spend(elements int) bool {
-	if c.err == nil && elements > c.elementsLeft {
-		c.fail(c.budget.TooLarge())
-	} else if c.err == nil {
-		c.elementsLeft -= elements
+	if c.err != nil {
+		return false
 	}
-	return c.err == nil
+	if elements > c.elementsLeft {
+		c.fail(c.budget.TooLarge())
+		return false
+	}
+	c.elementsLeft -= elements
+	return true
 }
 
 func (c *compiler) add(op op, next pc, arg int32) pc {
@@ -77,12 +85,14 @@ func (c *compiler) add(op op, next pc, arg int32) pc {
 	return pc(len(c.code) - 1)
 }
 
+// ruleID returns the number of a rule. A new one joins the list that build works through.
 func (c *compiler) ruleID(r *rules.Rule) int32 {
 	id, ok := c.ruleIDs[r]
 	if !ok {
 		c.spend(ruleCost)
 		id = int32(len(c.rules))
-		c.ruleIDs[r], c.rules = id, append(c.rules, rule{source: r})
+		c.ruleIDs[r] = id
+		c.rules = append(c.rules, rule{source: r})
 	}
 	return id
 }
@@ -122,7 +132,8 @@ func (c *compiler) emit(e rules.Expr, next pc) pc {
 		id, ok := c.submachineIDs[e.Machine]
 		if !ok {
 			id = int32(len(c.submachines))
-			c.submachineIDs[e.Machine], c.submachines = id, append(c.submachines, newSubmachine(e.Machine))
+			c.submachineIDs[e.Machine] = id
+			c.submachines = append(c.submachines, newSubmachine(e.Machine))
 		}
 		return c.add(opSubmachine, next, id)
 	case rules.Token:
@@ -131,6 +142,7 @@ func (c *compiler) emit(e rules.Expr, next pc) pc {
 	return failPC
 }
 
+// either returns code that goes on at both a and b. A choice starts out with failPC for b.
 func (c *compiler) either(a, b pc) pc {
 	if b == failPC {
 		return a
@@ -138,21 +150,28 @@ func (c *compiler) either(a, b pc) pc {
 	return c.add(opSplit, a, b)
 }
 
+// emitRepeat folds a repeat into a pattern if it can. Otherwise it writes the optional
+// rounds, as a loop or as copies, and before them a copy for each required one.
 func (c *compiler) emitRepeat(e rules.Repeat, next pc) pc {
 	if e.Max > 1 && c.size(e, 0) <= foldedSize {
-		c.spend(4 * c.size(e, 0))
+		c.spend(foldedNodeCost * c.size(e, 0))
 		return c.emitPattern(rules.Pattern{Pattern: fold(e)}, next)
 	}
 	part, start := e.Part, next
-	if e.Min > 1 || 1 < e.Max && e.Max < rules.Unbounded {
-		part = &rules.Rule{Body: part} // so that nested counts add up and do not multiply
+	if copied := e.Min > 1 || 1 < e.Max && e.Max < rules.Unbounded; copied {
+		// Each copy is then one call, so that nested counts add up and do not multiply.
+		part = &rules.Rule{Body: part}
 	}
 	required := e.Min
 	if e.Max == rules.Unbounded {
+		// The split and the loop's body name each other, so the split is patched.
 		start = c.add(opSplit, next, failPC)
-		round := c.emit(part, start)
-		if c.code[start].arg = round; required > 0 {
-			start, required = round, required-1
+		body := c.emit(part, start)
+		c.code[start].arg = body
+		if required > 0 {
+			// Entering the loop at its body makes that one of the required rounds.
+			start = body
+			required--
 		}
 	} else {
 		for i := e.Min; i < e.Max && c.err == nil; i++ {
@@ -172,11 +191,13 @@ func (c *compiler) emitPattern(e rules.Pattern, next pc) pc {
 		c.spend(patternCost)
 		start, err := c.automata.Start(e.Pattern)
 		if start == nil {
-			return c.fail(err)
+			return c.fail(err) // without an error the pattern is empty, and is pruned
 		}
 		id = int32(len(c.patterns))
 		c.patternIDs[key] = id
-		c.patterns = append(c.patterns, pattern{start, e.String(), int32(min(e.Budget, rules.Unbounded)), e.Size() != 1})
+		c.patterns = append(c.patterns, pattern{
+			start: start, name: e.String(), budget: int32(min(e.Budget, rules.Unbounded)), multiChar: e.Size() != 1,
+		})
 	}
 	return c.add(opPattern, next, id)
 }

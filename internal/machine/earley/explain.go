@@ -8,12 +8,14 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
+// Expected implements [machine.State].
 func (s *state) Expected(refused string) (what, pointer string) {
 	var choices []string
 	seen := map[string]bool{"": true}
 	add := func(choice string) {
 		if !seen[choice] {
-			choices, seen[choice] = append(choices, choice), true
+			seen[choice] = true
+			choices = append(choices, choice)
 		}
 	}
 	for _, a := range s.live() {
@@ -30,6 +32,7 @@ func (s *state) Expected(refused string) (what, pointer string) {
 	return machine.OneOf(choices), pointer
 }
 
+// describe says what a thread waits for.
 func (p *program) describe(th thread) string {
 	const longestLiteral = 32
 	switch in := p.code[th.at]; {
@@ -39,6 +42,7 @@ func (p *program) describe(th thread) string {
 		what, _ := p.submachines[in.arg].Start().Expected("")
 		return what
 	case in.op == opByte:
+		// A long literal is cut short, but not within a character.
 		var text []byte
 		for ; in.op == opByte && (len(text) < longestLiteral || !utf8.RuneStart(byte(in.arg))); in = p.code[in.next] {
 			text = append(text, byte(in.arg))
@@ -46,6 +50,7 @@ func (p *program) describe(th thread) string {
 		return strconv.Quote(string(text))
 	case th.char != 0:
 		return "the rest of the character"
+		// A pattern is named alone at its start, and if it has a budget, which is free text.
 	case th.state == p.patterns[in.arg].start || p.patterns[in.arg].budget > 0:
 		return p.patterns[in.arg].name
 	default:

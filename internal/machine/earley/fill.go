@@ -9,8 +9,10 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
-// Fill implements [vocab.Filler]. The set's tokens are found once and kept. Submachines
-// find their own, and only the tokens that cross into or out of one are tried.
+// Fill implements [vocab.Filler]. A token is allowed if one of four takes it: the set's
+// own threads, an activation, a submachine that would start here, or a terminal that
+// names it. The set's tokens are found once and kept. Submachines find their own, and
+// only the tokens that cross into or out of one are tried byte by byte.
 func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 	if s.holdsTooMuch(s.kept) {
 		tokens.Err = s.machine.budget.TooMuchKept()
@@ -45,6 +47,7 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 				tokens.AddMask(s.machine.tokens[in.arg].mask)
 			}
 		}
+		// A named token is allowed whatever its bytes, so trying those must not take it out.
 		tokens.Recheck = slices.DeleteFunc(tokens.Recheck, func(token int32) bool { return s.Names(int(token)) })
 	}
 }
@@ -61,12 +64,17 @@ func (s *state) fillSubmachine(a activation, l *vocab.Lexicon, tokens *vocab.Tok
 			work, err := json.EndMask()
 			s.spend(work)
 			tokens.Err = cmp.Or(tokens.Err, err)
-			if s.Refuse(a.Limit()); !a.after.isEnd() {
+			s.Refuse(a.Limit())
+			// The submachine's mask lacks the tokens that go on beyond its text. There are
+			// such tokens only if something may follow it.
+			if !a.after.isEnd() {
 				tokens.List = s.machine.overruns(l, nesting, a.after).Walk(vocab.Root, s, tokens.List)
 			}
 			return
 		}
 	}
+	// Without a mask of the submachine's own, the whole state walks the trie below each
+	// byte that the submachine takes.
 	for b := range a.Next().All {
 		if n, ok := l.All.Child(vocab.Root, b); ok && machine.Takes(a.State, []byte{b}) {
 			tokens.List = l.WalkFrom(vocab.Branch{Node: n, Depth: 1}, s, tokens.List)
@@ -97,7 +105,8 @@ func (m *Machine) overruns(l *vocab.Lexicon, nesting vocab.Nesting, after *set) 
 			}
 		}
 		trie = vocab.NewTrie(entries)
-		overrunTries.Put(key, trie, 200+100*len(entries))
+		const trieBytes, bytesPerToken = 200, 100
+		overrunTries.Put(key, trie, trieBytes+bytesPerToken*len(entries))
 	}
 	return trie
 }
@@ -106,18 +115,20 @@ func (m *Machine) overruns(l *vocab.Lexicon, nesting vocab.Nesting, after *set) 
 func (m *Machine) mayTake(s *set, text []byte) bool {
 	for _, b := range text {
 		if s.startsSubmachine(b) {
-			return true
+			return true // sets alone cannot follow the text from here
 		}
 		if !s.first.Has(b) {
 			return false
 		}
-		if s, _, _ = m.table.step(s, b); s == nil {
-			return true
+		s, _, _ = m.table.step(s, b)
+		if s == nil {
+			return true // a limit was passed, which trying the token will report
 		}
 	}
 	return true
 }
 
+// startsSubmachine reports whether b may be the first byte at one of the entries of s.
 func (s *set) startsSubmachine(b byte) bool {
 	for i := range s.entries {
 		if s.entries[i].submachine.first().Has(b) {

@@ -8,13 +8,17 @@ import (
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
+// This file writes a shortest completion of the text. shortest.go knows the best way from
+// each instruction to the end of its rule. What is left to choose is a thread, and a
+// return address each time that a rule ends.
+
 // A route is a way to the end of the text: the rest of a terminal under way, and then
 // the rests of the rules that it stands in.
 type route struct {
 	length int32
 	text   []byte // what a submachine has left to read
 	thread thread // or else the first terminal
-	rests  []pc
+	rests  []pc   // where each of those rules goes on, innermost first
 }
 
 // Finish implements [machine.State].
@@ -22,6 +26,7 @@ func (s *state) Finish(w *machine.Writer) bool {
 	best := s.machine.shortestRoute(s.set)
 	for _, a := range s.live() {
 		text, ok := finishSubmachine(a.State, w)
+		// If an activation is complete already, the threads after it are in the set.
 		if !ok || len(text) == 0 {
 			continue
 		}
@@ -45,14 +50,16 @@ func (s *state) Finish(w *machine.Writer) bool {
 func finishSubmachine(s machine.State, w *machine.Writer) ([]byte, bool) {
 	defer s.Rewind(s.Mark())
 	own := *w
-	own.State, own.Text, own.Named = s, nil, nil
+	own.State = s
+	own.Text, own.Named = nil, nil
 	ok := own.WriteOut()
 	w.Work, w.Guesses, w.Effort = own.Work, own.Guesses, own.Effort
 	return own.Text, ok || own.IsFull()
 }
 
-// submachineLengths returns the length of each submachine's shortest text, as far as its share of the
-// bytes that are worth writing to find out.
+// submachineLengths returns the length of each submachine's shortest text. They share a
+// number of bytes that are worth writing to find out, and one that needs more counts as
+// only as long as its share. One that cannot be finished counts as long.
 func (p *program) submachineLengths() map[*submachine]int32 {
 	const long, inAll, least = 1 << 16, 1 << 17, 16
 	lengths := make(map[*submachine]int32, len(p.submachines))
@@ -73,7 +80,7 @@ func (m *Machine) shortestRoute(s *set) route {
 	}
 	type leg struct {
 		position       // from here to the end of its rule
-		from     int32 // the leg before, or the thread as its complement
+		from     int32 // the leg before, or for a first leg the bitwise complement of its thread's index
 	}
 	paths, done := m.paths(), map[position]bool{}
 	var legs []leg
@@ -86,7 +93,10 @@ func (m *Machine) shortestRoute(s *set) route {
 		if th.state == nil {
 			add(0, leg{position{th.at, th.call}, ^int32(i)})
 		} else {
-			add(int32(max(min(th.state.Distance(), maxLength), 1)), leg{position{m.code[th.at].next, th.call}, ^int32(i)})
+			// A pattern counts for a character at least. It may be within one, and if it
+			// could end here, the threads after it are in the set themselves.
+			rest := int32(max(min(th.state.Distance(), maxLength), 1))
+			add(rest, leg{position{m.code[th.at].next, th.call}, ^int32(i)})
 		}
 	}
 	for len(open) > 0 {
@@ -101,6 +111,8 @@ func (m *Machine) shortestRoute(s *set) route {
 			return r
 		}
 		rule := m.ruleAt(legs[i].at)
+		// The first leg to end a rule in a call is the shortest. The key holds the rule's
+		// number where a position has an instruction.
 		if end := (position{rule, legs[i].call}); !done[end] {
 			done[end] = true
 			for e := range m.returnsOf(rule, end.call) {
@@ -124,19 +136,23 @@ type finisher struct {
 }
 
 func (f finisher) follow(r route) {
-	if r.thread.state != nil && !f.endPattern(r.thread.char, r.thread.state) {
-		return
+	if th := r.thread; th.state != nil {
+		if !f.endPattern(th.char, th.state) {
+			return
+		}
 	}
 	paths, stack := f.paths(), r.rests
 	slices.Reverse(stack)
 	for ok := true; ok && len(stack) > 0 && !f.w.IsFull(); {
 		top := &stack[len(stack)-1]
 		at, in := *top, f.code[*top]
+		// The rest of this rule can be empty, so its caller goes on.
 		if paths.lengths[at] == 0 {
 			stack = stack[:len(stack)-1]
 			continue
 		}
-		switch *top = in.next; in.op {
+		*top = in.next
+		switch in.op {
 		case opSplit:
 			*top = paths.branches[at]
 		case opCall:
@@ -154,23 +170,35 @@ func (f finisher) follow(r route) {
 	}
 }
 
+// endPattern writes the rest of a character under way, and then the rest of a match.
 func (f finisher) endPattern(char partialChar, s *regex.State) bool {
 	for char != 0 {
-		best, rest, next := byte(0), char, (*regex.State)(nil)
-		for b := byte(0x80); b < 0xC0; b++ {
-			if c, after := char.step(s, b); after != nil && (next == nil || c.distance(after) < rest.distance(next)) {
+		var best byte
+		var rest partialChar
+		var next *regex.State
+		for b := byte(firstContinuation); b <= lastContinuation; b++ {
+			c, after := char.step(s, b)
+			if after != nil && (next == nil || c.distance(after) < rest.distance(next)) {
 				best, rest, next = b, c, after
 			}
 		}
-		if char, s = rest, next; s == nil || !f.w.TryByte(best) {
+		if next == nil {
 			return false
 		}
+		if !f.w.TryByte(best) {
+			return false
+		}
+		char, s = rest, next
 	}
 	for !s.Matches() {
 		r, next := towardMatch(s)
-		if s = next; s == nil || f.w.IsFull() || !f.w.Try(string(r)) {
+		if next == nil || f.w.IsFull() {
 			return false
 		}
+		if !f.w.Try(string(r)) {
+			return false
+		}
+		s = next
 	}
 	return true
 }
@@ -192,7 +220,7 @@ func (c partialChar) distance(s *regex.State) int {
 var plainFirst = []regex.Range{{Lo: ' ', Hi: ' '}, {Lo: 'a', Hi: 'z'}, {Lo: '0', Hi: '~'}, {Lo: '\n', Hi: '\n'}, {Lo: ' ', Hi: '/'},
 	{Lo: 0xA1, Hi: unicode.MaxRune}, {Lo: 0, Hi: 0xA0}}
 
-// closer returns a character that brings a pattern closer to a match.
+// towardMatch returns a character that brings a pattern closer to a match.
 func towardMatch(s *regex.State) (rune, *regex.State) {
 	for _, span := range plainFirst {
 		for chars, next := range s.Edges(span) {

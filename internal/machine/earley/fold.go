@@ -15,7 +15,7 @@ const (
 	irregular   = foldedSize + 1
 )
 
-// A folder measures expressions.
+// A sizer measures expressions, and remembers the sizes of rules.
 type sizer struct{ sizes map[*rules.Rule]int }
 
 // size counts the nodes of a regular expression, with its rules written out, and
@@ -28,13 +28,14 @@ func (f *sizer) size(e rules.Expr, depth int) int {
 	switch e := e.(type) {
 	case *rules.Rule:
 		if _, ok := f.sizes[e]; !ok {
-			f.sizes[e] = irregular // if it meets itself
+			f.sizes[e] = irregular // which is what a recursive rule finds when it meets itself
 			f.sizes[e] = min(1+f.size(e.Body, depth+1), irregular)
 		}
 		return f.sizes[e]
 	case rules.Literal:
 		return min(max(len(e), 1), irregular)
 	case rules.Pattern:
+		// Only a plain pattern can be a part of another, and a budget needs its own terminal.
 		if !e.IsPlain() || e.Budget != 0 {
 			return irregular
 		}

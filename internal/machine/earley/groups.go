@@ -1,35 +1,43 @@
 package earley
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
-// findGroups works out what each rule starts with, and sorts the rules into groups.
+// findGroups works out what each rule starts with, and sorts the rules into groups: the
+// strongly connected components of "may start with a call of".
 //
 // The rules of a group start with each other, as left-recursive ones do, so they are
 // always entered together and share one call. How they return to each other is the same
 // every time and is kept in the rules, which leaves calls free of cycles. A group starts
 // only with later ones.
 func (p *program) findGroups() {
-	seen := make([]bool, len(p.code))
+	seen := make([]bool, len(p.code)) // rules share no code, so one list serves all
 	for id := range p.rules {
 		p.findStart(&p.rules[id], seen)
 	}
 	p.findCycles()
 	for id := range p.rules {
 		r := &p.rules[id]
-		r.calls = slices.DeleteFunc(r.calls, func(at pc) bool {
-			callee := &p.rules[p.code[at].arg]
-			if callee.group == r.group {
+		outward := r.calls[:0]
+		for _, at := range r.calls {
+			if callee := &p.rules[p.code[at].arg]; callee.group == r.group {
 				callee.groupReturns = append(callee.groupReturns, p.code[at].next)
+			} else {
+				outward = append(outward, at)
 			}
-			return callee.group == r.group
-		})
+		}
+		r.calls = outward
 	}
 }
 
+// findStart lists the terminals and calls that a rule reaches without reading.
 func (p *program) findStart(r *rule, seen []bool) {
 	for open := []pc{r.start}; len(open) > 0; {
 		at := open[len(open)-1]
-		if open = open[:len(open)-1]; seen[at] {
+		open = open[:len(open)-1]
+		if seen[at] {
 			continue
 		}
 		seen[at] = true
@@ -50,13 +58,19 @@ func (p *program) findStart(r *rule, seen []bool) {
 
 // maySkip reports whether a thread can go on to the next instruction without reading.
 func (p *program) maySkip(in instruction) bool {
-	return in.op == opSplit || in.op == opCall && p.rules[in.arg].nullable || in.op == opPattern && p.patterns[in.arg].start.Matches()
+	return in.op == opSplit ||
+		in.op == opCall && p.rules[in.arg].nullable ||
+		in.op == opPattern && p.patterns[in.arg].start.Matches()
 }
 
 // findCycles is Tarjan's algorithm, with a stack of its own since rules may chain far.
 func (p *program) findCycles() {
-	const settled = noPath
-	type frame struct{ rule, order, call int32 }
+	const settled = math.MaxInt32 // never the least, so a finished group is ignored
+	type frame struct {
+		rule  int32
+		order int32 // its place among the unsettled, counting from 1
+		call  int32 // the next of its calls to follow
+	}
 	low := make([]int32, len(p.rules)) // the earliest unsettled rule in reach, counting from 1
 	var path []frame
 	var unsettled []int32
@@ -73,22 +87,26 @@ func (p *program) findCycles() {
 			v := &path[len(path)-1]
 			if calls := p.rules[v.rule].calls; int(v.call) < len(calls) {
 				if callee := p.code[calls[v.call]].arg; low[callee] == 0 {
-					enter(callee)
+					enter(callee) // the call is looked at again afterwards, for the callee's low
 				} else {
-					low[v.rule], v.call = min(low[v.rule], low[callee]), v.call+1
+					low[v.rule] = min(low[v.rule], low[callee])
+					v.call++
 				}
 				continue
 			}
-			if path = path[:len(path)-1]; low[v.rule] == v.order {
+			path = path[:len(path)-1]
+			// A rule that reaches no earlier one forms a group with all that came after it.
+			if low[v.rule] == v.order {
 				group := slices.Clone(unsettled[v.order-1:])
-				p.groups, unsettled = append(p.groups, group), unsettled[:v.order-1]
+				p.groups = append(p.groups, group)
+				unsettled = unsettled[:v.order-1]
 				for _, id := range group {
 					low[id] = settled
 				}
 			}
 		}
 	}
-	slices.Reverse(p.groups)
+	slices.Reverse(p.groups) // callees were settled first
 	for group, members := range p.groups {
 		for _, id := range members {
 			p.rules[id].group = int32(group)

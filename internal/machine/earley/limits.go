@@ -5,7 +5,11 @@ import "github.com/flangeway/flangeway/internal/machine"
 // This file bounds the work of a mask, and the memory that a state holds.
 
 // BeginMask implements [vocab.Filler].
-func (s *state) BeginMask() { s.masking, s.work, s.Refusal = true, 0, machine.Refusal{} }
+func (s *state) BeginMask() {
+	s.masking = true
+	s.work = 0
+	s.Refusal = machine.Refusal{}
+}
 
 // EndMask implements [vocab.Filler].
 func (s *state) EndMask() (work int, err error) {
@@ -16,6 +20,7 @@ func (s *state) EndMask() (work int, err error) {
 	return s.work, nil
 }
 
+// spend counts work against the mask under way, if there is one.
 func (s *state) spend(work int) {
 	if s.masking {
 		s.work += work
@@ -38,10 +43,10 @@ func (p *program) tooAmbiguous() error {
 // activationCost is what a submachine that reads the text counts for among the alternatives.
 const activationCost = 256
 
-// fewSubmachines always have room.
+// fewSubmachines is how many may be active at once however low the limits are.
 const fewSubmachines = 4
 
-// crowded returns the limit that so many submachines at once pass, or nil.
+// checkActivations returns the limit that so many activations at once pass, or nil.
 func (p *program) checkActivations(submachines int) error {
 	if submachines > max(p.budget.Alternatives/activationCost, fewSubmachines) {
 		return p.tooManySubmachines()
@@ -62,7 +67,7 @@ const (
 	keptPerByte, keptPerAlternative               = 1536, 384
 )
 
-// keep accounts for a token of some bytes, given the newest set before it.
+// accountToken adds to s.kept for a token of some bytes, given the newest set before it.
 func (s *state) accountToken(newest uint64, bytes int) {
 	if s.set.id > newest {
 		s.newest = max(s.newest, s.set.id)
@@ -80,7 +85,8 @@ func (a activation) footprint() int64 {
 	return least
 }
 
-// overloaded reports whether the live submachines and so many other bytes are more than a state may hold.
+// holdsTooMuch reports whether the live activations and so many other bytes are more
+// than a state may hold.
 func (s *state) holdsTooMuch(bytes int64) bool {
 	for _, a := range s.live() {
 		bytes += a.footprint()

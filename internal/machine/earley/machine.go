@@ -1,21 +1,3 @@
-// Package earley follows a text under a context-free grammar.
-//
-// It is Earley's algorithm on bytes. There is no lexer, so no way to read the text is
-// ever dropped for being the shorter match. The rules are compiled to a program with
-// calls, and a thread is a place in that program with the call that it will return
-// from. A call stands for all the callers that entered a rule at one point of the text,
-// which is what keeps ambiguity polynomial and lets a rule start with itself.
-//
-// Earley's items point back to places in the text. Here a call holds only what its
-// rule returns to, and is interned by that, as is each set of threads. Two texts that
-// can go on in the same ways thus tend to reach the very same set. A set remembers where
-// each byte leads and which tokens it allows, so the parser turns into an automaton as
-// far as it is used, and going back is copying a pointer. A call in last place passes on
-// its caller's returns, so right recursion goes round in a circle and costs nothing.
-//
-// Repetitions without recursion are folded into the lazy automata of package regex, and
-// a thread runs one of those as a single terminal. Another terminal is a submachine: a
-// machine of another kind, such as a JSON Schema's, which runs beside the set.
 package earley
 
 import (
@@ -33,7 +15,7 @@ type Machine struct {
 	root  *rules.Rule
 	table table
 	start *set
-	bound atomic.Pointer[Machine] // for the latest vocabulary
+	bound atomic.Pointer[Machine] // the result of Bind for the latest vocabulary
 	paths func() *paths           // with the submachines' true lengths, which only finishing needs
 }
 
@@ -43,7 +25,7 @@ func Compile(root rules.Expr, budget *machine.Budget) (*Machine, error) {
 	return compile(&rules.Rule{Body: root}, &program{budget: budget, automata: regex.NewPool(budget)})
 }
 
-// compile takes a program without code.
+// compile fills in a program that has only its budget, its pool and perhaps a vocabulary.
 func compile(root *rules.Rule, p *program) (*Machine, error) {
 	err := p.build(root)
 	if err != nil {
@@ -69,7 +51,8 @@ func (m *Machine) Bind(v machine.Vocabulary) (machine.Machine, error) {
 	bound := m.bound.Load()
 	if bound == nil || bound.vocabulary != v {
 		var err error
-		if bound, err = compile(m.root, &program{budget: m.budget, automata: m.automata, vocabulary: v}); err != nil {
+		bound, err = compile(m.root, &program{budget: m.budget, automata: m.automata, vocabulary: v})
+		if err != nil {
 			return nil, err
 		}
 		m.bound.Store(bound)

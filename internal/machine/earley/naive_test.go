@@ -44,7 +44,8 @@ func languages(all []*rules.Rule) naive {
 		grew = false
 		for _, r := range all {
 			texts := n.of(r.Body)
-			grew, n[r] = grew || len(texts) > len(n[r]), texts
+			grew = grew || len(texts) > len(n[r])
+			n[r] = texts
 		}
 	}
 	return n

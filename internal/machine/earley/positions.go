@@ -1,17 +1,22 @@
 package earley
 
-// positions is a set that is quick to empty, and quick while each instruction is
-// reached in one call only.
+// A positionSet is quick to empty, and needs no map while each instruction is reached in
+// one call only, which is the usual case.
 type positionSet struct {
-	generation uint64
+	generation uint64  // counts the resets
 	first      []stamp // by instruction
 	others     map[position]bool
 	overlaps   int // how often an instruction was reached in another call than the first
 }
 
+// A stamp is the first call that reached an instruction. It is void in later generations.
 type stamp struct{ generation, call uint64 }
 
-func (s *positionSet) reset() { s.generation, s.others, s.overlaps = s.generation+1, nil, 0 }
+func (s *positionSet) reset() {
+	s.generation++
+	s.others = nil
+	s.overlaps = 0
+}
 
 // add reports whether p is new.
 func (s *positionSet) add(p position) bool {
@@ -23,7 +28,8 @@ func (s *positionSet) add(p position) bool {
 	if first.call == p.call.id {
 		return false
 	}
-	if s.overlaps++; s.others[p] {
+	s.overlaps++
+	if s.others[p] {
 		return false
 	}
 	if s.others == nil {

@@ -54,8 +54,8 @@ const (
 
 type rule struct {
 	source     *rules.Rule
-	start, end pc // its code lies from its return, end, up to the next rule's
-	nullable   bool
+	start, end pc   // its code lies from its return, end, up to the next rule's return
+	nullable   bool // it matches the empty text
 
 	// What can come first in it, without reading anything.
 	terminals []pc
@@ -68,6 +68,6 @@ type rule struct {
 type pattern struct {
 	start     *regex.State
 	name      string
-	budget    int32
-	multiChar bool // it may match more than one character
+	budget    int32 // the most tokens that it may read, or 0 for any number
+	multiChar bool  // it may match more than one character
 }

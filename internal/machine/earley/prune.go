@@ -12,10 +12,14 @@ import (
 // prune turns what cannot reach its rule's end into failures, so that every thread can
 // be finished. It also finds the rules that match the empty text.
 func (p *program) prune() error {
+	// Only none, some and no path at all matter here, and no submachine's text is empty.
 	lengths := p.shortestPaths(func(*submachine) int32 { return 1 }).lengths
 	for id := range p.rules {
 		r := &p.rules[id]
-		if r.nullable = lengths[r.start] == 0; lengths[r.start] == noPath && r.source.Name != "" {
+		r.nullable = lengths[r.start] == 0
+		// A named rule that matches nothing is its author's mistake, even if the grammar has
+		// other ways to go.
+		if lengths[r.start] == noPath && r.source.Name != "" {
 			return p.blame(r.source, lengths)
 		}
 	}
@@ -37,23 +41,27 @@ func (p *program) blame(rule *rules.Rule, lengths []int32) error {
 	for _, r := range p.rules {
 		known.rules[r.source] = lengths[r.start] == noPath
 	}
+	// Follow the causes until they end or come round. The last named rule is to blame.
 	var culprit *rules.Rule
-	for seen := map[*rules.Rule]bool{}; rule != nil && !seen[rule]; rule, _ = known.cause(rule.Body) {
-		if seen[rule] = true; rule.Name != "" {
+	seen := map[*rules.Rule]bool{}
+	for rule != nil && !seen[rule] {
+		seen[rule] = true
+		if rule.Name != "" {
 			culprit = rule
 		}
+		rule, _ = known.cause(rule.Body)
 	}
 	switch {
 	case culprit == nil:
 		return fmt.Errorf("%w the grammar", machine.ErrEmpty)
-	case rule == nil:
+	case rule == nil: // the causes ended, so recursion is not the reason
 		return &rules.Error{Offset: culprit.Offset, Err: fmt.Errorf("%w the rule %s", machine.ErrEmpty, culprit.Name)}
 	}
 	return &rules.Error{Offset: culprit.Offset, Err: fmt.Errorf("the rule %s can never end, so %w it", culprit.Name, machine.ErrEmpty)}
 }
 
-// barren tells of each rule that has code whether nothing matches it. The other rules
-// were inlined or folded, and so are small and not recursive.
+// An emptiness tells of each rule that has code whether nothing matches it. The other
+// rules were inlined or folded, and so are small and not recursive.
 type emptiness struct {
 	rules    map[*rules.Rule]bool
 	automata *regex.Pool

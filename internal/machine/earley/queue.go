@@ -1,6 +1,7 @@
 package earley
 
 // A queue is a heap of numbers that are not negative, the one of least priority first.
+// Each is packed with its priority in the high half, so one comparison orders them.
 type queue []uint64
 
 func (q *queue) push(priority, value int32) {
@@ -14,7 +15,8 @@ func (q *queue) push(priority, value int32) {
 func (q *queue) pop() (priority, value int32) {
 	h := *q
 	top, last := h[0], len(h)-1
-	h[0], *q = h[last], h[:last]
+	h[0] = h[last]
+	*q = h[:last]
 	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
 		if child+1 < last && h[child+1] < h[child] {
 			child++

@@ -44,10 +44,10 @@ func (t thread) detail() uint64 {
 type call struct {
 	id      uint64
 	returns []returnAddr // sorted
-	pending int          // the exits along the longest way out of it
+	pending int          // the return addresses along the longest way out of it
 }
 
-// An exit says that when a rule ends, a thread goes on at an instruction of a caller.
+// A returnAddr says that when a rule ends, a thread goes on at an instruction of a caller.
 type returnAddr struct {
 	rule int32
 	at   pc
@@ -67,26 +67,26 @@ type set struct {
 	id       uint64
 	threads  []thread // sorted
 	complete bool
-	first    machine.ByteSet // exactly the bytes that its threads take
-	ranks    [4]uint8        // how many of them lie before each word
-	next     []atomic.Pointer[set]
-	cover    atomic.Pointer[vocab.Cover]
+	first    machine.ByteSet             // exactly the bytes that its threads take
+	ranks    [4]uint8                    // how many of them lie before each word of first
+	next     []atomic.Pointer[set]       // a successor for each of them, nil until known
+	cover    atomic.Pointer[vocab.Cover] // see coverOf
 
-	newReturns int // those of the calls that were made for it
-	ambiguity  int // the part of the work to make it that came of one instruction being reached in several ways
+	newReturns int // the return addresses of the calls that were made for it
+	ambiguity  int // the part of the work to make it that came of overlaps
 
 	entries     []entry
-	namesTokens bool
+	namesTokens bool  // a thread waits at a token terminal
 	budget      int32 // the least of its patterns' budgets, or 0
 
-	tracked bool // the table knows that it has successors
+	tracked bool // it is in [table.tracked]
 }
 
 // An entry is the threads of a set that wait at one submachine.
 type entry struct {
 	submachine *submachine
 	threads    []thread
-	after      atomic.Pointer[set]
+	after      atomic.Pointer[set] // see afterEntry
 }
 
 // nothing is the set without threads.
@@ -115,6 +115,7 @@ func (p *program) newSet(threads []thread, complete bool) *set {
 		case opToken:
 			s.namesTokens = true
 		case opSubmachine:
+			// Threads are sorted by instruction, so those of an entry lie side by side.
 			if i == 0 || threads[i-1].at != t.at {
 				s.entries = append(s.entries, entry{submachine: p.submachines[in.arg], threads: threads[i:i]})
 			}

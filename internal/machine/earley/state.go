@@ -6,10 +6,10 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// A place is all that a state needs to go back, apart from its submachines' own marks.
+// A snapshot is all that a state needs to go back, apart from its submachines' own marks.
 type snapshot struct {
 	set         *set
-	lo, hi      int32 // the activations under way, which are the last in their arena
+	lo, hi      int32 // the activations under way, which are the last in use in their arena
 	tokensSpent int32 // the tokens in a row that a pattern with a budget has read
 	carriedWork int   // the ambiguity of the sets so far, less what each byte is allowed
 
@@ -17,20 +17,21 @@ type snapshot struct {
 	newest uint64 // the id of the newest set so far
 }
 
+// A state implements [machine.State]. It is a set, and the activations that run beside it.
 type state struct {
 	snapshot
 	machine.Refusal
 	machine         *Machine
 	marks           []snapshot
-	activations     []activation
-	submachineMarks []int // for each mark, one for each of its activations
-	masking         bool  // see [state.BeginMask]
-	work            int   // of the mask under way
+	activations     []activation // an arena, which also holds those that marks go back to
+	submachineMarks []int        // for each mark, one for each of its activations
+	masking         bool         // see [state.BeginMask]
+	work            int          // of the mask under way
 }
 
-// ambiguityPerByte is what a text may take for ever. What it takes beyond that adds up,
-// or else a grammar whose work grows with the text would be slow long before any one
-// byte passed the limit.
+// ambiguityPerByte is the ambiguity that each byte has free. What a text takes beyond that
+// is carried along and adds up, or else a grammar whose work grows with the text would be
+// slow long before any one byte passed the limit.
 const ambiguityPerByte = 1024 * overlapCost
 
 func (s *state) Step(b byte) bool {
@@ -40,7 +41,8 @@ func (s *state) Step(b byte) bool {
 	}
 	if s.set.first.Has(b) {
 		var err error
-		if next, work, err = s.machine.table.step(s.set, b); err != nil {
+		next, work, err = s.machine.table.step(s.set, b)
+		if err != nil {
 			return s.Refuse(err)
 		}
 	}
@@ -50,6 +52,7 @@ func (s *state) Step(b byte) bool {
 	case carriedWork > s.machine.budget.Work:
 		return s.Refuse(s.machine.tooAmbiguous())
 	case s.lo < s.hi || len(s.set.entries) > 0:
+		// A submachine may take the byte even if no thread does.
 		if !s.stepSubmachines(b, next) {
 			return false
 		}
@@ -58,8 +61,11 @@ func (s *state) Step(b byte) bool {
 	default:
 		s.set = next
 	}
-	if s.carriedWork = carriedWork; s.set.id > s.newest {
-		s.newest, s.kept = s.set.id, s.kept+returnAddrBytes*int64(s.set.newReturns)
+	s.carriedWork = carriedWork
+	// Only a set newer than all before it can hold calls that are not counted yet.
+	if s.set.id > s.newest {
+		s.newest = s.set.id
+		s.kept += returnAddrBytes * int64(s.set.newReturns)
 	}
 	return true
 }
@@ -88,11 +94,13 @@ func (s *state) Mark() int {
 }
 
 func (s *state) Rewind(mark int) {
+	// Each mark has added one submachine mark for each activation that was live then.
 	count := len(s.submachineMarks)
 	for _, p := range s.marks[mark:] {
 		count -= int(p.hi - p.lo)
 	}
-	s.snapshot, s.marks = s.marks[mark], s.marks[:mark]
+	s.snapshot = s.marks[mark]
+	s.marks = s.marks[:mark]
 	for i, a := range s.live() {
 		a.Rewind(s.submachineMarks[count+i])
 	}
@@ -104,6 +112,7 @@ func (s *state) Clone() machine.State {
 		snapshot: s.snapshot, machine: s.machine,
 		marks: slices.Clone(s.marks), activations: slices.Clone(s.activations[:s.hi]), submachineMarks: slices.Clone(s.submachineMarks),
 	}
+	// One submachine's state can be in the arena several times, and must stay one state.
 	clones := map[machine.State]machine.State{}
 	for i, a := range c.activations {
 		if clones[a.State] == nil {

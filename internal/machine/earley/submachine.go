@@ -8,6 +8,9 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
+// This file runs submachines. Their states are mutable and cannot be interned, so they are
+// kept beside the set and not in it. The set has only an entry where one may start.
+
 // A submachine is a machine of another kind that serves as a terminal.
 type submachine struct {
 	machine.Machine
@@ -18,6 +21,7 @@ func newSubmachine(m machine.Machine) *submachine {
 	return &submachine{m, sync.OnceValue(func() *machine.ByteSet {
 		first, s := new(machine.ByteSet), m.Start()
 		for b := range s.Next().All {
+			// A byte that a limit refused counts too, so that stepping it reports the limit.
 			if machine.Takes(s, []byte{b}) || s.Limit() != nil {
 				first.Add(b)
 			}
@@ -26,54 +30,63 @@ func newSubmachine(m machine.Machine) *submachine {
 	})}
 }
 
-// An activation is a submachine that is reading the text. Whenever it has read a complete one,
-// the threads after it join the set.
+// An activation is a submachine that is reading the text. Whenever it has read a complete
+// one, the threads of after join the set.
 type activation struct {
 	machine.State
 	after *set
 }
 
+// live returns the activations under way.
 func (s *state) live() []activation { return s.activations[s.lo:s.hi] }
 
+// The work of starting a submachine, and of giving one a byte.
+const startCost, stepCost = 32, 4
+
 // stepSubmachines is the rest of Step where submachines take part. It is given the set that
-// the threads lead to. All that can fail comes before any submachine under way moves.
+// the threads lead to. A refusal must change nothing, so all that can fail comes before
+// any activation under way moves.
 func (s *state) stepSubmachines(b byte, next *set) bool {
 	if len(s.live()) > fewSubmachines && s.holdsTooMuch(0) {
 		return s.Refuse(s.machine.tooManySubmachines())
 	}
-	t, activations := &s.machine.table, s.activations[:s.hi]
-	var ended int64 // the bytes of the submachines that end here
+	t := &s.machine.table
+	// Those that take b are appended after s.hi, where no mark refers to anything.
+	arena := s.activations[:s.hi]
 	for i := range s.set.entries {
 		e := &s.set.entries[i]
 		if !e.submachine.first().Has(b) {
 			continue
 		}
-		const startCost = 32
 		s.spend(startCost)
-		submachine := e.submachine.Start()
-		if !submachine.Step(b) {
-			s.Refuse(submachine.Limit())
+		started := e.submachine.Start()
+		if !started.Step(b) {
+			s.Refuse(started.Limit())
 			continue
 		}
 		after, err := t.afterEntry(s.set, e)
-		if err := cmp.Or(err, s.machine.checkActivations(len(activations)+1-int(s.lo))); err != nil {
+		if err := cmp.Or(err, s.machine.checkActivations(len(arena)+1-int(s.lo))); err != nil {
 			return s.Refuse(err)
 		}
-		activations = append(activations, activation{submachine, after})
+		arena = append(arena, activation{started, after})
 	}
-	s.spend(4 * len(s.live()))
+	var ended int64 // the bytes held by the activations that end here
+	s.spend(stepCost * len(s.live()))
 	for _, a := range s.live() {
 		if a.Step(b) {
-			activations = append(activations, a)
+			arena = append(arena, a)
 		} else {
 			s.Refuse(a.Limit())
 			ended += a.footprint()
 		}
 	}
-	if next == nothing && len(activations) == int(s.hi) {
-		return false
+	if next == nothing && len(arena) == int(s.hi) {
+		return false // nothing took b, so nothing has moved
 	}
-	going := slices.DeleteFunc(activations[s.hi:], func(a activation) bool {
+
+	// A complete activation lets the text go on after it, but may also read on, as a number
+	// does. Only one that is done is dropped.
+	going := slices.DeleteFunc(arena[s.hi:], func(a activation) bool {
 		if !a.Complete() {
 			return false
 		}
@@ -85,11 +98,16 @@ func (s *state) stepSubmachines(b byte, next *set) bool {
 		ended += a.footprint()
 		return true
 	})
-	s.set, s.activations, s.kept = next, activations, s.kept+ended
+	s.set = next
+	s.activations = arena
+	s.kept += ended
 	switch {
 	case slices.Equal(going, s.live()):
+	// The same ones go on, as they do for most bytes, so the arena need not grow.
 	case len(s.marks) == 0:
-		s.lo, s.hi = 0, int32(copy(activations, going))
+		// Nothing can go back to the earlier ones, so they are overwritten.
+		copy(arena, going)
+		s.lo, s.hi = 0, int32(len(going))
 	default:
 		s.lo, s.hi = s.hi, s.hi+int32(len(going))
 		s.kept += activationBytes * int64(len(going))

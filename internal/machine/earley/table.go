@@ -33,12 +33,15 @@ func (t *table) init(p *program) (*set, error) {
 	t.forget()
 	t.closure.init(p)
 	t.enter(returnAddr{0, acceptPC, outermost})
+	// No call is returned from where it was made, so an empty root is stepped over here.
 	if p.rules[0].nullable {
 		t.kernel = append(t.kernel, thread{at: acceptPC, call: outermost})
 	}
 	return t.close()
 }
 
+// forget empties the table. It also cuts the links between sets, or a set that some state
+// still holds would keep all its successors alive.
 func (t *table) forget() {
 	for _, s := range t.tracked {
 		for i := range s.next {
@@ -49,28 +52,44 @@ func (t *table) forget() {
 		}
 		s.tracked = false
 	}
-	t.calls, t.sets, t.kernels, t.tracked, t.size = map[string]*call{}, map[string]*set{}, map[string]*set{}, nil, 0
+	t.calls = map[string]*call{}
+	t.sets = map[string]*set{}
+	t.kernels = map[string]*set{}
+	t.tracked = nil
+	t.size = 0
 }
 
-// overlapCost is the steps that it takes to handle one more way to reach an instruction.
-const overlapCost = 4
+// What things count for in a table's size, in bytes and apart from their keys.
+const (
+	kernelOverhead, setOverhead, callOverhead = 64, 240, 96
+	perThread, perSuccessor, perReturnAddr    = 32, 8, 32
+)
 
-// scansPerStep is how many threads can be looked at in the time that handling one takes.
-const scansPerStep = 16
+// Work is counted in steps, of which handling one thread is one.
+const (
+	overlapCost    = 4  // to handle one more way to reach an instruction
+	returnAddrCost = 2  // to add a return address to a call
+	scansPerStep   = 16 // the threads or return addresses that can be looked at in one step
+)
 
-// begin locks the table, to work out a successor of s.
+// begin locks the table, to work out a successor of s. The caller unlocks it.
 func (t *table) begin(s *set) {
-	if t.mu.Lock(); t.size > maxTableBytes {
+	t.mu.Lock()
+	if t.size > maxTableBytes {
 		t.forget()
 	}
 	t.ambiguity, t.newReturns = 0, 0
+	// All machines share the set nothing, so it must not be written to.
 	if !s.tracked && s != nothing {
-		s.tracked, t.tracked = true, append(t.tracked, s)
+		s.tracked = true
+		t.tracked = append(t.tracked, s)
 	}
-	t.kernel, t.work = t.kernel[:0], len(s.threads)/scansPerStep
+	t.kernel = t.kernel[:0]
+	t.work = len(s.threads) / scansPerStep
 }
 
-// step returns the set after one of the first bytes of s, and the work that it took.
+// step returns the set after one of the first bytes of s, and the work that it took. This
+// is Earley's scan: the threads that take the byte are the kernel of the next set.
 func (t *table) step(s *set, b byte) (*set, int, error) {
 	if next := s.successor(b).Load(); next != nil {
 		return next, 0, nil
@@ -95,11 +114,11 @@ func (t *table) step(s *set, b byte) (*set, int, error) {
 		}
 	}
 	next, err := t.close()
-	s.successor(b).Store(next)
+	s.successor(b).Store(next) // nil after an error, which is thus not remembered
 	return next, t.work, err
 }
 
-// pass returns the set after a text of the submachine at one of the entries of s.
+// afterEntry returns the set after a text of the submachine at one of the entries of s.
 func (t *table) afterEntry(s *set, e *entry) (*set, error) {
 	if after := e.after.Load(); after != nil {
 		return after, nil
@@ -127,34 +146,36 @@ func (t *table) union(a, b *set) *set {
 	return t.internSet(t.kernel, a.complete || b.complete)
 }
 
-// internSet reorders threads, and does not keep them.
+// internSet returns the set of these threads. It reorders them, and does not keep the slice.
 func (t *table) internSet(threads []thread, complete bool) *set {
 	if len(threads) == 0 && !complete {
 		return nothing
 	}
 	threads = t.keyOf(threads)
 	if complete {
-		t.key = append(t.key, 0)
+		t.key = append(t.key, 0) // threads make keys of even length, so this one is distinct
 	}
 	s := t.sets[string(t.key)]
 	if s == nil {
 		s = t.newSet(slices.Clone(threads), complete)
 		s.ambiguity, s.newReturns = t.ambiguity, t.newReturns
+		// Each further thread at one instruction is an overlap.
 		for i := 1; i < len(threads); i++ {
 			if threads[i].at == threads[i-1].at {
 				s.ambiguity += overlapCost
 			}
 		}
 		t.sets[string(t.key)] = s
-		t.size += 240 + len(t.key) + 32*len(threads) + 8*len(s.next)
+		t.size += setOverhead + len(t.key) + perThread*len(threads) + perSuccessor*len(s.next)
 	}
 	return s
 }
 
-// keyOf sorts threads, drops twins, and writes their key.
+// keyOf sorts threads, drops duplicates, and writes their key to t.key.
 func (t *table) keyOf(threads []thread) []thread {
 	slices.SortFunc(threads, compareThreads)
-	threads, t.key = slices.Compact(threads), t.key[:0]
+	threads = slices.Compact(threads)
+	t.key = t.key[:0]
 	for _, th := range threads {
 		t.key = binary.LittleEndian.AppendUint32(t.key, uint32(th.at))
 		t.key = binary.LittleEndian.AppendUint64(t.key, th.call.id)
@@ -165,7 +186,8 @@ func (t *table) keyOf(threads []thread) []thread {
 	return threads
 }
 
-// internCall reorders exits, and does not keep them.
+// internCall returns the call with these return addresses. It reorders them, and does not
+// keep the slice.
 func (t *table) internCall(returns []returnAddr) *call {
 	slices.SortFunc(returns, compareReturnAddrs)
 	for i := 1; i < len(returns); i++ {
@@ -173,7 +195,8 @@ func (t *table) internCall(returns []returnAddr) *call {
 			t.ambiguity += overlapCost
 		}
 	}
-	returns, t.key = slices.Compact(returns), t.key[:0]
+	returns = slices.Compact(returns)
+	t.key = t.key[:0]
 	for _, e := range returns {
 		t.key = binary.LittleEndian.AppendUint64(t.key, uint64(e.rule)<<32|uint64(e.at))
 		t.key = binary.LittleEndian.AppendUint64(t.key, e.call.id)
@@ -185,7 +208,7 @@ func (t *table) internCall(returns []returnAddr) *call {
 			c.pending = max(c.pending, e.call.pending+len(returns))
 		}
 		t.calls[string(t.key)] = c
-		t.size += 96 + 32*len(returns)
+		t.size += callOverhead + perReturnAddr*len(returns)
 		t.newReturns += len(returns)
 	}
 	return c

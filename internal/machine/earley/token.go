@@ -20,7 +20,7 @@ type tokenClass struct {
 	name      string
 	exclusive bool // see [rules.Token]
 	mask      []uint32
-	sample    int // one of them
+	sample    int // one of its tokens, for completions
 }
 
 type tokenKey struct {
@@ -31,9 +31,12 @@ type tokenKey struct {
 func (c *compiler) emitToken(e rules.Token, next pc) pc {
 	c.namesTokens = true
 	name, start := describeToken(e), failPC
+	// Without a vocabulary there is only text; see [rules.Token]. Ids still get a terminal,
+	// which nothing matches, so that the grammar is not taken for an empty one.
 	if c.vocabulary == nil {
 		if e.Except {
-			return c.emitPattern(rules.Pattern{Pattern: regex.Repeat(regex.Class(nil, true), 1, regex.Unbounded)}, next)
+			anyChar := regex.Class(nil, true) // the negation of no characters
+			return c.emitPattern(rules.Pattern{Pattern: regex.Repeat(anyChar, 1, regex.Unbounded)}, next)
 		}
 		for _, spelling := range e.Names {
 			if !e.Optional {
@@ -55,7 +58,8 @@ func (c *compiler) emitToken(e rules.Token, next pc) pc {
 			return c.fail(err)
 		}
 		id = int32(len(c.tokens))
-		c.tokenIDs[key], c.tokens = id, append(c.tokens, class)
+		c.tokenIDs[key] = id
+		c.tokens = append(c.tokens, class)
 	}
 	return c.either(c.add(opToken, next, id), start)
 }
@@ -86,19 +90,20 @@ func classCost(e rules.Token, v machine.Vocabulary) int {
 	if v == nil {
 		return 1
 	}
+	const searchCost, tokensPerElement = 4, 128 // a search looks at each token's bytes
 	tokens := int64(v.Len())
 	for _, r := range e.IDs {
 		tokens += int64(min(r.Hi-r.Lo, v.Len()))
 	}
 	for _, name := range e.Names {
 		if _, special := v.Special(name); !special && !e.Optional {
-			tokens += 4 * int64(v.Len())
+			tokens += searchCost * int64(v.Len())
 		}
 	}
 	if e.Except {
-		tokens += 4 * int64(v.Len())
+		tokens += searchCost * int64(v.Len())
 	}
-	return int(min(tokens/128, rules.Unbounded))
+	return int(min(tokens/tokensPerElement, rules.Unbounded))
 }
 
 // newTokenClass returns nil and no error for a class that the vocabulary leaves empty.
@@ -110,6 +115,7 @@ func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClas
 	ranges := slices.Clone(e.IDs)
 	for _, spelling := range e.Names {
 		token, ok := v.Special(spelling)
+		// A name that is no special token may spell an ordinary one, unless it is optional.
 		for id := 0; !ok && !e.Optional && id < v.Len(); id++ {
 			token, ok = id, string(v.Piece(id)) == spelling
 		}
@@ -131,6 +137,7 @@ func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClas
 			bitmask.Set(class.mask, token, true)
 		}
 	}
+	// Except takes the other ordinary tokens. Special ones have no piece, and stay out.
 	for token := 0; e.Except && token < v.Len(); token++ {
 		bitmask.Set(class.mask, token, !bitmask.Has(class.mask, token) && len(v.Piece(token)) > 0)
 	}
@@ -161,32 +168,45 @@ func (s *state) StepToken(token int, piece []byte) bool {
 	if s.holdsTooMuch(s.kept) {
 		return s.Refuse(s.machine.budget.TooMuchKept())
 	}
-	t, charged, newest := &s.machine.table, s.machine.spendsBudget(s.set, piece), s.newest
+	t := &s.machine.table
+	charged := s.machine.spendsBudget(s.set, piece)
+	newest := s.newest
 	if s.Names(token) {
 		next, exclusive, err := t.stepToken(s.set, token)
 		if err != nil {
 			return s.Refuse(err)
 		}
-		if len(piece) > 0 && !exclusive && machine.Takes(s, piece) {
+		// An ordinary token may also be read as its bytes, and then both readings go on.
+		alsoAsBytes := len(piece) > 0 && !exclusive && machine.Takes(s, piece)
+		if alsoAsBytes {
 			machine.Feed(s, piece)
 			next = t.union(next, s.set)
 		} else {
-			s.lo = s.hi
+			s.lo = s.hi // submachines read only bytes, so all activations end
 		}
 		s.set = next
-	} else if len(piece) == 0 || machine.Feed(s, piece) < len(piece) {
-		return false
+	} else {
+		if len(piece) == 0 {
+			return false // a special token is taken only by name
+		}
+		if machine.Feed(s, piece) < len(piece) {
+			return false
+		}
 	}
-	if s.tokensSpent++; !charged || s.set.budget == 0 {
+	// A budget counts tokens in a row, and starts again once the text has left its pattern.
+	if charged && s.set.budget != 0 {
+		s.tokensSpent++
+		if s.tokensSpent >= s.set.budget {
+			s.set = t.exhaust(s.set, s.tokensSpent)
+		}
+	} else {
 		s.tokensSpent = 0
-	} else if s.tokensSpent >= s.set.budget {
-		s.set = t.exhaust(s.set, s.tokensSpent)
 	}
 	s.accountToken(newest, len(piece))
 	return true
 }
 
-// charges reports whether a pattern with a budget, under way in s, reads all of a piece.
+// spendsBudget reports whether a pattern with a budget, under way in s, reads all of a piece.
 func (p *program) spendsBudget(s *set, piece []byte) bool {
 	return s.budget > 0 && len(piece) > 0 && slices.ContainsFunc(s.threads, func(th thread) bool {
 		if th.state == nil || p.patterns[p.code[th.at].arg].budget == 0 {
@@ -199,6 +219,8 @@ func (p *program) spendsBudget(s *set, piece []byte) bool {
 	})
 }
 
+// stepToken returns the set after a token that s names, and whether some terminal that
+// takes it forbids reading it as bytes too.
 func (t *table) stepToken(s *set, token int) (next *set, exclusive bool, err error) {
 	t.begin(s)
 	defer t.mu.Unlock()
@@ -215,7 +237,7 @@ func (t *table) stepToken(s *set, token int) (next *set, exclusive bool, err err
 // exhaust ends the patterns whose budget is spent. The threads that follow them are in
 // the set already, except that a pattern must first end a character under way.
 //
-// A model that is cut off has no wish to write the marker, and might spell it in any
+// A model that is cut off did not mean to write the marker, and might spell it in any
 // way. So where the marker is a special token, it must write that.
 func (t *table) exhaust(s *set, spent int32) *set {
 	t.begin(s)
@@ -224,7 +246,8 @@ func (t *table) exhaust(s *set, spent int32) *set {
 	for _, th := range s.threads {
 		if in := t.code[th.at]; th.state != nil {
 			if budget := t.patterns[in.arg].budget; 0 < budget && budget <= spent {
-				th.exhausted, spelled = true, append(spelled, t.spelledMarker(in.next))
+				th.exhausted = true
+				spelled = append(spelled, t.spelledMarker(in.next))
 			}
 		}
 		if !th.exhausted || th.char != 0 {

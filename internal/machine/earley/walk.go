@@ -5,10 +5,13 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
+// This file finds a set's own part of a mask, by running the set down the trie of all
+// tokens. The result depends only on the set and the vocabulary, and so is cached.
+
 // setTokens are the tokens whose first byte a set's own threads read.
 type setTokens struct {
 	allowed   vocab.Set
-	crossings []vocab.Branch // where a submachine may start to read them
+	crossings []vocab.Branch // where a submachine may start within them, so that they must be tried
 }
 
 type tokensKey struct {
@@ -25,11 +28,13 @@ func (m *Machine) tokensOf(s *set, l *vocab.Lexicon) (*setTokens, error) {
 	}
 	w := walker{Machine: m, Picker: l.StringTable.NewPicker(), workLeft: m.budget.Work}
 	defer w.Release()
-	if w.walk(vocab.Root, 0, s); w.err != nil {
+	w.walk(vocab.Root, 0, s)
+	if w.err != nil {
 		return nil, w.err
 	}
 	found := &setTokens{w.Set(), w.crossings}
-	tokensOfSets.Put(key, found, found.allowed.OwnSize()+8*len(found.crossings))
+	const branchBytes = 8
+	tokensOfSets.Put(key, found, found.allowed.OwnSize()+branchBytes*len(found.crossings))
 	return found, nil
 }
 
@@ -39,12 +44,13 @@ type walker struct {
 	*Machine
 	*vocab.Picker
 	crossings []vocab.Branch
-	workLeft  int // for more work
+	workLeft  int
 	err       error
 }
 
+// walk picks the tokens below n that s takes, where s is the set after the key of n.
 func (w *walker) walk(n vocab.Node, depth int32, s *set) {
-	const worthFinding = 32 // tokens
+	const worthFinding = 32 // fewer tokens are quicker to walk than a cover is to find
 	cover := s.cover.Load()
 	if cover == nil && len(w.Below(n)) >= worthFinding {
 		cover = w.coverOf(s)
@@ -56,9 +62,14 @@ func (w *walker) walk(n vocab.Node, depth int32, s *set) {
 		case cover != nil && w.Covers(cover, child):
 			w.PickBelow(child)
 		case depth > 0 && len(s.entries) > 0 && s.startsSubmachine(b):
+			// Sets cannot follow a submachine, so Fill tries this branch with the whole state.
+			// One that starts at a token's first byte is left to the submachine's own mask.
 			w.crossings = append(w.crossings, vocab.Branch{Node: child, Depth: depth + 1})
 		case s.first.Has(b):
-			if w.Pick(child); !w.IsLeaf(child) {
+			// Every thread can be finished, so taking a token's last byte is enough, and the
+			// next set is needed only for longer tokens.
+			w.Pick(child)
+			if !w.IsLeaf(child) {
 				if next := w.next(s, b); next != nil {
 					w.walk(child, depth+1, next)
 				}
@@ -67,22 +78,25 @@ func (w *walker) walk(n vocab.Node, depth int32, s *set) {
 	}
 }
 
+// next returns the set after b. Once a limit is passed it builds no more, and may return nil.
 func (w *walker) next(s *set, b byte) *set {
 	if next := s.successor(b).Load(); next != nil || w.err != nil {
 		return next
 	}
 	next, work, err := w.table.step(s, b)
-	if w.workLeft -= work; w.workLeft < 0 {
+	w.workLeft -= work
+	if w.workLeft < 0 {
 		err = w.tooSlow()
 	}
 	w.err = err
 	return next
 }
 
-// coverOf finds the widest run of a set's patterns.
+// coverOf finds the widest run of a set's patterns, and keeps it in the set.
 func (p *program) coverOf(s *set) *vocab.Cover {
 	best := new(vocab.Cover)
 	for _, th := range s.threads {
+		// A run is of whole characters, and a pattern of just one has none worth finding.
 		if th.state != nil && th.char == 0 && p.patterns[p.code[th.at].arg].multiChar {
 			if cover := vocab.CoverOf(th.state.Run()); cover.Worth() > best.Worth() {
 				*best = cover
