@@ -157,7 +157,8 @@ func (c *compiler) emitRepeat(e rules.Repeat, next pc) pc {
 		c.spend(foldedNodeCost * c.size(e, 0))
 		return c.emitPattern(rules.Pattern{Pattern: fold(e)}, next)
 	}
-	part, start := e.Part, next
+	part := e.Part
+	start := next
 	if copied := e.Min > 1 || 1 < e.Max && e.Max < rules.Unbounded; copied {
 		// Each copy is then one call, so that nested counts add up and do not multiply.
 		part = &rules.Rule{Body: part}

@@ -82,7 +82,8 @@ func (m *Machine) shortestRoute(s *set) route {
 		position       // from here to the end of its rule
 		from     int32 // the leg before, or for a first leg the bitwise complement of its thread's index
 	}
-	paths, done := m.paths(), map[position]bool{}
+	paths := m.paths()
+	done := map[position]bool{}
 	var legs []leg
 	var open queue
 	add := func(length int32, l leg) {
@@ -141,7 +142,8 @@ func (f finisher) follow(r route) {
 			return
 		}
 	}
-	paths, stack := f.paths(), r.rests
+	paths := f.paths()
+	stack := r.rests
 	slices.Reverse(stack)
 	for ok := true; ok && len(stack) > 0 && !f.w.IsFull(); {
 		top := &stack[len(stack)-1]

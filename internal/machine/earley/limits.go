@@ -59,9 +59,9 @@ func (p *program) tooManySubmachines() error {
 }
 
 // A state that can be rolled back keeps the set after each token, the calls in those, and
-// every submachine that has read a part of the text. It adds up their bytes, less a share for each
-// byte of the text. A text mostly comes back to the same sets, so only those count that are
-// newer than all before them.
+// every submachine that has read a part of the text. It adds up their bytes, less a share
+// for each byte of the text. A text mostly comes back to the same sets, so only those count
+// that are newer than all before them.
 const (
 	threadBytes, returnAddrBytes, activationBytes = 24, 16, 32
 	keptPerByte, keptPerAlternative               = 1536, 384

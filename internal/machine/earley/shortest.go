@@ -65,7 +65,8 @@ func (p *program) shortestPaths(submachineLength func(*submachine) int32) *paths
 		}
 		w.lengths[at] = length
 		for link := firstUser[at]; link != 0; link = links[link] {
-			user, total := link/2, length
+			user := link / 2
+			total := length
 			// A split needs either branch. Any other instruction needs all that it uses, and
 			// has noPath until the last of those is settled.
 			if in := p.code[user]; in.op != opSplit {

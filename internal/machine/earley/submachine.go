@@ -19,7 +19,8 @@ type submachine struct {
 
 func newSubmachine(m machine.Machine) *submachine {
 	return &submachine{m, sync.OnceValue(func() *machine.ByteSet {
-		first, s := new(machine.ByteSet), m.Start()
+		first := new(machine.ByteSet)
+		s := m.Start()
 		for b := range s.Next().All {
 			// A byte that a limit refused counts too, so that stepping it reports the limit.
 			if machine.Takes(s, []byte{b}) || s.Limit() != nil {

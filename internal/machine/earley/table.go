@@ -78,7 +78,8 @@ func (t *table) begin(s *set) {
 	if t.size > maxTableBytes {
 		t.forget()
 	}
-	t.ambiguity, t.newReturns = 0, 0
+	t.ambiguity = 0
+	t.newReturns = 0
 	// All machines share the set nothing, so it must not be written to.
 	if !s.tracked && s != nothing {
 		s.tracked = true
@@ -158,7 +159,8 @@ func (t *table) internSet(threads []thread, complete bool) *set {
 	s := t.sets[string(t.key)]
 	if s == nil {
 		s = t.newSet(slices.Clone(threads), complete)
-		s.ambiguity, s.newReturns = t.ambiguity, t.newReturns
+		s.ambiguity = t.ambiguity
+		s.newReturns = t.newReturns
 		// Each further thread at one instruction is an overlap.
 		for i := 1; i < len(threads); i++ {
 			if threads[i].at == threads[i-1].at {

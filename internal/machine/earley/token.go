@@ -30,7 +30,8 @@ type tokenKey struct {
 
 func (c *compiler) emitToken(e rules.Token, next pc) pc {
 	c.namesTokens = true
-	name, start := describeToken(e), failPC
+	name := describeToken(e)
+	start := failPC
 	// Without a vocabulary there is only text; see [rules.Token]. Ids still get a terminal,
 	// which nothing matches, so that the grammar is not taken for an empty one.
 	if c.vocabulary == nil {
@@ -85,7 +86,8 @@ func describeToken(e rules.Token) string {
 	}
 }
 
-// classCost is what the mask of a class, and the searches that fill it, count for among the elements.
+// classCost is what the mask of a class, and the searches that fill it, count for among
+// the elements.
 func classCost(e rules.Token, v machine.Vocabulary) int {
 	if v == nil {
 		return 1
@@ -117,7 +119,8 @@ func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClas
 		token, ok := v.Special(spelling)
 		// A name that is no special token may spell an ordinary one, unless it is optional.
 		for id := 0; !ok && !e.Optional && id < v.Len(); id++ {
-			token, ok = id, string(v.Piece(id)) == spelling
+			token = id
+			ok = string(v.Piece(id)) == spelling
 		}
 		if ok {
 			ranges = append(ranges, rules.IDRange{Lo: token, Hi: token})
