@@ -7,25 +7,31 @@ import (
 )
 
 // An alphabet sorts code points into classes that a pattern cannot tell apart,
-// so that a state has one transition for each class.
+// so that a state has one transition for each class. The code points are cut into
+// intervals wherever some set of the pattern begins or ends, and the intervals that lie in
+// just the same sets form a class.
 type alphabet struct {
-	ascii           [utf8.RuneSelf]int32
-	starts          []rune  // of the runs of code points that have one class
-	classes         []int32 // of each run
-	representatives []rune  // one member of each class
-	needsContext    bool    // the pattern looks at the boundaries of words or lines
+	ascii           [utf8.RuneSelf]int32 // the class of each, which spares a search
+	starts          []rune               // of the intervals, ascending
+	classes         []int32              // of each interval
+	representatives []rune               // the first member of each class
+	needsContext    bool                 // the pattern looks at the boundaries of words or lines
 }
 
-// newAlphabet gives up once the builder is full.
+// newAlphabet gives up once the builder is over its budget.
 func newAlphabet(p *Pattern, b *builder) alphabet {
 	var a alphabet
-	if b.spend(p.size) {
+	b.spend(p.size)
+	if b.overBudget() {
 		return a
 	}
+	// Surrogates get classes of their own, since no text holds one.
 	sets := a.gather(p, []charSet{surrogates}, new([utf8.RuneSelf]bool))
 	a.starts = append(make([]rune, 0, 4*len(sets)), 0)
 	for _, set := range sets {
-		if b.spend(8 * len(set)) {
+		const rangeCost = 8
+		b.spend(rangeCost * len(set))
+		if b.overBudget() {
 			return a
 		}
 		for _, r := range set {
@@ -36,13 +42,16 @@ func newAlphabet(p *Pattern, b *builder) alphabet {
 	a.starts = slices.DeleteFunc(slices.Compact(a.starts), func(r rune) bool { return r > unicode.MaxRune })
 	a.classes = make([]int32, len(a.starts))
 
-	// Each set moves its runs out of their classes into new ones.
-	count, moved := int32(1), map[int32]int32{}
+	// Each set moves its intervals out of their classes into new ones. Two intervals end up
+	// together only if every set has moved both or neither.
+	count := int32(1)
+	moved := map[int32]int32{} // from an old class to its new one
 	for _, set := range sets {
 		clear(moved)
 		for _, r := range set {
 			for interval := a.interval(r.Lo); interval < len(a.starts) && a.starts[interval] <= r.Hi; interval++ {
-				if b.spend(1) {
+				b.spend(1)
+				if b.overBudget() {
 					return a
 				}
 				if _, ok := moved[a.classes[interval]]; !ok {
@@ -54,6 +63,7 @@ func newAlphabet(p *Pattern, b *builder) alphabet {
 		}
 	}
 	clear(moved)
+	// That leaves gaps among the numbers, so the classes are numbered again from 0.
 	for interval, class := range a.classes {
 		if _, ok := moved[class]; !ok {
 			moved[class] = int32(len(a.representatives))
@@ -74,12 +84,15 @@ func (a *alphabet) gather(p *Pattern, sets []charSet, seen *[utf8.RuneSelf]bool)
 		switch {
 		case n.kind == isChar && n.chars.isASCIIChar():
 			if r := n.chars[0].Lo; !seen[r] {
-				sets, seen[r] = append(sets, n.chars), true
+				seen[r] = true
+				sets = append(sets, n.chars)
 			}
 		case n.kind == isChar:
 			sets = append(sets, n.chars)
-		case isLineStart <= n.kind && n.kind <= isNotBoundary && !a.needsContext:
-			sets, a.needsContext = append(sets, wordChars, newline), true
+		case n.kind.needsContext() && !a.needsContext:
+			// A character's class must then also tell which context it leaves.
+			a.needsContext = true
+			sets = append(sets, wordChars, newline)
 		}
 		for _, part := range n.parts {
 			visit(part)
@@ -94,6 +107,7 @@ func (a *alphabet) gather(p *Pattern, sets []charSet, seen *[utf8.RuneSelf]bool)
 	return sets
 }
 
+// interval returns the index of the interval that holds r.
 func (a *alphabet) interval(r rune) int {
 	i, exact := slices.BinarySearch(a.starts, r)
 	if exact {
@@ -102,7 +116,7 @@ func (a *alphabet) interval(r rune) int {
 	return i - 1
 }
 
-// end returns the last code point of a run.
+// end returns the last code point of an interval.
 func (a *alphabet) end(interval int) rune {
 	if interval+1 == len(a.starts) {
 		return unicode.MaxRune

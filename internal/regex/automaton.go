@@ -23,11 +23,12 @@ type automaton struct {
 	mu sync.Mutex
 	builder
 	states      map[stateKey]*State
-	reaches     map[reachKey]bool
-	paidReaches map[reachKey]bool // the reaches that were paid for, and so are kept
+	reaches     map[reachKey]bool // the quick answers of Reaches, which may be forgotten
+	paidReaches map[reachKey]bool // the slow ones, which were paid for and so are kept
 	charged     int64             // the part of size that the budget and the cache know of
 }
 
+// A stateKey is all that decides how a text can go on.
 type stateKey struct {
 	expr   *expr
 	before context
@@ -52,26 +53,33 @@ const (
 	unreachable = Unbounded
 )
 
+// dead stands for every state from which nothing matches. It is never handed out.
 var dead = &State{distance: unreachable}
+
+// What things count for in an automaton's size, in bytes.
+const automatonBytes, stateBytes, transitionBytes = 1024, 160, 16
 
 // newAutomaton leaves the start nil if p is empty or the budget is spent.
 func newAutomaton(p *Pattern, budget *machine.Budget) *automaton {
 	a := &automaton{name: p.String(), budget: budget, states: map[stateKey]*State{}}
-	a.builder = builder{chains: map[chain]*expr{}, lists: map[string]*expr{}, factors: map[factorKey]*expr{}, size: 1024}
+	a.builder = builder{chains: map[chain]*expr{}, lists: map[string]*expr{}, factors: map[factorKey]*expr{}, size: automatonBytes}
 	a.lock()
 	defer a.unlock()
-	if a.alphabet = newAlphabet(p, &a.builder); a.overBudget() {
+	a.alphabet = newAlphabet(p, &a.builder)
+	if a.overBudget() {
 		return a
 	}
-	if start := a.state(a.pattern(p), afterNothing); a.isLive(start) && !a.overBudget() {
+	if start := a.state(a.pattern(p), afterNothing); a.isSurelyLive(start) {
 		a.start = start
 	}
 	return a
 }
 
-// lock gives the builder what is left of the budget.
+// lock gives the builder what is left of the budget, which other automata draw on too.
+// One that has passed it gets no more: some of what it built since is wrong.
 func (a *automaton) lock() {
-	switch a.mu.Lock(); {
+	a.mu.Lock()
+	switch {
 	case a.budget == nil:
 		a.maxSize = math.MaxInt64
 	case !a.tooLarge.Load():
@@ -79,6 +87,7 @@ func (a *automaton) lock() {
 	}
 }
 
+// unlock charges the budget for what was built under the lock.
 func (a *automaton) unlock() {
 	grown := a.size - a.charged
 	a.charged = a.size
@@ -101,12 +110,13 @@ func tooLarge(budget *machine.Budget) error {
 	return budget.Passed(machine.AutomatonBytes, "the grammar's patterns need too many states")
 }
 
+// state interns a state. Its distance is known only if it matches.
 func (a *automaton) state(e *expr, before context) *State {
 	if e == never {
 		return dead
 	}
 	if e == always {
-		before = afterOther
+		before = afterOther // no assertion is left to ask, so one state serves all contexts
 	}
 	key := stateKey{e, before}
 	s := a.states[key]
@@ -116,7 +126,7 @@ func (a *automaton) state(e *expr, before context) *State {
 			s.distance = 0
 		}
 		a.states[key] = s
-		a.size += 160 + 16*int64(len(a.representatives))
+		a.size += stateBytes + transitionBytes*int64(len(a.representatives))
 	}
 	return s
 }
@@ -132,7 +142,9 @@ func (a *automaton) successors(s *State) []*State {
 			} else if a.needsContext && char == '\n' {
 				before = afterNewline
 			}
-			if s.derived[class] = dead; !surrogates.has(char) {
+			if surrogates.has(char) {
+				s.derived[class] = dead // UTF-8 cannot spell one, so no match may rely on it
+			} else {
 				s.derived[class] = a.state(deriver{&a.builder, s.before, char}.derive(s.expr), before)
 			}
 		}
@@ -144,6 +156,7 @@ func (a *automaton) successors(s *State) []*State {
 // [State.Err] is set.
 func (s *State) Next(r rune) *State { return s.follow(s.a.class(r)) }
 
+// follow is Next for a class. It takes no lock once the transition is known.
 func (s *State) follow(class int32) *State {
 	next := s.next[class].Load()
 	if next == nil {
@@ -155,12 +168,13 @@ func (s *State) follow(class int32) *State {
 	return next
 }
 
+// build works out a transition and publishes it.
 func (s *State) build(class int32) *State {
 	a := s.a
 	a.lock()
 	defer a.unlock()
 	next := a.successors(s)[class]
-	if !a.isLive(next) || a.overBudget() {
+	if !a.isSurelyLive(next) {
 		next = dead
 	}
 	s.next[class].Store(next)
@@ -184,7 +198,7 @@ func (s *State) Distance() int { return int(s.distance) }
 // that they are.
 func (s *State) MatchesAll() bool { return s.expr == always }
 
-// Edges yields the runs of characters within span that lead on from s, each with
+// Edges yields the ranges of characters within span that lead on from s, each with
 // the state that it leads to.
 func (s *State) Edges(span Range) iter.Seq2[Range, *State] {
 	return func(yield func(Range, *State) bool) {

@@ -33,17 +33,18 @@ func Class(ranges []Range, negated bool) *Pattern {
 	chars := normalize(slices.Clone(ranges))
 	name := "[" + chars.String() + "]"
 	if negated {
-		chars, name = chars.negate(), "[^"+name[1:]
+		chars = chars.negate()
+		name = "[^" + name[1:]
 	}
 	if chars.covers(allChars) {
 		name = "any character"
 	}
-	return fromTree(oneOf(chars), "C"+name, name, true)
+	return fromTree(oneOf(chars), "C"+name, name, isPlain)
 }
 
 // Literal returns the set of one string.
 func Literal(text string) *Pattern {
-	return fromTree(literal(text), "T"+text, strconv.Quote(text), true)
+	return fromTree(literal(text), "T"+text, strconv.Quote(text), isPlain)
 }
 
 func literal(text string) *node {
@@ -85,7 +86,7 @@ func Repeat(part *Pattern, lo, hi int) *Pattern {
 	counts := fmt.Sprintf("{%d,%d}", lo, hi)
 	switch {
 	case hi == Unbounded && lo <= 1:
-		counts = "*+"[lo : lo+1]
+		counts = "*+"[lo : lo+1] // * from 0, and + from 1
 	case lo == hi:
 		counts = fmt.Sprintf("{%d}", lo)
 	case hi == Unbounded:
@@ -99,5 +100,6 @@ func Repeat(part *Pattern, lo, hi int) *Pattern {
 
 // Shortest returns the strings of a plain pattern that do not start with another of them.
 func Shortest(p *Pattern) *Pattern {
-	return And(p, Not(Sequence(p, Class(nil, true), Anything))).Named(p.name)
+	anyChar := Class(nil, true) // the negation of no characters
+	return And(p, Not(Sequence(p, anyChar, Anything))).Named(p.name)
 }

@@ -85,6 +85,7 @@ func (s charSet) covers(t charSet) bool {
 func (s charSet) fold() charSet {
 	folded := slices.Clone(s)
 	if len(s) == 1 && s[0].Lo == s[0].Hi {
+		// One character is the usual case, and needs no pass over all cased letters.
 		for other := unicode.SimpleFold(s[0].Lo); other != s[0].Lo; other = unicode.SimpleFold(other) {
 			folded = append(folded, Range{other, other})
 		}
@@ -165,7 +166,8 @@ func (s charSet) String() string {
 		}
 	}
 	for _, r := range s {
-		if add(r.Lo); r.Hi > r.Lo+1 {
+		add(r.Lo)
+		if r.Hi > r.Lo+1 { // two neighbours need no dash
 			text = append(text, '-')
 		}
 		if r.Hi > r.Lo {

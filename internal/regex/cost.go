@@ -10,6 +10,9 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
+// This file puts Go's own parser, package syntax, under a budget. That parser cannot be
+// stopped once it has begun, so its work is estimated from the source and paid first.
+
 // What the parts of a pattern cost to read, in elements.
 const (
 	nodeCost     = 4
@@ -35,14 +38,17 @@ func ParseGo(source string, flags syntax.Flags, budget *machine.Budget) (*syntax
 		return nil, err
 	}
 	re, err := syntax.Parse(source, flags)
-	if e, ok := err.(*syntax.Error); ok && e.Code == syntax.ErrNestingDepth {
+	e, isSyntax := err.(*syntax.Error)
+	switch {
+	case isSyntax && e.Code == syntax.ErrNestingDepth:
 		return nil, errGoDepth
-	} else if ok && e.Code == syntax.ErrInvalidRepeatSize && isInOrder(e.Expr) {
+	case isSyntax && e.Code == syntax.ErrInvalidRepeatSize && isInOrder(e.Expr):
+		// Package syntax has one code for counts that are too large and that are out of order.
 		e.Code = ErrLargeCount
 		return nil, e
-	} else if ok && e.Code == syntax.ErrLarge {
-		return nil, machine.Fixed(128<<20, "the expression takes too many bytes in Go's parser")
-	} else if err == nil && height(re) > budget.Depth {
+	case isSyntax && e.Code == syntax.ErrLarge:
+		return nil, machine.Fixed(goBytes, "the expression takes too many bytes in Go's parser")
+	case err == nil && height(re) > budget.Depth:
 		return nil, budget.Passed(machine.Depth, "the expression nests too deeply")
 	}
 	return re, err
@@ -54,7 +60,8 @@ const ErrLargeCount syntax.ErrorCode = "a count, times those around it, is too l
 // GoCount is the most that package syntax counts to.
 const GoCount = 1000
 
-const goDepth = 1000
+// The limits of package syntax on nesting and on size, which it does not export.
+const goDepth, goBytes = 1000, 128 << 20
 
 var errGoDepth = machine.Fixed(goDepth, "the expression nests too deeply for Go's parser")
 
@@ -69,7 +76,10 @@ func isInOrder(counts string) bool {
 // level, and from each "[:" in a class it searches on for a ":]".
 func goNesting(source string) (deepest int, cost int64) {
 	const freeLevels, bytesPerElement = 4, 512
-	depth, levels, inClass, nameEnd := 0, int64(0), false, -1
+	depth := 0
+	inClass := false
+	levels := int64(0) // the sum over all bytes of their depth beyond the free levels
+	nameEnd := -1      // where the last search for ":]" ended, which keeps this loop linear
 	for i := 0; i < len(source); i++ {
 		levels += int64(max(depth-freeLevels, 0))
 		switch rest := source[i:]; {
@@ -84,13 +94,15 @@ func goNesting(source string) (deepest int, cost int64) {
 				name, _, _ := strings.Cut(rest[len("[:"):], ":]")
 				nameEnd = i + len("[:") + len(name)
 			}
-			if cost += int64(nameEnd-i) / bytesPerElement; nameEnd < len(source) {
+			cost += int64(nameEnd-i) / bytesPerElement
+			if nameEnd < len(source) {
 				i = nameEnd + 1
 			}
 		case inClass:
 			inClass = rest[0] != ']'
 		case rest[0] == '[':
 			inClass = true
+			// A "]" that comes first, or right after "^", is a member and does not end the class.
 			i += len(rest) - 1 - len(strings.TrimPrefix(strings.TrimPrefix(rest[1:], "^"), "]"))
 		case rest[0] == '(':
 			depth++
@@ -109,10 +121,10 @@ func height(re *syntax.Regexp) (most int) {
 	return most
 }
 
-// goCost estimates the work of package syntax, which cannot be stopped once it has begun.
+// goCost estimates the work of package syntax that depends on the parts of an expression.
 // Where case is ignored, that goes through each range character by character.
 func goCost(source string, flags syntax.Flags) int64 {
-	const lastCased = 0x1E943
+	const lastCased, charsPerElement = 0x1E943, 8
 	properties := int64(strings.Count(source, `\p`) + strings.Count(source, `\P`))
 	cost := int64(TextCost(source)) + propertyCost*properties
 	for _, operator := range "([|*+?.{" {
@@ -125,7 +137,7 @@ func goCost(source string, flags syntax.Flags) int64 {
 	for source != "" {
 		r, rest := nextChar(source)
 		if hi, _ := nextChar(rest); r == '-' {
-			cost += int64(max(min(hi, lastCased)-previous, 0)) / 8
+			cost += int64(max(min(hi, lastCased)-previous, 0)) / charsPerElement
 		}
 		previous, source = r, rest
 	}

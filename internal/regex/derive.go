@@ -4,7 +4,7 @@ package regex
 // is the condition that is left once the character has been read.
 //
 // For "node, then rest" there are two ways to read a character. The node takes
-// it (inside), or the node matches nothing here (skip) and rest takes it. The
+// it (consume), or the node matches nothing here (skip) and rest takes it. The
 // second way is where assertions live: skipping ^ or \b is allowed or not,
 // depending on the characters on both sides, and skipping a lookahead leaves
 // that lookahead's own derivative as a further condition. The end of the text
@@ -23,15 +23,17 @@ const (
 	afterNothing
 )
 
-// A reading is one character, read in one context.
+// A deriver takes derivatives by one character, read in one context.
 type deriver struct {
 	*builder
 	before context
 	char   rune
 }
 
+// derive returns the derivative of e.
 func (r deriver) derive(e *expr) *expr {
-	if r.spend(1) {
+	r.spend(1)
+	if r.overBudget() {
 		return never
 	}
 	var room [8]*expr
@@ -49,9 +51,11 @@ func (r deriver) derive(e *expr) *expr {
 		return all
 	case product:
 		for _, arg := range e.args {
-			if ways = append(ways, r.deriveFactor(arg)); ways[len(ways)-1] == never {
+			derived := r.deriveFactor(arg)
+			if derived == never {
 				return never
 			}
+			ways = append(ways, derived)
 		}
 		return r.product(ways)
 	case or:
@@ -61,6 +65,8 @@ func (r deriver) derive(e *expr) *expr {
 		return r.or(ways...)
 	}
 	skipped := always
+	// Any node of the chain may take the character, if all before it match nothing. The
+	// variable skipped is the condition for that. A chain can be long, so this is a loop.
 	for ; e.op == then && skipped != never; e = e.rest {
 		ways = append(ways, r.and(skipped, r.consume(e.chain)))
 		skipped = r.and(skipped, r.skip(e.node, e.min))
@@ -78,18 +84,24 @@ type factorKey uint64
 func (r deriver) deriveFactor(e *expr) *expr {
 	key := factorKey(e.id)<<32 | factorKey(r.char-endOfText)<<2 | factorKey(r.before)
 	derived := r.factors[key]
-	if r.spend(1); derived == nil {
+	r.spend(1)
+	if derived == nil {
 		derived = r.derive(e)
 		r.factors[key] = derived
-		r.size += 32
+		r.size += factorBytes
 	}
 	return derived
 }
 
-// inside returns what is left if the chain's node takes the character.
+// consume returns what is left if the chain's node takes the character.
 func (r deriver) consume(c chain) *expr {
 	n := c.node
-	if r.spend(1) || n.kind != isRepeat && !r.mayStart(n) {
+	r.spend(1)
+	if r.overBudget() {
+		return never
+	}
+	// A repeat is tested in its own case, once it is known to have rounds left.
+	if n.kind != isRepeat && !r.mayStart(n) {
 		return never
 	}
 	switch n.kind {
@@ -116,12 +128,13 @@ func (r deriver) consume(c chain) *expr {
 		if c.max == 0 || !r.mayStart(part) {
 			return never
 		}
+		// The character begins a round, so what follows that round has one fewer.
 		if c.max != Unbounded {
 			c.max--
 		}
 		c.min = max(c.min-1, 0)
 		way := r.consumeNode(part, r.chain(c))
-		// Rounds that are still owed may be spent on matching nothing first.
+		// Rounds that are still required may be spent on matching nothing first.
 		if skipped := r.skip(part, part.min); c.min > 0 && skipped != never {
 			c.min = 0
 			way = r.or(way, r.and(skipped, r.consumeNode(part, r.chain(c))))
@@ -135,24 +148,36 @@ func (r deriver) consumeNode(n *node, rest *expr) *expr {
 	return r.consume(chain{n, n.min, n.max, rest})
 }
 
-// mayStart is a quick test that spares building the rest of a node in vain.
+// mayStart is a quick test that spares building the rest of a node in vain. It is false
+// only if n cannot take the character, or if the budget is passed.
 func (r deriver) mayStart(n *node) bool {
 	switch n.kind {
 	case isChar:
 		return n.chars.has(r.char)
 	case isSequence:
-		return len(n.parts) > 0 && (n.parts[0].minLength == 0 || !r.spend(1) && r.mayStart(n.parts[0]))
+		if len(n.parts) == 0 {
+			return false
+		}
+		if n.parts[0].minLength == 0 {
+			return true // a later part may take the character
+		}
+		fallthrough
 	case isRepeat:
-		return !r.spend(1) && r.mayStart(n.parts[0])
+		r.spend(1)
+		if r.overBudget() {
+			return false
+		}
+		return r.mayStart(n.parts[0])
 	}
-	return n.kind == isChoice
+	return n.kind == isChoice // assertions take nothing
 }
 
 // skip returns what is left to check if n matches nothing before the character.
-// A repeat still owes the given number of rounds.
+// For a repeat, required is how many rounds it must still make.
 func (r deriver) skip(n *node, required int32) *expr {
+	r.spend(1)
 	switch {
-	case r.spend(1):
+	case r.overBudget():
 		return never
 	case n.kind == isRepeat && required == 0:
 		return always
@@ -169,12 +194,14 @@ func (r deriver) skip(n *node, required int32) *expr {
 	case isLineEnd:
 		return truth(r.char == endOfText || r.char == '\n')
 	case isBoundary, isNotBoundary:
-		return truth((r.before == afterWord) != wordChars.has(r.char) == (n.kind == isBoundary))
+		atBoundary := (r.before == afterWord) != wordChars.has(r.char)
+		return truth(atBoundary == (n.kind == isBoundary))
 	case isLookahead:
 		return r.derive(r.then(n.parts[0], always))
 	case isNegativeLookahead:
 		return r.not(r.derive(r.then(n.parts[0], always)))
 	}
+	// A choice matches nothing if any part does, and a sequence or a repeat if all do.
 	e := truth(n.kind != isChoice)
 	for _, part := range n.parts {
 		if n.kind == isChoice {

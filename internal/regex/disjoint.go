@@ -6,7 +6,7 @@ import "slices"
 // automata side by side instead of building a third, and gives up, with false,
 // where that would take long.
 func Disjoint(a, b *State) (disjoint bool, steps int) {
-	const mostPairs = 200
+	const mostPairs, comparisonsPerStep = 200, 16
 	queue := [][2]*State{{a, b}}
 	for i := 0; i < len(queue); i++ {
 		a, b := queue[i][0], queue[i][1]
@@ -16,12 +16,13 @@ func Disjoint(a, b *State) (disjoint bool, steps int) {
 		steps += len(a.a.starts)
 		for chars, nextA := range a.Edges(allChars[0]) {
 			for _, nextB := range b.Edges(chars) {
-				steps += 1 + len(queue)/16
+				steps += 1 + len(queue)/comparisonsPerStep
 				if pair := [2]*State{nextA, nextB}; !slices.Contains(queue, pair) {
 					queue = append(queue, pair)
 				}
 			}
 		}
 	}
+	// An automaton that passed its limit may lack the edges to a common match.
 	return a.Err() == nil && b.Err() == nil, steps
 }

@@ -5,18 +5,31 @@ import (
 	"container/heap"
 )
 
+// This file finds how far a state is from a match. A derivative can be empty without
+// looking so, as "a and not [ab]" is, so only a search shows that a state is no dead end.
+
+// isSurelyLive is isLive for a state that is to be handed out. The search may itself pass
+// the budget, and then its answer cannot be trusted, so the budget is checked after it.
+func (a *automaton) isSurelyLive(s *State) bool {
+	live := a.isLive(s)
+	return live && !a.overBudget()
+}
+
 // isLive finds the distance of s, and reports whether it has one.
 //
-// The search is A*, with an expr's shortest string as the estimate. For most
-// patterns the estimate is exact, so only the states on one path are built, even
+// The search is A*, with an expr's minLength as the estimate. For most
+// patterns the estimate is exact, so only the states on one path are expanded, even
 // if the whole automaton would be exponentially large.
 func (a *automaton) isLive(s *State) bool {
 	if s.distance != unknown {
 		return s.distance != unreachable
 	}
-	best := map[*State]int32{s: 0}
+	const expansionCost = 8
+	best := map[*State]int32{s: 0} // the shortest path so far to each state
 	for open := (&frontier{{state: s}}); open.Len() > 0; {
 		p := heap.Pop(open).(*path)
+		// A known distance is as good as a match: it was this path's estimate, and no other
+		// estimate is lower or too high.
 		if known := p.state.distance; known != unknown {
 			// What is left of a shortest path is a shortest path too.
 			for total := p.length + known; p.from != nil; p = p.from {
@@ -25,28 +38,33 @@ func (a *automaton) isLive(s *State) bool {
 			return true
 		}
 		successors := a.successors(p.state)
-		if a.spend(8 + len(successors)) {
+		a.spend(expansionCost + len(successors))
+		if a.overBudget() {
 			return false
 		}
 		for _, next := range successors {
-			if length, seen := best[next]; next.distance != unreachable && (!seen || p.length+1 < length) {
+			length, seen := best[next]
+			shorter := !seen || p.length+1 < length
+			if shorter && next.distance != unreachable {
 				best[next] = p.length + 1
-				left := max(next.distance, next.expr.minLength)
+				left := max(next.distance, next.expr.minLength) // unknown is less than any length
 				heap.Push(open, &path{next, p, p.length + 1, int64(p.length) + 1 + int64(left)})
 			}
 		}
 	}
+	// The search has seen all that these states lead to, and nothing matched.
 	for state := range best {
 		state.distance = unreachable
 	}
 	return false
 }
 
+// A path leads from the start of a search to a state.
 type path struct {
 	state    *State
 	from     *path
 	length   int32
-	estimate int64
+	estimate int64 // the least length of a match along it
 }
 
 // A frontier is a heap of paths: the most promising first, and of those the longest.

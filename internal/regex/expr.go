@@ -44,6 +44,9 @@ var (
 	atEnd  = &node{kind: isEnd}
 )
 
+// What things count for in an automaton's size, in bytes.
+const exprBytes, argBytes, factorBytes = 160, 12, 32
+
 func truth(b bool) *expr {
 	if b {
 		return always
@@ -66,9 +69,11 @@ type builder struct {
 	maxSize int64 // what the budget leaves for size
 }
 
+// add numbers a new expr and accounts for it. The caller puts it in one of the maps.
 func (b *builder) add(e *expr) *expr {
-	e.id = int32(len(b.chains) + len(b.lists) + 2)
-	b.size += 160 + 12*int64(len(e.args))
+	const constants = 2 // never and always have the first ids
+	e.id = int32(len(b.chains) + len(b.lists) + constants)
+	b.size += exprBytes + argBytes*int64(len(e.args))
 	return e
 }
 
@@ -77,6 +82,8 @@ func (b *builder) then(n *node, rest *expr) *expr {
 	switch {
 	case n.kind == isSequence:
 		return b.thenAll(n.parts, rest)
+		// Any text up to the end asks for nothing. Seeing that makes all states after a match
+		// of an unanchored pattern one, and lets MatchesAll tell.
 	case n == anyText && (rest == always || rest.node == atEnd):
 		return always
 	}
@@ -85,13 +92,15 @@ func (b *builder) then(n *node, rest *expr) *expr {
 
 func (b *builder) thenAll(parts []*node, rest *expr) *expr {
 	for _, part := range slices.Backward(parts) {
-		if rest = b.then(part, rest); rest == never {
+		rest = b.then(part, rest)
+		if rest == never {
 			break
 		}
 	}
 	return rest
 }
 
+// chain interns a chain. A repeat with no rounds left is just its rest.
 func (b *builder) chain(c chain) *expr {
 	minLength := int64(c.node.minLength)
 	if c.node.kind == isRepeat {
@@ -100,7 +109,11 @@ func (b *builder) chain(c chain) *expr {
 		}
 		minLength = int64(c.min) * int64(c.node.parts[0].minLength)
 	}
-	if c.rest == never || b.spend(2) {
+	if c.rest == never {
+		return never
+	}
+	b.spend(2)
+	if b.overBudget() {
 		return never
 	}
 	e := b.chains[c]
@@ -130,7 +143,8 @@ func (b *builder) or(args ...*expr) *expr {
 			flat = members(e, or, flat)
 		}
 	}
-	if b.spend(len(flat)) {
+	b.spend(len(flat))
+	if b.overBudget() {
 		return never
 	}
 	return b.list(or, b.joinCounts(flat), never)
@@ -140,12 +154,14 @@ func (b *builder) or(args ...*expr) *expr {
 // where those meet: x{0,3} or x{2,5} is x{0,5}. A counted repeat that can start at
 // many places would otherwise have a state for each subset of them.
 func (b *builder) joinCounts(choices []*expr) []*expr {
-	const mostCompared = 64
+	const mostCompared, comparisonsPerStep = 64, 8
 	kept := choices[:0]
 	for _, e := range choices {
 		i := -1
 		if e.op == then && e.node.kind == isRepeat && len(kept) <= mostCompared {
-			b.spend(len(kept) / 8)
+			b.spend(len(kept) / comparisonsPerStep)
+			// Counts meet if they overlap or are adjacent. Adding 1 to Unbounded would overflow,
+			// so it is taken from the other side.
 			i = slices.IndexFunc(kept, func(k *expr) bool {
 				return k.node == e.node && k.rest == e.rest && k.min-1 <= e.max && e.min-1 <= k.max
 			})
@@ -159,6 +175,7 @@ func (b *builder) joinCounts(choices []*expr) []*expr {
 	return kept
 }
 
+// and multiplies out x and y, to keep the form of an "or" of "and"s.
 func (b *builder) and(x, y *expr) *expr {
 	switch {
 	case x == never || y == never || b.overBudget():
@@ -171,7 +188,8 @@ func (b *builder) and(x, y *expr) *expr {
 	var terms []*expr
 	for _, p := range members(x, or, nil) {
 		for _, q := range members(y, or, nil) {
-			if b.spend(2 + len(p.args) + len(q.args)) {
+			b.spend(2 + len(p.args) + len(q.args))
+			if b.overBudget() {
 				return never
 			}
 			terms = append(terms, b.list(and, members(q, and, members(p, and, nil)), always))
@@ -194,7 +212,8 @@ func (b *builder) not(e *expr) *expr {
 func (b *builder) list(op exprOp, args []*expr, none *expr) *expr {
 	b.spend(len(args))
 	slices.SortFunc(args, func(x, y *expr) int { return cmp.Compare(x.id, y.id) })
-	switch args = slices.Compact(args); len(args) {
+	args = slices.Compact(args)
+	switch len(args) {
 	case 0:
 		return none
 	case 1:
@@ -203,6 +222,7 @@ func (b *builder) list(op exprOp, args []*expr, none *expr) *expr {
 	return b.intern(op, args)
 }
 
+// intern returns the one expr for an op and its args, and does not keep the slice.
 func (b *builder) intern(op exprOp, args []*expr) *expr {
 	b.key = append(b.key[:0], byte(op))
 	for _, arg := range args {
@@ -213,6 +233,7 @@ func (b *builder) intern(op exprOp, args []*expr) *expr {
 	}
 	e := b.add(&expr{op: op, args: append([]*expr(nil), args...)})
 	byLength := func(x, y *expr) int { return cmp.Compare(x.minLength, y.minLength) }
+	// A "not" keeps a minLength of 0, the only bound that is sure for it.
 	switch op {
 	case and, product:
 		e.minLength = slices.MaxFunc(args, byLength).minLength
@@ -223,20 +244,17 @@ func (b *builder) intern(op exprOp, args []*expr) *expr {
 	return e
 }
 
-// full reports that the limit is passed. What is built after that is wrong, and
+// overBudget reports that the limit is passed. What is built after that is wrong, and
 // must be thrown away.
 func (b *builder) overBudget() bool { return b.size > b.maxSize }
 
 // stepBytes is what a step of building counts for, so that one limit bounds time too.
 const stepBytes = 4
 
-// step accounts for work that need not leave anything behind, and reports whether the
-// limit is passed.
-func (b *builder) spend(n int) (full bool) {
-	b.size += stepBytes * int64(n)
-	return b.overBudget()
-}
+// spend accounts for steps of work, which need not leave anything behind.
+func (b *builder) spend(steps int) { b.size += stepBytes * int64(steps) }
 
+// pattern returns the condition that all the text is in p.
 func (b *builder) pattern(p *Pattern) *expr {
 	switch p.op {
 	case tree:
@@ -256,8 +274,17 @@ func (b *builder) pattern(p *Pattern) *expr {
 
 // product joins args, which it changes.
 func (b *builder) product(args []*expr) *expr {
+	const comparisonsPerStep = 16
 	for _, e := range args {
-		if e == never || e.op == not && (b.spend(len(args)/16) || slices.Contains(args, e.args[0])) {
+		if e == never {
+			return never
+		}
+		if e.op != not {
+			continue
+		}
+		// Nothing meets both x and not x. Seeing that here spares a search of all their states.
+		b.spend(len(args) / comparisonsPerStep)
+		if b.overBudget() || slices.Contains(args, e.args[0]) {
 			return never
 		}
 	}

@@ -18,7 +18,9 @@ func (s *State) First() *machine.ByteSet {
 		first = new(machine.ByteSet)
 		for chars := range s.Edges(allChars[0]) {
 			for b := int(leadByte(chars.Lo)); b <= int(leadByte(chars.Hi)); b++ {
-				if b < utf8.RuneSelf || b >= 0xC2 {
+				// A range that goes beyond ASCII also spans bytes that start no character.
+				const firstLead = 0xC2
+				if b < utf8.RuneSelf || b >= firstLead {
 					first.Add(byte(b))
 				}
 			}

@@ -11,7 +11,7 @@ type node struct {
 	chars     charSet
 	parts     []*node
 	min, max  int32 // of a repeat
-	minLength int32 // no match is shorter
+	minLength int32 // no match is shorter; assertions may make the shortest one longer
 }
 
 type kind byte
@@ -30,6 +30,10 @@ const (
 	isLookahead         // (?=
 	isNegativeLookahead // (?!
 )
+
+// needsContext reports whether an assertion depends on which character came before it, or
+// tells newlines from others. The start and the end of the text do neither.
+func (k kind) needsContext() bool { return isLineStart <= k && k <= isNotBoundary }
 
 func oneOf(chars charSet) *node {
 	if chars.isASCIIChar() {
@@ -72,6 +76,7 @@ func repeat(part *node, lo, hi int32) *node {
 	return &node{kind: isRepeat, parts: []*node{part}, min: lo, max: hi, minLength: clamp(int64(lo) * int64(part.minLength))}
 }
 
+// clamp makes a length saturate at Unbounded.
 func clamp(n int64) int32 { return int32(min(n, Unbounded)) }
 
 var anyText = repeat(oneOf(allChars), 0, Unbounded)

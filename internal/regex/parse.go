@@ -25,11 +25,14 @@ func (pool *Pool) Search(source string) (*Pattern, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
+	// A match may start anywhere. splitLookaheads lets it end anywhere too.
 	if !root.anchored() {
 		root = sequence(anyText, root)
 	}
 	pattern := splitLookaheads(root)
-	pattern.key, pattern.name, pattern.pool = digest("S"+source), abridge("/"+source+"/"), pool
+	pattern.key = digest("S" + source)
+	pattern.name = abridge("/" + source + "/")
+	pattern.pool = pool
 	return pattern, nil
 }
 
@@ -39,7 +42,7 @@ func Search(source string) (*Pattern, error) { return NewPool(machine.DefaultBud
 // splitLookaheads makes the lookaheads right after a leading ^ patterns of their own,
 // whose product has far smaller states than they would have inside one pattern.
 func splitLookaheads(root *node) *Pattern {
-	startingWith := func(n *node) *Pattern { return fromTree(sequence(n, anyText), "", "", false) }
+	startingWith := func(n *node) *Pattern { return fromTree(sequence(n, anyText), "", "", notPlain) }
 	if root.kind != isSequence || root.parts[0].kind != isStart {
 		return startingWith(root)
 	}
@@ -55,7 +58,8 @@ func splitLookaheads(root *node) *Pattern {
 	return And(append(factors, startingWith(sequence(rest...)))...)
 }
 
-// A parser keeps its first error and then sees the end of the source.
+// A parser keeps its first error and then sees the end of the source, which ends all its
+// loops. So its methods return no errors.
 type parser struct {
 	source string
 	at     int
@@ -85,6 +89,7 @@ func (p *parser) more() bool { return p.at < len(p.source) }
 
 func (p *parser) sees(prefix string) bool { return strings.HasPrefix(p.source[p.at:], prefix) }
 
+// take moves past a prefix if it comes next, and reports whether it did.
 func (p *parser) take(prefix string) bool {
 	ok := p.sees(prefix)
 	if ok {
@@ -116,8 +121,10 @@ func (p *parser) choice(depth int) *node {
 	}
 	var choices, parts []*node
 	for p.more() && !p.sees(")") {
-		if p.spend(nodeCost); p.take("|") {
-			choices, parts = append(choices, sequence(parts...)), nil
+		p.spend(nodeCost)
+		if p.take("|") {
+			choices = append(choices, sequence(parts...))
+			parts = nil
 		} else {
 			parts = append(parts, p.quantified(p.atom(depth)))
 		}
@@ -135,30 +142,42 @@ func (p *parser) quantified(atom *node) *node {
 }
 
 func (p *parser) quantifier() (lo, hi int32, ok bool) {
-	switch start := p.at; {
+	switch {
 	case p.take("*"):
 		return 0, Unbounded, true
 	case p.take("+"):
 		return 1, Unbounded, true
 	case p.take("?"):
 		return 0, 1, true
-	case p.take("{"):
-		lo, ok = p.count()
-		if hi = lo; p.take(",") {
-			var bounded bool
-			if hi, bounded = p.count(); !bounded {
-				hi = Unbounded
-			}
-		}
-		if !ok || !p.take("}") {
-			p.at = start
-			return 0, 0, false
-		}
-		if lo > hi {
-			p.fail("the counts %d and %d are out of order", lo, hi)
+	case p.sees("{"):
+		return p.counts()
+	}
+	return 0, 0, false
+}
+
+// counts reads {n}, {n,} or {n,m}. Anything else is left unread, since its brace stands
+// for itself.
+func (p *parser) counts() (lo, hi int32, ok bool) {
+	start := p.at
+	p.take("{")
+	lo, hasLo := p.count()
+	hi = lo
+	if p.take(",") {
+		var hasHi bool
+		hi, hasHi = p.count()
+		if !hasHi {
+			hi = Unbounded
 		}
 	}
-	return lo, hi, ok
+	closed := p.take("}")
+	if !hasLo || !closed {
+		p.at = start
+		return 0, 0, false
+	}
+	if lo > hi {
+		p.fail("the counts %d and %d are out of order", lo, hi)
+	}
+	return lo, hi, true
 }
 
 func (p *parser) count() (int32, bool) {
@@ -197,6 +216,7 @@ func (p *parser) atom(depth int) *node {
 	return oneOf(p.cased(chars))
 }
 
+// cased adds the other cases of letters if the flags ask for that.
 func (p *parser) cased(chars charSet) charSet {
 	if !p.flags.ignoreCase {
 		return chars
@@ -207,8 +227,10 @@ func (p *parser) cased(chars charSet) charSet {
 	return chars.fold()
 }
 
+// group reads what follows a '('.
 func (p *parser) group(depth int) *node {
-	outer, kind := p.flags, isSequence
+	outer := p.flags
+	kind := isSequence // unless it turns out a lookahead
 	switch {
 	case p.take("?="):
 		kind = isLookahead
@@ -216,11 +238,14 @@ func (p *parser) group(depth int) *node {
 		kind = isNegativeLookahead
 	case p.sees("?<=") || p.sees("?<!"):
 		p.refuse("a lookbehind")
-	case p.take("?<") || p.take("?P<"):
+	case p.take("?<"):
+		p.until(">") // the group's name makes no difference
+	case p.take("?P<"): // as Python spells it
 		p.until(">")
 	case p.take("?"):
 		// Patterns that come from Python or Rust set flags for the whole: (?i).
-		if p.setFlags(); p.take(")") {
+		p.setFlags()
+		if p.take(")") {
 			return sequence()
 		}
 		if !p.take(":") {
@@ -228,7 +253,8 @@ func (p *parser) group(depth int) *node {
 		}
 	}
 	inner := p.choice(depth + 1)
-	if p.flags = outer; !p.take(")") {
+	p.flags = outer
+	if !p.take(")") {
 		p.fail("missing ')'")
 	}
 	if kind == isSequence {

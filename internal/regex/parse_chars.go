@@ -17,17 +17,24 @@ func (p *parser) class() charSet {
 			return nil
 		}
 		chars, single := p.char()
-		if single && !p.sees("-]") && p.take("-") {
-			// Next to a class such as \w, a dash is only a dash.
-			if end, single := p.char(); !single {
+		// A dash makes a range only between two single characters. Last in the class, or next
+		// to a class such as \w, it is only a dash.
+		if single && p.sees("-") && !p.sees("-]") {
+			p.take("-")
+			end, endIsSingle := p.char()
+			if endIsSingle {
+				chars[0].Hi = end[0].Lo
+				if chars[0].Hi < chars[0].Lo {
+					p.fail("a range is out of order")
+				}
+			} else {
 				ranges = append(append(ranges, end...), Range{'-', '-'})
-			} else if chars[0].Hi = end[0].Lo; chars[0].Hi < chars[0].Lo {
-				p.fail("a range is out of order")
 			}
 		}
 		ranges = append(ranges, chars...)
 		p.spend(len(chars))
 	}
+	// Cases are added before negating, so that (?i)[^c] refuses C too.
 	chars := p.cased(normalize(ranges))
 	if negated {
 		return chars.negate()
@@ -65,7 +72,8 @@ func (p *parser) classEscape(letter rune) (chars charSet, ok bool) {
 		}
 		name := p.until("}")
 		p.spend(propertyCost)
-		if chars, ok = Property(name); !ok {
+		chars, ok = Property(name)
+		if !ok {
 			p.refuse("the Unicode property " + strconv.Quote(name))
 		}
 	default:
@@ -87,8 +95,10 @@ func (p *parser) charEscape(letter rune) rune {
 	case digits.has(letter) || letter == 'k':
 		p.refuse("a backreference or an octal escape")
 	case letter == 'c':
-		if r := p.next(); 'a' <= r|0x20 && r|0x20 <= 'z' {
-			return r % 32
+		const lowerCaseBit, controls = 0x20, 32
+		r := p.next()
+		if lower := r | lowerCaseBit; 'a' <= lower && lower <= 'z' {
+			return r % controls
 		}
 		p.fail(`\c needs a letter`)
 	case letter == 'x':
@@ -107,8 +117,12 @@ func (p *parser) unicodeEscape() rune {
 		return p.codePoint(p.until("}"))
 	}
 	r := p.hex(4)
-	if ahead := *p; ahead.take(`\u`) {
-		if pair := utf16.DecodeRune(r, ahead.hex(4)); pair != unicode.ReplacementChar {
+	// Two escapes that form a surrogate pair are one character. The second is read with a
+	// copy of the parser, which is dropped, errors and all, if they do not.
+	ahead := *p
+	if ahead.take(`\u`) {
+		low := ahead.hex(4)
+		if pair := utf16.DecodeRune(r, low); pair != unicode.ReplacementChar {
 			*p = ahead
 			return pair
 		}

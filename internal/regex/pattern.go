@@ -1,15 +1,3 @@
-// Package regex turns regular expressions into lazy automata over code points.
-//
-// Patterns can be joined with and, or and not, and may hold lookaheads. A
-// [State] is only ever handed out if some string leads from it to a match, and
-// it can tell whether one of a given length does. That is what keeps a text
-// under a pattern out of dead ends.
-//
-// The method is Brzozowski's derivatives, under which "and" and "not" are as easy as
-// "or". A pattern is parsed to a tree of nodes. A state is an expr: what the rest of the
-// string must meet. Its successor is the expr's derivative by one character of a class
-// that the pattern cannot tell apart. Equal exprs are one state, and a state is built
-// only when a text, or the search for a match, comes to it.
 package regex
 
 import (
@@ -28,12 +16,12 @@ type Pattern struct {
 	key   string // equal keys mean equal sets, which then share an automaton
 	name  string // for error messages
 	op    patternOp
-	root  *node      // of a whole
-	args  []*Pattern // of the others
+	root  *node      // of a tree
+	args  []*Pattern // of the other ops
 	size  int        // of its nodes, with those that are shared written out
-	plain bool
+	plain bool       // see IsPlain
 
-	trusted bool
+	trusted bool  // see Trusted
 	pool    *Pool // that parsed it, if any
 }
 
@@ -62,6 +50,7 @@ func combine(op patternOp, args []*Pattern) *Pattern {
 	return &Pattern{key: keyOf(strconv.Itoa(int(op)), args), op: op, args: args, size: sizeOf(args)}
 }
 
+// keyOf writes each part's key after its length, so that different parts cannot run together.
 func keyOf(op string, args []*Pattern) string {
 	var key strings.Builder
 	key.WriteString(op)
@@ -99,7 +88,10 @@ func sizeOf(parts []*Pattern) int {
 	return int(clamp(size))
 }
 
-// of returns the pattern of a tree in which no inner node is shared.
+// The values of fromTree's argument plain.
+const isPlain, notPlain = true, false
+
+// fromTree returns the pattern of a tree in which no inner node is shared.
 func fromTree(root *node, key, name string, plain bool) *Pattern {
 	return &Pattern{key: digest(key), name: abridge(name), root: root, size: root.size(), plain: plain}
 }
@@ -110,7 +102,7 @@ func Literals(texts []string) *Pattern {
 	for i, text := range texts {
 		choices[i] = literal(text)
 	}
-	return fromTree(choice(choices...), fmt.Sprintf("L%q", texts), "a listed string", false)
+	return fromTree(choice(choices...), fmt.Sprintf("L%q", texts), "a listed string", notPlain)
 }
 
 // Equal reports whether two patterns were written alike.
@@ -131,7 +123,8 @@ func (p *Pattern) String() string {
 	}
 	names := make([]string, len(p.args))
 	for i, arg := range p.args {
-		if names[i] = arg.String(); arg.name == "" && len(arg.args) > 1 {
+		names[i] = arg.String()
+		if arg.name == "" && len(arg.args) > 1 {
 			names[i] = "(" + names[i] + ")"
 		}
 	}

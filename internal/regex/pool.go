@@ -45,11 +45,14 @@ type poolKey struct {
 func NewPool(budget *machine.Budget) *Pool { return &Pool{budget: budget} }
 
 // Start returns the state of p before the first character, or nil if p is empty.
-func (pool *Pool) Start(p *Pattern) (*State, error) { return pool.start(p, false) }
+func (pool *Pool) Start(p *Pattern) (*State, error) { return pool.start(p, mayBorrow) }
 
 // StartOwn is [Pool.Start] for an automaton that is never shared. One that will be asked
 // whether it [State.Reaches] more than [FewChars] must be so, since that can fail.
-func (pool *Pool) StartOwn(p *Pattern) (*State, error) { return pool.start(p, true) }
+func (pool *Pool) StartOwn(p *Pattern) (*State, error) { return pool.start(p, mustOwn) }
+
+// The values of start's argument own.
+const mayBorrow, mustOwn = false, true
 
 func (pool *Pool) start(p *Pattern, own bool) (*State, error) {
 	pool.mu.Lock()
@@ -87,12 +90,13 @@ func (pool *Pool) borrow(p *Pattern) *automaton {
 	switch {
 	case known.shared != nil:
 		pool.budget.Borrowed.Add(int64(known.shared.sharedSize))
-	case !seen:
+	case !seen: // the first grammar to ask only leaves a note
 		patternCache.Put(p.key, known, len(p.key))
-	case !known.large:
+	case !known.large: // the second builds it all, within a budget of its own
 		budget, _ := machine.NewBudget(machine.Limits{AutomatonBytes: sharedBytes})
 		a := newAutomaton(p, budget)
-		if known.large = !a.buildAll(); !known.large {
+		known.large = !a.buildAll()
+		if !known.large {
 			known.shared = a
 		}
 		pool.budget.Borrowed.Add(budget.Automata.Load())
@@ -101,6 +105,7 @@ func (pool *Pool) borrow(p *Pattern) *automaton {
 	return known.shared
 }
 
+// trusted returns the automaton of one of the library's own patterns, which has no budget.
 func trusted(p *Pattern) *automaton {
 	known, _ := patternCache.Get(p.key)
 	if known.shared == nil {
@@ -114,7 +119,9 @@ func trusted(p *Pattern) *automaton {
 // of bounded size. All grammars share that, and none pays for it.
 func (p *Pattern) Trusted() *Pattern {
 	own := *p
-	own.key, own.trusted, own.pool = "!"+p.key, true, nil
+	own.key = "!" + p.key // an untrusted pattern that is written alike must not find its automaton
+	own.trusted = true
+	own.pool = nil
 	return &own
 }
 
@@ -129,16 +136,19 @@ func (p *Pattern) Start() (*State, error) {
 	return NewPool(machine.DefaultBudget()).Start(p)
 }
 
-// complete builds every state that can be asked for, and reports whether they fit. If so
+// buildAll builds every state that can be asked for, and reports whether they fit. If so
 // the automaton needs no budget any more.
 func (a *automaton) buildAll() bool {
 	var queue []*State
 	seen := map[*State]bool{dead: true}
 	visit := func(s *State) {
-		if !seen[s] && a.isLive(s) {
-			queue = append(queue, s)
+		if seen[s] {
+			return
 		}
 		seen[s] = true
+		if a.isLive(s) {
+			queue = append(queue, s)
+		}
 	}
 	a.lock()
 	if a.start != nil {
@@ -148,15 +158,18 @@ func (a *automaton) buildAll() bool {
 		for _, next := range a.successors(queue[i]) {
 			visit(next)
 		}
+		// repeatRun also asks for the state after a repeated class, which no transition need reach.
 		for _, e := range members(queue[i].expr, or, nil) {
 			if e.startsWithRun() {
 				visit(a.state(e.rest, afterOther))
 			}
 		}
 	}
-	if a.unlock(); a.err() != nil {
+	a.unlock()
+	if a.err() != nil {
 		return false
 	}
-	a.budget, a.sharedSize = nil, int(a.size)
+	a.budget = nil
+	a.sharedSize = int(a.size)
 	return true
 }

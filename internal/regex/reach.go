@@ -6,6 +6,10 @@ import (
 	"slices"
 )
 
+// This file decides whether a match can have a length in some range, for a string that has
+// both a pattern and bounds on its length. The distance alone does not tell: (abc)* has
+// matches of 0 and 3 characters, and none of 1 or 2.
+
 type reachKey struct {
 	state  *State
 	lo, hi int
@@ -17,8 +21,11 @@ const FewChars = 64
 // Reaches reports whether a string of lo to hi characters leads to a match. No
 // bound is an hi of [Unbounded]. If it passes a limit, it sets [State.Err].
 func (s *State) Reaches(lo, hi int) bool {
-	if d := int(s.distance); d > hi || lo > hi || d >= lo {
-		return d <= hi && lo <= hi
+	switch distance := int(s.distance); {
+	case lo > hi || distance > hi:
+		return false
+	case distance >= lo:
+		return true // the shortest match will do
 	}
 	a := s.a
 	a.lock()
@@ -34,7 +41,11 @@ func (s *State) Reaches(lo, hi int) bool {
 	steps := 0
 	ok := a.reach(s, lo, hi, func(n int) bool {
 		steps += n
-		return steps > quick && a.budget != nil && a.spend(n)
+		if steps <= quick || a.budget == nil {
+			return false
+		}
+		a.spend(n)
+		return a.overBudget()
 	})
 	if a.reaches == nil || len(a.reaches) == mostRemembered {
 		a.reaches = map[reachKey]bool{}
@@ -61,13 +72,18 @@ func (s *State) ReachesWithin(lo, hi int, spend func(steps int) (tooMany bool)) 
 // reach follows the set of all states after 0, 1, 2... characters. The sets come
 // round again, which lets it skip to lo however far that is.
 func (a *automaton) reach(s *State, lo, hi int, spend func(steps int) bool) bool {
-	level, seen := []*State{s}, map[string]int{}
+	const stateCost = 4
+	level := []*State{s}
+	seen := map[string]int{} // the length at which each level was met
 	for length := 0; len(level) > 0; length++ {
 		var key []byte
 		var following []*State
 		for _, state := range level {
 			successors := a.successors(state)
-			if a.overBudget() || spend(4+len(successors)/2) {
+			if a.overBudget() {
+				return false
+			}
+			if spend(stateCost + len(successors)/2) {
 				return false
 			}
 			// A state that loops on itself can make a short match as long as needed.
@@ -76,17 +92,21 @@ func (a *automaton) reach(s *State, lo, hi int, spend func(steps int) bool) bool
 			}
 			key = append(binary.LittleEndian.AppendUint32(key, uint32(state.expr.id)), byte(state.before))
 			for _, next := range successors {
-				if a.isLive(next) && length+1+int(next.distance) <= hi {
+				// Dropping the states that cannot match by hi is what ends the search there.
+				live := a.isLive(next)
+				if live && length+1+int(next.distance) <= hi {
 					following = append(following, next)
 				}
 			}
 		}
 		if first, ok := seen[string(key)]; ok {
+			// Skip whole periods but stay short of lo, so that no length in range is missed.
 			period := length - first
 			length += max(lo-1-length, 0) / period * period
 			clear(seen)
 		}
 		seen[string(key)] = length
+		// Sorted and distinct, equal levels have equal keys.
 		slices.SortFunc(following, func(x, y *State) int {
 			return cmp.Or(cmp.Compare(x.expr.id, y.expr.id), cmp.Compare(x.before, y.before))
 		})

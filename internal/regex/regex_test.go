@@ -67,6 +67,13 @@ func TestErrors(t *testing.T) {
 	assert.ErrorIs(t, err, machine.ErrLimit)
 }
 
+func TestUnclosedGroupNameIsReportedWhereItStarts(t *testing.T) {
+	for source, want := range map[string]string{`(?<a`: "at byte 3 ", `(?P<a`: "at byte 4 "} {
+		_, err := Search(source)
+		assert.ErrorContains(t, err, want, source)
+	}
+}
+
 func randomSource(r *rand.Rand, depth int) string {
 	pick := func(from ...string) string { return from[r.IntN(len(from))] }
 	var source string

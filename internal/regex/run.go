@@ -5,6 +5,9 @@ import (
 	"unicode/utf8"
 )
 
+// This file finds runs. They are a shortcut for masks, so a run may be smaller than it
+// could be, but all that it promises must hold.
+
 // A Run is a set of characters that a state can read many of, in any order.
 // Knowing one, a caller can accept whole families of strings without reading them.
 type Run struct {
@@ -20,13 +23,15 @@ type Run struct {
 // \S leave out. A [Run] says nothing of them, so that it can be wide for those too.
 func IsRare(r rune) bool { return r >= utf8.RuneSelf && spaces.has(r) }
 
+// commonWide has the characters that [Run.Wide] asks for.
 var commonWide = normalize(append(append(charSet{{0, utf8.RuneSelf - 1}}, spaces...), surrogates...)).negate()
 
 // Run returns a run of s that has as many letters as it can find.
 func (s *State) Run() *Run {
 	run := s.run.Load()
 	if run == nil {
-		if run = s.repeatRun(); run == nil {
+		run = s.repeatRun()
+		if run == nil {
 			run = s.searchRun()
 		}
 		s.run.Store(run)
@@ -37,7 +42,7 @@ func (s *State) Run() *Run {
 // KnownRun is [State.Run] if that has been called, and otherwise nil.
 func (s *State) KnownRun() *Run { return s.run.Load() }
 
-// worth ranks characters by how much of a vocabulary they spell.
+// weightOf ranks characters by how much of a vocabulary they spell.
 func weightOf(char rune) int {
 	if 'a' <= char && char <= 'z' || char == ' ' {
 		return 20
@@ -50,7 +55,7 @@ func weightOf(char rune) int {
 func (s *State) repeatRun() *Run {
 	a := s.a
 	if a.needsContext {
-		return nil
+		return nil // what holds after the repeat would depend on its last character
 	}
 	a.lock()
 	defer a.unlock()
@@ -60,7 +65,8 @@ func (s *State) repeatRun() *Run {
 		if !e.startsWithRun() {
 			continue
 		}
-		chars, total := e.node.parts[0].chars, 0
+		chars := e.node.parts[0].chars
+		total := 0
 		run := Run{Length: int(e.max), Loops: e.max == Unbounded, All: chars.covers(allChars), Wide: chars.covers(commonWide)}
 		for _, r := range chars {
 			for char := r.Lo; char <= r.Hi && char < utf8.RuneSelf; char++ {
@@ -68,10 +74,13 @@ func (s *State) repeatRun() *Run {
 				total += weightOf(char)
 			}
 		}
-		if total *= min(run.Length, 8); total <= most {
+		const fewLonger = 8 // length beyond this adds few tokens
+		total *= min(run.Length, fewLonger)
+		if total <= most {
 			continue
 		}
-		if rest := a.state(e.rest, afterOther); a.isLive(rest) && !a.overBudget() {
+		if rest := a.state(e.rest, afterOther); a.isSurelyLive(rest) {
+			// A match is furthest after one character, with the other required rounds to go.
 			run.Distance = int(clamp(int64(max(e.min-1, 0)) + int64(rest.distance)))
 			best, most = new(run), total
 		}
@@ -79,16 +88,20 @@ func (s *State) repeatRun() *Run {
 	return best
 }
 
-// searchRun follows the characters that keep together from state to state.
+// searchRun follows the characters that keep together from state to state. At each step
+// it keeps the classes that lead to the heaviest successor, so that every string of those
+// that remain takes the same path.
 func (s *State) searchRun() *Run {
 	const longest = 24 // few tokens are longer
-	a, run := s.a, new(Run)
+	a := s.a
+	run := new(Run)
 	weights := slices.Repeat([]int{1}, len(a.representatives)) // 0 for the classes that are not in the run
 	for char := ' '; char < utf8.RuneSelf; char++ {
 		weights[a.ascii[char]] += weightOf(char)
 	}
 	for at, kept := s, 0; run.Length < longest; {
 		next, weight := at.heaviestSuccessor(weights)
+		// One more character of length is not worth losing over a quarter of the weight.
 		if next == nil || weight < kept*3/4 {
 			break
 		}
@@ -97,9 +110,12 @@ func (s *State) searchRun() *Run {
 				weights[class] = 0
 			}
 		}
-		run.Length, run.Distance, kept = run.Length+1, max(run.Distance, next.Distance()), max(kept, weight)
+		run.Length++
+		run.Distance = max(run.Distance, next.Distance())
+		kept = max(kept, weight)
 		if next == at {
-			run.Length, run.Loops = Unbounded, at == s
+			run.Length = Unbounded
+			run.Loops = at == s
 		}
 		at = next
 	}
@@ -117,7 +133,7 @@ func (s *State) searchRun() *Run {
 	return run
 }
 
-// likeliest returns the state that the greatest weight of classes leads to.
+// heaviestSuccessor returns the state that the greatest weight of classes leads to.
 func (s *State) heaviestSuccessor(weights []int) (best *State, most int) {
 	totals := map[*State]int{}
 	for class, weight := range weights {
@@ -125,7 +141,8 @@ func (s *State) heaviestSuccessor(weights []int) (best *State, most int) {
 			continue
 		}
 		if next := s.follow(int32(class)); next != nil {
-			if totals[next] += weight; totals[next] > most {
+			totals[next] += weight
+			if totals[next] > most {
 				best, most = next, totals[next]
 			}
 		}

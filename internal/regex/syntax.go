@@ -33,7 +33,8 @@ func (n *node) appendKey(key []byte) []byte {
 	return key
 }
 
-// translate recurses no deeper than package syntax lets expressions nest.
+// translate returns the tree of re, and clears p.plain if it has an assertion. It recurses
+// no deeper than package syntax lets expressions nest.
 func (p *Pattern) translate(re *syntax.Regexp) *node {
 	parts := make([]*node, len(re.Sub))
 	for i, sub := range re.Sub {
@@ -78,6 +79,7 @@ func (p *Pattern) translate(re *syntax.Regexp) *node {
 		p.plain = false
 		return &node{kind: kind}
 	}
+	// What is left is a literal, a concatenation, a capture or the empty match.
 	return sequence(parts...)
 }
 
