@@ -66,11 +66,13 @@ func TestCompletionIsShortest(t *testing.T) {
 }
 
 func TestEveryPrefixHasACompletion(t *testing.T) {
+	t.Parallel()
 	v := awkwardVocabulary(t)
+	completions := 0
 	for seed := range uint64(800) {
 		r := fixture.NewRandom(seed)
 		g, err := grammar.JSONSchema([]byte(r.Schema(1+r.IntN(2))), [][]grammar.Option{nil, {grammar.DeclaredOrder()}}[seed%2]...)
-		if err != nil {
+		if !compiled(t, err) {
 			continue
 		}
 		m, text := start(t, g, v), ""
@@ -85,6 +87,7 @@ func TestEveryPrefixHasACompletion(t *testing.T) {
 				require.NoError(t, finished.Accept(token))
 			}
 			require.True(t, finished.Complete())
+			completions++
 			if m.Done() {
 				break
 			}
@@ -94,6 +97,7 @@ func TestEveryPrefixHasACompletion(t *testing.T) {
 			text += string(v.Piece(token))
 		}
 	}
+	assert.Greater(t, completions, 3700)
 }
 
 func TestCompletionErrors(t *testing.T) {

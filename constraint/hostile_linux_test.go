@@ -28,10 +28,13 @@ func TestAttacksAtFullSize(t *testing.T) {
 	if *fullSize == "" && *alone == "" {
 		t.Skip("needs -attacks")
 	}
+	mounted := 0
 	for _, a := range slices.Concat(large, attacks) {
 		if a.name == *alone {
+			mounted++
 			a.measure(t)
 		} else if *alone == "" && regexp.MustCompile(*fullSize).MatchString(a.name) {
+			mounted++
 			child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=20s", "-attack="+a.name)
 			child.Env = append(os.Environ(), "GOMAXPROCS=1")
 			out, err := child.CombinedOutput()
@@ -40,6 +43,7 @@ func TestAttacksAtFullSize(t *testing.T) {
 			}
 		}
 	}
+	assert.Positive(t, mounted, "no attack has such a name")
 }
 
 func (a attack) measure(t *testing.T) {

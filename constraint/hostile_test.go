@@ -96,9 +96,13 @@ func follow(m *constraint.Matcher, v *constraint.Vocabulary, text string, try fu
 func untimed(_ string, f func()) { f() }
 
 func TestAttacks(t *testing.T) {
+	t.Parallel()
 	const shrink = 16
 	for _, a := range slices.Concat(large, attacks) {
-		t.Run(a.name, func(t *testing.T) { assert.Equal(t, a.limit, a.mount(t, shrink, untimed).limit) })
+		t.Run(a.name, func(t *testing.T) {
+			t.Parallel()
+			assert.Equal(t, a.limit, a.mount(t, shrink, untimed).limit)
+		})
 	}
 }
 

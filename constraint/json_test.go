@@ -1,9 +1,11 @@
 package constraint_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,9 +25,11 @@ func schemaGrammar(t testing.TB, schema string, opts ...grammar.Option) *grammar
 
 // awkwardVocabulary has the single bytes, and then tokens cut at random from JSON
 // texts: across values, inside escapes and characters, and through long gaps.
-func awkwardVocabulary(t testing.TB) *constraint.Vocabulary {
+// Each caller gets its own, so that none finds its tables already built.
+func awkwardVocabulary(t testing.TB) *constraint.Vocabulary { return vocabulary(t, awkwardPieces()) }
+
+var awkwardPieces = sync.OnceValue(func() (pieces []string) {
 	r := fixture.NewRandom(7)
-	var pieces []string
 	for b := range 256 {
 		pieces = append(pieces, string([]byte{byte(b)}))
 	}
@@ -46,13 +50,14 @@ func awkwardVocabulary(t testing.TB) *constraint.Vocabulary {
 		pieces = append(pieces, fmt.Sprint(n), fmt.Sprintf("%02d", n), strings.Repeat(" ", n%90), fmt.Sprintf("%c%c", 'a'+n%9, 'a'+n/9),
 			strings.NewReplacer("0", "a", "1", "b").Replace(fmt.Sprintf("%b", n)))
 	}
-	return vocabulary(t, pieces)
-}
+	return pieces
+})
 
-// checkWalk compares the masks of a random walk with the oracle.
-func checkWalk(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, r fixture.Random, steps int) {
+// checkWalk compares the masks of a random walk with the oracle, and returns how many it compared.
+func checkWalk(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, r fixture.Random, steps int) (masks int) {
 	m, text, mask := start(t, g, v), "", v.NewMask()
-	for ; steps > 0 && !m.Done(); steps-- {
+	for masks < steps && !m.Done() {
+		masks++
 		want := fixture.NaiveMask(g, v, text)
 		err := m.Fill(mask)
 		if got := slices.Collect(mask.All); !slices.Equal(want, got) {
@@ -62,7 +67,7 @@ func checkWalk(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, r fix
 		}
 		if len(want) == 0 {
 			require.Equal(t, m.Complete(), err == nil)
-			return
+			break
 		}
 		require.NoError(t, err)
 		// Among a few tokens, one with a quote or punctuation makes for more structure.
@@ -73,25 +78,41 @@ func checkWalk(t *testing.T, g *grammar.Grammar, v *constraint.Vocabulary, r fix
 		require.NoError(t, m.Accept(token))
 		text += string(v.Piece(token))
 	}
+	return masks
 }
 
-func checkRandomSchema(t *testing.T, v *constraint.Vocabulary, seed uint64) {
+// compiled reports whether a random schema gave a grammar. It may fail only by contradicting
+// itself or by passing a limit.
+func compiled(t testing.TB, err error) bool {
+	if errors.Is(err, grammar.ErrUnsatisfiable) || errors.Is(err, grammar.ErrLimit) {
+		return false
+	}
+	require.NoError(t, err)
+	return true
+}
+
+func checkRandomSchema(t *testing.T, v *constraint.Vocabulary, seed uint64) (masks int) {
 	r := fixture.NewRandom(seed)
 	opts := [][]grammar.Option{nil, nil, {grammar.Compact()}, {grammar.DeclaredOrder()}, {grammar.ClosedObjects()}}
 	schema := r.Schema(1 + r.IntN(2))
 	if r.IntN(2) == 0 {
 		schema = `{"type":"object","additionalProperties":{"type":"array","items":` + schema + `}}`
 	}
-	if g, err := grammar.JSONSchema([]byte(schema), opts[r.IntN(len(opts))]...); err == nil {
-		checkWalk(t, g, v, r, 14)
+	g, err := grammar.JSONSchema([]byte(schema), opts[r.IntN(len(opts))]...)
+	if !compiled(t, err) {
+		return 0
 	}
+	return checkWalk(t, g, v, r, 14)
 }
 
 func TestJSONMasksEqualTheOracle(t *testing.T) {
+	t.Parallel()
 	v := awkwardVocabulary(t)
+	masks := 0
 	for seed := range uint64(250) {
-		checkRandomSchema(t, v, seed)
+		masks += checkRandomSchema(t, v, seed)
 	}
+	assert.Greater(t, masks, 2000)
 }
 
 func FuzzJSONMasksEqualTheOracle(f *testing.F) {
@@ -110,6 +131,7 @@ var everydaySchemas = map[string]string{
 }
 
 func TestRealVocabulariesGiveTheOracleMasks(t *testing.T) {
+	t.Parallel()
 	sentencePiece, err := fixture.SentencePiece(awkwardVocabulary(t), 4000)
 	require.NoError(t, err)
 	for _, v := range []*constraint.Vocabulary{llama3(t), sentencePiece} {
@@ -141,13 +163,16 @@ func wideObject(n int) (schema, text string) {
 }
 
 func TestManyNamesGiveTheOracleMasks(t *testing.T) {
+	t.Parallel()
 	v := awkwardVocabulary(t)
 	object, text := wideObject(150)
 	enum := `{"items":{"enum":[` + strings.ReplaceAll(text[1:len(text)-1], ":null", "") + `]}}`
 	tight := `{"maxProperties":4,"required":["a0.","ab1."],` + object[1:]
+	masks := 0
 	for seed, schema := range []string{enum, tight, tight, `{"type":"array","items":` + object + `}`} {
-		checkWalk(t, schemaGrammar(t, schema), v, fixture.NewRandom(uint64(seed)), 150)
+		masks += checkWalk(t, schemaGrammar(t, schema), v, fixture.NewRandom(uint64(seed)), 150)
 	}
+	assert.Greater(t, masks, 60)
 	for _, opts := range [][]grammar.Option{nil, {grammar.DeclaredOrder()}} {
 		g := schemaGrammar(t, object, opts...)
 		m := start(t, g, v)
@@ -165,9 +190,11 @@ func TestSmallestCacheGivesTheSameMasks(t *testing.T) {
 	require.NoError(t, err)
 	defer constraint.SetCacheLimit(previous)
 	v := awkwardVocabulary(t)
+	masks := 0
 	for seed := range uint64(60) {
-		checkRandomSchema(t, v, seed)
+		masks += checkRandomSchema(t, v, seed)
 	}
+	assert.Greater(t, masks, 430)
 	assert.Zero(t, cache.Used())
 	_, err = constraint.SetCacheLimit(-1)
 	assert.ErrorContains(t, err, "negative")

@@ -1,6 +1,7 @@
 package constraint_test
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -62,6 +63,7 @@ func allowed(t testing.TB, m *constraint.Matcher, v *constraint.Vocabulary) []in
 }
 
 func TestSpecMasksEqualTheOracle(t *testing.T) {
+	t.Parallel()
 	g, v := astroSpec(t), llama3(t)
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 12 {
@@ -164,11 +166,28 @@ func walk(t testing.TB, m *constraint.Matcher, v *constraint.Vocabulary, seed ui
 		if !assert.NoError(t, m.Fill(mask)) {
 			break
 		}
-		tokens := slices.Collect(mask.All)
-		assert.NoError(t, m.Accept(tokens[random.IntN(len(tokens))]))
+		assert.NoError(t, m.Accept(randomToken(mask, random)))
 		masks = append(masks, mask)
 	}
 	return masks
+}
+
+// randomToken draws from a mask that is not empty. It counts by words, because a mask may hold
+// 100,000 tokens, and listing them is slow under the race detector.
+func randomToken(mask constraint.Mask, random *rand.Rand) int {
+	count := 0
+	for _, word := range mask {
+		count += bits.OnesCount32(word)
+	}
+	skip, i := random.IntN(count), 0
+	for ; skip >= bits.OnesCount32(mask[i]); i++ {
+		skip -= bits.OnesCount32(mask[i])
+	}
+	word := mask[i]
+	for range skip {
+		word &= word - 1
+	}
+	return 32*i + bits.TrailingZeros32(word)
 }
 
 func checkSharedByGoroutines(t *testing.T, compile func() *grammar.Grammar) {
@@ -181,9 +200,13 @@ func checkSharedByGoroutines(t *testing.T, compile func() *grammar.Grammar) {
 		wg.Go(func() { got[i] = walk(t, m, v, uint64(i)) })
 	}
 	wg.Wait()
+	masks := 0
 	for i := range got {
-		assert.Equal(t, walk(t, start(t, compile(), v), v, uint64(i)), got[i])
+		want := walk(t, start(t, compile(), v), v, uint64(i))
+		assert.True(t, slices.EqualFunc(want, got[i], slices.Equal), "goroutine %d", i)
+		masks += len(want)
 	}
+	assert.Greater(t, masks, 400)
 }
 
 func TestGoroutinesGetTheSerialMasks(t *testing.T) {

@@ -39,7 +39,7 @@ func randomPart(t testing.TB, r fixture.Random, depth int) grammar.Part {
 	case 2:
 		return grammar.Until(pick(",", `":`, "aa", "é"))
 	case 3, 4:
-		if g, err := grammar.JSONSchema([]byte(pick(r.Schema(1), `{}`, `{"type":"number"}`, `{"type":"object"}`, `{"type":"string"}`))); err == nil {
+		if g, err := grammar.JSONSchema([]byte(pick(r.Schema(1), `{}`, `{"type":"number"}`, `{"type":"object"}`, `{"type":"string"}`))); compiled(t, err) {
 			return g
 		}
 		return grammar.Literal("1")
@@ -51,16 +51,19 @@ func randomPart(t testing.TB, r fixture.Random, depth int) grammar.Part {
 	return grammar.Sequence(randomPart(t, r, depth-1), randomPart(t, r, depth-1))
 }
 
-func checkRandomComposition(t *testing.T, v *constraint.Vocabulary, seed uint64) {
+func checkRandomComposition(t *testing.T, v *constraint.Vocabulary, seed uint64) (masks int) {
 	r := fixture.NewRandom(seed)
-	checkWalk(t, composed(t, randomPart(t, r, 2), randomPart(t, r, 1)), v, r, 10)
+	return checkWalk(t, composed(t, randomPart(t, r, 2), randomPart(t, r, 1)), v, r, 10)
 }
 
 func TestComposedMasksEqualTheOracle(t *testing.T) {
+	t.Parallel()
 	v := awkwardVocabulary(t)
+	masks := 0
 	for seed := range uint64(120) {
-		checkRandomComposition(t, v, seed)
+		masks += checkRandomComposition(t, v, seed)
 	}
+	assert.Greater(t, masks, 900)
 }
 
 func FuzzComposedMasksEqualTheOracle(f *testing.F) {
@@ -90,6 +93,7 @@ func byteToken(v *constraint.Vocabulary, b byte) (token int) {
 }
 
 func TestComposedMasksEqualTheOracleWithLlama3(t *testing.T) {
+	t.Parallel()
 	v, err := fixture.Llama3()
 	require.NoError(t, err)
 	object := schemaGrammar(t, `{"properties":{"a":{"type":"string"}},"type":"object"}`)
@@ -104,7 +108,7 @@ func TestOneComposedGrammarServesManyGoroutines(t *testing.T) {
 	g := composed(t, grammar.Repeat(grammar.Sequence(regexpGrammar(t, `[^"]{0,5}`), schemaGrammar(t, `{}`)), 1, grammar.Unbounded))
 	var group sync.WaitGroup
 	for seed := range uint64(8) {
-		group.Go(func() { checkWalk(t, g, v, fixture.NewRandom(seed%4), 6) })
+		group.Go(func() { assert.Equal(t, 6, checkWalk(t, g, v, fixture.NewRandom(seed%4), 6)) })
 	}
 	group.Wait()
 }
@@ -141,13 +145,19 @@ func TestAMaskTooAmbiguousToWorkOutIsAnError(t *testing.T) {
 }
 
 func TestMasksEqualTheOracleInLanguages(t *testing.T) {
+	t.Parallel()
 	v := awkwardVocabulary(t)
+	assert.GreaterOrEqual(t, len(languages.All()), 7)
 	for _, l := range languages.All() {
 		t.Run(l.Name, func(t *testing.T) {
 			g, err := l.Grammar()
 			require.NoError(t, err)
 			r := fixture.NewRandom(1)
-			checkWalk(t, g, v, r, 20)
+			for left := 20; left > 0; { // A walk may end after a few tokens.
+				masks := checkWalk(t, g, v, r, left)
+				require.Positive(t, masks)
+				left -= masks
+			}
 
 			var pieces []string
 			for text := l.Texts[1][:min(len(l.Texts[1]), 150)]; text != ""; {
@@ -160,6 +170,7 @@ func TestMasksEqualTheOracleInLanguages(t *testing.T) {
 }
 
 func TestMasksEqualTheOracleInLanguagesWithLlama3(t *testing.T) {
+	t.Parallel()
 	v, err := fixture.Llama3()
 	require.NoError(t, err)
 	texts := map[string][]string{
@@ -172,6 +183,8 @@ func TestMasksEqualTheOracleInLanguagesWithLlama3(t *testing.T) {
 			g, err := l.Grammar()
 			require.NoError(t, err)
 			checkText(t, g, v, pieces...)
+			delete(texts, l.Name)
 		}
 	}
+	assert.Empty(t, texts, "no language has these names")
 }

@@ -44,6 +44,7 @@ func TestGoroutinesShareEveryKindOfGrammar(t *testing.T) {
 	previous, err := constraint.SetCacheLimit(100_000) // so that the caches are dropped again and again
 	require.NoError(t, err)
 	defer constraint.SetCacheLimit(previous)
+	answers := 0
 	for _, seed := range sourceSeeds {
 		compile := func() *grammar.Grammar {
 			g, err := compileSource(seed.language, seed.source)
@@ -59,6 +60,8 @@ func TestGoroutinesShareEveryKindOfGrammar(t *testing.T) {
 		group.Wait()
 		for i := range got {
 			assert.Equal(t, transcript(t, compile(), vocabularies[i%2], uint64(i)), got[i], seed.source)
+			answers += len(got[i])
 		}
 	}
+	assert.Greater(t, answers, 1400)
 }

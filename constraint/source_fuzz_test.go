@@ -58,6 +58,8 @@ func compileSource(language uint8, source string) (*grammar.Grammar, error) {
 func FuzzAnySourceKeepsThePromises(f *testing.F) {
 	v := byteVocabulary(f, strings.Fields(`ab aa ba a" b" ab" "a "b "a" "a": ":" ": ", "," "] "} a", a": ":{ ":[ {" [" [[ ]] ], }, }} [] {} 1, 1] 12 120 .5 e1 é é" \" \u00 true null`)...)
 	for _, seed := range sourceSeeds {
+		_, err := compileSource(seed.language, seed.source)
+		require.NoError(f, err, seed.source)
 		f.Add(seed.language, seed.source, []byte("\x05\x00\x11\x03\x07\x01\x02\x09\x00\x04\x21\x06"))
 	}
 	f.Fuzz(func(t *testing.T, language uint8, source string, choices []byte) {

@@ -33,6 +33,7 @@ func naiveTopK(tokens []int, logits []float32, k int) (kept []int, filtered []fl
 }
 
 func TestTopKEqualsSorting(t *testing.T) {
+	t.Parallel()
 	g, v := astroSpec(t), llama3(t)
 	random := rand.New(rand.NewPCG(2, 0))
 	for _, k := range []int{1, 2, 7, 50, math.MaxInt} {
@@ -53,6 +54,7 @@ func TestTopKEqualsSorting(t *testing.T) {
 			require.NoError(t, m.Accept(kept[0]))
 			text += string(v.Piece(kept[0]))
 		}
+		assert.True(t, g.IsComplete(text), text)
 	}
 }
 
@@ -105,13 +107,14 @@ func TestSteadyTopKDoesNotAllocate(t *testing.T) {
 	}
 	v := llama3(t)
 	m, logits := start(t, astroSpec(t), v), make([]float32, v.Len())
+	var steps int
 	assert.Zero(t, testing.AllocsPerRun(5, func() {
-		steps := 0
-		for ; !m.Done(); steps++ {
+		for steps = 0; !m.Done(); steps++ {
 			clear(logits)
 			kept, _ := m.TopK(logits, 5)
 			_ = m.Accept(kept[0])
 		}
 		_ = m.Rollback(steps)
 	}))
+	assert.Greater(t, steps, 60)
 }

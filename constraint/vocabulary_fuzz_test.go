@@ -11,8 +11,14 @@ import (
 )
 
 func FuzzParsedVocabulariesGiveExactMasks(f *testing.F) {
-	f.Add(`{"model":{"type":"BPE","vocab":{"\"":0,"Ġa\"":1,"Ã":2,"\\":3}},"decoder":{"type":"ByteLevel"},"added_tokens":[{"id":4,"content":"<e>","special":true}]}`)
-	f.Add(`{"model":{"type":"Unigram","byte_fallback":true,"vocab":[["<0x22>",0],["▁\"a",-1]]},"decoder":{"type":"Metaspace","replacement":"▁"}}`)
+	for _, seed := range []string{
+		`{"model":{"type":"BPE","vocab":{"\"":0,"Ġa\"":1,"Ã":2,"\\":3}},"decoder":{"type":"ByteLevel"},"added_tokens":[{"id":4,"content":"<e>","special":true}]}`,
+		`{"model":{"type":"Unigram","byte_fallback":true,"vocab":[["<0x22>",0],["▁\"a",-1]]},"decoder":{"type":"Metaspace","replacement":"▁"}}`,
+	} {
+		_, err := constraint.ParseVocabulary([]byte(seed))
+		require.NoError(f, err)
+		f.Add(seed)
+	}
 	g := schemaGrammar(f, `{"maxLength":3}`)
 	f.Fuzz(func(t *testing.T, file string) {
 		v, err := constraint.ParseVocabulary([]byte(file))

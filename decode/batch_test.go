@@ -60,14 +60,19 @@ func TestStreamYieldsWholeCharacters(t *testing.T) {
 
 func TestStreamStopsWithTheLoop(t *testing.T) {
 	model := newEchoModel()
-	for range decode.Stream(t.Context(), model, decode.Text(`[1,2,3]`), schemaGrammar(t, `{}`)) {
+	var first decode.Chunk
+	for first = range decode.Stream(t.Context(), model, decode.Text(`[1,2,3]`), schemaGrammar(t, `{}`)) {
 		break
 	}
+	assert.Equal(t, "[", first.Text)
 	assert.Equal(t, 1, model.calls)
 
+	var errs []error
 	for _, err := range decode.Stream(t.Context(), model, decode.Text(`!`), schemaGrammar(t, `{}`)) {
-		assert.ErrorIs(t, err, errBang)
+		errs = append(errs, err)
 	}
+	require.Len(t, errs, 1)
+	assert.ErrorIs(t, errs[0], errBang)
 }
 
 func TestBatchEqualsOneAtATime(t *testing.T) {
@@ -121,6 +126,7 @@ func TestStreamYieldsAllItsTextBeforeAnError(t *testing.T) {
 	for chunk, err := range decode.Stream(t.Context(), decodetest.Say(`"abcdef"`), question, schemaGrammar(t, `{}`), decode.MaxTokens(4)) {
 		text, last = text+chunk.Text, err
 	}
+	assert.Equal(t, `"abc`, text)
 	assert.Equal(t, &decode.UnfinishedError{Text: text, Limit: 4}, last)
 }
 
@@ -148,7 +154,9 @@ func TestBatchRunsNoMoreThanTheCacheHolds(t *testing.T) {
 		requests = append(requests, decode.Request{Prompt: decode.Tokens(prompt...), Grammar: built(grammar.Regexp(`\d{3}`))})
 	}
 	model := &smallCacheModel{echoModel: newEchoModel()}
-	for i, outcome := range decode.Batch(t.Context(), model, requests) {
+	outcomes := maps.Collect(decode.Batch(t.Context(), model, requests))
+	require.Len(t, outcomes, len(requests))
+	for i, outcome := range outcomes {
 		require.NoError(t, outcome.Err)
 		assert.Equal(t, fmt.Sprint(111*(i+1)), outcome.Text)
 	}

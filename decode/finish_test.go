@@ -79,6 +79,7 @@ func TestFarLimitChangesNothing(t *testing.T) {
 }
 
 func TestRandomGrammarsFinishWithinTheLimit(t *testing.T) {
+	t.Parallel()
 	// It goes on and opens where it can, and gets into escapes and characters.
 	model := &decodetest.Model{Pieces: []string{`":`, `",`, `ab`, `{"`}, Edit: func(_ string, logits []float32) []float32 {
 		for _, b := range []byte("[{,\"\\\xc3ab1") {

@@ -91,13 +91,16 @@ func TestToolCallsKeepTheModelsTokens(t *testing.T) {
 		assert.Equal(t, asked.Tokens, forced.Tokens)
 		assert.GreaterOrEqual(t, forced.ForcedTokens, 3*len(want.Calls)) // name, _weather, arguments
 		assert.True(t, slices.ContainsFunc(pieces(model, forced.Tokens), func(piece string) bool { return strings.HasPrefix(piece, `"}}`) }))
-		if closing, ok := model.Tokenizer().Vocabulary().Special("</tool_call>"); ok {
+		closing, ok := model.Tokenizer().Vocabulary().Special("</tool_call>")
+		require.Equal(t, strings.HasSuffix(t.Name(), "special_token"), ok)
+		if ok {
 			assert.Equal(t, strings.Contains(want.Raw, "</tool_call>"), slices.Contains(forced.Tokens, closing))
 		}
 	})
 }
 
 func TestCallToolsFinishesWithinEveryLimit(t *testing.T) {
+	t.Parallel()
 	eachToolMode(t, func(t *testing.T, model decode.Model, set *tool.Set, want tool.Reply) {
 		full, err := decode.Generate(t.Context(), model, question, set.Grammar())
 		require.NoError(t, err)

@@ -21,6 +21,7 @@ func FuzzValidateAgreesWithTheStrictGrammar(f *testing.F) {
 	require.NoError(f, err)
 	strict, err := r.Grammar(grammar.Strict())
 	require.NoError(f, err)
+	assert.GreaterOrEqual(f, len(r.Examples()), 10)
 	for _, e := range r.Examples() {
 		f.Add(e.Spec)
 	}

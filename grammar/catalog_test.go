@@ -68,8 +68,14 @@ func TestSpecChecksCatalogsBuiltInGo(t *testing.T) {
 }
 
 func FuzzCatalogSurvivesARoundTrip(f *testing.F) {
-	f.Add(fixture.Catalog)
-	f.Add([]byte(`{"sims":{"<é>":{"o":[]}}}`))
+	for _, seed := range [][]byte{
+		fixture.Catalog,
+		[]byte(`{"sims":{"<é>":{"o":[]}}}`),
+	} {
+		_, err := grammar.ParseCatalog(seed)
+		require.NoError(f, err)
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c, err := grammar.ParseCatalog(data)
 		if err != nil {

@@ -78,6 +78,7 @@ func TestASchemaKeepsItsVoiceInAComposition(t *testing.T) {
 }
 
 func TestLargeGrammarsAndLongTextsStayCheap(t *testing.T) {
+	t.Parallel()
 	doubled, deep := grammar.Choice(grammar.Literal("a"), grammar.Literal("b")), grammar.Literal("a")
 	for range 100 {
 		doubled = grammar.Sequence(doubled, doubled)
@@ -100,6 +101,7 @@ func TestLargeGrammarsAndLongTextsStayCheap(t *testing.T) {
 }
 
 func TestTooMuchAmbiguityIsAnError(t *testing.T) {
+	t.Parallel()
 	g := built(grammar.GBNF(`root ::= root root | "a"`))
 	assert.NoError(t, g.Check(strings.Repeat("a", 100)))
 	assert.ErrorIs(t, g.Check(strings.Repeat("a", 10_000)), grammar.ErrLimit)

@@ -17,8 +17,11 @@ func TestFieldCases(t *testing.T) {
 		Grammar        json.RawMessage
 		Accept, Reject []string
 	}](t, "testdata/field-cases.jsonl")
-	require.NotEmpty(t, cases)
+	assert.GreaterOrEqual(t, len(cases), 31)
+	accepted, rejected := 0, 0
 	for _, c := range cases {
+		accepted += len(c.Accept)
+		rejected += len(c.Reject)
 		t.Run(c.ID, func(t *testing.T) {
 			g, err := compileFieldCase(t, c.Kind, c.Grammar)
 			require.NoError(t, err)
@@ -30,6 +33,8 @@ func TestFieldCases(t *testing.T) {
 			}
 		})
 	}
+	assert.Greater(t, accepted, 80)
+	assert.Greater(t, rejected, 90)
 }
 
 func compileFieldCase(t *testing.T, kind string, value json.RawMessage) (*grammar.Grammar, error) {

@@ -12,6 +12,7 @@ import (
 )
 
 func TestForCompletesOnlyWhatUnmarshals(t *testing.T) {
+	t.Parallel()
 	t.Run("integers", walksUnmarshal[integerFields])
 	t.Run("scalars", walksUnmarshal[scalarFields])
 	t.Run("quoted", walksUnmarshal[quotedFields])

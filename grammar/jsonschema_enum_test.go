@@ -35,6 +35,7 @@ func nearTwin(r fixture.Random, depth int) string {
 }
 
 func TestEnumsOfContainersAgreeWithAValidator(t *testing.T) {
+	t.Parallel()
 	uses := []string{
 		`{"enum":[%s]}`,
 		`{"not":{"enum":[%s]}}`,
@@ -42,7 +43,7 @@ func TestEnumsOfContainersAgreeWithAValidator(t *testing.T) {
 		`{"enum":[%s],"uniqueItems":true}`,
 		`{"oneOf":[{"enum":[%s]},{"type":"array","contains":{"const":1}}]}`,
 	}
-	verdicts := map[bool]int{}
+	verdicts, walks := map[bool]int{}, 0
 	for seed := range uint64(300) {
 		r := fixture.NewRandom(seed)
 		values := make([]string, 2+r.IntN(40))
@@ -66,10 +67,14 @@ func TestEnumsOfContainersAgreeWithAValidator(t *testing.T) {
 		for i := 0; g != nil && i < 10; i++ {
 			text, stuck := wander(g, r)
 			require.False(t, stuck && !g.MayDeadEnd(), "dead end after %s under %s", text, schema)
-			require.True(t, !g.IsComplete(text) || isValid(text), "%s under %s", text, schema)
+			if g.IsComplete(text) {
+				require.True(t, isValid(text), "%s under %s", text, schema)
+				walks++
+			}
 		}
 	}
 	assert.Greater(t, min(verdicts[true], verdicts[false]), 10_000, "both verdicts must be common")
+	assert.Greater(t, walks, 2400)
 }
 
 func TestContainersThatDifferInOnePlaceAreOneAlternative(t *testing.T) {
@@ -88,6 +93,7 @@ func TestHalfASurrogatePairIsRefusedBesideItsTwin(t *testing.T) {
 }
 
 func TestLargeNegatedEnumsOfContainers(t *testing.T) {
+	t.Parallel()
 	grid := enumOf(50*500, func(i int) string { return fmt.Sprintf("[%d,%d]", i/500, i%500) })
 	pairs := func(gap int) string {
 		return enumOf(500, func(i int) string { return fmt.Sprintf(`{"p":{"a":%d,"b":%d}}`, i, i+gap) })

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/grammar"
@@ -68,11 +69,11 @@ func checkRandomSchema(t *testing.T, seed uint64, n *tally) {
 		want := isValid(text)
 		if got := g.Check(text); !errors.Is(got, grammar.ErrLimit) {
 			require.Equal(t, want, got == nil, "seed %d: %s under %s: %v", seed, text, schema, got)
-		}
-		if want {
-			n.valid++
-		} else {
-			n.invalid++
+			if want {
+				n.valid++
+			} else {
+				n.invalid++
+			}
 		}
 	}
 	if g == nil {
@@ -97,13 +98,16 @@ func checkRandomSchema(t *testing.T, seed uint64, n *tally) {
 }
 
 func TestRandomSchemasAgreeWithAValidator(t *testing.T) {
+	t.Parallel()
 	const schemas = 1500
 	var n tally
 	for seed := range uint64(schemas) {
 		checkRandomSchema(t, seed, &n)
 	}
 	// The test means little unless all kinds of case are common.
-	require.Greater(t, min(n.valid, n.invalid, n.walks), 10*schemas, "%+v", n)
+	assert.Greater(t, n.valid, 38_000)
+	assert.Greater(t, n.invalid, 50_000)
+	assert.Greater(t, n.walks, 25_000)
 	require.Less(t, n.flagged, schemas/5, "%+v", n)
 }
 

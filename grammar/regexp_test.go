@@ -14,17 +14,18 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 )
 
-// checkRegexp compares a grammar with the standard library on some texts.
-func checkRegexp(t *testing.T, pattern string, texts []string) {
+// checkRegexp compares a grammar with the standard library on some texts. It returns how many of
+// them both take, and how many both refuse.
+func checkRegexp(t *testing.T, pattern string, texts []string) (taken, refused int) {
 	re, wrong := regexp.Compile(pattern)
 	g, err := grammar.Regexp(pattern)
 	if wrong != nil {
 		var syntax *grammar.SyntaxError
 		require.ErrorAs(t, err, &syntax, pattern)
-		return
+		return 0, 0
 	}
 	if errors.Is(err, grammar.ErrLimit) {
-		return
+		return 0, 0
 	}
 	if err != nil {
 		require.ErrorIs(t, err, grammar.ErrUnsatisfiable, pattern)
@@ -34,13 +35,21 @@ func checkRegexp(t *testing.T, pattern string, texts []string) {
 	for _, text := range texts {
 		match := re.FindStringIndex(text)
 		want := utf8.ValidString(text) && match != nil && match[0] == 0 && match[1] == len(text)
-		if !errors.Is(g.Check(text), grammar.ErrLimit) {
-			require.Equal(t, want, g.IsComplete(text), "%q under %s", text, pattern)
+		if errors.Is(g.Check(text), grammar.ErrLimit) {
+			continue
+		}
+		require.Equal(t, want, g.IsComplete(text), "%q under %s", text, pattern)
+		if want {
+			taken++
+		} else {
+			refused++
 		}
 	}
+	return taken, refused
 }
 
 func TestRandomRegexpsAgreeWithTheStandardLibrary(t *testing.T) {
+	t.Parallel()
 	texts := []string{""}
 	for i := 0; utf8.RuneCountInString(texts[i]) < 3; i++ {
 		for _, r := range "ak\n é中\u212A" {
@@ -61,9 +70,14 @@ func TestRandomRegexpsAgreeWithTheStandardLibrary(t *testing.T) {
 		}
 		return write(depth-1) + write(depth-1)
 	}
+	var allTaken, allRefused int
 	for range 400 {
-		checkRegexp(t, write(3), texts)
+		taken, refused := checkRegexp(t, write(3), texts)
+		allTaken += taken
+		allRefused += refused
 	}
+	assert.Greater(t, allTaken, 5500)
+	assert.Greater(t, allRefused, 150_000)
 }
 
 func FuzzRegexp(f *testing.F) {

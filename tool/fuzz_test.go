@@ -12,7 +12,11 @@ import (
 func FuzzParseTakesApartWhatTheGrammarAllows(f *testing.F) {
 	var sets []*tool.Set
 	for _, m := range []mode{{}, {parallel: true}, {tagged: true}, {tagged: true, parallel: true}} {
-		sets = append(sets, newSet(f, m.options()...), newSet(f, append(m.options(), tool.Reasoning("</think>", 9))...))
+		set := newSet(f, m.options()...)
+		sets = append(sets, set, newSet(f, append(m.options(), tool.Reasoning("</think>", 9))...))
+		reply, err := set.Parse(m.write(addNote))
+		require.NoError(f, err)
+		require.Len(f, reply.Calls, 1)
 		f.Add(m.write(addNote))
 		f.Add("<think>Hm.</think>\n" + m.write(add, ping))
 	}

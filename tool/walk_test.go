@@ -98,6 +98,7 @@ func validator(t *testing.T, schema string) *jsonschema.Schema {
 }
 
 func TestRandomTextsParseToValidCalls(t *testing.T) {
+	t.Parallel()
 	w, validators := newWalker(t), map[string]*jsonschema.Schema{}
 	for name, schema := range walkSchemas {
 		validators[name] = validator(t, schema)
@@ -129,16 +130,20 @@ func TestRandomTextsParseToValidCalls(t *testing.T) {
 }
 
 func TestMasksAreExact(t *testing.T) {
+	t.Parallel()
 	w := newWalker(t)
 	eachMode(t, func(t *testing.T, m mode) {
 		set, err := tool.NewSet(walkTools(), m.options()...)
 		require.NoError(t, err)
+		masks := 0
 		for seed := range uint64(4) {
 			w.walk(t, set, seed, func(text string, mask constraint.Mask) {
+				masks++
 				isTag := func(token int) bool { return token == 1 || token == 2 }
 				want := slices.DeleteFunc(fixture.NaiveMask(set.Grammar(), w.vocabulary, text), isTag)
 				require.Equal(t, want, slices.DeleteFunc(slices.Collect(mask.All), isTag), text)
 			})
 		}
+		assert.Greater(t, masks, 130)
 	})
 }

@@ -48,6 +48,7 @@ func recordings(t *testing.T, name string) (model string, cases []recording) {
 
 func (r recording) check(t *testing.T, row []float32, tolerance float64) {
 	t.Helper()
+	require.NotEmpty(t, r.IDs, r.Name)
 	worst := 0.0
 	for i, id := range r.IDs {
 		worst = max(worst, math.Abs(float64(row[id]-r.Logits[i])))
@@ -98,12 +99,12 @@ func TestGPT2MatchesTransformers(t *testing.T) {
 		assert.Equal(t, 1024, m.ContextLength())
 		for _, r := range cases {
 			r.check(t, logits(t, m, r.Tokens)[0], tolerance)
-			if r.Name == "sentence" {
-				tokens, err := m.Tokenizer().Encode("The capital of France is")
-				require.NoError(t, err)
-				assert.Equal(t, r.Tokens, tokens)
-			}
 		}
+		sentence := slices.IndexFunc(cases, func(r recording) bool { return r.Name == "sentence" })
+		require.NotEqual(t, -1, sentence)
+		tokens, err := m.Tokenizer().Encode("The capital of France is")
+		require.NoError(t, err)
+		assert.Equal(t, cases[sentence].Tokens, tokens)
 	}
 }
 

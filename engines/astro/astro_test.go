@@ -64,7 +64,7 @@ func TestRedshiftMatchesEinsteinDeSitter(t *testing.T) {
 }
 
 func TestEveryCornerOfTheRangesHasAResult(t *testing.T) {
-	r := registry(t)
+	r, ops := registry(t), 0
 	for _, sim := range r.Catalog().Sims {
 		for _, op := range sim.Ops {
 			specs := []string{fmt.Sprintf(`{"sim":%q,"op":%q`, sim.Name, op.Name)}
@@ -84,6 +84,8 @@ func TestEveryCornerOfTheRangesHasAResult(t *testing.T) {
 				}
 			}
 			assert.GreaterOrEqual(t, ran, 6, op.Name)
+			ops++
 		}
 	}
+	assert.GreaterOrEqual(t, ops, 10)
 }

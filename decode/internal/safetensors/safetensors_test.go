@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -75,8 +76,12 @@ func TestOpenNamesTheFault(t *testing.T) {
 }
 
 func FuzzTensorsLieWithinTheFile(f *testing.F) {
-	f.Add([]byte(first))
-	f.Add([]byte(second))
+	for _, seed := range []string{first, second} {
+		tensors, err := readHeader(strings.NewReader(seed), int64(len(seed)))
+		require.NoError(f, err)
+		require.NotEmpty(f, tensors)
+		f.Add([]byte(seed))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		tensors, _ := readHeader(bytes.NewReader(data), int64(len(data)))
 		for _, tensor := range tensors {

@@ -48,6 +48,7 @@ func TestOnlyAnInstanceIsTimedInASetting(t *testing.T) {
 		validCase("refuses", `{"type": "object", "maxProperties": 0}`, instance),
 	)
 	plain.tokens[instance] = byteTokens(instance)
+	require.NotEmpty(t, settings)
 	for _, s := range settings {
 		r := replayHere(t, s.surround(plain, map[string][]int64{s.before: byteTokens(s.before), s.after: byteTokens(s.after)}))
 		require.Equal(t, passed, r.outcomes[0].verdict, s.title)

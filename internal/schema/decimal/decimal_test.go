@@ -56,24 +56,32 @@ var numerals = func() []string {
 	return texts
 }()
 
-func allows(sp *Spelling, text string) bool {
-	for i := range len(text) {
-		if sp == nil || !sp.Starts([]byte(text[:i+1]), nil) {
+// goesOn reports whether a text that sp allows can take more, byte by byte.
+func goesOn(sp *Spelling, text, more string) bool {
+	for i := range len(more) {
+		if !sp.Starts([]byte(text+more[:i+1]), nil) {
 			return false
 		}
 	}
-	return sp != nil
+	return true
 }
 
 func TestShortSpellingsEqualTheirEnumeration(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 0))
+	t.Parallel()
+	values := map[string]*big.Rat{} // of the numerals that are complete
+	for _, text := range numerals {
+		if split([]byte(text)).last.IsDigit() {
+			values[text] = rat(text)
+		}
+	}
+	r, numbers := rand.New(rand.NewPCG(1, 0)), 0
 	for range 60 {
 		set, has := randomSet(r, 2)
 		alive := map[string]bool{}
 		mark := func(withExponent bool, mantissaOK func(string) bool) {
 			for _, text := range numerals {
 				mantissa, _, hasExponent := strings.Cut(text, "e")
-				if hasExponent == withExponent && split([]byte(text)).last.IsDigit() && mantissaOK(mantissa) && has(rat(text)) {
+				if hasExponent == withExponent && values[text] != nil && mantissaOK(mantissa) && has(values[text]) {
 					for i := range len(text) + 1 {
 						alive[text[:i]] = true
 					}
@@ -85,17 +93,30 @@ func TestShortSpellingsEqualTheirEnumeration(t *testing.T) {
 		mark(true, func(mantissa string) bool { return rescue || plain[mantissa] })
 
 		sp := set.Spell(Style{Length: 4})
-		for _, text := range numerals {
-			require.Equal(t, alive[text], allows(sp, text), "%q in %+v", text, set)
-			if alive[text] && split([]byte(text)).last.IsDigit() {
-				require.Equal(t, has(rat(text)), sp.Ends([]byte(text)), "%q in %+v", text, set)
+		require.Equal(t, alive[""], sp != nil, "%+v", set)
+		for _, text := range numerals[1:] {
+			// The text without its last byte came earlier, so sp is known to agree with alive there.
+			last := len(text) - 1
+			allowed := alive[text[:last]] && goesOn(sp, text[:last], text[last:])
+			// An assertion costs more than the comparison, so only a difference reaches one.
+			if alive[text] != allowed {
+				require.Failf(t, "wrong start", "%q in %+v: want %t", text, set, alive[text])
+			}
+			if !alive[text] || values[text] == nil {
+				continue
+			}
+			numbers++
+			if want := has(values[text]); want != sp.Ends([]byte(text)) {
+				require.Failf(t, "wrong end", "%q in %+v: want %t", text, set, want)
 			}
 		}
 	}
+	assert.Greater(t, numbers, 190_000)
 }
 
 func TestLongSpellingsNeverGetStuck(t *testing.T) {
-	r := rand.New(rand.NewPCG(2, 0))
+	t.Parallel()
+	r, ended := rand.New(rand.NewPCG(2, 0)), 0
 	for range 400 {
 		set, has := randomSet(r, 2)
 		sp := set.Spell(Style{})
@@ -113,12 +134,13 @@ func TestLongSpellingsNeverGetStuck(t *testing.T) {
 				require.Equal(t, part < E && has(rat(text)) || part >= E && set.Has(Parse(text)), sp.Ends([]byte(text)), text)
 				if count, exact := sp.Digits([]byte(text)); count > 0 || exact {
 					digit := string('0' + rune(r.IntN(10)))
-					require.True(t, allows(sp, text+strings.Repeat(digit, count)), text)
-					require.False(t, exact && part != Zero && allows(sp, text+strings.Repeat(digit, count+1)), text)
+					require.True(t, goesOn(sp, text, strings.Repeat(digit, count)), text)
+					require.False(t, exact && part != Zero && goesOn(sp, text, strings.Repeat(digit, count+1)), text)
 				}
 			}
 			if next == nil {
 				require.True(t, part.IsDigit() && sp.Ends([]byte(text)), "stuck after %s in %+v", text, set)
+				ended++
 				break
 			}
 			b := next[r.IntN(len(next))]
@@ -129,6 +151,7 @@ func TestLongSpellingsNeverGetStuck(t *testing.T) {
 			part, _ = part.Step(b)
 		}
 	}
+	assert.Greater(t, ended, 250)
 }
 
 func TestString(t *testing.T) {

@@ -12,11 +12,17 @@ import (
 
 // Unwrapping drops all else in a document, so as a schema that must have meant nothing.
 func FuzzNoConstraintIsDroppedWithAWrapper(f *testing.F) {
-	f.Add(`{"type":"json_schema","json_schema":{"name":"p","strict":true,"schema":{"type":"null"}}}`)
-	f.Add(`{"tools":[{"type":"function","function":{"name":"f","parameters":{"maxLength":1}}}]}`)
-	f.Add(`[{"name":"f","input_schema":false},{"name":"g","inputSchema":{}}]`)
-	f.Add(`{"text":{"format":{"type":"custom"}},"title":"t"}`)
-	f.Add(`{"name":"p","schema":true,"minimum":3,"format":"date","additionalItems":false}`)
+	for _, seed := range []string{
+		`{"type":"json_schema","json_schema":{"name":"p","strict":true,"schema":{"type":"null"}}}`,
+		`{"tools":[{"type":"function","function":{"name":"f","parameters":{"maxLength":1}}}]}`,
+		`[{"name":"f","input_schema":false},{"name":"g","inputSchema":{}}]`,
+		`{"text":{"format":{"type":"custom"}},"title":"t"}`,
+		`{"name":"p","schema":true,"minimum":3,"format":"date","additionalItems":false}`,
+	} {
+		_, err := jsonvalue.Parse(seed)
+		require.NoError(f, err)
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, source string) {
 		document, err := jsonvalue.Parse(source)
 		if err != nil {

@@ -24,6 +24,7 @@ func TestMaskBenchCountsEachKindOfMiss(t *testing.T) {
 		labelled("refuses", `{"type": "string"}`, `1`, true),
 		labelled("accepts", `{}`, `1`, false),
 	}, false)
+	require.Len(t, r.rows, len(layouts))
 	for _, row := range r.rows {
 		assert.Equal(t, []int{4, 1, 1, 1, 1}, row.counts, row.name)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,6 +27,7 @@ var (
 	seed      = flag.Uint64("seed", 1, "the seed of the sample and the walks")
 	tokenizer = flag.String("tokenizer", "", "a tokenizer.json `file` whose masks to check too")
 	record    = flag.Bool("record", false, "write the counts to "+ledgerFile+", unless one is worse")
+	strict    = flag.Bool("strict", false, "fail if the recorded counts are for another input")
 )
 
 const ledgerFile = "counts.json"
@@ -40,6 +42,7 @@ func TestConformance(t *testing.T) {
 	require.NoError(t, err)
 
 	reports := runParts(t, whole)
+	require.True(t, slices.ContainsFunc(reports, (*report).countsAnything), "no case was chosen")
 	for _, r := range reports {
 		r.printMisses(os.Stdout)
 	}
@@ -52,6 +55,7 @@ func TestConformance(t *testing.T) {
 		if !counts.covers(r) {
 			worse, better = nil, nil
 			fmt.Printf("%s: not compared, since the recorded counts are for another input\n", r.title)
+			assert.False(t, *strict, "%s must be compared", r.title)
 		}
 		for _, change := range better {
 			fmt.Println("better:", change)

@@ -15,6 +15,10 @@ import (
 // Masks are compared under so many schemas, at about so many steps of each.
 const oracleSample, oracleSteps = 300, 5
 
+// leastMasks is the floor for a full sample. It allows for the schemas that have no instance,
+// and for the instances that are short or are soon refused.
+const leastMasks = 800
+
 type namedVocabulary struct {
 	name string
 	*constraint.Vocabulary
@@ -36,6 +40,7 @@ func checkMasks(cases []corpus.Case, vocabularies []namedVocabulary, seed uint64
 		}
 		r.rows = append(r.rows, row{v.name, []int{masks, different}})
 		r.require(different == 0, "masks, %s: %d differ from the oracle's", v.name, different)
+		r.require(len(cases) < oracleSample || masks >= leastMasks, "masks, %s: only %d were compared", v.name, masks)
 	}
 	return r
 }

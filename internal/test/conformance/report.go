@@ -3,6 +3,7 @@ package conformance
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -45,6 +46,10 @@ func (r *report) require(ok bool, format string, args ...any) {
 	if !ok {
 		r.faults = append(r.faults, fmt.Sprintf(format, args...))
 	}
+}
+
+func (r *report) countsAnything() bool {
+	return slices.ContainsFunc(r.rows, func(row row) bool { return slices.Max(row.counts) > 0 })
 }
 
 func (r *report) printMisses(w io.Writer) {

@@ -39,14 +39,16 @@ var givens = map[string]string{
 }
 
 func TestGoBlocksCompile(t *testing.T) {
-	c := newChecker(t)
+	c, checked := newChecker(t), 0
 	for _, p := range pages(t) {
 		for _, b := range p.blocks {
 			if b.language == "go" {
 				assert.Empty(t, c.check(p.path, b), "a name that the text explains belongs in givens")
+				checked++
 			}
 		}
 	}
+	assert.Greater(t, checked, 12)
 }
 
 func TestMistakesAreFound(t *testing.T) {

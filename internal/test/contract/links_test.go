@@ -20,9 +20,12 @@ var (
 )
 
 func TestLinksResolve(t *testing.T) {
+	links := 0
 	for _, p := range pages(t) {
 		assert.Empty(t, p.brokenLinks())
+		links += len(link.FindAllString(strings.Join(p.prose, "\n"), -1))
 	}
+	assert.Greater(t, links, 120)
 }
 
 func TestBrokenLinksAreFound(t *testing.T) {

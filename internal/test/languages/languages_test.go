@@ -12,6 +12,8 @@ import (
 )
 
 func TestTextsAreComplete(t *testing.T) {
+	assert.GreaterOrEqual(t, len(languages.All()), 7)
+	assert.NotEmpty(t, languages.Long())
 	for _, l := range slices.Concat(languages.All(), languages.Long()) {
 		t.Run(l.Name, func(t *testing.T) {
 			g, err := l.Grammar()

@@ -87,10 +87,16 @@ func TestWindowDefaults(t *testing.T) {
 // The forward pass slices and divides by these sizes without another check.
 func FuzzSizesFitTogether(f *testing.F) {
 	const sizes = `"vocab_size":9,"num_hidden_layers":2,"hidden_size":64,"intermediate_size":4,"num_attention_heads":8`
-	f.Add(`{"model_type":"gpt2","n_embd":35,"n_head":5,"n_inner":null,"scale_attn_by_inverse_layer_idx":true}`)
-	f.Add(`{"model_type":"llama",` + sizes + `,"rope_scaling":{"type":"llama3","factor":8,"low_freq_factor":1,"high_freq_factor":4}}`)
-	f.Add(`{"model_type":"mistral",` + sizes + `,"head_dim":6,"layer_types":["full_attention","sliding_attention"]}`)
-	f.Add(`{"model_type":"qwen3",` + sizes + `,"num_key_value_heads":2,"use_sliding_window":true,"max_window_layers":1}`)
+	for _, seed := range []string{
+		`{"model_type":"gpt2","n_embd":35,"n_head":5,"n_inner":null,"scale_attn_by_inverse_layer_idx":true}`,
+		`{"model_type":"llama",` + sizes + `,"rope_scaling":{"type":"llama3","factor":8,"low_freq_factor":1,"high_freq_factor":4}}`,
+		`{"model_type":"mistral",` + sizes + `,"head_dim":6,"layer_types":["full_attention","sliding_attention"]}`,
+		`{"model_type":"qwen3",` + sizes + `,"num_key_value_heads":2,"use_sliding_window":true,"max_window_layers":1}`,
+	} {
+		_, err := Parse([]byte(seed))
+		require.NoError(f, err)
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, source string) {
 		c, err := Parse([]byte(source))
 		if err != nil {
