@@ -10,12 +10,13 @@ override Q := $(or $(value Q),How fast does a satellite go at 420 km?)
 export Q
 MAKEOVERRIDES :=
 
-# Prefixes that set things up, then leave cgo's variables or $python to the command that follows.
+# Prefixes that set things up, then leave cgo's variables, $packages or $python to the command that follows.
 SETUP := CGO_ENABLED=0 go run ./cmd/flangeway-setup
 NATIVE := vars=$$($(SETUP)) && eval "$$vars" &&
+TAGGED := packages=$$(scripts/native_packages.sh) &&
 PYTHON = python=$$(CGO_ENABLED=0 go run ./cmd/flangeway-setup/internal/venv scripts/requirements/$(1).txt) &&
 
-.PHONY: run build test lint bench record fuzz env setup setup-cuda go
+.PHONY: run build test test-pure test-native lint lint-pure lint-native bench record fuzz env setup setup-cuda go
 
 run: build
 	@bin/generate -- "$$Q"
@@ -23,21 +24,33 @@ run: build
 build: setup
 	@$(NATIVE) go build -tags native -o bin/ ./cmd/flangeway ./cmd/flangeway-setup ./examples/...
 
-test: setup
-	CGO_ENABLED=0 go test ./...
-	CGO_ENABLED=0 go test ./constraint -no-cache
-	@echo go test -tags native ./...
-	@$(NATIVE) go test -tags native ./...
+test: test-pure test-native
 
-lint: setup
+# The tests leave go vet to make lint, which runs all of its checks.
+test-pure: go
+	CGO_ENABLED=0 go test -vet=off ./...
+	CGO_ENABLED=0 go test -vet=off ./constraint -no-cache
+
+test-native: setup
+	@echo go test -tags native, for the packages that the tag changes
+	@$(NATIVE) $(TAGGED) go test -vet=off -tags native $$packages
+
+lint: lint-pure lint-native
+
+# Without cgo, the linters use the packages that test-pure compiles.
+lint-pure: go
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "gofmt would change: $$files" >&2; exit 1; }
-	go vet ./...
-	go run $(STATICCHECK) ./...
-	@echo go vet and staticcheck with -tags native
-	@$(NATIVE) go vet -tags native ./... && go run $(STATICCHECK) -tags native ./...
+	CGO_ENABLED=0 go vet ./...
+	CGO_ENABLED=0 go run $(STATICCHECK) ./...
 	@$(call PYTHON,lint) export RUFF_NO_CACHE=true && config=scripts/pyproject.toml && \
 		"$$python" -m ruff check --config $$config && "$$python" -m ruff format --check --config $$config $$(find . -name '*.py') && \
 		for source in scripts $$(find decode -name '*.py'); do "$$python" -m mypy --config-file $$config $$source || exit; done
+
+# -exec gives cgo to staticcheck's work only, so that staticcheck itself is not built a second time.
+lint-native: setup
+	@echo go vet and staticcheck with -tags native, for the packages that the tag changes
+	@$(NATIVE) $(TAGGED) go vet -tags native $$packages && \
+		CGO_ENABLED=0 go run -exec 'env CGO_ENABLED=1' $(STATICCHECK) -tags native $$packages
 
 bench: build
 	@$(NATIVE) $(call PYTHON,peer) go run -tags native ./internal/bench/generation -python "$$python"
@@ -50,7 +63,7 @@ record: go
 		save families scripts/record_families.py
 
 fuzz: go
-	@for package in $$(go list ./...); do \
+	@packages=$$(go list ./...) && for package in $$packages; do \
 		tests=$$(go test -list '^Fuzz' $$package) || exit; \
 		for target in $$(echo "$$tests" | grep '^Fuzz'); do \
 			echo "$$package $$target"; \

@@ -2,11 +2,14 @@
 
 .PHONY: test-race test-adoption memory api
 
+# The detector needs everything compiled again, which is quicker without a debugger's tables.
+RACE := -race -gcflags=all=-dwarf=false
+
 # The tests against an oracle use one goroutine, and take far too long under the detector.
 # So of the grammars' tests only those run that share a grammar, which their names must say.
 test-race: go
-	CGO_ENABLED=1 go test -race ./cmd/... ./decode/... ./engines/... ./examples/... ./tool
-	CGO_ENABLED=1 go test -race -run Goroutines ./grammar ./constraint
+	CGO_ENABLED=1 go test -vet=off $(RACE) ./cmd/flangeway ./cmd/flangeway-setup/... ./decode/... ./engines/... ./examples/... ./tool
+	CGO_ENABLED=1 scripts/test_named.sh Goroutines $(RACE) ./grammar ./constraint
 
 test-adoption: setup
 	scripts/test_adoption.sh
@@ -17,4 +20,5 @@ memory: setup
 
 # Writes additions to api.txt. With BREAK=1 it also writes what has changed or gone.
 api: setup
-	@$(NATIVE) go test -tags native ./internal/test/contract -count 1 -run '^TestAPIIsAsRecorded$$' -args -record $(if $(BREAK),-break)
+	@$(NATIVE) scripts/test_named.sh '^TestAPIIsAsRecorded$$' -tags native -count 1 ./internal/test/contract \
+		-args -record $(if $(BREAK),-break)

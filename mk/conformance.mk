@@ -8,6 +8,7 @@
 #   SEED=n        of the sample and the walks
 #   TOKENIZER=file  a tokenizer.json whose masks to check too
 #   RECORD=1      write the counts to internal/test/conformance/counts.json, unless one is worse
+#   STRICT=1      fail if the recorded counts are for another input, and so cannot be compared
 
 DATA ?= ../shared/data
 
@@ -15,6 +16,6 @@ DATA ?= ../shared/data
 
 # Run from its own folder, a test prints as it goes and is never cached.
 conformance: go
-	@cd internal/test/conformance && CGO_ENABLED=0 go test -run '^TestConformance$$' -timeout 0 -args \
-		-data '$(abspath $(DATA))' -match '$(value MATCH)' $(if $(RECORD),-record) -tokenizer '$(abspath $(TOKENIZER))' \
+	@cd internal/test/conformance && CGO_ENABLED=0 ../../../scripts/test_named.sh '^TestConformance$$' -timeout 0 -args \
+		-data '$(abspath $(DATA))' -match '$(value MATCH)' $(if $(RECORD),-record) $(if $(STRICT),-strict) -tokenizer '$(abspath $(TOKENIZER))' \
 		$(PARTS:%=-parts %) $(SAMPLE:%=-sample %) $(WALKS:%=-walks %) $(SEED:%=-seed %)

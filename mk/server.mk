@@ -5,5 +5,5 @@
 # Set-up puts the interpreter at CACHE/venv/bin/python.
 test-server: go
 	@$(call PYTHON,gguf) cache=$${python%/*/bin/python} && llama=$$(scripts/install_llama.sh "$$cache") && \
-		CGO_ENABLED=0 go test ./decode/remote -v -count 1 -timeout 5m -run '^TestLlamaServer$$' -args \
+		CGO_ENABLED=0 scripts/test_named.sh '^TestLlamaServer$$' -count 1 -timeout 5m ./decode/remote -args \
 		-llama-server "$$llama" -python "$$python" -cache "$$cache"

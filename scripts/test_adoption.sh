@@ -93,9 +93,11 @@ masks_only() (
 	modules=$(go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}' . | sort -u)
 	[ "$modules" = "$module" ] || fail "masks alone need these modules: $modules"
 	go run .
+	# These programs never run. Each platform compiles the standard library anew, which takes
+	# half as long without optimisation and a debugger's tables.
 	for platform in darwin/arm64 windows/amd64 js/wasm wasip1/wasm; do
 		echo "adoption: masks alone, for $platform"
-		GOOS=${platform%/*} GOARCH=${platform#*/} go build -o "$work/program" .
+		GOOS=${platform%/*} GOARCH=${platform#*/} go build -gcflags='all=-N -l -dwarf=false' -ldflags=-w -o "$work/program" .
 	done
 )
 
