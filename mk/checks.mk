@@ -8,7 +8,8 @@ RACE := -race -gcflags=all=-dwarf=false
 # The tests against an oracle use one goroutine, and take far too long under the detector.
 # So of the grammars' tests only those run that share a grammar, which their names must say.
 test-race: go
-	CGO_ENABLED=1 go test -vet=off $(RACE) ./cmd/flangeway ./cmd/flangeway-setup/... ./decode/... ./engines/... ./examples/... ./tool
+	CGO_ENABLED=1 go test -vet=off $(RACE) ./cmd/flangeway ./cmd/flangeway-setup/... ./decode/... ./engines/... ./examples/... ./tool \
+		./internal/plumbing/...
 	CGO_ENABLED=1 scripts/test_named.sh Goroutines $(RACE) ./grammar ./constraint
 
 test-adoption: setup
