@@ -1,4 +1,4 @@
-# docs/native.md describes the targets and what set-up installs.
+# docs/development.md describes the targets, and docs/install.md what set-up installs.
 
 MAKEFLAGS += --no-print-directory
 FUZZTIME ?= 10s

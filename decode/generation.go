@@ -38,7 +38,7 @@ type generation struct {
 	text       []byte
 	starts     []int // where in the text each generated token starts
 	choices    []choice
-	fallback       fallback
+	fallback   fallback
 	backtracking
 
 	began     time.Time

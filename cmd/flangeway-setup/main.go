@@ -4,7 +4,7 @@
 //	eval "$(go run github.com/flangeway/flangeway/cmd/flangeway-setup)"
 //	go build -tags native .
 //
-// Only the variables go to standard output. docs/native.md has the details.
+// Only the variables go to standard output. docs/install.md has the details.
 package main
 
 import (

@@ -5,7 +5,6 @@
 package safetensors
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +12,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/flangeway/flangeway/internal/plumbing/plaintext"
 )
 
 // A folder has its weights in one file, or in the shards that an index lists.
@@ -84,7 +85,7 @@ func Shards(data []byte) ([]string, error) {
 	var index struct {
 		Files map[string]string `json:"weight_map"`
 	}
-	if err := json.Unmarshal(data, &index); err != nil {
+	if err := plaintext.UnmarshalJSON(data, &index); err != nil {
 		return nil, fmt.Errorf("%s: %w", IndexFile, err)
 	}
 	names := slices.Compact(slices.Sorted(maps.Values(index.Files)))

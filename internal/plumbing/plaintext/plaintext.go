@@ -5,6 +5,8 @@
 package plaintext
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -21,6 +23,15 @@ import (
 // [Check] can find those that are not UTF-8.
 func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// UnmarshalJSON is [json.Unmarshal] for the content of a file.
+func UnmarshalJSON(file []byte, v any) error {
+	text, err := io.ReadAll(NewReader(bytes.NewReader(file)))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, v)
 }
 
 // An Error is a place where a file is not text.

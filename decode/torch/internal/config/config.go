@@ -3,14 +3,14 @@
 package config
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/flangeway/flangeway/internal/plumbing/plaintext"
 )
 
 // A Model is a model's arithmetic. It holds all that differs between families,
@@ -75,7 +75,7 @@ func (c Model) AttentionScale(layer int) float32 {
 // arithmetic in a way that a Model cannot say.
 func Parse(data []byte) (Model, error) {
 	f := fields{err: new(error)}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &f.values); err != nil {
+	if err := plaintext.UnmarshalJSON(data, &f.values); err != nil {
 		return Model{}, err
 	}
 	if !f.has("model_type") {
