@@ -10,13 +10,44 @@ import (
 
 // Brief returns any schema on one line, as a reader needs it. The bounds and
 // patterns that only keep a value within its Go type are shortened or gone: they
-// tell a model nothing, and cost it dozens of tokens each.
+// tell a model nothing, and cost it dozens of tokens each. The keyword x-quote is
+// gone too, since it speaks to the grammar alone.
 func Brief(source string) (string, error) {
 	v, err := jsonvalue.Parse(source)
 	if err != nil {
 		return "", err
 	}
-	return encode(abridge(*v)), nil
+	return encode(abridge(withoutQuoteKeyword(*v))), nil
+}
+
+var (
+	// instanceKeywords hold values, and nameKeywords objects whose keys are names. In
+	// neither is a key a keyword.
+	instanceKeywords = []string{"enum", "const", "default", "examples"}
+	nameKeywords     = []string{
+		"properties", "patternProperties", "$defs", "definitions", "dependencies", "dependentRequired", "dependentSchemas",
+	}
+)
+
+// withoutQuoteKeyword takes x-quote out of a schema, or out of a list of them.
+func withoutQuoteKeyword(v value) value {
+	var items []value
+	for _, item := range v.Items {
+		switch {
+		case item.Key == quoteKeyword:
+			continue
+		case slices.Contains(nameKeywords, item.Key):
+			item.Items = slices.Clone(item.Items)
+			for i, named := range item.Items {
+				item.Items[i] = withoutQuoteKeyword(named)
+			}
+		case !slices.Contains(instanceKeywords, item.Key):
+			item = withoutQuoteKeyword(item)
+		}
+		items = append(items, item)
+	}
+	v.Items = items
+	return v
 }
 
 // abridgements maps a keyword and its argument to a shorter argument, or to "".
@@ -43,7 +74,7 @@ var abridgements = sync.OnceValue(func() map[setting]string {
 
 // verbatim are the keywords that hold instances, and those under which a looser subschema
 // can make the whole stricter.
-var verbatim = []string{"enum", "const", "default", "examples", "not", "oneOf", "if", "contains"}
+var verbatim = slices.Concat(instanceKeywords, []string{"not", "oneOf", "if", "contains"})
 
 // abridge leaves the verbatim keywords alone, but not the properties that happen to have their names.
 func abridge(v value) value {

@@ -18,7 +18,11 @@ type keyword struct {
 	side        int    // of a bound: 1 if a greater one is tighter, -1 if a lesser one is
 	list        string // the keyword of JSON Schema that gathers its repeats, if it may repeat
 	takesCommas bool
+	isProse     bool // descriptions use the word too, so after a text only its exact forms are settings
 }
+
+// quoteKeyword is what the setting quote writes in a schema.
+const quoteKeyword = "x-quote"
 
 // A subject is what a keyword speaks of.
 type subject int
@@ -75,6 +79,7 @@ var keywords = map[string]keyword{
 	"maxLength": {about: texts, argument: numberArgument, side: -1},
 	"pattern":   {about: texts, takesCommas: true},
 	"format":    {about: texts},
+	"quote":     {about: texts, argument: flagArgument, isProse: true},
 
 	"minItems":    {about: arrays, argument: numberArgument, side: 1},
 	"maxItems":    {about: arrays, argument: numberArgument, side: -1},
@@ -123,11 +128,14 @@ func apply(o object, jsonType string, settings []setting) (object, error) {
 		if err != nil {
 			return nil, err
 		}
-		if list := keywords[s.word].list; list != "" {
+		switch list := keywords[s.word].list; {
+		case list != "":
 			earlier, _ := added.get(list)
 			added = added.with(list, array(append(earlier.Items, v)...))
-		} else {
+		case s.word != "quote":
 			added = added.with(s.word, v)
+		case v.IsTrue():
+			added = added.with(quoteKeyword, v)
 		}
 	}
 	for _, v := range added {

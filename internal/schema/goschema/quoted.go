@@ -30,7 +30,8 @@ func quoted(t *Type, settings []setting) (object, error) {
 	for _, s := range settings {
 		k := keywords[s.word]
 		isRange := isInteger(t.Kind) && k.side != 0
-		if !slices.Contains(subjects[jsonType], k.about) || !hasEnum && !isRange {
+		// An enum's values can be tried against every setting but quote, whose source comes later.
+		if !slices.Contains(subjects[jsonType], k.about) || !hasEnum && !isRange || s.word == "quote" {
 			return nil, fmt.Errorf("%s does not apply to %s with the option string", s.word, t.Text)
 		}
 	}

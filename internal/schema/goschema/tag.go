@@ -29,7 +29,7 @@ var (
 	tagKey     = regexp.MustCompile(`([\w.-]+)\s*:\s*("(\\.|[^"\\])*")?`)
 	assignment = regexp.MustCompile(`^\s*(\w+)\s*=`)
 	// Settings that lack the comma before them, or their equals sign, would pass for text.
-	runOn      = regexp.MustCompile(`\S[\s;]+(\w+)=`)
+	runOn      = regexp.MustCompile(`\S[\s;]+(\w+)=(true\b|false\b)?`)
 	unassigned = regexp.MustCompile(`^\s*(\w+):?\s+-?[\d.]+\s*$`)
 )
 
@@ -93,7 +93,7 @@ func parseSettings(content string) ([]setting, error) {
 
 func checkPunctuation(part string) error {
 	for _, match := range runOn.FindAllStringSubmatch(part, -1) {
-		if _, known := keywords[match[1]]; known {
+		if k, known := keywords[match[1]]; known && (!k.isProse || match[2] != "") {
 			return fmt.Errorf("%s needs a comma before it", match[1])
 		}
 	}
@@ -126,11 +126,19 @@ func parseSetting(part string) (setting, error) {
 func startsSetting(part string) bool {
 	spaced := strings.HasPrefix(part, " ")
 	if match := assignment.FindStringSubmatch(part); match != nil {
-		return !spaced || likelyKeyword(match[1]) != ""
+		word := likelyKeyword(match[1])
+		if spaced && keywords[word].isProse {
+			argument := part[len(match[0]):]
+			return word == match[1] && (argument == "true" || argument == "false")
+		}
+		return !spaced || word != ""
 	}
 	word := strings.TrimSpace(part)
 	if !spaced {
 		word = likelyKeyword(word)
+	}
+	if keywords[word].isProse {
+		return strings.TrimRight(part, " ") == word
 	}
 	return keywords[word].argument == flagArgument
 }
