@@ -1,9 +1,11 @@
 package grammar
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
@@ -28,7 +30,10 @@ import (
 //
 //	func (Size) JSONSchema() string { return `{"enum": ["S", "M", "L"]}` }
 //
-// A type with its own UnmarshalJSON or UnmarshalText must have that method, and
+// [Enum] does that with values that are known only at run time, and [Union] lets
+// an interface stand for one of several structs.
+//
+// A type with its own UnmarshalJSON or UnmarshalText must have a schema, and
 // answers for reading what it allows. Common ones of the standard library, such as
 // time.Time, are known. docs/go-types.md has all the rules, and describes the
 // command flangeway schema, which adds a type's comments and constants.
@@ -37,13 +42,74 @@ import (
 // not fit its field, names the field. [DefaultDraft] and [FormatsAsAnnotations] are
 // about schemas that others wrote, and have no effect here.
 func For[T any](opts ...Option) (*Grammar, error) {
-	source, err := goschema.Write(goschema.Reflect(reflect.TypeFor[T]()))
+	o := newOptions(opts)
+	codec, source, err := goschema.NewCodec(reflect.TypeFor[T](), o.Enums, o.Unions)
 	if err != nil {
 		return nil, fmt.Errorf("grammar: %w", err)
 	}
-	o := newOptions(opts)
 	o.Machine.Ordered = true
 	o.Schema.GoSpelling = true
 	o.Schema.Draft, o.Schema.FormatsAnnotate = schema.Draft2020, false
-	return openSchema(source, o)
+	g, err := openSchema(source, o)
+	if err != nil {
+		return nil, err
+	}
+	compiled := machine.Of(g)
+	compiled.Codec = codec
+	return machine.WrapCompiled[Grammar](compiled), nil
+}
+
+// Enum makes [For] hold every use of the type T to one of values, which need not be
+// known before run time. That includes items, map keys and what pointers point to.
+// A field's tag can narrow the values further.
+//
+//	type Category string
+//
+//	g, err := grammar.For[Ticket](grammar.Enum(categories...))
+//
+// T must be read from a string, a number or a boolean. For returns an error if there
+// are no values, or if T does not occur in its type. Other kinds of grammar have no
+// Go types, so the option has no effect on them.
+func Enum[T comparable](values ...T) Option {
+	enum := goschema.Enum{Type: reflect.TypeFor[T]()}
+	for _, v := range values {
+		enum.Values = append(enum.Values, reflect.ValueOf(v))
+	}
+	return func(o *options) { o.Enums = append(o.Enums, enum) }
+}
+
+// Union makes [For] hold every use of the interface type I to the types of variants,
+// which are structs or pointers to structs. [Grammar.Unmarshal] reads such a text.
+//
+//	g, err := grammar.For[[]Shape](grammar.Union[Shape](Circle{}, &Square{}))
+//
+// A variant's object starts with a discriminator, so that a model chooses it by one
+// label. If all variants have a key with a single value, as under the tag
+// jsonschema:"enum=circle", and those values differ, that key is the discriminator.
+// Otherwise the key "type" is added, with the name of the Go type in snake case:
+//
+//	[{"type": "circle", "radius": 2}, {"type": "square", "side": 1}]
+//
+// For returns an error if that key or a name is taken, if there are no variants, or
+// if I does not occur in its type. Like [Enum], the option has no effect on other
+// kinds of grammar.
+func Union[I any](variants ...I) Option {
+	union := goschema.Union{Interface: reflect.TypeFor[I]()}
+	for _, v := range variants {
+		union.Variants = append(union.Variants, reflect.TypeOf(v))
+	}
+	return func(o *options) { o.Unions = append(o.Unions, union) }
+}
+
+// Unmarshal is [json.Unmarshal], except that it fills the interfaces of each [Union]
+// that g was made with. A variant is a value or a pointer, as it was given there.
+//
+// The text is not checked against the grammar, so it may be one that was closed
+// early. An interface whose discriminator is missing or unfinished is left nil. A
+// discriminator that fits no variant is an error.
+func (g *Grammar) Unmarshal(text string, v any) error {
+	if codec := machine.Of(g).Codec; codec != nil {
+		return codec.Unmarshal(text, v)
+	}
+	return json.Unmarshal([]byte(text), v)
 }

@@ -4,6 +4,16 @@ package machine
 type Compiled struct {
 	Machine Machine
 	Source  Source
+	Codec   Codec // nil unless the grammar is that of a Go type
+}
+
+// A Codec carries Go values to and from the texts of a Go type's grammar. It is safe
+// for concurrent use.
+type Codec interface {
+	Marshal(v any) (string, error)
+	Unmarshal(text string, v any) error
+	// IsCurrent reports whether the type's methods still supply the schemas that the grammar has.
+	IsCurrent() bool
 }
 
 // Grammar is the underlying type of grammar.Grammar. It has no exported field and no
@@ -21,8 +31,13 @@ func Of[G public](g *G) Compiled {
 	return Grammar(*g).compiled
 }
 
-// Wrap is the inverse of [Of]: Wrap[grammar.Grammar] makes a grammar.
-func Wrap[G public](m Machine, source Source) *G { return &G{Compiled{m, source}} }
+// Wrap makes a grammar, as Wrap[grammar.Grammar].
+func Wrap[G public](m Machine, source Source) *G {
+	return WrapCompiled[G](Compiled{Machine: m, Source: source})
+}
+
+// WrapCompiled is the inverse of [Of]. A copy with another machine keeps its codec.
+func WrapCompiled[G public](c Compiled) *G { return &G{c} }
 
 // A Source is what a grammar was made from. A spec's has no text, and that of a
 // grammar composed in Go is zero.

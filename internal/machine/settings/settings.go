@@ -6,6 +6,7 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/schema"
+	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 // Grammar says how to compile a grammar.
@@ -15,6 +16,8 @@ type Grammar struct {
 	Shared  *machine.Budget // that a schema without limits of its own draws on, or nil
 	Schema  schema.Options
 	Machine jsonmachine.Options
+	Enums   []goschema.Enum
+	Unions  []goschema.Union
 }
 
 // ShareBudget is the option that compiles a schema on the budget of a larger grammar,

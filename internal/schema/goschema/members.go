@@ -11,10 +11,11 @@ import (
 type member struct {
 	Field
 	route
-	key      string
-	tagged   bool // the key comes from the json tag
-	omitted  bool // json.Marshal may leave it out
-	asString bool // the option "string" applies
+	key        string
+	tagged     bool // the key comes from the json tag
+	omitted    bool // json.Marshal may leave it out
+	omitsEmpty bool // it has the option omitempty
+	asString   bool // the option "string" applies
 }
 
 // A route leads from a struct, through embedded structs, to a field.
@@ -40,10 +41,15 @@ type embedding struct {
 	twice bool // another field of the same depth embeds it too
 }
 
-// members lists the keys that json.Unmarshal reads into a struct, in the order of
+// members lists the keys of a struct's schema.
+func members(t *Type) []member {
+	return slices.DeleteFunc(allMembers(t), func(m member) bool { return m.blocked })
+}
+
+// allMembers lists the keys that json.Unmarshal knows in a struct, in the order of
 // their fields. It goes down one depth of embedding at a time, because the first
 // depth to mention a key settles it, even if only by a tie that nobody wins.
-func members(t *Type) []member {
+func allMembers(t *Type) []member {
 	var all []member
 	settled, expanded := map[string]bool{}, map[*Type]bool{}
 	for level := []embedding{{inner: t}}; len(level) > 0; {
@@ -56,7 +62,7 @@ func members(t *Type) []member {
 			}
 		}
 		for key, claims := range rivals {
-			if m, ok := winner(claims); ok && !settled[key] && !m.blocked {
+			if m, ok := winner(claims); ok && !settled[key] {
 				all = append(all, m)
 			}
 			settled[key] = true
@@ -99,7 +105,8 @@ func newMember(f Field, r route) member {
 	if key != "" && !strings.ContainsFunc(key, spoilsKey) {
 		m.key, m.tagged = key, true
 	}
-	m.omitted = r.optional || slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
+	m.omitsEmpty = slices.Contains(options, "omitempty")
+	m.omitted = r.optional || m.omitsEmpty || slices.Contains(options, "omitzero")
 	m.asString = slices.Contains(options, "string") && isScalar(f.Type.direct().Kind)
 	return m
 }

@@ -25,6 +25,9 @@ func (n namer) name(t *Type) string {
 		return name
 	}
 	stem := cmp.Or(identifier(qualifier.ReplaceAllString(t.Name, "")), "Object")
+	if t.Name == "" && isScalar(t.Kind) {
+		stem = t.Text
+	}
 	if n.taken[stem] {
 		stem = identifier(t.Package[strings.LastIndexByte(t.Package, '/')+1:] + "_" + stem)
 	}
@@ -37,3 +40,19 @@ func (n namer) name(t *Type) string {
 }
 
 func identifier(s string) string { return strings.Trim(punctuation.ReplaceAllString(s, "_"), "_") }
+
+var (
+	nonWord = regexp.MustCompile(`[^\pL\pN]+`)
+	// A word starts at a capital that follows none, and at the last capital of a run
+	// if lower case follows.
+	afterWord    = regexp.MustCompile(`([\p{Ll}\pN])(\p{Lu})`)
+	afterAcronym = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll})`)
+)
+
+// snakeCase turns HTTPRequest into http_request, and Page[shop.Item] into page_item.
+func snakeCase(typeName string) string {
+	name := nonWord.ReplaceAllString(qualifier.ReplaceAllString(typeName, ""), "_")
+	name = afterWord.ReplaceAllString(name, "${1}_$2")
+	name = afterAcronym.ReplaceAllString(name, "${1}_$2")
+	return strings.ToLower(strings.Trim(name, "_"))
+}

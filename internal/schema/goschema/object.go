@@ -51,6 +51,11 @@ func (o object) with(key string, v value) object {
 	return append(o, v)
 }
 
+// withFirst returns a copy of o that starts with key, whose value is v.
+func (o object) withFirst(key string, v value) object {
+	return append(object{}.with(key, v), o.without(key)...)
+}
+
 // without returns a copy of o that lacks keys.
 func (o object) without(keys ...string) object {
 	return slices.DeleteFunc(slices.Clone(o), func(v value) bool { return slices.Contains(keys, v.Key) })

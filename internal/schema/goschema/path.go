@@ -39,6 +39,10 @@ func (p path) field(name, place string) path {
 	return path{p.text + "." + name, cmp.Or(place, p.place)}
 }
 
+func (p path) variant(t *Type) path {
+	return path{p.text + ".(" + cmp.Or(t.Name, "struct") + ")", p.place}
+}
+
 func (p path) item() path { return path{p.text + "[]", p.place} }
 
 func (p path) key() path { return path{p.text + "[key]", p.place} }

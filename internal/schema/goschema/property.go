@@ -13,10 +13,8 @@ func (w *writer) property(m member, at path) (s object, required bool, err error
 	}
 	flags, settings := partition(settings, presence)
 	notes, settings := partition(settings, annotation)
-	optional, errOptional := flag(flags, "optional", m.omitted)
-	required, errRequired := flag(flags, "required", !optional)
-	nullable, errNullable := flag(flags, "nullable", m.Type.Kind == reflect.Pointer)
-	if err := cmp.Or(errOptional, errRequired, errNullable); err != nil {
+	required, nullable, err := m.presence(flags)
+	if err != nil {
 		return nil, false, at.errorf("%w", err)
 	}
 	t, err := pointee(m.Type, at)
@@ -53,6 +51,14 @@ func (w *writer) property(m member, at path) (s object, required bool, err error
 		return nil, false, at.errorf("%w", err)
 	}
 	return s, required, nil
+}
+
+// presence reports whether the member's key is required, and whether its value may be null.
+func (m member) presence(settings []setting) (required, nullable bool, err error) {
+	optional, errOptional := flag(settings, "optional", m.omitted)
+	required, errRequired := flag(settings, "required", !optional)
+	nullable, errNullable := flag(settings, "nullable", m.Type.Kind == reflect.Pointer)
+	return required, nullable, cmp.Or(errOptional, errRequired, errNullable)
 }
 
 // checkKeyless refuses settings that could have no effect, because their field is

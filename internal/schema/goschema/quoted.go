@@ -19,7 +19,13 @@ func quoted(t *Type, settings []setting) (object, error) {
 		inner = scalar(t.Kind)
 	}
 	jsonType := typeName(inner)
-	if t.under(settings).Enum != nil {
+	switch {
+	case t.allowed != nil && sets(settings, "enum"):
+		// The tag's values stand, if the type has them all.
+		if _, err := constrain(inner.narrow("enum", array(t.allowed...)), jsonType, settings); err != nil {
+			return nil, err
+		}
+	case t.under(settings).isEnum():
 		choices, err := t.choicesWithin(settings)
 		if err != nil {
 			return nil, err

@@ -10,13 +10,36 @@ import (
 
 // Reflect describes a type. What encoding/json cannot read is no error yet,
 // because it may lie in a field that is skipped.
-func Reflect(t reflect.Type) *Type { return mirror{}.describe(t) }
+func Reflect(t reflect.Type) *Type { return newMirror().describe(t) }
 
 // A mirror holds the types that are described so far.
-type mirror map[reflect.Type]*Type
+type mirror struct {
+	types   map[reflect.Type]*Type
+	answers map[reflect.Type]answer // of the methods JSONSchema that were called
+}
+
+func newMirror() mirror { return mirror{map[reflect.Type]*Type{}, map[reflect.Type]answer{}} }
+
+// An answer is the result of a method JSONSchema.
+type answer struct {
+	source []byte
+	err    error
+}
+
+// schema calls a type's method only once, so that one schema rests on one answer
+// even if the method's answers change.
+func (m mirror) schema(t reflect.Type) ([]byte, error) {
+	a, ok := m.answers[t]
+	if !ok {
+		source, err := callSchema(t)
+		a = answer{bytes.Clone(source), err} // the method may write to its slice again
+		m.answers[t] = a
+	}
+	return a.source, a.err
+}
 
 func (m mirror) describe(rt reflect.Type) *Type {
-	if t, ok := m[rt]; ok {
+	if t, ok := m.types[rt]; ok {
 		return t
 	}
 	t := &Type{
@@ -25,12 +48,12 @@ func (m mirror) describe(rt reflect.Type) *Type {
 		ReadsJSON: reflect.PointerTo(rt).Implements(reflect.TypeFor[json.Unmarshaler]()),
 		ReadsText: reflect.PointerTo(rt).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()),
 	}
-	m[rt] = t
+	m.types[rt] = t
 	if rt.PkgPath() != "" {
 		t.Package, t.Name = rt.PkgPath(), rt.Name()
 	}
 	if hasSchema(rt) {
-		t.Supply(func() ([]byte, error) { return callSchema(rt) }, inheritsSchema(rt))
+		t.Supply(func() ([]byte, error) { return m.schema(rt) }, m.inheritsSchema(rt))
 	}
 	switch t.Kind {
 	case reflect.Pointer, reflect.Slice:
@@ -61,7 +84,7 @@ func hasSchema(t reflect.Type) bool {
 // inheritsSchema reports whether the method of t is that of an embedded field.
 // Reflection does not say who declared a method, so the results are compared.
 // Through an embedded pointer, which is nil, an inherited method has none.
-func inheritsSchema(t reflect.Type) bool {
+func (m mirror) inheritsSchema(t reflect.Type) bool {
 	if t.Kind() != reflect.Struct {
 		return false
 	}
@@ -71,8 +94,8 @@ func inheritsSchema(t reflect.Type) bool {
 			inner = inner.Elem()
 		}
 		if f.Anonymous && hasSchema(inner) {
-			ours, err := callSchema(t)
-			theirs, _ := callSchema(inner)
+			ours, err := m.schema(t)
+			theirs, _ := m.schema(inner)
 			if err != nil || bytes.Equal(ours, theirs) {
 				return true
 			}

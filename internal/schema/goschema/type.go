@@ -4,6 +4,9 @@
 // The work has two halves. [Reflect] copies a type into a [Type], which holds
 // only what the declarations say. [Write] applies every rule to that, so package
 // gosource, which builds a Type from source code, gets the same schema.
+//
+// A [Codec] adds what is known only at run time, the values of an [Enum] and the
+// variants of a [Union], and carries Go values to and from the JSON of its schema.
 package goschema
 
 import (
@@ -30,6 +33,10 @@ type Type struct {
 
 	// Schema returns the schema that the type supplies. It is nil if there is none.
 	Schema func() ([]byte, error)
+
+	// Only a Codec tells these.
+	allowed []value // the values of an Enum, which a tag can narrow but not replace
+	union   *union
 
 	// Only source code tells the rest.
 	Place string           // of the declaration, as file:line
@@ -62,9 +69,10 @@ func (t *Type) isPlain() bool { return !t.hasReader() && t.Schema == nil }
 // isUnknown reports whether not even the type's kind is known.
 func (t *Type) isUnknown() bool { return t.Kind == reflect.Invalid && t.Err != nil }
 
-// isBytes reports whether the type is written in base64.
+// isBytes reports whether the type is written in base64, which could not hold the
+// bytes to a list of values.
 func (t *Type) isBytes() bool {
-	return t.Kind == reflect.Slice && t.Elem.Kind == reflect.Uint8 && t.Elem.isPlain()
+	return t.Kind == reflect.Slice && t.Elem.Kind == reflect.Uint8 && t.Elem.isPlain() && t.Elem.allowed == nil
 }
 
 // isContainer reports whether the type is read as an array or object of t.Elem.

@@ -14,15 +14,21 @@ import (
 //
 // A schema speaks of values, so it cannot rule out the spellings that
 // encoding/json refuses, such as 41.0 for an int. That is left to the grammar.
-func Write(t *Type) (string, error) {
-	w := writer{
+func Write(t *Type) (string, error) { return newWriter(t).write() }
+
+func newWriter(t *Type) *writer {
+	w := &writer{
 		root:    t,
 		namer:   namer{map[*Type]string{}, map[string]bool{}},
 		uses:    map[*Type]int{},
 		defined: map[*Type]bool{},
 	}
 	w.count(t)
-	s, err := w.body(t, nil, rootPath(t))
+	return w
+}
+
+func (w *writer) write() (string, error) {
+	s, err := w.body(w.root, nil, rootPath(w.root))
 	if err != nil {
 		return "", err
 	}
@@ -43,10 +49,13 @@ type writer struct {
 // isShareable reports whether a type is written once and referred to, if it is used
 // twice. Other types are short, and in place a field's tag can reach their items.
 func isShareable(t *Type) bool {
+	if t.isEnum() || t.union != nil {
+		return true
+	}
 	if _, ok := standard(t); ok {
 		return false
 	}
-	return t.Kind == reflect.Struct || t.Schema != nil || t.Enum != nil || t.Name != "" && holdsItself(t)
+	return t.Kind == reflect.Struct || t.Schema != nil || t.Name != "" && holdsItself(t)
 }
 
 // holdsItself reports whether t is recursive with no struct on the way.
@@ -65,8 +74,18 @@ func (w *writer) count(t *Type) {
 			return
 		}
 	}
+	w.countParts(t)
+}
+
+func (w *writer) countParts(t *Type) {
 	if t.hasReader() {
 		return
+	}
+	if t.union != nil {
+		// A variant is written in place, since its other uses have no discriminator in front.
+		for _, v := range t.union.variants {
+			w.countParts(v.record)
+		}
 	}
 	for _, m := range members(t) {
 		w.count(m.Type)
@@ -131,6 +150,15 @@ func (w *writer) reference(t *Type, at path) (object, error) {
 
 // body spells a type out. The settings are for what it holds or points to.
 func (w *writer) body(t *Type, settings []setting, at path) (object, error) {
+	s, err := w.declared(t, settings, at)
+	if err != nil || t.allowed == nil {
+		return s, err
+	}
+	return s.narrow("enum", array(t.allowed...)), nil
+}
+
+// declared is [writer.body] as far as the type's kind and methods go.
+func (w *writer) declared(t *Type, settings []setting, at path) (object, error) {
 	if s, ok := standard(t); ok {
 		return s, nil
 	}
@@ -141,7 +169,7 @@ func (w *writer) body(t *Type, settings []setting, at path) (object, error) {
 		err = at.errorf("%w", t.Err)
 	case !t.hasReader():
 		base, err = w.byKind(t, settings, at)
-	case t.Schema == nil:
+	case t.Schema == nil && t.allowed == nil:
 		err = at.errorf("%s has its own %s, so it needs a method JSONSchema to say what that reads", t.Text, readerName(t))
 	case t.Name == "":
 		err = at.errorf("%s needs a name, because encoding/json does not always use the methods of a type without one", t.Text)
@@ -184,6 +212,8 @@ func (w *writer) byKind(t *Type, settings []setting, at path) (object, error) {
 		return w.table(t, settings, at)
 	case t.Kind == reflect.Struct:
 		return w.record(t, at)
+	case t.union != nil:
+		return w.alternatives(t.union, at)
 	case t.Kind == reflect.Interface && !t.HasMethods:
 		return nil, nil
 	case t.Kind == reflect.Pointer:
@@ -250,13 +280,15 @@ func (w *writer) table(t *Type, settings []setting, at path) (object, error) {
 func (w *writer) keys(t *Type, at path) (object, error) {
 	narrowed := t.Schema != nil && !t.hasReader()
 	switch {
-	case t.Err != nil, t.ReadsText, t.Kind == reflect.String && (narrowed || t.Enum != nil):
+	case t.allowed != nil && t.ReadsJSON && !t.ReadsText:
+		return nil, at.errorf("the values of %s are those of its UnmarshalJSON, which does not read a key", t.Text)
+	case t.Err != nil, t.ReadsText, t.Kind == reflect.String && (narrowed || t.isEnum()):
 		return w.value(t, nil, at)
 	case t.Kind == reflect.String:
 		return nil, nil
 	case isInteger(t.Kind) && narrowed:
 		return nil, at.errorf("the schema of %s describes a number, so it cannot apply to a key", t.Text)
-	case t.Enum != nil:
+	case isInteger(t.Kind) && t.isEnum():
 		return quotedEnum(t.Kind, t.enum())
 	case isInteger(t.Kind):
 		return matching(integerPattern(integerRange(t.Kind))).without("type"), nil

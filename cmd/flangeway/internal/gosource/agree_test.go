@@ -52,12 +52,13 @@ type scalars struct {
 }
 
 type tagged struct {
-	Renamed string   `json:"name,omitempty" jsonschema:"a short name,maxLength=3"`
-	Skipped func()   `json:"-"`
-	Hidden  chan int `jsonschema:"-"`
-	Quoted  *int8    `json:",string"`
-	Escaped string   "json:\"e\" jsonschema:\"pattern=^\\\\d$\""
-	Topics  []string `json:",omitzero" jsonschema:"maxItems=2,enum=a,enum=b"`
+	Renamed string    `json:"name,omitempty" jsonschema:"a short name,maxLength=3"`
+	Skipped func()    `json:"-"`
+	Hidden  chan int  `jsonschema:"-"`
+	Quoted  *int8     `json:",string"`
+	Escaped string    "json:\"e\" jsonschema:\"pattern=^\\\\d$\""
+	Topics  []string  `json:",omitzero" jsonschema:"maxItems=2,enum=a,enum=b"`
+	Sellers []*string `jsonschema:"the sellers' names,quote"`
 }
 
 const side = 1 << 2

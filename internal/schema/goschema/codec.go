@@ -1,0 +1,72 @@
+package goschema
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"reflect"
+)
+
+// A Codec carries Go values to and from the JSON that a type's schema describes. It
+// does not change once it is made. The zero Codec knows no enums and no unions.
+type Codec struct {
+	root      reflect.Type
+	mirror    mirror
+	hasUnions bool
+}
+
+// NewCodec returns the codec of a type under enums and unions, and its schema as
+// [Write] spells it.
+func NewCodec(root reflect.Type, enums []Enum, unions []Union) (*Codec, string, error) {
+	m := newMirror()
+	// Enums come first, because one with a single value can make a discriminator.
+	for _, e := range enums {
+		if err := m.addEnum(e); err != nil {
+			return nil, "", fmt.Errorf("Enum[%v]: %w", e.Type, err)
+		}
+	}
+	for _, u := range unions {
+		if err := m.addUnion(u); err != nil {
+			return nil, "", fmt.Errorf("Union[%v]: %w", u.Interface, err)
+		}
+	}
+	w := newWriter(m.describe(root))
+	source, err := w.write()
+	if err != nil {
+		return nil, "", err
+	}
+	for _, e := range enums {
+		if w.uses[m.types[e.Type]] == 0 {
+			return nil, "", fmt.Errorf("Enum[%v]: the type does not occur in the JSON of %v", e.Type, root)
+		}
+	}
+	for _, u := range unions {
+		if w.uses[m.types[u.Interface]] == 0 {
+			return nil, "", fmt.Errorf("Union[%v]: the type does not occur in the JSON of %v", u.Interface, root)
+		}
+	}
+	return &Codec{root, m, len(unions) > 0}, source, nil
+}
+
+// IsCurrent reports whether the schema would be the same if it were written now. All
+// that can change is what the methods JSONSchema return.
+func (c *Codec) IsCurrent() bool {
+	for t, earlier := range c.mirror.answers {
+		source, err := callSchema(t)
+		if !bytes.Equal(source, earlier.source) || (err == nil) != (earlier.err == nil) {
+			return false
+		}
+	}
+	return true
+}
+
+// describe returns a type under the codec's enums and unions. One that the schema does
+// not have is described in a copy of the mirror, which goroutines share.
+func (c *Codec) describe(rt reflect.Type) *Type {
+	if t, ok := c.mirror.types[rt]; ok {
+		return t
+	}
+	m := newMirror()
+	maps.Copy(m.types, c.mirror.types)
+	return m.describe(rt)
+}
