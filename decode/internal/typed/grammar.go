@@ -6,6 +6,8 @@ import (
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/cache"
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 var typeGrammars = cache.New[reflect.Type, *grammar.Grammar]()
@@ -13,10 +15,14 @@ var typeGrammars = cache.New[reflect.Type, *grammar.Grammar]()
 // grammarWeight is a guess at a compiled grammar's bytes for each byte of its schema.
 const grammarWeight = 64
 
-// GrammarOf is [grammar.For] through a cache.
-func GrammarOf[T any]() (*grammar.Grammar, error) {
+// GrammarOf is [grammar.For] through a cache. A cached grammar serves only while the
+// methods JSONSchema that it rests on give the same answers.
+func GrammarOf[T any](opts ...grammar.Option) (*grammar.Grammar, error) {
+	if len(opts) > 0 {
+		return grammar.For[T](opts...) // options are functions, so they cannot be part of a key
+	}
 	t := reflect.TypeFor[T]()
-	if g, ok := typeGrammars.Get(t); ok {
+	if g, ok := typeGrammars.Get(t); ok && machine.Of(g).Codec.IsCurrent() {
 		return g, nil
 	}
 	g, err := grammar.For[T]()
@@ -25,4 +31,13 @@ func GrammarOf[T any]() (*grammar.Grammar, error) {
 	}
 	typeGrammars.Put(t, g, grammarWeight*len(g.Schema()))
 	return g, nil
+}
+
+// Marshal returns v as the JSON that g expects, by the rules of [goschema.Codec.Marshal].
+// Only g.Check tells whether the value meets the schema.
+func Marshal(g *grammar.Grammar, v any) (string, error) {
+	if codec := machine.Of(g).Codec; codec != nil {
+		return codec.Marshal(v)
+	}
+	return new(goschema.Codec).Marshal(v)
 }
