@@ -80,7 +80,7 @@ func TestUnionErrors(t *testing.T) {
 		"Union[grammar_test.figure]: there are no variants": errorFor[figure](grammar.Union[figure]()),
 		"is no interface":                        errorFor[disc](grammar.Union(disc{})),
 		"does not occur":                         errorFor[disc](figures),
-		"option is given twice":                  errorFor[figure](figures, figures),
+		"it is given twice":                      errorFor[figure](figures, figures),
 		"variant 2 is nil":                       errorFor[figure](grammar.Union[figure](disc{}, nil)),
 		"grammar_test.disc is given twice":       errorFor[figure](grammar.Union[figure](disc{}, &disc{})),
 		"variant int is not a struct":            errorFor[any](grammar.Union[any](disc{}, 1)),

@@ -22,12 +22,12 @@ func NewCodec(root reflect.Type, enums []Enum, unions []Union) (*Codec, string, 
 	// Enums come first, because one with a single value can make a discriminator.
 	for _, e := range enums {
 		if err := m.addEnum(e); err != nil {
-			return nil, "", fmt.Errorf("Enum[%v]: %w", e.Type, err)
+			return nil, "", fmt.Errorf("the option Enum[%v]: %w", e.Type, err)
 		}
 	}
 	for _, u := range unions {
 		if err := m.addUnion(u); err != nil {
-			return nil, "", fmt.Errorf("Union[%v]: %w", u.Interface, err)
+			return nil, "", fmt.Errorf("the option Union[%v]: %w", u.Interface, err)
 		}
 	}
 	w := newWriter(m.describe(root))
@@ -37,12 +37,12 @@ func NewCodec(root reflect.Type, enums []Enum, unions []Union) (*Codec, string, 
 	}
 	for _, e := range enums {
 		if w.uses[m.types[e.Type]] == 0 {
-			return nil, "", fmt.Errorf("Enum[%v]: the type does not occur in the JSON of %v", e.Type, root)
+			return nil, "", fmt.Errorf("the option Enum[%v]: the type does not occur in the JSON of %v", e.Type, root)
 		}
 	}
 	for _, u := range unions {
 		if w.uses[m.types[u.Interface]] == 0 {
-			return nil, "", fmt.Errorf("Union[%v]: the type does not occur in the JSON of %v", u.Interface, root)
+			return nil, "", fmt.Errorf("the option Union[%v]: the type does not occur in the JSON of %v", u.Interface, root)
 		}
 	}
 	return &Codec{root, m, len(unions) > 0}, source, nil

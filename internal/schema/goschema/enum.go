@@ -26,7 +26,7 @@ func (m mirror) addEnum(e Enum) error {
 	case len(e.Values) == 0:
 		return errors.New("there are no values")
 	case t.allowed != nil:
-		return errors.New("the option is given twice")
+		return errors.New("it is given twice")
 	case !isScalar(t.Kind) && !t.hasReader():
 		return errors.New("the type must be read from a string, a number or a boolean")
 	}

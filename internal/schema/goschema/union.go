@@ -48,7 +48,7 @@ func (m mirror) addUnion(u Union) error {
 	case len(u.Variants) == 0:
 		return errors.New("there are no variants")
 	case t.union != nil:
-		return errors.New("the option is given twice")
+		return errors.New("it is given twice")
 	}
 	t.union = new(union)
 	for i, given := range u.Variants {
