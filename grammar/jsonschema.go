@@ -76,7 +76,7 @@ func (g *Grammar) schemas() (schemas []*schema.Schema) {
 
 // Warnings lists what looks like a constraint in the grammar's schemas but, by the
 // standard, is none: an unknown format, a keyword of a later draft, a keyword
-// beside $ref in an early draft.
+// beside $ref in an early draft. It also lists x-quote, if there is no [Source].
 //
 // Each pointer may be as long as the schema. If they pass 16 MiB together, the list
 // ends with a warning that wraps a [*LimitError].

@@ -3,6 +3,7 @@ package grammar
 import (
 	"github.com/flangeway/flangeway/internal/machine/settings"
 	"github.com/flangeway/flangeway/internal/schema"
+	"github.com/flangeway/flangeway/internal/schema/passage"
 )
 
 // An Option changes how a grammar is compiled. One that is about another kind of
@@ -39,6 +40,22 @@ func ClosedObjects() Option { return func(o *options) { o.Schema.Closed = true }
 
 // FormatsAsAnnotations leaves the keyword format unenforced.
 func FormatsAsAnnotations() Option { return func(o *options) { o.Schema.FormatsAnnotate = true } }
+
+// MinimalEscapes gives every JSON string and key one spelling, which escapes only the quote,
+// the backslash and control characters, each in its shortest way and in lower case.
+func MinimalEscapes() Option { return func(o *options) { o.Machine.MinimalEscapes = true } }
+
+// Source gives a schema the text to quote from. A string under "x-quote": true can then only
+// be a passage of it: not empty, in the same case, and from a word's edge to a word's edge.
+// Any run of whitespace in the string stands for any run in the text. Without this option the
+// keyword is not enforced, and [Grammar.Warnings] says so.
+//
+// The text must be UTF-8, and counts against [Limits].Size. Grammars that are compiled with
+// the same Option value share one index of it.
+func Source(text string) Option {
+	source := passage.NewSource(text)
+	return func(o *options) { o.Schema.Source = source }
+}
 
 // A Draft is a version of JSON Schema.
 type Draft int

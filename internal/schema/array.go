@@ -220,7 +220,7 @@ func (s *Schema) hasValues(conj *Conjunction, n int) bool {
 		if s.isEndless(text) {
 			return true
 		}
-		ranOut := text.each([]byte{StringMark}, needsMore)
+		ranOut := s.each(text, []byte{StringMark}, needsMore)
 		if !ranOut {
 			return true
 		}

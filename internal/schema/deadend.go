@@ -15,6 +15,17 @@ import (
 func (s *Schema) MayDeadEnd() bool { return s.mayDeadEnd() }
 
 func (s *Schema) findDeadEnd() bool {
+	found := false
+	err := s.visitForms(func(f *Form, visit func(*Conjunction)) (stop bool) {
+		found = s.formMayDeadEnd(f, visit)
+		return found
+	})
+	// A text could run into the limit that this search passed.
+	return found || err != nil
+}
+
+// visitForms shows look the root's form, and that of each conjunction which it passes to visit.
+func (s *Schema) visitForms(look func(f *Form, visit func(*Conjunction)) (stop bool)) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// It has a budget of its own, so that asking leaves the texts theirs.
@@ -27,15 +38,14 @@ func (s *Schema) findDeadEnd() bool {
 			seen[conj] = true
 		}
 	}
-	found := false
-	err := s.run(limit, func() {
-		for i := 0; i < len(queue) && !found; i++ {
+	return s.run(limit, func() {
+		for i := 0; i < len(queue); i++ {
 			s.spend(4)
-			found = s.formMayDeadEnd(s.form(queue[i]), visit)
+			if look(s.form(queue[i]), visit) {
+				return
+			}
 		}
 	})
-	// A text could run into the limit that this search passed.
-	return found || err != nil
 }
 
 // formMayDeadEnd looks at one level, and passes the conjunctions of the next to visit.

@@ -43,6 +43,7 @@ type stringRule struct {
 	values   []string // sorted; the only strings allowed, if finite
 	excluded []string // sorted
 	patterns []pattern
+	quote    *quote // may be nil
 }
 
 // A pattern is a regular set of strings, or a set that lies between two. Only a

@@ -50,6 +50,7 @@
 //     otherwise empty. A key is usable if its value is satisfiable.
 //   - An object's known keys are those that the schema names, and the rest are its other
 //     keys. A region is the other keys that match the same patternProperties.
+//   - A quotation is a string that x-quote holds to the passages of a source.
 //   - A set of strings is endless if it has more than will ever be counted.
 //   - To close an object is to forbid the keys that the schema does not describe.
 //   - To evaluate a member or an item is to apply a subschema to it, in the sense of
@@ -144,6 +145,7 @@
 //	satisfiable.go    whether a conjunction has any value
 //	form.go           forms, and their scalars
 //	names.go          strings that are listed; text.go has the other strings
+//	quote.go          quotations; escapes.go has the ways to spell a string
 //	array.go          arrays
 //	object.go         objects; otherkeys.go finds their usable other keys
 //

@@ -36,7 +36,7 @@ func since(keyword string) Draft {
 	switch keyword {
 	case "type", "enum", "nullable", "format", "$ref", "allOf", "anyOf", "oneOf", "not",
 		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
-		"minLength", "maxLength", "pattern",
+		"minLength", "maxLength", "pattern", quoteKeyword,
 		"items", "additionalItems", "minItems", "maxItems", "uniqueItems",
 		"properties", "patternProperties", "additionalProperties", "required", "minProperties", "maxProperties", "dependencies":
 		return Draft4

@@ -22,6 +22,14 @@ func (e *Error) Error() string { return e.Document + "#" + e.Pointer + ": " + e.
 // Unwrap returns e.Err.
 func (e *Error) Unwrap() error { return e.Err }
 
+// asError leaves an error its place if it has one, and otherwise makes it the whole schema's.
+func asError(err error) *Error {
+	if e, ok := err.(*Error); ok {
+		return e
+	}
+	return &Error{Err: err}
+}
+
 // A problem is an [Error] whose pointer has not been worked out yet.
 type problem struct {
 	doc     *document

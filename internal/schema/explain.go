@@ -48,10 +48,26 @@ func (s *Schema) findEmptyingKeyword(root *node) *Error {
 		part := *n.source
 		part.Items = keywords[:i+1]
 		s.spend(int(s.count))
-		reread := s.reread(&part, n.context)
+		reread := s.reread(&part, n.context, withQuotes)
 		return reread != nil && s.form(s.conjunction(reread)).isEmpty()
 	})
-	return problem{n.doc, &keywords[culprit], keywords[culprit].Key, errEmptyPart}.locate()
+	at, err := &keywords[culprit], errEmptyPart
+	if s.lacksPassage(n) {
+		at, err = cmp.Or(n.source.Get(quoteKeyword), at), errNoPassage
+	}
+	return problem{n.doc, at, at.Key, err}.locate()
+}
+
+// How to read a subschema again.
+const withQuotes, withoutQuotes = false, true
+
+// lacksPassage reports whether an empty node would have a value, if it were not for the source.
+func (s *Schema) lacksPassage(n *node) bool {
+	if s.options.Source == nil || !s.hasQuotations {
+		return false
+	}
+	free := s.reread(n.source, n.context, withoutQuotes)
+	return free != nil && !s.form(s.conjunction(free)).isEmpty()
 }
 
 // necessary lists nodes that must match something for n's own disjuncts to.

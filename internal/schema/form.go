@@ -20,6 +20,9 @@ type Form struct {
 	Arrays            []*Array
 	Objects           []*Object
 
+	Quoted bool              // it has strings, and all of them are quotations
+	Points []decimal.Decimal // all of Numbers, if they are listed one by one
+
 	First machine.ByteSet // has every byte that a value may start with
 	Err   error           // the limit that left the form empty
 }
@@ -71,6 +74,7 @@ func (s *Schema) scalars(conj *Conjunction) *Form {
 	var names []string
 	var rules []*stringRule
 	var points []decimal.Decimal
+	hasRange, hasUnquoted := false, false
 	for _, d := range s.disjuncts(conj) {
 		s.spend(1)
 		switch {
@@ -87,6 +91,9 @@ func (s *Schema) scalars(conj *Conjunction) *Form {
 			// Single numbers are gathered in one set, so that a machine follows them as one
 			// alternative. Plain ones stay apart, since that set allows every spelling.
 			values, arePoints := cmp.Or(d.numbers, decimal.All).Points()
+			if arePoints {
+				f.Points = append(f.Points, values...)
+			}
 			if arePoints && !s.isPlain(d) {
 				s.spend(6 * len(values))
 				points = append(points, values...)
@@ -95,6 +102,7 @@ func (s *Schema) scalars(conj *Conjunction) *Form {
 			spelling := s.spelling(d)
 			if spelling != nil {
 				f.Numbers = append(f.Numbers, spelling)
+				hasRange = hasRange || !arePoints
 			}
 		case d.kind == jsonvalue.String && d.strings != nil && d.strings.finite:
 			s.spend(len(d.strings.values) / 2)
@@ -102,6 +110,7 @@ func (s *Schema) scalars(conj *Conjunction) *Form {
 			for _, text := range d.strings.values {
 				if s.admits(d.strings, text) {
 					names = append(names, text)
+					hasUnquoted = hasUnquoted || d.strings.quote == nil || d.strings.quote.negated
 				}
 			}
 		case d.kind == jsonvalue.String:
@@ -123,6 +132,10 @@ func (s *Schema) scalars(conj *Conjunction) *Form {
 	}
 	if f.Names != nil || f.Texts != nil {
 		f.First.Add('"')
+		f.Quoted = !hasUnquoted && !slices.ContainsFunc(f.Texts, func(t Text) bool { return t.Place == nil })
+	}
+	if hasRange {
+		f.Points = nil
 	}
 	return f
 }

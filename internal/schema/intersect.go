@@ -118,7 +118,10 @@ func (s *Schema) intersectStrings(a, b *stringRule) (*stringRule, bool) {
 	if !a.finite || b.finite && len(b.values) < len(a.values) {
 		a, b = b, a
 	}
-	both := stringRule{min: max(a.min, b.min), max: min(a.max, b.max), finite: a.finite}
+	both := stringRule{min: max(a.min, b.min), max: min(a.max, b.max), finite: a.finite, quote: cmp.Or(a.quote, b.quote)}
+	if a.quote != nil && b.quote != nil && a.quote.negated != b.quote.negated {
+		return nil, false
+	}
 	if a.finite {
 		for _, text := range a.values {
 			// A "maybe" stays, since the result may yet be negated. The patterns stay too,

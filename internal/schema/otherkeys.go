@@ -197,7 +197,7 @@ func (s *Schema) countOthers(o *Object) {
 			o.NumOthers = o.Min
 			return
 		}
-		ranOut := text.each(nil, needsMore)
+		ranOut := s.each(text, nil, needsMore)
 		if !ranOut {
 			o.NumOthers = o.Min
 			// Counting stopped at maxCounted, so that there are more is only assumed.

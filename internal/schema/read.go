@@ -22,6 +22,8 @@ type reader struct {
 	definitions []target // the values of $defs
 	values      int      // that were read
 	unused      bool     // reading a definition that nothing refers to, only to check it
+
+	withoutQuotes bool // passing over x-quote, to learn whether it is what leaves no value
 }
 
 // A targetKey tells apart the readings of one subschema, whose meaning depends on its context.
@@ -53,10 +55,10 @@ func (s *Schema) read(value *jsonvalue.Value) (root *node, err error) {
 }
 
 // reread reads part of a subschema again, or returns nil if it cannot stand alone.
-func (s *Schema) reread(part *jsonvalue.Value, c context) (n *node) {
+func (s *Schema) reread(part *jsonvalue.Value, c context, withoutQuotes bool) (n *node) {
 	warnings := s.warnings
 	err := catch(func() {
-		r := &reader{Schema: s, resolver: resolver{documents: []*document{c.doc}}}
+		r := &reader{Schema: s, resolver: resolver{documents: []*document{c.doc}}, withoutQuotes: withoutQuotes}
 		// The new resolver has none of the document's identifiers yet.
 		c.doc.indexed = false
 		n = r.keywords(part, c, nil)

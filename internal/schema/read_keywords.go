@@ -163,6 +163,7 @@ func (k *keywords) readGeneral(m *jsonvalue.Value) {
 	case "anyOf":
 		k.logic().any = k.branches(m)
 	case "oneOf":
+		k.hasNegations = true
 		k.logic().one = k.branches(m)
 	case "not":
 		k.logic().not = k.test(m)
@@ -181,6 +182,7 @@ func (k *keywords) readGeneral(m *jsonvalue.Value) {
 
 // test reads a subschema that is only tried on a value, and does not describe it.
 func (k *keywords) test(v *jsonvalue.Value) *node {
+	k.hasNegations = true
 	c := k.context
 	// Without closing, the flag stays off, so that a target is not read a second time for it.
 	c.testOnly = k.options.Closed
@@ -291,6 +293,8 @@ func (k *keywords) readString(m *jsonvalue.Value) {
 	case "maxLength":
 		// A format may have set a greatest length already.
 		k.stringRule().max = min(k.stringRule().max, k.size(m))
+	case quoteKeyword:
+		k.readQuote(m)
 	case "pattern":
 		p := k.pattern(m, k.want(m, jsonvalue.String).Text)
 		rule := k.stringRule()

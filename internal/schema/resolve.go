@@ -226,10 +226,12 @@ func (r *reader) load(uri string, draft Draft) (target, error) {
 	if err := cmp.Or(err, tooLarge); err != nil {
 		return target{}, fmt.Errorf("loading %q: %w", uri, err)
 	}
-	root, err := jsonvalue.ParseWithin(string(data), r.budget)
+	text := string(data)
+	root, err := jsonvalue.ParseWithin(text, r.budget)
 	if err != nil {
 		return target{}, fmt.Errorf("loading %q: %w", uri, err)
 	}
+	put(&r.loaded, uri, text)
 	doc := r.addDocument(uri, root, draft)
 	return target{root, doc.scope}, nil
 }

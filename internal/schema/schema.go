@@ -8,6 +8,7 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/passage"
 )
 
 // Options say how to read a schema.
@@ -20,6 +21,7 @@ type Options struct {
 	ObjectsOnly     bool                             // the whole text must be an object
 	Budget          *machine.Budget                  // nil for a new one with the default limits
 	Foreign         string                           // a keyword of another tool, which the caller has read at the root
+	Source          *passage.Source                  // what quotations must come from; nil leaves them unenforced
 }
 
 // A Schema is a compiled JSON Schema. It is safe for concurrent use.
@@ -29,10 +31,17 @@ type Schema struct {
 	warnings []problem
 	automata *regex.Pool
 
+	// What reading has found, and what [Schema.WithSource] needs to read it again.
+	hasQuotations, hasNegations bool
+	isSourceCounted             bool // against the limit on size; reading may start twice
+	document                    string
+	loaded                      map[string]string // by URI
+
 	mu sync.Mutex // guards all that is built lazily
 	arena
-	conjunctions map[string]*Conjunction // those of several nodes
-	pass         int                     // numbers the passes, from 1
+	conjunctions map[string]*Conjunction           // those of several nodes
+	places       map[passage.Demand]*passage.Place // where the quotations start
+	pass         int                               // numbers the passes, from 1
 	meter
 	depth int // of conjunctions that are being multiplied out
 	search
@@ -46,15 +55,20 @@ var ErrEmpty = machine.ErrEmpty
 var ErrNoObject = errors.New("it allows no object")
 
 // Compile reads and checks a schema. Its errors are of type [*Error].
-func Compile(source string, options Options) (*Schema, error) {
+func Compile(document string, options Options) (*Schema, error) {
 	if options.Budget == nil {
 		options.Budget = machine.DefaultBudget()
 	}
-	value, err := jsonvalue.ParseWithin(source, options.Budget)
+	if options.Source != nil {
+		if err := options.Source.Validate(); err != nil {
+			return nil, &Error{Err: err}
+		}
+	}
+	value, err := jsonvalue.ParseWithin(document, options.Budget)
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	s := &Schema{options: options, automata: regex.NewPool(options.Budget)}
+	s := &Schema{options: options, document: document, automata: regex.NewPool(options.Budget)}
 	s.meter = meter{budget: options.Budget, limit: int64(options.Budget.Work)}
 	s.mayDeadEnd = sync.OnceValue(s.findDeadEnd)
 	root, err := s.read(value)
@@ -64,6 +78,9 @@ func Compile(source string, options Options) (*Schema, error) {
 	// Each node brings its share of work, so this may leave the budget in credit.
 	s.budget.Logic.Add(s.work - workPerNode*int64(s.count))
 	s.Root, err = s.compileRoot(root)
+	if err == nil {
+		err = s.refuseNegatedQuotes()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +93,7 @@ func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
 	form := whole.Form()
 	switch {
 	case form.Err != nil:
-		return nil, &Error{Err: form.Err}
+		return nil, asError(form.Err)
 	case form.isEmpty():
 		return nil, s.explainEmpty(root)
 	case !s.options.ObjectsOnly:
@@ -93,7 +110,7 @@ func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
 	form = objects.Form()
 	switch {
 	case form.Err != nil:
-		return nil, &Error{Err: form.Err}
+		return nil, asError(form.Err)
 	case form.isEmpty():
 		return nil, &Error{Err: ErrNoObject}
 	}

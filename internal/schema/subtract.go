@@ -63,6 +63,9 @@ func (r *stringRule) subsumes(narrower *stringRule) bool {
 	if r.finite || r.excluded != nil || r.min > narrower.min || r.max < narrower.max {
 		return false
 	}
+	if r.quote != nil && (narrower.quote == nil || narrower.quote.negated != r.quote.negated) {
+		return false
+	}
 	for _, p := range r.patterns {
 		same := func(q pattern) bool { return p.negated == q.negated && p.inner.Equal(q.inner) }
 		if !slices.ContainsFunc(narrower.patterns, same) {
@@ -181,6 +184,12 @@ func (r *stringRule) violations() (ways []disjunct) {
 	for _, p := range r.patterns {
 		p.negated = !p.negated
 		ways = append(ways, stringDisjunct(stringRule{max: Unbounded, patterns: []pattern{p}}))
+	}
+	// The values of a finite rule all meet its quote, so to fail that is to be none of them.
+	if r.quote != nil && !r.finite {
+		opposite := *r.quote
+		opposite.negated = !opposite.negated
+		ways = append(ways, stringDisjunct(stringRule{max: Unbounded, quote: &opposite}))
 	}
 	return ways
 }

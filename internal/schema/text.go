@@ -1,12 +1,14 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"unicode"
 
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/passage"
 )
 
 // This file turns string rules into Texts. A Text is a state of a pattern's automaton and
@@ -15,9 +17,16 @@ import (
 
 // A Text is a set of strings, or of what is left of them.
 type Text struct {
-	State     *regex.State // nil for any characters
-	Min, Max  int32        // in characters
-	Unescaped bool         // it may have no escapes, and then needs none
+	Content
+	Min, Max int32 // in characters
+	Escapes  Escapes
+}
+
+// Content is what a [Text] says of the characters themselves. It is a type of its own because
+// the compiler keeps a struct in registers only if that has at most four fields.
+type Content struct {
+	State *regex.State   // nil for any characters, and so never for a quotation
+	Place *passage.Place // where a quotation stands in the source; otherwise nil
 }
 
 // AnyText is the set of all strings.
@@ -77,13 +86,21 @@ func (s *Schema) split(r *stringRule) (t Text, within []*regex.Pattern) {
 	}
 	s.spend(4*len(r.patterns) + r.excludedCost())
 	t.Min, t.Max = int32(r.min), int32(r.max)
+	if r.quote != nil && r.quote.negated {
+		panic(abort{r.quote.keyword.locate()})
+	}
+	if r.quote != nil {
+		t.Place = unplaced
+	}
 	for _, p := range r.patterns {
 		// Either way, only the strings that are surely valid are allowed.
 		if p.negated {
 			within = append(within, regex.Not(p.outer))
 		} else {
 			within = append(within, p.inner)
-			t.Unescaped = t.Unescaped || p.unescaped
+			if p.unescaped {
+				t.Escapes = NoEscapes
+			}
 		}
 	}
 	if len(r.excluded) > 0 {
@@ -100,7 +117,7 @@ func (s *Schema) text(r *stringRule, further ...*regex.Pattern) (Text, bool) {
 
 // within returns the strings of t's lengths that match all patterns, or false if none does.
 func (s *Schema) within(t Text, patterns ...*regex.Pattern) (Text, bool) {
-	if len(patterns) == 0 {
+	if len(patterns) == 0 && t.Place == nil {
 		return t, t.Min <= t.Max
 	}
 	s.spend(4 * len(patterns))
@@ -112,6 +129,9 @@ func (s *Schema) within(t Text, patterns ...*regex.Pattern) (Text, bool) {
 	start := must(startOf(regex.And(patterns...)))
 	if start == nil {
 		return t, false
+	}
+	if t.Place != nil {
+		return s.passages(t, start)
 	}
 	t, ok := t.at(start)
 	if !ok {
@@ -144,6 +164,13 @@ func (t Text) Next(r rune) (Text, bool) {
 	if t.State == nil {
 		return t.Skip(1), t.Max > 0
 	}
+	if t.Place != nil {
+		place, ok := t.Place.Next(r)
+		if !ok {
+			return t, false
+		}
+		return t.quoteOn(r, place)
+	}
 	if next := t.State.Next(r); next != nil {
 		return t.Skip(1).at(next)
 	}
@@ -155,11 +182,28 @@ func (t Text) Err() error {
 	if t.State == nil {
 		return nil
 	}
+	if t.Place != nil {
+		return cmp.Or(t.State.Err(), t.Place.Err())
+	}
 	return t.State.Err()
 }
 
 // Ends reports whether the string may end here.
-func (t Text) Ends() bool { return t.Min == 0 && (t.State == nil || t.State.Matches()) }
+func (t Text) Ends() bool {
+	return t.Min == 0 && (t.State == nil || t.State.Matches() && (t.Place == nil || t.Place.Ends()))
+}
+
+// Distance returns about how many characters finish the text. Some character leads to a
+// smaller distance, unless a pattern cannot match at the least length.
+func (t Text) Distance() int {
+	switch {
+	case t.State == nil:
+		return int(t.Min)
+	case t.Place != nil:
+		return int(t.Place.Distance(t.Demand()))
+	}
+	return max(int(t.Min), t.State.Distance())
+}
 
 // AllChars is the range of all code points.
 var AllChars = regex.Range{Hi: unicode.MaxRune}
@@ -183,6 +227,9 @@ func (t Text) Edges(span regex.Range, yield func(regex.Range, Text) bool) (stopp
 		after := regex.Range{Lo: max(span.Lo, lastSurrogate+1), Hi: span.Hi}
 		return after.Lo <= after.Hi && !yield(after, t.Skip(1))
 	}
+	if t.Place != nil {
+		return t.quoteEdges(span, yield)
+	}
 	for chars, state := range t.State.Edges(span) {
 		if next, ok := t.Skip(1).at(state); ok && !yield(chars, next) {
 			return true
@@ -198,6 +245,9 @@ func (s *Schema) isEndless(t Text) bool {
 		// One free character already has over a million values.
 		return t.Max > 0
 	}
+	if t.Place != nil {
+		return false // Quotations are counted one by one.
+	}
 	endless := t.State.ReachesWithin(max(long, int(t.Min)), int(t.Max), func(steps int) bool {
 		s.work += int64(steps)
 		return s.work > s.limit
@@ -212,13 +262,16 @@ func (s *Schema) isEndless(t Text) bool {
 
 // each calls yield with the spellings of a text that is not endless, after prefix,
 // until that returns false. It reports whether it came to the end of them.
-func (t Text) each(prefix []byte, yield func([]byte) bool) bool {
+func (s *Schema) each(t Text, prefix []byte, yield func([]byte) bool) bool {
+	if t.Place != nil {
+		return s.eachQuotation(t, prefix, yield)
+	}
 	if t.Ends() && !yield(prefix) {
 		return false
 	}
 	return !t.Edges(AllChars, func(chars regex.Range, next Text) bool {
 		for r := chars.Lo; r <= chars.Hi; r++ {
-			if !next.each(jsonvalue.AppendChar(prefix, r), yield) {
+			if !s.each(next, jsonvalue.AppendChar(prefix, r), yield) {
 				return false
 			}
 		}
@@ -233,10 +286,13 @@ func (t Text) String() (words string) {
 		words = fmt.Sprintf(" of length %d", t.Min)
 	case t.Max != Unbounded:
 		words = fmt.Sprintf(" of length %d to %d", t.Min, t.Max)
-	case t.Min > 0:
+	case t.Min > 1, t.Min == 1 && t.Place == nil:
 		words = fmt.Sprintf(" of length %d or more", t.Min)
 	}
-	if t.State != nil {
+	if t.Place != nil {
+		words += " quoted from the source"
+	}
+	if t.State != nil && t.State.String() != "" {
 		words += " that fits " + t.State.String()
 	}
 	return words

@@ -182,6 +182,12 @@ func (m *meter) judge(r *stringRule, text string) verdict {
 	if r.finite && !has(r.values, text) || has(r.excluded, text) {
 		return no
 	}
+	if r.quote != nil {
+		m.spend(len(text))
+		if r.quote.source.Has(text) == r.quote.negated {
+			return no
+		}
+	}
 	result := yes
 	for _, p := range r.patterns {
 		verdict := verdictOf(must(p.inner.Match(text)))

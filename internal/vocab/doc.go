@@ -75,6 +75,7 @@
 //   - string_table.go and structural_trie.go classify the tokens.
 //   - pattern.go finds and caches the tokens that fit a text. It has pattern_walk.go run a
 //     pattern down the trie, and picker.go gather whole subtrees.
+//   - quotation.go finds the tokens that go on with a quotation.
 //   - trie.go, set.go and tokens.go are the containers.
 //   - overrun.go serves grammars that have JSON as a part.
 //   - spell.go finds the fewest tokens that spell given bytes.

@@ -11,7 +11,7 @@ import (
 
 // This file finds the tokens that fit what is left of a string's lengths and pattern. The
 // answer depends only on the table and the text, so it is cached, and grammars that share
-// an automaton share these results too.
+// an automaton share these results too. No text here is a quotation: see quotation.go.
 
 type textKey struct {
 	table TrieID
@@ -33,7 +33,7 @@ var (
 func (st *StringTable) AddPlain(text schema.Text, to *Tokens) {
 	if text.State == nil {
 		// Without a pattern only the greatest length counts: later tokens can make up the least.
-		to.Add(st.Plain.UpTo(text.Max))
+		to.Add(st.plainWith(text.Escapes).UpTo(text.Max))
 		return
 	}
 	if text.Min > 0 {
@@ -75,6 +75,11 @@ func (st *StringTable) AddPlain(text schema.Text, to *Tokens) {
 // AddMidCharacter adds the tokens that go on with a character under way, and stay in the
 // string. That is rare enough not to be cached.
 func (st *StringTable) AddMidCharacter(text schema.Text, reader jsonvalue.CharReader, to *Tokens) {
+	if text.Place != nil {
+		w := quotationWalk{Trie: st.Trie, Tokens: to, escapes: text.Escapes}
+		w.walkPending(Root, *text.Place, text.Demand(), reader)
+		return
+	}
 	w := st.walkPattern(text, reader)
 	defer w.Release()
 	to.List = w.appendTo(to.List)
@@ -90,8 +95,8 @@ func (st *StringTable) fit(text schema.Text, to *Tokens) *fit {
 	}
 	run := text.State.Run()
 	takesAnyCharacters := run.All && run.Loops && text.Max == schema.Unbounded
-	if takesAnyCharacters && !text.Unescaped { // some plain tokens have escapes
-		f = &fit{st.Plain.UpTo(text.Max), int32(run.Distance)}
+	if takesAnyCharacters && text.Escapes != schema.NoEscapes { // some plain tokens have escapes
+		f = &fit{st.plainWith(text.Escapes).UpTo(text.Max), int32(run.Distance)}
 	} else {
 		w := st.walkPattern(text, jsonvalue.CharReader{})
 		defer w.Release()
@@ -110,6 +115,7 @@ func (st *StringTable) FittingClosers(text schema.Text) []int32 {
 	}
 	// All greater bounds give the same answer, so they share one entry.
 	text.Max = min(text.Max, st.LongestContent)
+	text.Escapes = schema.AnyEscapes
 	key := textKey{st.id, text}
 	tokens, ok := fittingClosers.Get(key)
 	if ok {

@@ -40,11 +40,9 @@ func (w *patternWalk) walk(n Node, text schema.Text, reader jsonvalue.CharReader
 			continue
 		}
 		next, ok := text, false
-		after, r := reader.Step(b)
+		after, r := text.Escapes.Step(reader, b)
 		// A closing quote or an invalid byte matches no case, and so is not followed.
 		switch {
-		case b == '\\' && text.Unescaped:
-			// The text forbids escapes.
 		case r >= 0:
 			next, ok = text.Next(r)
 			if ok {
@@ -52,15 +50,12 @@ func (w *patternWalk) walk(n Node, text schema.Text, reader jsonvalue.CharReader
 			}
 		case r == jsonvalue.Pending:
 			// The byte will do if some character that it can become will. One is enough.
-			for _, chars := range after.Spans() {
-				ok = text.Edges(regex.Range(chars), func(_ regex.Range, next schema.Text) bool {
+			ok = text.Escapes.AnyPending(after, func(chars regex.Range) bool {
+				return text.Edges(chars, func(_ regex.Range, next schema.Text) bool {
 					w.noteSlack(next)
 					return false
 				})
-				if ok {
-					break
-				}
-			}
+			})
 		}
 		if !ok {
 			continue

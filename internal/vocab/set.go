@@ -98,6 +98,22 @@ func newByLength(tokens []measured, words int) ByLength {
 	return b
 }
 
+// without returns the same for all but some tokens, which it sorts.
+func (b *ByLength) without(dropped []int32, words int) *ByLength {
+	slices.Sort(dropped)
+	kept := make([]measured, 0, len(b.tokens))
+	start := int32(0)
+	for i, end := range b.ends {
+		for _, token := range b.tokens[start:end] {
+			if _, isDropped := slices.BinarySearch(dropped, token); !isDropped {
+				kept = append(kept, measured{token, b.lengths[i]})
+			}
+		}
+		start = end
+	}
+	return new(newByLength(kept, words))
+}
+
 // Longest returns the length of the longest token.
 func (b *ByLength) Longest() int32 {
 	if len(b.lengths) == 0 {

@@ -3,9 +3,11 @@ package vocab
 import (
 	"bytes"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/regex"
+	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
@@ -34,6 +36,12 @@ type StringTable struct {
 
 	SlowPath *Trie // the closers that are in none of the above, or nil
 
+	// The content closers with an escape that the usual spelling does not have.
+	NeedlessClosers []int32
+
+	minimalPlain   func() *ByLength // Plain without the tokens that have such an escape; nil if none does
+	contentClosers []int32          // sorted
+
 	words    int       // of a mask; 0 for a small table, whose sets are all lists
 	every    []uint32  // the mask of all its tokens
 	contents []content // the keys of ByContent, decoded
@@ -42,6 +50,14 @@ type StringTable struct {
 
 // IsWhole reports whether the table is that of the whole vocabulary.
 func (st *StringTable) IsWhole() bool { return st.words > 0 }
+
+// plainWith returns the plain tokens that are spelt with any escapes, or with minimal ones.
+func (st *StringTable) plainWith(escapes schema.Escapes) *ByLength {
+	if escapes == schema.AnyEscapes || st.minimalPlain == nil {
+		return &st.Plain
+	}
+	return st.minimalPlain()
+}
 
 // Tails are closers by what follows their quote.
 type Tails struct {
@@ -83,11 +99,15 @@ func newStringTable(entries []Entry, words int) *StringTable {
 	plain := make([]measured, 0, len(entries))
 	regular := make([]bool, len(entries)) // in the trie's order, into which NewTrie has sorted the entries
 	var emptyClosers, contentClosers, byContent, slow []Entry
+	var needlessPlain []int32
 	for i, e := range entries {
 		s := scanString(e.Key)
 		if s.isPlain {
 			plain = append(plain, measured{e.Token, s.chars})
 			regular[i] = s.isRegular
+			if hasNeedlessEscape(e.Key) {
+				needlessPlain = append(needlessPlain, e.Token)
+			}
 		}
 		if s.quote < 0 {
 			continue
@@ -106,6 +126,10 @@ func newStringTable(entries []Entry, words int) *StringTable {
 			slow = append(slow, e)
 		default:
 			contentClosers = append(contentClosers, Entry{tail, e.Token})
+			st.contentClosers = append(st.contentClosers, e.Token)
+			if hasNeedlessEscape(inner) {
+				st.NeedlessClosers = append(st.NeedlessClosers, e.Token)
+			}
 			chars := slices.Collect(jsonvalue.Chars(inner))
 			spelled := append(jsonvalue.AppendSpelled(nil, string(chars)), '"')
 			byContent = append(byContent, Entry{spelled, e.Token})
@@ -113,6 +137,10 @@ func newStringTable(entries []Entry, words int) *StringTable {
 		}
 	}
 	st.Plain = newByLength(plain, words)
+	if needlessPlain != nil {
+		st.minimalPlain = sync.OnceValue(func() *ByLength { return st.Plain.without(needlessPlain, words) })
+	}
+	slices.Sort(st.contentClosers)
 	st.ByContent = NewTrie(byContent)
 	st.contents = groupContents(byContent)
 	st.EmptyClosers = newTails(emptyClosers)
@@ -210,6 +238,22 @@ func scanString(text []byte) scanned {
 		s.chars++ // A character that is begun must be finished, so it needs room too.
 	}
 	return s
+}
+
+// hasNeedlessEscape reports whether the valid inside of a string departs from the usual spelling.
+func hasNeedlessEscape(text []byte) bool {
+	if bytes.IndexByte(text, '\\') < 0 {
+		return false
+	}
+	var reader jsonvalue.CharReader
+	for _, b := range text {
+		var r rune
+		reader, r = schema.MinimalEscapes.Step(reader, b)
+		if r == jsonvalue.Refused {
+			return true
+		}
+	}
+	return false
 }
 
 // sumUpSubtrees goes through the nodes backwards, since children come after their parent.

@@ -141,13 +141,8 @@ func starts(f *schema.Form, seen decimal.Taken, cost func(*schema.Conjunction) i
 	return moves
 }
 
-// textCost is the fewest characters that finish a text, or a lower bound on that.
-func textCost(t schema.Text) int {
-	if t.State == nil {
-		return min(int(t.Min), infinite)
-	}
-	return min(max(int(t.Min), t.State.Distance()), infinite)
-}
+// textCost is about the fewest characters that finish a text.
+func textCost(t schema.Text) int { return min(t.Distance(), infinite) }
 
 // arrayCost is that of the items still needed, and of the bracket.
 func arrayCost(a *schema.Array, items, matches int32, cost func(*schema.Conjunction) int) int {

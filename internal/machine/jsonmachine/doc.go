@@ -25,7 +25,8 @@
 //   - A cursor is one alternative of the string, number or literal (true, false or null)
 //     under way, with its progress. A string's cursor has either names, which are strings
 //     listed one by one as in an enum, or a text ([schema.Text]), which is a range of
-//     lengths and perhaps a pattern. (That is "the cursor's text"; "the text" is the JSON.)
+//     lengths, perhaps a pattern, and for a quotation a place in the source. (That is "the
+//     cursor's text"; "the text" is the JSON.)
 //   - A representative is the first of the threads that ask the same of the next value.
 //     The value is read once, for it, and the result holds for them all.
 //   - The owner of a cursor or thread is the thread for which it reads a key or a value.
@@ -93,5 +94,6 @@
 //   - fill.go makes a mask, with fill_string.go, fill_names.go, fill_collisions.go and
 //     fill_number.go.
 //   - finish.go writes a short completion, guided by the estimates of cost.go.
+//   - choices.go tells a decoder which values and keys can come next.
 //   - explain.go words refusals, and limits.go bounds work and memory.
 package jsonmachine

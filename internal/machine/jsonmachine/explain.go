@@ -199,6 +199,8 @@ func (s *state) describeString(c *cursor) (choices []string) {
 	switch {
 	case s.chars.InUTF8():
 		return []string{"the rest of a UTF-8 character"}
+	case !s.chars.Between() && s.MinimalEscapes:
+		return []string{"the rest of an escape that is needed"}
 	case !s.chars.Between():
 		return []string{"the rest of an escape"}
 	case s.isKey:

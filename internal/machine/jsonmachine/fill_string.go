@@ -26,6 +26,11 @@ func (f filler) fillString(table *vocab.StringTable) {
 		f.List = table.SlowPath.Walk(vocab.Root, f.state, f.List)
 	}
 
+	if f.MinimalEscapes {
+		// Closers are judged by what their content means, and not by how it is spelt.
+		f.Recheck = append(f.Recheck, table.NeedlessClosers...)
+	}
+
 	// The usual string is a value that only its length can rule out. If it may end here, and
 	// also has room for any closer's content, then every closer fares as the bare quote does.
 	first := &f.cursors[f.scalar.lo]
@@ -54,11 +59,15 @@ func (f filler) fillString(table *vocab.StringTable) {
 			continue
 		}
 		left := f.textLeft(&c)
-		table.AddPlain(left, f.Tokens)
+		if left.Place != nil {
+			f.addQuotation(table, &c, left)
+		} else {
+			table.AddPlain(left, f.Tokens)
+			f.addContentClosers(table, &c, left)
+		}
 		f.payForText()
-		f.addContentClosers(table, &c, left)
 
-		// AddPlain and addContentClosers go by lengths and pattern alone. They may be wrong for
+		// So far the tokens were judged by the cursor's text alone. That may be wrong for
 		// a token that spells out a seen string or a known key, so have those rechecked.
 		if c.mayDuplicate {
 			// A plain token may leave no way to end the string but as a duplicate.
@@ -103,14 +112,29 @@ func (f filler) addContentClosers(table *vocab.StringTable, c *cursor, left sche
 	}
 
 	// Which contents can the string end with? Each has from 1 to LongestContent characters.
-	allFit := left.State == nil && left.Min <= 1 && left.Max >= table.LongestContent
-	var fitting []int32
-	if !allFit {
+	fitting := table.ByContent.Below(vocab.Root)
+	if left.State != nil || left.Min > 1 || left.Max < table.LongestContent {
 		fitting = table.FittingClosers(left)
-		if len(fitting) == 0 {
-			return
-		}
-		allFit = len(fitting) == len(table.ByContent.Below(vocab.Root))
+	}
+	f.addFittingClosers(table, c, left, fitting)
+}
+
+// addQuotation adds the plain tokens and the content closers of a cursor that reads a quotation.
+func (f filler) addQuotation(table *vocab.StringTable, c *cursor, left schema.Text) {
+	const few = 16 // closers, which are quicker to recheck than the tails of all are to try
+	fitting := f.machine.quotations.AddPlain(table, left, f.Tokens)
+	if len(fitting) <= few {
+		f.Recheck = append(f.Recheck, fitting...)
+	} else {
+		f.addFittingClosers(table, c, left, fitting)
+	}
+}
+
+// addFittingClosers adds those of some content closers whose tail can follow. They must be
+// sorted, unless they are all that the table has.
+func (f filler) addFittingClosers(table *vocab.StringTable, c *cursor, left schema.Text, fitting []int32) {
+	if len(fitting) == 0 {
+		return
 	}
 
 	// Which tails can follow? End the string without any content, and try them.
@@ -127,7 +151,7 @@ func (f filler) addContentClosers(table *vocab.StringTable, c *cursor, left sche
 	}
 
 	// Intersect the answers. What was in the lists before came from other cursors, and stays.
-	if !allFit {
+	if len(fitting) < len(table.ByContent.Below(vocab.Root)) {
 		f.List = intersectFrom(f.List, listStart, fitting)
 		f.Recheck = intersectFrom(f.Recheck, recheckStart, fitting)
 	}
@@ -141,7 +165,7 @@ func (f filler) splitClosers(table *vocab.StringTable, keyOwner *thread, left sc
 	isKey := keyOwner != nil
 	validateOnClose := f.top().validateOnClose
 	switch {
-	case left.Unescaped:
+	case left.Escapes == schema.NoEscapes:
 		// The text forbids escapes, and FittingClosers sees contents with theirs decoded.
 		return nil, table.ByContent.Below(vocab.Root)
 

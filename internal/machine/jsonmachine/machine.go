@@ -1,8 +1,11 @@
 package jsonmachine
 
 import (
+	"sync/atomic"
+
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
+	"github.com/flangeway/flangeway/internal/vocab"
 )
 
 // Options narrow the spellings of a value.
@@ -10,18 +13,55 @@ type Options struct {
 	Compact        bool // no whitespace
 	NoLeadingSpace bool // none before the value
 	Ordered        bool // known keys in the schema's order, and before all others
+	MinimalEscapes bool // strings and keys only in their usual spelling
 }
 
 // A Machine recognises the JSON texts that a schema allows.
 type Machine struct {
-	Schema  *schema.Schema
-	options Options
-	names   namesCache
-	costs   costs
+	Schema     *schema.Schema
+	options    Options
+	names      namesCache
+	quotations vocab.QuotationCache
+	costs      costs
+	minimal    atomic.Pointer[Machine] // the same with minimal escapes, once it was asked for
 }
 
 // New returns the machine of a schema.
 func New(s *schema.Schema, options Options) *Machine { return &Machine{Schema: s, options: options} }
+
+// ForGeneration returns the machine of the same schema, options and limits, with minimal escapes.
+// If there is a source and the schema has quotations, it is compiled again to quote from that,
+// and the error is a [*schema.Error]. Otherwise all calls return one machine.
+func (m *Machine) ForGeneration(source *string) (*Machine, error) {
+	options := m.options
+	options.MinimalEscapes = true
+	if source != nil && m.Schema.HasQuotations() {
+		own, hasOwn := m.Schema.Source()
+		if !hasOwn || own != *source {
+			compiled, err := m.Schema.WithSource(*source)
+			if err != nil {
+				return nil, err
+			}
+			return New(compiled, options), nil
+		}
+	}
+	if m.options.MinimalEscapes {
+		return m, nil
+	}
+	// It is kept so that its caches serve every request.
+	if m.minimal.Load() == nil {
+		m.minimal.CompareAndSwap(nil, New(m.Schema, options))
+	}
+	return m.minimal.Load(), nil
+}
+
+// escapes returns those that any string may have.
+func (o Options) escapes() schema.Escapes {
+	if o.MinimalEscapes {
+		return schema.MinimalEscapes
+	}
+	return schema.AnyEscapes
+}
 
 // A run of whitespace has room for a line break and an indent of 8 at any depth.
 const spaceCap, spaceCapPerLevel = 64, 8

@@ -95,7 +95,7 @@ type thread struct {
 type cursor struct {
 	names  *schema.Names
 	number *decimal.Spelling
-	text   schema.Text // the pattern's state so far, but the lengths of the whole string; see [state.textLeft]
+	text   schema.Text // the content that is left, but the lengths of the whole string; see [state.textLeft]
 	span               // of the names that still fit
 	owner  int32       // the thread whose key it is, or the representative whose value
 

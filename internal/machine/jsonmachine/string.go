@@ -35,6 +35,7 @@ func (s *state) addStringCursors(c cursor, names *schema.Names, texts []schema.T
 	}
 	mustBeNew := c.mayDuplicate
 	for _, c.text = range texts {
+		c.text.Escapes = max(c.text.Escapes, s.escapes())
 		// A string that can go on with anything, for ever, can always become new.
 		isRestricted := c.text.State != nil || c.text.Max != schema.Unbounded
 		c.mayDuplicate = mustBeNew && isRestricted && s.startsSeenOrKnown(s.keyOwner(&c), s.seenPrefix())
@@ -74,7 +75,11 @@ func (s *state) hasName(c *cursor, names span) bool {
 // stepString takes a byte of a string, or its closing quote.
 func (s *state) stepString(b byte) bool {
 	var r rune
-	s.chars, r = s.chars.Step(b)
+	if s.MinimalEscapes {
+		s.chars, r = schema.MinimalEscapes.Step(s.chars, b)
+	} else {
+		s.chars, r = s.chars.Step(b)
+	}
 	if r == jsonvalue.Refused {
 		return false
 	}
@@ -96,7 +101,7 @@ func (s *state) stepString(b byte) bool {
 			return s.hasName(c, c.span)
 		case r == jsonvalue.Closed:
 			return true // endsString judges it below.
-		case c.text.Unescaped && s.escaped:
+		case c.text.Escapes == schema.NoEscapes && s.escaped:
 			return false
 		}
 		if !s.stepText(c, c.text.Skip(charsBefore), r) {
@@ -130,7 +135,7 @@ func (s *state) stepText(c *cursor, left schema.Text, r rune) bool {
 	if !ok {
 		return false
 	}
-	c.text.State = next.State
+	c.text.Content = next.Content
 	// A string that has left the paths of all seen ones can never return to them.
 	c.mayDuplicate = c.mayDuplicate && s.startsSeenOrKnown(s.keyOwner(c), s.seenPrefix())
 	if !c.mayDuplicate {
@@ -141,18 +146,12 @@ func (s *state) stepText(c *cursor, left schema.Text, r rune) bool {
 
 // takesPartialChar reports whether the character under way can become one that a cursor takes.
 func (s *state) takesPartialChar(c *cursor, left schema.Text) bool {
-	for _, chars := range s.chars.Spans() {
-		var found bool
+	return left.Escapes.AnyPending(s.chars, func(chars regex.Range) bool {
 		if c.mayDuplicate {
-			found = s.anyUnseenAfter(left, regex.Range(chars), s.keyOwner(c), s.seenPrefix())
-		} else {
-			found = left.Edges(regex.Range(chars), func(regex.Range, schema.Text) bool { return false })
+			return s.anyUnseenAfter(left, chars, s.keyOwner(c), s.seenPrefix())
 		}
-		if found {
-			return true
-		}
-	}
-	return false
+		return left.Edges(chars, func(regex.Range, schema.Text) bool { return false })
+	})
 }
 
 // endsString reports whether a cursor that has read the closing quote is satisfied. One with

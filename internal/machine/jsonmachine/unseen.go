@@ -61,6 +61,9 @@ func (s *state) anyUnseen(text schema.Text, owner *thread, prefix []byte) bool {
 func (s *state) outnumbersSeen(text schema.Text, owner *thread, prefix []byte) bool {
 	const few = 16     // strings, past which it is quick to walk
 	const longest = 32 // characters to look ahead
+	if text.Place != nil {
+		return false // A quotation goes on with single characters, and has no range to count.
+	}
 	used := int64(s.seenWith(prefix))
 	if owner != nil {
 		known := namesWith(&owner.object.Names, prefix)

@@ -161,7 +161,7 @@ func (s *state) advance(step func(*cursor) bool) bool {
 		if !step(c) {
 			s.scalar.hi--
 			unchanged = false
-		} else if c.span != before.span || c.mayDuplicate != before.mayDuplicate || c.text.State != before.text.State {
+		} else if c.span != before.span || c.mayDuplicate != before.mayDuplicate || c.text.Content != before.text.Content {
 			unchanged = false
 		}
 	}
