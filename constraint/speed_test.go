@@ -33,15 +33,7 @@ var llama3IDs = sync.OnceValue(func() map[string]int {
 // newReplay cuts the text into the longest tokens that fit.
 func newReplay(t testing.TB, schema, text string) *replay {
 	v := llama3(t)
-	r := &replay{matcher: start(t, schemaGrammar(t, schema), v), mask: v.NewMask()}
-	for text != "" {
-		for n := min(len(text), 16); n > 0; n-- {
-			if token, ok := llama3IDs()[text[:n]]; ok {
-				r.tokens, text = append(r.tokens, token), text[n:]
-				break
-			}
-		}
-	}
+	r := &replay{matcher: start(t, schemaGrammar(t, schema), v), mask: v.NewMask(), tokens: longestTokens(text)}
 	require.NoError(t, r.run())
 	return r
 }

@@ -21,8 +21,10 @@ import (
 
 const quoteKeyword = "x-quote"
 
+// ErrNoSource is the warning for a quotation in a schema that has no source.
+var ErrNoSource = errors.New("not enforced, because the grammar was compiled without a source to quote from")
+
 var (
-	errNoSource     = errors.New("not enforced, because the grammar was compiled without a source to quote from")
 	errNoPassage    = fmt.Errorf("%w the schema, since the source has no such passage", ErrEmpty)
 	errNegatedQuote = fmt.Errorf("%w: not, if, oneOf or maxContains asks for a string that is no quotation", errors.ErrUnsupported)
 )
@@ -40,7 +42,7 @@ func (k *keywords) readQuote(m *jsonvalue.Value) {
 	}
 	k.hasQuotations = true
 	if k.options.Source == nil {
-		k.warn(k.scope, m, errNoSource)
+		k.warn(k.scope, m, ErrNoSource)
 		return
 	}
 	if !k.isSourceCounted {

@@ -55,6 +55,14 @@ func (m *Machine) ForGeneration(source *string) (*Machine, error) {
 	return m.minimal.Load(), nil
 }
 
+// Loose returns the machine of the same schema that takes keys in any order, and whitespace.
+func (m *Machine) Loose() *Machine {
+	return New(m.Schema, Options{MinimalEscapes: m.options.MinimalEscapes})
+}
+
+// IsCompact reports whether the machine refuses whitespace.
+func (m *Machine) IsCompact() bool { return m.options.Compact }
+
 // escapes returns those that any string may have.
 func (o Options) escapes() schema.Escapes {
 	if o.MinimalEscapes {

@@ -3,7 +3,6 @@ package passage
 import (
 	"iter"
 	"strings"
-	"unicode"
 )
 
 // Find returns the byte offsets in source of the first passage that value quotes.
@@ -18,7 +17,7 @@ func Find(source, value string) (start, end int, ok bool) {
 // value quotes, in order. They may overlap. It needs no index, and reads the whole source.
 func FindAll(source, value string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		if value == "" || strings.TrimFunc(value, unicode.IsSpace) != value {
+		if value == "" || strings.TrimFunc(value, isSpace) != value {
 			return
 		}
 		c, wanted := collapse(source), collapseSpace(value)
@@ -52,7 +51,7 @@ func (o *offsets) of(at int) int {
 			continue
 		}
 		if o.at == 0 || o.text[o.at-1] == ' ' {
-			o.offset = len(o.source) - len(strings.TrimLeftFunc(o.source[o.offset:], unicode.IsSpace))
+			o.offset = len(o.source) - len(strings.TrimLeftFunc(o.source[o.offset:], isSpace))
 		}
 		o.offset++
 	}

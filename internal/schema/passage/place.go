@@ -8,11 +8,17 @@ import (
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
+// isSpace reports whether a character is whitespace. Unicode also counts U+0085, but a pattern's
+// \s does not, so with it a string under ^\S+$ could quote several words.
+func isSpace(r rune) bool { return unicode.IsSpace(r) && r != '\u0085' }
+
 // Whitespace lists, in order, the characters that can stand for a space of the source.
 var Whitespace = func() (all []rune) {
 	for _, chars := range unicode.White_Space.R16 {
-		for r := chars.Lo; r <= chars.Hi; r += chars.Stride {
-			all = append(all, rune(r))
+		for r := rune(chars.Lo); r <= rune(chars.Hi); r += rune(chars.Stride) {
+			if isSpace(r) {
+				all = append(all, r)
+			}
 		}
 	}
 	return all
@@ -113,7 +119,7 @@ func (p Place) after(i int32, r rune) Place {
 
 // Next returns the place after r, or false if the source does not go on so.
 func (p Place) Next(r rune) (Place, bool) {
-	if unicode.IsSpace(r) {
+	if isSpace(r) {
 		if p.inSpace() {
 			return p, true
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -67,7 +66,7 @@ func collapse(source string) collapsed {
 func collapseSpace(text string) string {
 	var out strings.Builder
 	out.Grow(len(text))
-	for word := range strings.FieldsFuncSeq(text, unicode.IsSpace) {
+	for word := range strings.FieldsFuncSeq(text, isSpace) {
 		if out.Len() > 0 {
 			out.WriteByte(' ')
 		}
