@@ -105,7 +105,7 @@ func TestBatchKeepsFailuresApart(t *testing.T) {
 		{Prompt: decode.Text(`"!"`), Grammar: g},
 		{Prompt: decode.Text(`[1,2,3]`), Grammar: g, Context: doomed},
 		{Prompt: decode.Text(`[1,2,3]`), Grammar: g, Options: []decode.Option{decode.MaxTokens(4)}},
-		{Prompt: decode.Text(`[1,2,3]`)},
+		{Prompt: decode.Text(`[1,2,3]`), Grammar: &grammar.Grammar{}},
 		{Prompt: decode.Text(`[1,2,3]`), Grammar: g},
 	}) {
 		if outcomes[i] = outcome; i == 0 {

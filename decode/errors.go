@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
@@ -16,7 +17,9 @@ var (
 	ErrUnfinished = errors.New("decode: the text is unfinished")
 	// ErrNoRoom means that no complete text fits in the token limit. See [FinishWithinLimit].
 	ErrNoRoom = constraint.ErrNoRoom
-	// ErrCutShort comes with a value from [Into] that is valid, but not all the model's.
+	// ErrRejected means that [Validate] has refused every attempt. The error wraps the last reason too.
+	ErrRejected = typed.ErrRejected
+	// ErrCutShort comes with a value from [Ask] that is valid, but not all the model's.
 	ErrCutShort = errors.New("decode: the value was cut short")
 	// ErrPromptTooLong means that the prompt does not fit the model's context.
 	ErrPromptTooLong = errors.New("decode: the prompt is too long")

@@ -19,7 +19,7 @@ func (g *generation) force() {
 		return
 	}
 	before, left := g.count(), len(forced)
-	for _, token := range g.tokenise(wholeCharacters(forced)) {
+	for _, token := range g.tokeniseAfter(g.text, wholeCharacters(forced)) {
 		if g.count() == g.limit || g.allowsLongerThan(left) || g.push(token, observe.Forced) != nil {
 			break
 		}
@@ -48,15 +48,15 @@ func (g *generation) forceSpecial() bool {
 	return g.count() > before
 }
 
-// tokenise returns the tokens of what follows the text. It returns none if the
-// tokenizer would not cut at the end of the text; the model then takes a step.
-func (g *generation) tokenise(next []byte) []int {
+// tokeniseAfter returns the tokens of what follows a text. It returns none if the
+// tokenizer would not cut at the end of that text.
+func (g *generation) tokeniseAfter(text, next []byte) []int {
 	const context = 32 // bytes, more than a tokenizer's rules look back
-	from := max(len(g.text)-context, 0)
-	for from > 0 && !utf8.RuneStart(g.text[from]) {
+	from := max(len(text)-context, 0)
+	for from > 0 && !utf8.RuneStart(text[from]) {
 		from--
 	}
-	tokens, err := g.tokenizer.Encode(string(g.text[from:]) + string(next))
+	tokens, err := g.tokenizer.Encode(string(text[from:]) + string(next))
 	if err != nil {
 		return nil
 	}

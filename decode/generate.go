@@ -3,7 +3,10 @@
 // At each step the loop asks a [Model] for logits, keeps the best tokens that the
 // grammar allows, and draws one. Tokens that the grammar leaves no choice about are
 // not asked for. [Generate] returns the text, [Stream] yields it as it comes,
-// [Batch] runs many prompts together, and [Into] returns a Go value.
+// and [Batch] runs many prompts together.
+//
+// [Ask] returns a Go value, and weighs whole values to get it right. [AskStream] and
+// [AskBatch] are its other forms, and [Classify] gives the probability of each of some labels.
 //
 // Package torch has a Model that runs on libtorch, and package decodetest a
 // scripted one for tests.
@@ -18,7 +21,7 @@ import (
 
 // Generate continues the prompt with a text that is complete under g. It stops
 // as soon as nothing can be added to the text, or when the model writes an end
-// token, which it can do only where the text is complete.
+// token, which it can do only where the text is complete. A nil grammar allows any text.
 //
 // It never returns an incomplete text as a result. If the tokens run out, the
 // error is an [*UnfinishedError] with the text so far; [FinishWithinLimit] keeps

@@ -192,7 +192,7 @@ func TestBadArguments(t *testing.T) {
 	}
 	_, err := decode.Generate(t.Context(), nil, question, g)
 	assert.ErrorContains(t, err, "model")
-	_, err = decode.Generate(t.Context(), model, question, nil)
+	_, err = decode.Generate(t.Context(), model, question, &grammar.Grammar{})
 	assert.ErrorContains(t, err, "grammar")
 }
 

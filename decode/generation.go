@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/request"
 	"github.com/flangeway/flangeway/internal/request/observe"
@@ -71,6 +72,9 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	if g.options, err = request.NewOptions(r.Grammar, r.Options); err != nil {
 		return err
 	}
+	if r.Grammar == nil {
+		r.Grammar = typed.AnyText()
+	}
 	g.tokenizer = model.Tokenizer()
 	g.vocabulary = g.tokenizer.Vocabulary()
 	c, err := constraint.New(r.Grammar, g.vocabulary)
@@ -80,7 +84,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	if g.sequence, err = r.Prompt.encode(g.tokenizer); err != nil {
 		return err
 	}
-	g.Observer.Begin(g.sequence)
+	g.Observer.Begin(g.sequence, r.Grammar)
 	g.prompt, g.limit = len(g.sequence), g.MaxTokens
 	if size := model.ContextLength(); size > 0 {
 		if g.prompt >= size {
@@ -106,10 +110,8 @@ func (g *generation) fail(err error) {
 }
 
 func (g *generation) stopIfCancelled(ctx context.Context) bool {
-	for _, ctx := range []context.Context{ctx, g.ctx} {
-		if ctx != nil && ctx.Err() != nil {
-			g.err = fmt.Errorf("decode: %w", ctx.Err())
-		}
+	if err := cancelled(ctx, g.ctx); err != nil {
+		g.err = fmt.Errorf("decode: %w", err)
 	}
 	return g.err != nil
 }

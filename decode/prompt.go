@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/internal/request/prompts"
-	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 // A Prompt is what the model reads before it writes. Make one with [Text],
 // [Tokens] or [Chat].
-type Prompt prompts.Prompt[Message]
+type Prompt prompts.Prompt
 
-type content = prompts.Content[Message]
+type content = prompts.Content
 
 func newPrompt(c content) Prompt { return Prompt(prompts.New(c)) }
 
@@ -30,7 +30,20 @@ func Tokens(ids ...int) Prompt {
 // Chat is a conversation, which the model's own chat template lays out. The
 // model writes the assistant's next turn.
 func Chat(messages ...Message) Prompt {
-	return newPrompt(content{Form: prompts.Chat, Messages: slices.Clone(messages)})
+	c := content{Form: prompts.Chat}
+	for _, m := range messages {
+		c.Messages = append(c.Messages, prompts.Message{Role: string(m.Role), Content: m.Content})
+	}
+	return newPrompt(c)
+}
+
+// messagesOf returns a copy of a chat's messages.
+func messagesOf(c content) []Message {
+	messages := make([]Message, len(c.Messages))
+	for i, m := range c.Messages {
+		messages[i] = Message{Role(m.Role), m.Content}
+	}
+	return messages
 }
 
 // WithSchema returns the prompt with a request for JSON that follows a schema. A
@@ -44,26 +57,7 @@ func (p Prompt) WithSchema(schema []byte) Prompt {
 	if schema == nil {
 		return p
 	}
-	brief, err := goschema.Brief(string(schema))
-	if err != nil {
-		return newPrompt(content{Err: fmt.Errorf("decode: the prompt's schema: %w", err)})
-	}
-	// The request comes before the question, where small models heed both better, and
-	// where calls share it as a cached prefix. It is no system message, since some chat
-	// templates refuse one and others would drop their default for it.
-	request := "Answer in JSON that follows this schema:\n" + brief
-	switch c := prompts.Of(p); {
-	case c.Form == prompts.Text && c.Text != "":
-		return Text(request + "\n\n" + c.Text + "\n\nJSON:\n")
-	case c.Form == prompts.Chat && len(c.Messages) > 0:
-		messages := slices.Clone(c.Messages)
-		if last := &messages[len(messages)-1]; last.Role == User {
-			last.Content = request + "\n\n" + last.Content
-			return Chat(messages...)
-		}
-		return Chat(append(messages, Message{Role: User, Content: request})...)
-	}
-	return p // an empty prompt stays empty, to be refused
+	return newPrompt(typed.ShowSchema(prompts.Of(p), schema))
 }
 
 // encode returns the prompt's tokens in a slice that the caller may append to.
@@ -79,7 +73,7 @@ func (p Prompt) encode(t Tokenizer) (tokens []int, err error) {
 		tokens, err = t.Encode(c.Text)
 	case prompts.Chat:
 		if len(c.Messages) > 0 {
-			tokens, err = t.EncodeChat(c.Messages)
+			tokens, err = t.EncodeChat(messagesOf(c))
 		}
 	}
 	if err != nil {

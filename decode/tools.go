@@ -46,7 +46,7 @@ func (p Prompt) WithTools(tools *tool.Set) Prompt {
 	case c.Form == prompts.Text && c.Text != "":
 		return Text(instructions + "\n\n" + c.Text + "\n\nAnswer:\n")
 	case c.Form == prompts.Chat && len(c.Messages) > 0:
-		messages := slices.Clone(c.Messages)
+		messages := messagesOf(c)
 		switch first := &messages[0]; first.Role {
 		case System:
 			first.Content += "\n\n" + instructions

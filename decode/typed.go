@@ -2,35 +2,28 @@ package decode
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"reflect"
 
 	"github.com/flangeway/flangeway/decode/internal/typed"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 )
 
-// Into asks the model for a T. It shows the model the schema of T, as
-// [Prompt.WithSchema] does, generates under grammar.For, and
-// unmarshals the text. With an error the value is zero, except
-// that one which [FinishWithinLimit] has shortened comes with [ErrCutShort].
+// Into asks the model for a T by masks alone, token by token. [Ask] is right far more often,
+// and gives the value with its result.
 //
-// For a prompt that is wholly your own, or for the grammar's options, call
-// [Generate] with grammar.For and unmarshal the result.
-func Into[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option) (T, error) {
-	var zero, value T
-	g, err := typed.GrammarOf[T]()
+// With an error the value is zero, except that one which [FinishWithinLimit] has shortened
+// comes with [ErrCutShort].
+func Into[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option) (value T, err error) {
+	q, err := typed.Plain[T](prompts.Of(prompt))
 	if err != nil {
-		return zero, err
+		return value, err
 	}
-	result, err := Generate(ctx, model, prompt.WithSchema(g.Schema()), g, opts...)
-	if err != nil {
-		return zero, err
+	var result Result
+	value, err = typed.Settle[T](q, func() (_ string, err error) {
+		result, err = Generate(ctx, model, newPrompt(q.Prompt), q.Grammar, opts...)
+		return result.Text, err
+	})
+	if err == nil && result.Stop == StopCutShort {
+		err = ErrCutShort
 	}
-	if err := json.Unmarshal([]byte(result.Text), &value); err != nil {
-		return zero, fmt.Errorf("decode: %v refuses %s, which its schema allows: %w", reflect.TypeFor[T](), result.Text, err)
-	}
-	if result.Stop == StopCutShort {
-		return value, ErrCutShort
-	}
-	return value, nil
+	return value, err
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -87,31 +85,6 @@ func TestIntoErrors(t *testing.T) {
 	got, err := decode.Into[boaster](t.Context(), decodetest.Say("true"), prompt)
 	assert.ErrorIs(t, err, errBoast)
 	assert.Zero(t, got)
-}
-
-type countedFlag bool
-
-var schemaCalls atomic.Int32
-
-func (countedFlag) JSONSchema() string {
-	schemaCalls.Add(1)
-	return "{}"
-}
-
-func TestIntoCompilesATypeOnce(t *testing.T) {
-	ask := func() {
-		got, err := decode.Into[countedFlag](t.Context(), decodetest.Say("true"), decode.Text("?"))
-		assert.NoError(t, err)
-		assert.EqualValues(t, true, got)
-	}
-	ask()
-	calls := schemaCalls.Load()
-	var group sync.WaitGroup
-	for range 4 {
-		group.Go(ask)
-	}
-	group.Wait()
-	assert.Equal(t, calls, schemaCalls.Load())
 }
 
 func ExampleInto() {

@@ -1,6 +1,6 @@
 // Package engines runs specs. Declare sims, ops and parameters once, with a Go
 // function for each op, and a [Registry] gives the catalog, the grammar, the
-// prompt's text, validation and results.
+// prompt's text, validation and results. [Registry.Ask] takes a question all the way.
 package engines
 
 import (

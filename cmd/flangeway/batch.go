@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
@@ -28,6 +29,9 @@ func (r *runner) runBatch(ctx context.Context) error {
 	if err := r.grammar.adopt(&r.console, list.Formats...); err != nil {
 		return err
 	}
+	if err := r.answers.checkFormats(list.Formats...); err != nil {
+		return err
+	}
 	for _, fault := range list.Faults() {
 		r.notef("%v", fault) // now, while it costs nothing to stop and mend it
 	}
@@ -36,30 +40,25 @@ func (r *runner) runBatch(ctx context.Context) error {
 
 func (r *runner) answerAll(ctx context.Context, model backend, list question.List) error {
 	out := newRecordWriter(r.stdout, len(list.Lines))
-	layout := r.prompt.layout(model)
-	var requests []decode.Request
-	var owners []int // of each request, the index of its line
 	for i, line := range list.Lines {
 		if line.Err != nil {
-			out.put(i, newRecord(line, decode.Outcome{Err: line.Err}))
-			continue
+			out.put(i, r.newRecord(line, answer{Err: line.Err}))
 		}
-		requests, owners = append(requests, r.request(layout, line.Question, i)), append(owners, i)
 	}
-
-	bar := progress.New(r.stderr).Count(len(requests))
-	for n, outcome := range model.batch(ctx, requests) {
+	bar := progress.New(r.stderr).Count(len(list.Lines) - len(list.Faults()))
+	for i, outcome := range r.answersTo(ctx, model, list.Lines) {
 		if errors.Is(outcome.Err, context.Canceled) {
 			continue // others may have ended in the same step
 		}
-		line := list.Lines[owners[n]]
+		line := list.Lines[i]
 		bar.Hide()
 		if outcome.Err != nil {
 			r.notef("%s: %s", files.At(list.Name, line.Number), explain(outcome.Err))
 		} else if outcome.Stop == decode.StopCutShort {
 			r.notef("warning: %s: %s", files.At(list.Name, line.Number), cutShort(outcome.Result))
 		}
-		if out.put(owners[n], newRecord(line, outcome)); out.err != nil {
+		out.put(i, r.newRecord(line, outcome))
+		if out.err != nil {
 			return out.err
 		}
 		bar.Advance()
@@ -76,4 +75,28 @@ func (r *runner) answerAll(ctx context.Context, model backend, list question.Lis
 		return fmt.Errorf("%d of %d lines failed", out.failed, len(list.Lines))
 	}
 	return nil
+}
+
+// answersTo yields the answer to each line that can be asked, with the line's index.
+func (r *runner) answersTo(ctx context.Context, model backend, lines []question.Line) iter.Seq2[int, answer] {
+	layout := r.prompt.layout(model)
+	return func(yield func(int, answer) bool) {
+		for _, typed := range []bool{true, false} { // a line's schema may stand beside another kind of grammar
+			var requests []decode.Request
+			var owners []int // of each request, the index of its line
+			for i, line := range lines {
+				if line.Err == nil && r.answers.isTyped(line.Format) == typed {
+					requests, owners = append(requests, r.answers.request(&r.generationFlags, layout, line.Question, i)), append(owners, i)
+				}
+			}
+			for n, got := range model.batch(ctx, requests, typed) {
+				if got.Err == decode.ErrCutShort {
+					got.Err = nil // the result says so too
+				}
+				if !yield(owners[n], got) {
+					return
+				}
+			}
+		}
+	}
 }

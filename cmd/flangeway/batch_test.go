@@ -14,7 +14,7 @@ import (
 // echo is the script of a model that answers with the last word of its prompt.
 func echo(prompt, written string) string {
 	words := strings.Fields(prompt)
-	return decodetest.Say(`"`+words[len(words)-1]+`"`).Script(prompt, written)
+	return decodetest.Say(`"`+strings.Trim(words[len(words)-1], `"`)+`"`).Script(prompt, written)
 }
 
 func newBatchShell(t *testing.T, model *decodetest.Model, lines ...string) *shell {

@@ -32,6 +32,7 @@ const checkExamples = `  flangeway check --schema person.json maria.json
 type checker struct {
 	*app
 	grammar grammarFlags
+	source  string
 	samples int
 	seed    uint64
 	quote   bool
@@ -45,6 +46,13 @@ func (a *app) checkCommand() *cobra.Command {
 		Long:    checkHelp,
 		Example: checkExamples,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("source") {
+				source, err := c.read(c.source)
+				if err != nil {
+					return err
+				}
+				c.grammar.source = &source.Text
+			}
 			if cmd.Flags().Changed("sample") {
 				return c.printSamples(args)
 			}
@@ -57,6 +65,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SetNormalizeFunc(eitherNumber("sample"))
 	c.grammar.register(flags)
+	flags.StringVar(&c.source, "source", "", "hold the strings marked x-quote to the text in `FILE`")
 	flags.IntVar(&c.samples, "sample", 0, "print `N` random valid texts")
 	flags.Uint64Var(&c.seed, "seed", 0, "draw the samples from seed `N` (default 0)")
 	flags.BoolVar(&c.quote, "quote", false, "print each sample as a JSON string, on one line")
@@ -67,7 +76,7 @@ func (c *checker) judge(args []string) error {
 	if len(args) > 1 {
 		return usagef("found %d arguments, expected one file", len(args))
 	}
-	format, err := c.grammar.compile(&c.console, c.grammar.spacing())
+	format, err := c.grammar.compile(&c.console, c.grammar.meaning())
 	if err != nil {
 		return err
 	}

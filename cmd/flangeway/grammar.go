@@ -17,6 +17,9 @@ import (
 type grammarFlags struct {
 	kinds                          []grammarFlag
 	anyOrder, openObjects, compact bool
+
+	quotesPrompt bool    // the prompt will be the source of a schema's quotations
+	source       *string // or else this is, if it is not nil
 }
 
 // A grammarFlag gives a grammar in one language. It keeps every value, where other flags
@@ -60,15 +63,18 @@ func (f *grammarFlags) style() (opts []grammar.Option) {
 	if !f.openObjects {
 		opts = append(opts, grammar.ClosedObjects())
 	}
-	return append(opts, f.spacing()...)
+	return append(opts, f.meaning()...)
 }
 
-// spacing is the part of the style that also holds when a text is judged.
-func (f *grammarFlags) spacing() []grammar.Option {
+// meaning returns the options that also hold when a text is judged.
+func (f *grammarFlags) meaning() (opts []grammar.Option) {
 	if f.compact {
-		return []grammar.Option{grammar.Compact()}
+		opts = append(opts, grammar.Compact())
 	}
-	return nil
+	if f.source != nil {
+		opts = append(opts, grammar.Source(*f.source))
+	}
+	return opts
 }
 
 // read reads the grammar that a flag gives, if one does.
@@ -123,11 +129,14 @@ func (f *grammarFlags) compile(c *console, opts []grammar.Option) (*grammarfile.
 func (f *grammarFlags) adopt(c *console, formats ...*grammarfile.Format) error {
 	for _, format := range formats {
 		c.warn(format.Warnings)
+		if !f.quotesPrompt {
+			c.warn(format.Unquoted)
+		}
 		c.inputs = append(c.inputs, format.Referred...)
 	}
-	i := slices.Index([]bool{f.anyOrder, f.openObjects, f.compact}, true)
+	i := slices.Index([]bool{f.anyOrder, f.openObjects, f.compact, f.source != nil}, true)
 	if i < 0 || slices.ContainsFunc(formats, (*grammarfile.Format).HasSchema) {
 		return nil
 	}
-	return usagef("--%s applies only to a JSON Schema, and the grammar has none", []string{"any-order", "open-objects", "compact"}[i])
+	return usagef("--%s applies only to a JSON Schema, and the grammar has none", []string{"any-order", "open-objects", "compact", "source"}[i])
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -100,10 +101,16 @@ func (b localBackend) hasChatTemplate() bool {
 	return !errors.Is(err, tokenizer.ErrNoChatTemplate)
 }
 
-func (b localBackend) stream(ctx context.Context, r decode.Request) iter.Seq2[decode.Chunk, error] {
-	return decode.Stream(ctx, b.model, r.Prompt, r.Grammar, r.Options...)
+func (b localBackend) stream(ctx context.Context, r decode.Request, typed bool) iter.Seq2[piece, error] {
+	if typed {
+		return piecesOfPartials(decode.AskStream[json.RawMessage](ctx, b.model, r.Prompt, append(r.Options, decode.WithGrammar(r.Grammar))...))
+	}
+	return piecesOfChunks(decode.Stream(ctx, b.model, r.Prompt, r.Grammar, r.Options...))
 }
 
-func (b localBackend) batch(ctx context.Context, requests []decode.Request) iter.Seq2[int, decode.Outcome] {
-	return decode.Batch(ctx, b.model, requests)
+func (b localBackend) batch(ctx context.Context, requests []decode.Request, typed bool) iter.Seq2[int, answer] {
+	if typed {
+		return decode.AskBatch[json.RawMessage](ctx, b.model, requests)
+	}
+	return answersOf(decode.Batch(ctx, b.model, requests))
 }

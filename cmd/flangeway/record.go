@@ -10,19 +10,24 @@ import (
 
 // A record is a line of a batch's output.
 type record struct {
-	Line     int             `json:"line"`
-	ID       json.RawMessage `json:"id,omitzero"`
-	Output   any             `json:"output,omitzero"` // JSON as it is, or else a string
-	Tokens   int             `json:"tokens,omitzero"`
-	CutShort bool            `json:"cut_short,omitzero"`
-	Error    string          `json:"error,omitzero"`
+	Line       int                    `json:"line"`
+	ID         json.RawMessage        `json:"id,omitzero"`
+	Output     any                    `json:"output,omitzero"` // JSON as it is, or else a string
+	Confidence map[string]float64     `json:"confidence,omitzero"`
+	Quotes     map[string]decode.Span `json:"quotes,omitempty"`
+	Tokens     int                    `json:"tokens,omitzero"`
+	CutShort   bool                   `json:"cut_short,omitzero"`
+	Error      string                 `json:"error,omitzero"`
 }
 
-func newRecord(line question.Line, o decode.Outcome) *record {
+func (run *runner) newRecord(line question.Line, o answer) *record {
 	if o.Err != nil {
 		return &record{Line: line.Number, ID: line.ID, Error: explain(o.Err)}
 	}
-	r := &record{Line: line.Number, ID: line.ID, Output: json.RawMessage(o.Text), Tokens: o.OutputTokens, CutShort: o.Stop == decode.StopCutShort}
+	r := &record{Line: line.Number, ID: line.ID, Output: json.RawMessage(o.Text), Quotes: o.Quotes, Tokens: o.OutputTokens, CutShort: o.Stop == decode.StopCutShort}
+	if run.confidence {
+		r.Confidence = o.Confidence
+	}
 	if line.Format.PlainText {
 		r.Output = o.Text
 	}

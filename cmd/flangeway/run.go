@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,12 +21,16 @@ The prompt is the argument, or standard input if there is none. "PROMPT -" is bo
 Only the text goes to standard output. If the token limit comes near, the text is
 closed in time, so it is still valid, and standard error says that it was cut short.
 
+Under a schema, whole values are weighed, unless --plain is given. A string marked
+"x-quote": true is a passage of the prompt, an optional value that the prompt does not
+state is left out, and an enum is chosen by the probability of each whole label.
+
 With --server, the model runs there. Its text is checked, and asked for again if it is
 not valid. The token limit is then a failure, and --model names one of its models.
 
 With --batch, each line of FILE is a prompt as a JSON string, or an object with
-"prompt" and optionally "id", "system" and "schema". Each gets a line of JSON with
-"output" or "error", in the same order.
+"prompt" and optionally "id", "system", "schema" and "examples". Each gets a line of
+JSON with "output" or "error", in the same order.
 
 The exit status is 0 on success, 1 if a generation failed, and 2 on wrong usage.`
 
@@ -40,8 +47,10 @@ const runExamples = `  flangeway run --schema person.json "Maria Silva is 34 and
 type runner struct {
 	*app
 	generationFlags
-	server serverFlags
-	batch  string
+	answers    answerFlags
+	server     serverFlags
+	batch      string
+	confidence bool
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -55,6 +64,8 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	r.generationFlags.register(flags)
+	r.answers.register(flags)
+	flags.BoolVar(&r.confidence, "confidence", false, "give the confidence of each of a schema's values")
 	r.server.register(flags)
 	flags.StringVar(&r.batch, "batch", "", "run each line of the JSON Lines `FILE`; - is standard input")
 	return cmd
@@ -65,9 +76,10 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if r.batch != "" && len(args) > 0 {
 		return usagef("give a prompt or --batch, not both")
 	}
-	if err := r.check(); err != nil {
+	if err := cmp.Or(r.check(), r.answers.check()); err != nil {
 		return err
 	}
+	r.grammar.quotesPrompt = !r.answers.plain
 	if err := r.checkBackend(ctx); err != nil {
 		return err
 	}
@@ -78,10 +90,19 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := r.answers.checkFormats(q.Format); err != nil {
+		return err
+	}
 	return r.withBackend(ctx, func(ctx context.Context, model backend) error {
-		result, err := printStream(r.stdout, model.stream(ctx, r.request(r.prompt.layout(model), q, 0)))
-		if result.Stop == decode.StopCutShort {
-			r.notef("warning: %s", cutShort(result))
+		request := r.answers.request(&r.generationFlags, r.prompt.layout(model), q, 0)
+		got, err := printStream(r.stdout, model.stream(ctx, request, r.answers.isTyped(q.Format)))
+		if got.Stop == decode.StopCutShort {
+			r.notef("warning: %s", cutShort(got.Result))
+		}
+		if r.confidence {
+			for _, pointer := range slices.Sorted(maps.Keys(got.Confidence)) {
+				r.notef("confidence %.3g at %q", got.Confidence[pointer], pointer)
+			}
 		}
 		return err
 	})
@@ -89,9 +110,9 @@ func (r *runner) run(ctx context.Context, args []string) error {
 
 // printStream writes a text as it comes. It ends the line after a failure too, so
 // that the message has one of its own.
-func printStream(w io.Writer, chunks iter.Seq2[decode.Chunk, error]) (result decode.Result, err error) {
+func printStream(w io.Writer, pieces iter.Seq2[piece, error]) (result answer, err error) {
 	begun := false
-	for chunk, err := range chunks {
+	for p, err := range pieces {
 		if err != nil {
 			if begun {
 				_, unwritten := fmt.Fprintln(w)
@@ -99,11 +120,11 @@ func printStream(w io.Writer, chunks iter.Seq2[decode.Chunk, error]) (result dec
 			}
 			return result, err
 		}
-		if chunk.Result != nil {
-			result = *chunk.Result
-			chunk.Text += "\n"
+		if p.answer != nil {
+			result = *p.answer
+			p.text += "\n"
 		}
-		if _, err := io.WriteString(w, chunk.Text); err != nil {
+		if _, err := io.WriteString(w, p.text); err != nil {
 			return result, err
 		}
 		begun = true

@@ -20,29 +20,34 @@ func TestRunWritesOnlyTheText(t *testing.T) {
 
 func TestRunStreams(t *testing.T) {
 	var stdout strings.Builder
-	var early string
+	shown := map[string]string{}
 	model := decodetest.Say(maria)
 	model.Edit = func(written string, logits []float32) []float32 {
-		if written == `{"name":"Mar` {
-			early = stdout.String()
-		}
+		shown[written] = stdout.String()
 		return logits
 	}
 	s := newShell(t, model, nil)
 	s.stdout = &stdout
+	s.run("run --schema person.json --plain Who?")
+	assert.Equal(t, `{"name":"Mar`, shown[`{"name":"Mar`])
+
+	stdout.Reset()
 	s.run("run --schema person.json Who?")
-	assert.Equal(t, `{"name":"Mar`, early)
+	assert.Empty(t, shown[`{"name":"Mar`], "a search could take it back")
+	assert.Equal(t, `{"name":"Maria"`, shown[`{"name":"Maria","age":3`])
 }
 
 func TestWhatTheModelReads(t *testing.T) {
 	const request = "Answer in JSON that follows this schema:\n" + personSchema + "\n\n"
+	const marked = `Text: "Who?"`
 	model, heard := listening(maria)
 	s := newShell(t, model, nil)
 	s.stdin = "\uFEFFone\r\n\r\ntwo\r\n"
 	for args, want := range map[string]string{
-		"Who?":                                "user: " + request + "Who?\n",
-		"Who? --system Hush.":                 "system: Hush.\nuser: " + request + "Who?\n",
-		"Who? --no-chat":                      request + "Who?\n\nJSON:\n",
+		"Who?":                                "user: " + request + marked + "\n",
+		"Who? --plain":                        "user: " + request + "Who?\n",
+		"Who? --system Hush.":                 "system: Hush.\nuser: " + request + marked + "\n",
+		"Who? --no-chat":                      request + marked + "\n\nJSON:\n",
 		"Who? --no-chat --hide-grammar -s Hi": "Hi\n\nWho?",
 		"--hide-grammar":                      "user: one\n\ntwo\n",
 		"--hide-grammar Read: -":              "user: Read:\n\none\n\ntwo\n",
@@ -122,6 +127,8 @@ func TestReferencesToFiles(t *testing.T) {
 
 	s = newShell(t, model, map[string]string{"list.json": `{"items": {"$ref": "person.json"}}`})
 	s.run("run --schema list.json -n 9 Who?")
+	assert.Contains(t, *heard, `"file1":`+personSchema)
+	s.run("run --schema list.json -n 9 --plain Who?")
 	assert.Contains(t, *heard, "person.json is "+personSchema)
 }
 
@@ -146,7 +153,7 @@ func TestTheTokenLimit(t *testing.T) {
 	assert.Regexp(t, `^{"name":"a+","age":\d}\n$`, e.stdout)
 	assert.Contains(t, e.stderr, "cut short at 30 tokens")
 
-	e = s.run("run --schema person.json --max-tokens 12 --no-finish Who?")
+	e = s.run("run --schema person.json --max-tokens 12 --no-finish --plain Who?")
 	assert.Equal(t, exitFailed, e.status)
 	assert.Regexp(t, `^{"name":"a+\n$`, e.stdout)
 	assert.Contains(t, e.stderr, "unfinished")
@@ -188,7 +195,7 @@ func TestInterruptEndsTheLineAndClosesTheModel(t *testing.T) {
 	}}, nil)
 	s.ctx = ctx
 	want := exit{exitInterrupted, `{"name":"aaa` + "\n", "flangeway: interrupted\n", true, true}
-	assert.Equal(t, want, s.run("run --schema person.json Who?"))
+	assert.Equal(t, want, s.run("run --schema person.json --plain Who?"))
 }
 
 type fullDisk struct{}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"iter"
 	"os"
@@ -68,27 +69,34 @@ type remoteBackend struct {
 func (remoteBackend) hasChatTemplate() bool { return true }
 
 // stream yields the text whole unless it is live, because a pipe cannot take back an attempt.
-func (b remoteBackend) stream(ctx context.Context, r decode.Request) iter.Seq2[decode.Chunk, error] {
-	return func(yield func(decode.Chunk, error) bool) {
-		for chunk, err := range remote.Stream(ctx, b.server, r.Prompt, r.Grammar, r.Options...) {
+func (b remoteBackend) stream(ctx context.Context, r decode.Request, typed bool) iter.Seq2[piece, error] {
+	pieces := piecesOfChunks(remote.Stream(ctx, b.server, r.Prompt, r.Grammar, r.Options...))
+	if typed {
+		pieces = piecesOfPartials(remote.AskStream[json.RawMessage](ctx, b.server, r.Prompt, append(r.Options, decode.WithGrammar(r.Grammar))...))
+	}
+	return func(yield func(piece, error) bool) {
+		for p, err := range pieces {
 			switch {
 			case errors.Is(err, errors.ErrUnsupported):
 				err = usageError{err}
 			case err == remote.ErrRestart && b.live:
-				chunk.Text, err = " [taken back]\n", nil
+				p.text, err = " [taken back]\n", nil
 			case b.live:
-			case chunk.Result != nil:
-				chunk.Text = chunk.Result.Text
+			case p.answer != nil:
+				p.text = p.answer.Text
 			case err == nil, err == remote.ErrRestart:
 				continue
 			}
-			if !yield(chunk, err) {
+			if !yield(p, err) {
 				return
 			}
 		}
 	}
 }
 
-func (b remoteBackend) batch(ctx context.Context, requests []decode.Request) iter.Seq2[int, decode.Outcome] {
-	return remote.Batch(ctx, b.server, requests)
+func (b remoteBackend) batch(ctx context.Context, requests []decode.Request, typed bool) iter.Seq2[int, answer] {
+	if typed {
+		return remote.AskBatch[json.RawMessage](ctx, b.server, requests)
+	}
+	return answersOf(remote.Batch(ctx, b.server, requests))
 }

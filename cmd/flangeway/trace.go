@@ -18,6 +18,7 @@ const traceHelp = `Generate the text that run would, and write a page that shows
 
 The page is one HTML file. Each token is coloured by the probability that the grammar
 removed there. Point at it, or focus it, to see what the model wanted and what was allowed.
+Under a schema it also shows each value's confidence, and each quotation in the prompt.
 A generation that fails still gets its page, up to the failure.
 
 The flags and the prompt are those of run. There is no --server, since a trace needs all
@@ -33,7 +34,8 @@ const traceExamples = `  flangeway trace --schema person.json "Maria Silva is 34
 type tracer struct {
 	*app
 	generationFlags
-	page output
+	answers answerFlags
+	page    output
 }
 
 func (a *app) traceCommand() *cobra.Command {
@@ -48,19 +50,21 @@ func (a *app) traceCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&t.page.path, t.page.flag, "o", "trace.html", "write the page to `FILE`; - is standard output")
 	t.generationFlags.register(flags)
+	t.answers.register(flags)
 	return cmd
 }
 
 // run finds all that is wrong with the flags and files before it loads the model.
 func (t *tracer) run(ctx context.Context, args []string) error {
-	if err := cmp.Or(t.check(), t.model.check()); err != nil {
+	if err := cmp.Or(t.check(), t.answers.check(), t.model.check()); err != nil {
 		return err
 	}
+	t.grammar.quotesPrompt = !t.answers.plain
 	q, err := t.readQuestion(&t.console, args)
 	if err != nil {
 		return err
 	}
-	if err := t.checkOutputs(t.page); err != nil {
+	if err := cmp.Or(t.answers.checkFormats(q.Format), t.checkOutputs(t.page)); err != nil {
 		return err
 	}
 	// A spec keeps no source, and its instructions list the catalog's ops.
@@ -69,8 +73,12 @@ func (t *tracer) run(ctx context.Context, args []string) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	return t.withModel(ctx, t.model, func(model decode.Model) error {
-		recorded, err := trace.Record(ctx, model, t.request(t.prompt.layout(localBackend{model}), q, 0))
-		return errors.Join(err, t.report(recorded, trace.Caption{Model: t.model.name, Grammar: source}))
+		record := trace.Record
+		if t.answers.isTyped(q.Format) {
+			record = trace.RecordAnswer
+		}
+		recorded, err := record(ctx, model, t.answers.request(&t.generationFlags, t.prompt.layout(localBackend{model}), q, 0))
+		return errors.Join(err, t.report(recorded, trace.Caption{Model: t.model.name, Grammar: source, Source: q.Text}))
 	})
 }
 

@@ -14,10 +14,18 @@ const batchSize = 16
 // as that is known. One request's failure leaves the others alone; ctx, or leaving the
 // loop, cancels them all.
 func Batch(ctx context.Context, server *Server, requests []decode.Request) iter.Seq2[int, decode.Outcome] {
-	return func(yield func(int, decode.Outcome) bool) {
+	return each(ctx, requests, func(ctx context.Context, r decode.Request) decode.Outcome {
+		result, err := Generate(ctx, server, r.Prompt, r.Grammar, r.Options...)
+		return decode.Outcome{Result: result, Err: err}
+	})
+}
+
+// each yields what a function makes of each request, with several under way at once.
+func each[O any](ctx context.Context, requests []decode.Request, run func(context.Context, decode.Request) O) iter.Seq2[int, O] {
+	return func(yield func(int, O) bool) {
 		type ending struct {
-			index int
-			decode.Outcome
+			index   int
+			outcome O
 		}
 		ctx, cancel := context.WithCancel(ctx)
 		endings, running := make(chan ending), 0
@@ -28,17 +36,18 @@ func Batch(ctx context.Context, server *Server, requests []decode.Request) iter.
 		}()
 		for next := 0; next < len(requests) || running > 0; {
 			for ; next < len(requests) && running < batchSize; next, running = next+1, running+1 {
-				go func(i int) { endings <- ending{i, answer(ctx, server, requests[i])} }(next)
+				go func(i int) { endings <- ending{i, runOne(ctx, requests[i], run)} }(next)
 			}
 			e := <-endings
-			if running--; !yield(e.index, e.Outcome) {
+			if running--; !yield(e.index, e.outcome) {
 				return
 			}
 		}
 	}
 }
 
-func answer(ctx context.Context, server *Server, r decode.Request) decode.Outcome {
+// runOne runs a request under a context that its own can cancel too.
+func runOne[O any](ctx context.Context, r decode.Request, run func(context.Context, decode.Request) O) O {
 	if r.Context != nil {
 		own, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
@@ -48,6 +57,5 @@ func answer(ctx context.Context, server *Server, r decode.Request) decode.Outcom
 			stop()
 		}
 	}
-	result, err := Generate(ctx, server, r.Prompt, r.Grammar, r.Options...)
-	return decode.Outcome{Result: result, Err: err}
+	return run(ctx, r)
 }

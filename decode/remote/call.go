@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/plumbing/retry"
 	"github.com/flangeway/flangeway/internal/request"
@@ -30,7 +31,7 @@ func newCall(s *Server, p decode.Prompt, g *grammar.Grammar, opts []decode.Optio
 	if s == nil || s.base == nil {
 		return nil, errors.New("remote: the server is not from Connect")
 	}
-	c = &call{server: s, judge: newJudge(g)}
+	c = &call{server: s, judge: newJudge(cmp.Or(g, typed.AnyText()))}
 	if c.options, err = request.NewOptions(g, opts); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/specmachine"
 	"github.com/flangeway/flangeway/internal/request"
@@ -44,8 +45,10 @@ func (d Dialect) samplingFields(o request.Options) (fields, error) {
 func (d Dialect) grammarFields(j judge, chat bool) (fields, error) {
 	g := machine.Of(j.exact)
 	switch source := g.Source; {
+	case j.exact == typed.AnyText():
+		return fields{}, nil
 	case g.Machine == nil:
-		return nil, errors.New("it is nil or zero")
+		return nil, errors.New("it is zero")
 	case source.Language == machine.JSONSchema:
 		schema, err := d.schema(j.loose)
 		return d.schemaFields(schema, chat), err

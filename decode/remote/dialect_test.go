@@ -127,8 +127,8 @@ func TestWrongInput(t *testing.T) {
 		_, err := Generate(t.Context(), f.Server, prompt, digits)
 		assert.ErrorContains(t, err, want)
 	}
-	_, err := Generate(t.Context(), f.Server, question, nil)
-	assert.ErrorContains(t, err, "nil or zero")
+	_, err := Generate(t.Context(), f.Server, question, &grammar.Grammar{})
+	assert.ErrorContains(t, err, "it is zero")
 	_, err = Generate(t.Context(), f.Server, question, digits, decode.TopP(2))
 	assert.ErrorContains(t, err, "top-p is 2")
 	assert.Zero(t, f.requests())

@@ -10,14 +10,10 @@ package remote
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"iter"
-	"reflect"
 	"strings"
 
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/grammar"
 )
 
@@ -72,21 +68,4 @@ func Stream(ctx context.Context, server *Server, prompt decode.Prompt, g *gramma
 			yield(decode.Chunk{Text: result.Text[len(sent):], Result: &result}, nil)
 		}
 	}
-}
-
-// Into is [decode.Into] on a server. With an error the value is zero.
-func Into[T any](ctx context.Context, server *Server, prompt decode.Prompt, opts ...decode.Option) (T, error) {
-	var zero, value T
-	g, err := typed.GrammarOf[T]()
-	if err != nil {
-		return zero, err
-	}
-	result, err := Generate(ctx, server, prompt.WithSchema(g.Schema()), g, opts...)
-	if err != nil {
-		return zero, err
-	}
-	if err := json.Unmarshal([]byte(result.Text), &value); err != nil {
-		return zero, fmt.Errorf("remote: %v refuses a text that its schema allows: %w", reflect.TypeFor[T](), server.conceal(err))
-	}
-	return value, nil
 }

@@ -12,11 +12,11 @@ import (
 
 const chatPath, textPath = "chat/completions", "completions"
 
-type prompt prompts.Content[decode.Message]
+type prompt prompts.Content
 
 func newPrompt(from decode.Prompt) (prompt, error) {
 	p := prompt(prompts.Of(from))
-	isBroken := func(m decode.Message) bool { return !utf8.ValidString(m.Content) }
+	isBroken := func(m prompts.Message) bool { return !utf8.ValidString(m.Content) }
 	switch negative := slices.IndexFunc(p.Tokens, func(token int) bool { return token < 0 }); {
 	case p.Err != nil:
 		return p, p.Err
@@ -33,24 +33,16 @@ func newPrompt(from decode.Prompt) (prompt, error) {
 func (p prompt) isChat() bool { return p.Form == prompts.Chat }
 
 // request returns the path and the fields that put the prompt to a model, which is told of
-// its last mistake if it has made one. Tokens have no way to tell it.
+// its last mistake if it has made one.
 func (p prompt) request(m *mistake) (path string, body fields) {
+	if m != nil {
+		p = prompt(prompts.Content(p).WithMistake(m.text, m.reason()))
+	}
 	switch p.Form {
 	case prompts.Chat:
-		messages := p.Messages
-		if m != nil {
-			messages = append(slices.Clip(messages),
-				decode.Message{Role: decode.Assistant, Content: m.text},
-				decode.Message{Role: decode.User, Content: "That answer is not valid: " + m.reason() + ". Write the whole answer again, without that fault."})
-		}
-		return chatPath, fields{"messages": messages}
+		return chatPath, fields{"messages": p.Messages}
 	case prompts.Text:
-		text := p.Text
-		if m != nil {
-			// The model continues the prompt's end, so that must stay as it is.
-			text = "An earlier answer was not valid: " + m.String() + ". Avoid that fault.\n\n" + text
-		}
-		return textPath, fields{"prompt": text}
+		return textPath, fields{"prompt": p.Text}
 	}
 	return textPath, fields{"prompt": p.Tokens}
 }

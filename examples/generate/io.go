@@ -87,8 +87,11 @@ func answerAll(ctx context.Context, a *answerer, questions iter.Seq2[string, err
 
 func (a answer) String() string {
 	text := a.Question + "\n"
-	if a.Spec != nil {
+	if len(a.Spec) > 0 {
 		text += "  " + string(a.Spec) + "\n"
+	}
+	for _, doubt := range a.Doubts {
+		text += "  warning: " + doubt.String() + "\n"
 	}
 	switch {
 	case a.Error != "":

@@ -34,8 +34,8 @@ func main() {
 }
 
 func run(ctx context.Context, model modelFlags, args []string, asJSON bool) error {
-	return model.with(ctx, func(generate generator) error {
-		a, err := newAnswerer(generate)
+	return model.with(ctx, func(ask asker) error {
+		a, err := newAnswerer(ask)
 		if err != nil {
 			return err
 		}

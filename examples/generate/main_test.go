@@ -34,6 +34,7 @@ func TestAnswersArguments(t *testing.T) {
 	require.NoError(t, answerAll(t.Context(), scripted(t), questions([]string{"station", "joke"}, nil), &out, false))
 	assert.Equal(t, `station
   {"sim":"satellite","op":"circular","altitude_km":420}
+  warning: altitude_km is 420, which the question does not give
   altitude 420 km, period 92.97 min, speed 7.657 km/s
 joke
   {"sim":"none"}
@@ -55,7 +56,10 @@ func TestOneFailureDoesNotStopTheRest(t *testing.T) {
 		lines = append(lines, fields)
 	}
 	require.Len(t, lines, 3)
-	assert.Equal(t, map[string]any{"question": "joke", "spec": map[string]any{"sim": "none"}, "result": []any{}, "tokens": 14.0}, lines[0])
+	assert.Equal(t, map[string]any{
+		"question": "joke", "spec": map[string]any{"sim": "none"}, "result": []any{},
+		"confidence": map[string]any{"/sim": 1.0}, "tokens": 14.0,
+	}, lines[0])
 	assert.Contains(t, lines[1]["error"], "the prompt is too long")
 	assert.NotContains(t, lines[1], "result")
 	assert.Len(t, lines[2]["result"], 3)
@@ -87,8 +91,8 @@ func TestAnswersFromAServer(t *testing.T) {
 	defer server.Close()
 
 	var got answer
-	require.NoError(t, modelFlags{server: server.URL}.with(t.Context(), func(generate generator) error {
-		a, err := newAnswerer(generate)
+	require.NoError(t, modelFlags{server: server.URL}.with(t.Context(), func(ask asker) error {
+		a, err := newAnswerer(ask)
 		require.NoError(t, err)
 		got = a.ask(t.Context(), "station")
 		return nil

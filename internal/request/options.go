@@ -3,6 +3,7 @@
 package request
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -30,6 +31,8 @@ type Options struct {
 	AskedTopK bool // TopK is the caller's, and not a default
 
 	Observer observe.Observer
+
+	Typed Typed
 }
 
 // Observe is the option that reports a local generation's steps. Only this module can give it.
@@ -46,6 +49,8 @@ func NewOptions[O ~func(*Options)](g *grammar.Grammar, opts []O) (Options, error
 		}
 	}
 	switch {
+	case len(o.Typed.Given) > 0:
+		return o, fmt.Errorf("decode: %w: the option %s is for Ask and its kin", errors.ErrUnsupported, o.Typed.Given[0])
 	case o.Temperature < 0 || math.IsNaN(o.Temperature) || math.IsInf(o.Temperature, 0):
 		return o, fmt.Errorf("decode: the temperature is %v, and must be finite and not negative", o.Temperature)
 	case o.TopK < 0:

@@ -3,6 +3,7 @@ package typed
 
 import (
 	"reflect"
+	"sync"
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/cache"
@@ -32,6 +33,12 @@ func GrammarOf[T any](opts ...grammar.Option) (*grammar.Grammar, error) {
 	typeGrammars.Put(t, g, grammarWeight*len(g.Schema()))
 	return g, nil
 }
+
+// AnyText returns the grammar that nil stands for.
+var AnyText = sync.OnceValue(func() *grammar.Grammar {
+	g, _ := grammar.Regexp(`(?s).*`) // it is well formed, and within all limits
+	return g
+})
 
 // Marshal returns v as the JSON that g expects, by the rules of [goschema.Codec.Marshal].
 // Only g.Check tells whether the value meets the schema.

@@ -16,7 +16,6 @@ import (
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
 	"github.com/flangeway/flangeway/grammar"
-	"github.com/flangeway/flangeway/internal/bench/fewshot"
 )
 
 var (
@@ -77,7 +76,7 @@ func examine(ctx context.Context, model decode.Model, questions []question, miss
 	}
 	requests := make([]decode.Request, len(questions))
 	for i, q := range questions {
-		requests[i] = decode.Request{Prompt: decode.Chat(fewshot.Messages(registry, q.Text)...), Grammar: g, Options: opts}
+		requests[i] = decode.Request{Prompt: registry.Prompt(q.Text), Grammar: g, Options: opts}
 	}
 
 	var s score

@@ -4,15 +4,13 @@ package fewshot
 import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/engines"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 )
 
-// Messages returns the conversation with which the example asks a question.
-func Messages(registry *engines.Registry, question string) []decode.Message {
-	messages := []decode.Message{{Role: decode.System, Content: registry.Instructions()}}
-	for _, e := range registry.ExamplesFor(question) {
-		messages = append(messages,
-			decode.Message{Role: decode.User, Content: e.Question},
-			decode.Message{Role: decode.Assistant, Content: e.Spec})
+// Messages returns the conversation of [engines.Registry.Prompt].
+func Messages(registry *engines.Registry, question string) (messages []decode.Message) {
+	for _, m := range prompts.Of(registry.Prompt(question)).Messages {
+		messages = append(messages, decode.Message{Role: decode.Role(m.Role), Content: m.Content})
 	}
-	return append(messages, decode.Message{Role: decode.User, Content: question})
+	return messages
 }

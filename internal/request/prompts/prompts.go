@@ -2,18 +2,27 @@
 // line can read one without decode exporting its workings.
 package prompts
 
-// Prompt is the underlying type of decode.Prompt, whose messages are of type M. It has no
-// exported field and no method, so only this module sees inside, through [Of].
-type Prompt[M any] struct{ content Content[M] }
+// Prompt is the underlying type of decode.Prompt. It has no exported field and no method,
+// so only this module sees inside, through [Of].
+type Prompt struct{ content Content }
 
 // Content is what a prompt holds. Its form says which field counts.
-type Content[M any] struct {
+type Content struct {
 	Form     Form
 	Text     string
 	Tokens   []int
-	Messages []M
+	Messages []Message
 	Err      error // why the prompt could not be made
 }
+
+// A Message is a decode.Message, which this package cannot import.
+type Message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// The roles that decode names.
+const System, User, Assistant = "system", "user", "assistant"
 
 // A Form is a way to give a prompt.
 type Form int
@@ -26,7 +35,7 @@ const (
 )
 
 // New wraps a prompt's content.
-func New[M any](c Content[M]) Prompt[M] { return Prompt[M]{c} }
+func New(c Content) Prompt { return Prompt{c} }
 
 // Of returns what a decode.Prompt holds. Its slices must not be changed.
-func Of[P ~struct{ content Content[M] }, M any](p P) Content[M] { return Prompt[M](p).content }
+func Of[P ~struct{ content Content }](p P) Content { return Prompt(p).content }

@@ -25,3 +25,22 @@ var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
 // PointerToken escapes a key for use in a JSON Pointer.
 func PointerToken(key string) string { return pointerEscaper.Replace(key) }
+
+// All yields v and the values within it, in the order of the text, each with its JSON Pointer.
+func (v *Value) All(yield func(pointer string, value *Value) bool) { v.all("", yield) }
+
+func (v *Value) all(pointer string, yield func(string, *Value) bool) bool {
+	if !yield(pointer, v) {
+		return false
+	}
+	for i := range v.Items {
+		token := PointerToken(v.Items[i].Key)
+		if v.Kind == Array {
+			token = strconv.Itoa(i)
+		}
+		if !v.Items[i].all(pointer+"/"+token, yield) {
+			return false
+		}
+	}
+	return true
+}

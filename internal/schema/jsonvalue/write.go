@@ -7,7 +7,12 @@ func Write(v *Value) string { return string(Append(nil, v)) }
 func Quote(s string) string { return `"` + Spell(s) + `"` }
 
 // Append appends what [Write] returns.
-func Append(out []byte, v *Value) []byte {
+func Append(out []byte, v *Value) []byte { return appendValue(out, v, "") }
+
+// WriteSpaced is [Write] with a space after each comma and colon.
+func WriteSpaced(v *Value) string { return string(appendValue(nil, v, " ")) }
+
+func appendValue(out []byte, v *Value, space string) []byte {
 	var brackets string
 	switch v.Kind {
 	case String:
@@ -22,12 +27,12 @@ func Append(out []byte, v *Value) []byte {
 	out = append(out, brackets[0])
 	for i := range v.Items {
 		if i > 0 {
-			out = append(out, ',')
+			out = append(append(out, ','), space...)
 		}
 		if v.Kind == Object {
-			out = append(appendString(out, v.Items[i].Key), ':')
+			out = append(append(appendString(out, v.Items[i].Key), ':'), space...)
 		}
-		out = Append(out, &v.Items[i])
+		out = appendValue(out, &v.Items[i], space)
 	}
 	return append(out, brackets[1])
 }

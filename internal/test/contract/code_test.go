@@ -23,6 +23,11 @@ var standard = []string{"context", "encoding/json", "errors", "fmt", "io", "log"
 
 // givens declare the names that a fragment may use without declaring them.
 var givens = map[string]string{
+	"categories":   "var categories []string",
+	"Circle":       "type Circle struct{}",
+	"Shape":        "type Shape any",
+	"Square":       "type Square struct{}",
+	"Ticket":       "type Ticket struct{}",
 	"ctx":          "var ctx context.Context",
 	"g":            "var g *grammar.Grammar",
 	"key":          "var key string",

@@ -16,6 +16,7 @@ import (
 type Format struct {
 	Grammar   *grammar.Grammar
 	Warnings  []error
+	Unquoted  []error         // further warnings, that quotations are not enforced for want of a source
 	PlainText bool            // its texts need not be JSON
 	Catalog   grammar.Catalog // of a spec
 	Referred  []string        // the paths of the files that a schema refers to

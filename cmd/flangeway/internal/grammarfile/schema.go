@@ -12,6 +12,7 @@ import (
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema/portable"
@@ -50,7 +51,11 @@ func Schema(source files.File, opts ...grammar.Option) (*Format, error) {
 		f.Referred = append(f.Referred, d.Name)
 	}
 	for _, warning := range g.Warnings() {
-		f.Warnings = append(f.Warnings, s.locate(warning))
+		if errors.Is(warning, schema.ErrNoSource) {
+			f.Unquoted = append(f.Unquoted, s.locate(warning))
+		} else {
+			f.Warnings = append(f.Warnings, s.locate(warning))
+		}
 	}
 	if allowsEveryType(g) {
 		f.Warnings = append(f.Warnings, files.At(source.Name).Errorf(`the schema allows a value of any type; does it lack "type"?`))

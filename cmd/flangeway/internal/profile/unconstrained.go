@@ -66,7 +66,11 @@ func encode(prompt decode.Prompt, t decode.Tokenizer) ([]int, error) {
 	case c.Form == prompts.Text:
 		return t.Encode(c.Text)
 	case c.Form == prompts.Chat:
-		return t.EncodeChat(c.Messages)
+		var messages []decode.Message
+		for _, m := range c.Messages {
+			messages = append(messages, decode.Message{Role: decode.Role(m.Role), Content: m.Content})
+		}
+		return t.EncodeChat(messages)
 	default:
 		return slices.Clone(c.Tokens), nil
 	}

@@ -1,7 +1,6 @@
 package question
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
@@ -10,23 +9,27 @@ import (
 )
 
 // parseAnswers reads the fields "expected" and "examples", once a line's format is known.
-func parseAnswers(line *Line, text string, object *jsonvalue.Value) (err error) {
-	if line.Expected, err = expected(line.Format, text, object); err != nil {
-		return err
+func parseAnswers(line *Line, text string, object *jsonvalue.Value, answered bool) (err error) {
+	key := "output"
+	if answered {
+		key = "expected"
+		if line.Expected, err = answerOf(line.Format, text, object, key); err != nil {
+			return err
+		}
 	}
 	list := object.Get("examples")
 	if list == nil {
 		return nil
 	} else if list.Kind != jsonvalue.Array {
-		return errors.New(`"examples" must be an array of objects with "prompt" and "expected"`)
+		return fmt.Errorf(`"examples" must be an array of objects with "prompt" and %q`, key)
 	}
 	line.Examples = make([]grammarfile.Example, len(list.Items))
 	for i, item := range list.Items {
 		prompt := item.Get("prompt")
 		if prompt == nil || prompt.Kind != jsonvalue.String || prompt.Text == "" || len(item.Items) != 2 {
-			return fmt.Errorf(`example %d must have a string "prompt", "expected", and nothing else`, i+1)
+			return fmt.Errorf(`example %d must have a string "prompt", %q, and nothing else`, i+1, key)
 		}
-		answer, err := expected(line.Format, text, &item)
+		answer, err := answerOf(line.Format, text, &item, key)
 		if err != nil {
 			return fmt.Errorf("example %d: %w", i+1, err)
 		}
@@ -35,15 +38,15 @@ func parseAnswers(line *Line, text string, object *jsonvalue.Value) (err error) 
 	return nil
 }
 
-// expected returns what a model would write for an object's field "expected".
-func expected(format *grammarfile.Format, text string, object *jsonvalue.Value) (string, error) {
-	switch v := object.Get("expected"); {
+// answerOf returns what a model would write for an object's field.
+func answerOf(format *grammarfile.Format, text string, object *jsonvalue.Value, key string) (string, error) {
+	switch v := object.Get(key); {
 	case v == nil:
-		return "", errors.New(`"expected" is missing`)
+		return "", fmt.Errorf("%q is missing", key)
 	case !format.PlainText:
 		return files.Spelling(text, v), nil
 	case v.Kind != jsonvalue.String:
-		return "", errors.New(`"expected" must be a string under --regex, --gbnf or --lark`)
+		return "", fmt.Errorf("%q must be a string under --regex, --gbnf or --lark", key)
 	default:
 		return v.Text, nil
 	}

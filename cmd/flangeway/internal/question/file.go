@@ -21,7 +21,7 @@ type File struct {
 	Grammar grammarfile.Source
 	Style   []grammar.Option // for that grammar, and for the lines' own schemas
 
-	// Answered means that each line has "expected", and may have "examples".
+	// Answered means that each line has "expected". Its examples then have that too, and otherwise "output".
 	Answered bool
 }
 
@@ -125,19 +125,17 @@ func (r *reader) parse(line *Line, text string, v *jsonvalue.Value) (err error) 
 		return errors.New("the prompt is missing or empty")
 	case line.Format == nil:
 		return errors.New(`the line has no "schema"; give a grammar, with a flag such as --schema`)
-	case r.file.Answered:
-		return parseAnswers(line, text, v)
 	}
-	return nil
+	return parseAnswers(line, text, v, r.file.Answered)
 }
 
 func (r *reader) parseFields(line *Line, text string, object *jsonvalue.Value) (err error) {
 	if id := object.Get("id"); id != nil { // first, so that a fault is reported with it
 		line.ID = json.RawMessage(files.Spelling(text, id))
 	}
-	known := []string{"prompt", "id", "system", "schema"}
+	known := []string{"prompt", "id", "system", "schema", "examples"}
 	if r.file.Answered {
-		known = append(known, "expected", "examples")
+		known = append(known, "expected")
 	}
 	for _, field := range object.Items {
 		switch {
@@ -181,8 +179,10 @@ func (r *reader) compile(schema string, number int) (*grammarfile.Format, error)
 	if err != nil {
 		return nil, unplaced(err)
 	}
-	for i, warning := range f.Warnings {
-		f.Warnings[i] = files.At(name, number).Wrap(unplaced(warning))
+	for _, warnings := range [][]error{f.Warnings, f.Unquoted} {
+		for i, warning := range warnings {
+			warnings[i] = files.At(name, number).Wrap(unplaced(warning))
+		}
 	}
 	r.bySchema[schema], r.list.Formats = f, append(r.list.Formats, f)
 	return f, nil

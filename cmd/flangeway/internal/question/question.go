@@ -3,6 +3,7 @@
 package question
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -47,6 +48,24 @@ func (l Layout) Prompt(q Question) decode.Prompt {
 		text += "\n\n" // as before each example's answer
 	}
 	return decode.Text(text).WithSchema(lesson.Schema)
+}
+
+// Typed returns a question under a schema as a request for [decode.Ask], which shows the model
+// the schema and the examples by itself.
+func (l Layout) Typed(q Question) decode.Request {
+	r := decode.Request{Grammar: q.Format.Grammar, Options: []decode.Option{decode.Source(q.Text)}}
+	if l.Chat {
+		r.Prompt = decode.Chat(conversation(q, grammarfile.Lesson{})...)
+	} else {
+		r.Prompt = decode.Text(Paragraphs(q.System, q.Text))
+	}
+	if l.HideGrammar {
+		r.Options = append(r.Options, decode.HideSchema())
+	}
+	for _, e := range q.Examples {
+		r.Options = append(r.Options, decode.Examples(decode.Example{Prompt: e.Question, Output: json.RawMessage(e.Answer)}))
+	}
+	return r
 }
 
 // conversation opens the user's first turn with the instructions. As a system message

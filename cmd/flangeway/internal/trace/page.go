@@ -18,15 +18,18 @@ var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMa
 type Caption struct {
 	Model   string // its name
 	Grammar string // its source
+	Source  string // the text that quotations are from
 }
 
 // A page is what the template shows.
 type page struct {
 	Caption
 	summary
-	Prompt string
-	Scale  []shade
-	Tokens []tokenView
+	Prompt   string
+	Scale    []shade
+	Tokens   []tokenView
+	Values   []valueView
+	Passages []passageView
 }
 
 // WriteHTML writes the trace as one page that loads nothing else.
@@ -36,6 +39,7 @@ func (t *Trace) WriteHTML(w io.Writer, c Caption) error {
 	for i, text := range s.running(tokensOf(t.Steps)) {
 		p.Tokens = append(p.Tokens, newTokenView(s, i+1, t.Steps[i], text))
 	}
+	p.Values, p.Passages = t.values(), t.passages(c.Source)
 	p.summary = t.summarise(p.Tokens)
 	if t.Last != nil {
 		p.Tokens = append(p.Tokens, newLastView(s, len(t.Steps)+1, *t.Last, t.Err != nil))

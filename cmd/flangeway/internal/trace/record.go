@@ -2,11 +2,13 @@ package trace
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/request"
 	"github.com/flangeway/flangeway/internal/request/observe"
 )
@@ -14,17 +16,37 @@ import (
 // Record runs a request's prompt, grammar and options, and always returns their trace.
 // The error is the generation's, or else says why some steps have no odds.
 func Record(ctx context.Context, model decode.Model, r decode.Request) (*Trace, error) {
+	return recordRun(ctx, model, r, func(model decode.Model, opts []decode.Option) (answer, error) {
+		result, err := decode.Generate(ctx, model, r.Prompt, r.Grammar, opts...)
+		return answer{Result: result}, err
+	})
+}
+
+// RecordAnswer is [Record] for [decode.Ask].
+func RecordAnswer(ctx context.Context, model decode.Model, r decode.Request) (*Trace, error) {
+	return recordRun(ctx, model, r, func(model decode.Model, opts []decode.Option) (answer, error) {
+		got, err := decode.Ask[json.RawMessage](ctx, model, r.Prompt, append(opts, decode.WithGrammar(r.Grammar))...)
+		if err == decode.ErrCutShort {
+			err = nil // the result says so too
+		}
+		return got, err
+	})
+}
+
+type answer = decode.Answer[json.RawMessage]
+
+func recordRun(ctx context.Context, model decode.Model, r decode.Request, run func(decode.Model, []decode.Option) (answer, error)) (*Trace, error) {
 	rec := &recorder{}
 	if model != nil {
 		model = wholeModel{model}
 	}
 	// The trace states its seed, so the loop must not draw another. If the options are
-	// wrong, Generate says so.
-	options, _ := request.NewOptions(r.Grammar, r.Options)
+	// wrong, the run says so.
+	options, _ := request.NewOptions(r.Grammar, append(slices.Clip(r.Options), request.TypedApplied()))
 	opts := append(slices.Clip(r.Options), decode.Seed(options.Seed), request.Observe(rec))
-	result, err := decode.Generate(ctx, model, r.Prompt, r.Grammar, opts...)
+	got, err := run(model, opts)
 
-	t := &Trace{Result: result, Err: err, Prompt: rec.prompt, Steps: rec.steps, options: options}
+	t := &Trace{Result: got.Result, Confidence: got.Confidence, Quotes: got.Quotes, Err: err, Prompt: rec.prompt, Steps: rec.steps, options: options}
 	if rec.prompt == nil {
 		return t, err
 	}
@@ -32,7 +54,7 @@ func Record(ctx context.Context, model decode.Model, r decode.Request) (*Trace, 
 	if err != nil || rec.next != nil || rec.attempts != nil {
 		t.Last = &Step{Token: NoToken, Attempts: rec.attempts, Odds: rec.next.oddsOf(NoToken)}
 	}
-	if unscored := t.scoreSkipped(ctx, model, r.Grammar); unscored != nil && err == nil {
+	if unscored := t.scoreSkipped(ctx, model, rec.grammar); unscored != nil && err == nil {
 		err = fmt.Errorf("scoring the tokens that the model was not asked for: %w", unscored)
 	}
 	return t, err
@@ -44,8 +66,9 @@ type wholeModel struct{ decode.Model }
 
 // A recorder is the [observe.Observer] that collects steps.
 type recorder struct {
-	prompt []int
-	steps  []Step
+	prompt  []int
+	grammar *grammar.Grammar
+	steps   []Step
 
 	// What is known of the place after the steps.
 	next     *distribution
@@ -56,7 +79,9 @@ type recorder struct {
 	previous *distribution
 }
 
-func (r *recorder) Begin(prompt []int) { r.prompt = slices.Clone(prompt) }
+func (r *recorder) Begin(prompt []int, g *grammar.Grammar) {
+	r.prompt, r.grammar = slices.Clone(prompt), g
+}
 
 func (r *recorder) Score(logits []float32, allowed constraint.Mask) {
 	r.next = newDistribution(logits, allowed)
@@ -76,7 +101,7 @@ func (r *recorder) TakeBack(keep int, cause observe.Cause) {
 	if len(dropped) == 1 {
 		r.next = r.previous
 	}
-	if dropped[0].Cause != observe.Forced { // those were never the model's wish
+	if first := dropped[0].Cause; first != observe.Forced && first != observe.Revised { // those were never the model's wish
 		r.attempts = append(r.attempts, Attempt{tokensOf(dropped), cause})
 	}
 	r.steps, r.previous = r.steps[:keep], nil

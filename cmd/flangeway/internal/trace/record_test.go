@@ -169,7 +169,7 @@ func TestTracesWhatGenerateWrites(t *testing.T) {
 			}
 		}
 	}
-	assert.Len(t, seen, len(causes))
+	assert.Equal(t, map[observe.Cause]bool{observe.Chosen: true, observe.Forced: true, observe.Limit: true, observe.DeadEnd: true}, seen)
 }
 
 func TestTokensForTheLimit(t *testing.T) {

@@ -65,7 +65,7 @@ func (t *Trace) counts() string {
 	var parts []string
 	for cause, words := range []string{
 		observe.Chosen: "chosen by the model", observe.Forced: "forced",
-		observe.Limit: "for the token limit", observe.DeadEnd: "after a dead end",
+		observe.Limit: "for the token limit", observe.DeadEnd: "after a dead end", observe.Revised: "weighed as whole values",
 	} {
 		if n := by[observe.Cause(cause)]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, words))

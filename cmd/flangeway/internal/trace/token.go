@@ -37,6 +37,7 @@ var causes = map[observe.Cause]struct{ class, why string }{
 	observe.Forced:  {"forced", "Forced: the grammar left one way on."},
 	observe.Limit:   {"limit", "Taken to end the text within the token limit."},
 	observe.DeadEnd: {"dead-end", "Taken to get out of a dead end."},
+	observe.Revised: {"revised", "Written once whole values had been weighed."},
 }
 
 func newTokenView(s speller, number int, step Step, text string) tokenView {

@@ -17,6 +17,10 @@ type Trace struct {
 	Result decode.Result // zero if Err is set
 	Err    error         // why the generation failed
 
+	// Those of [decode.Answer], after [RecordAnswer].
+	Confidence map[string]float64
+	Quotes     map[string]decode.Span
+
 	Prompt []int  // as the model read it
 	Steps  []Step // one for each token that stayed in the text
 
