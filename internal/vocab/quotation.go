@@ -71,7 +71,8 @@ func (c *QuotationCache) put(key quotationKey, found quotationTokens) {
 // walkQuotation is [QuotationCache.AddPlain] without the cache.
 func (st *StringTable) walkQuotation(text schema.Text, to *Tokens) (closers []int32) {
 	w := quotationWalk{Trie: st.Trie, Tokens: to, escapes: text.Escapes}
-	w.walk(Root, *text.Place, text.Demand())
+	w.walk(Root, *text.Place, text.Demand(), false)
+	w.followSpaces(st.spaceRuns(), *text.Place, text.Demand())
 	// The others are on the table's slow path, or have a tail that JSON never has.
 	closers = slices.DeleteFunc(w.closers, func(token int32) bool {
 		_, ok := slices.BinarySearch(st.contentClosers, token)
@@ -89,26 +90,58 @@ type quotationWalk struct {
 	closers []int32 // the tokens that end it after some content, whatever their tails
 }
 
-// walk finds the tokens below n, from a point between two characters.
-func (w *quotationWalk) walk(n Node, place passage.Place, demand passage.Demand) {
+// walk finds the tokens below n, from a point between two characters. Without spaces it leaves
+// out those that go on with unescaped whitespace, for [quotationWalk.followSpaces].
+func (w *quotationWalk) walk(n Node, place passage.Place, demand passage.Demand, spaces bool) {
 	first, labels := w.Children(n)
-	for i, b := range labels {
-		if b == '\\' {
-			w.step(first+Node(i), b, place, demand, jsonvalue.CharReader{})
-		}
-		// A quote at the root has no content before it.
-		if b == '"' && n != Root && demand.Min == 0 && demand.State.Matches() && place.Ends() {
-			w.closers = append(w.closers, w.Below(first+Node(i))...)
-		}
-	}
 	if len(labels) == 0 {
 		return
 	}
+	// The walk goes by whichever side has fewer ways on. That is the trie, but for its first levels.
+	const fewLabels = 4
 	hasWideLabel := labels[len(labels)-1] >= utf8.RuneSelf
+	byLabel := len(labels) <= fewLabels && !hasWideLabel
+	for i, b := range labels {
+		child := first + Node(i)
+		switch {
+		case b == '\\':
+			w.step(child, b, place, demand, jsonvalue.CharReader{})
+		case b == '"':
+			// A quote at the root has no content before it.
+			if n != Root && demand.Min == 0 && demand.State.Matches() && place.Ends() {
+				w.closers = append(w.closers, w.Below(child)...)
+			}
+		case byLabel && (b > ' ' || b == ' ' && spaces):
+			w.arrive(child, rune(b), place, demand)
+		}
+	}
+	if !byLabel {
+		w.followBranches(n, place, demand, spaces, hasWideLabel)
+	}
+}
+
+// arrive reads a character whose spelling leads to n.
+func (w *quotationWalk) arrive(n Node, r rune, place passage.Place, demand passage.Demand) {
+	w.Walked++
+	next, ok := place.Next(r)
+	if !ok {
+		return
+	}
+	left, ok := demand.Next(r)
+	if ok && next.Meets(left) {
+		w.List = append(w.List, w.Trie.Tokens(n)...)
+		w.walk(n, next, left, true)
+	}
+}
+
+// followBranches goes down from n by each character that the source goes on with.
+func (w *quotationWalk) followBranches(n Node, place passage.Place, demand passage.Demand, spaces, hasWideLabel bool) {
 	for r, next := range place.Branches {
 		w.Walked++
 		if r >= utf8.RuneSelf && !hasWideLabel {
 			break
+		} else if r == ' ' && !spaces {
+			continue
 		}
 		w.followChar(n, r, next, demand)
 		if r == ' ' && hasWideLabel {
@@ -140,7 +173,7 @@ func (w *quotationWalk) followChar(n Node, r rune, place passage.Place, demand p
 		}
 		w.List = append(w.List, w.Trie.Tokens(n)...)
 	}
-	w.walk(n, place, demand)
+	w.walk(n, place, demand, true)
 }
 
 // walkPending finds the tokens below n, from within an escape or a UTF-8 sequence.
@@ -162,17 +195,8 @@ func (w *quotationWalk) step(n Node, b byte, place passage.Place, demand passage
 		}
 		return
 	}
-	if r < 0 {
-		return
-	}
-	place, ok := place.Next(r)
-	if !ok {
-		return
-	}
-	demand, ok = demand.Next(r)
-	if ok && place.Meets(demand) {
-		w.List = append(w.List, w.Trie.Tokens(n)...)
-		w.walk(n, place, demand)
+	if r >= 0 {
+		w.arrive(n, r, place, demand)
 	}
 }
 

@@ -41,6 +41,7 @@ type StringTable struct {
 
 	minimalPlain   func() *ByLength // Plain without the tokens that have such an escape; nil if none does
 	contentClosers []int32          // sorted
+	spaceRuns      func() []spaceRun
 
 	words    int       // of a mask; 0 for a small table, whose sets are all lists
 	every    []uint32  // the mask of all its tokens
@@ -141,6 +142,7 @@ func newStringTable(entries []Entry, words int) *StringTable {
 		st.minimalPlain = sync.OnceValue(func() *ByLength { return st.Plain.without(needlessPlain, words) })
 	}
 	slices.Sort(st.contentClosers)
+	st.spaceRuns = sync.OnceValue(func() []spaceRun { return findSpaceRuns(st.Trie) })
 	st.ByContent = NewTrie(byContent)
 	st.contents = groupContents(byContent)
 	st.EmptyClosers = newTails(emptyClosers)
