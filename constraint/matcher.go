@@ -56,6 +56,7 @@ func (m *Matcher) Fill(mask Mask) error {
 		bitmask.Set(mask, token, complete || machine.Names(m.state, token))
 	}
 	switch {
+	// The limit on depth only bars an opening bracket, so the mask stands. Any other may have cut it short.
 	case limit != nil && !machine.TextDepth.Caused(limit):
 		return fmt.Errorf("constraint: %w", limit)
 	case complete || !mask.isEmpty():
@@ -75,10 +76,15 @@ func (m *Matcher) Accept(token int) error {
 	}
 	m.state.Limit() // forget any that an earlier token met on the side
 	v, mark := m.vocabulary, m.state.Mark()
+	taken := false
 	switch {
 	case v.isEnd(token) && m.Complete():
+		taken = true
 		m.ends++
-	case m.ends > 0 || !v.has(token) || !machine.StepToken(m.state, token, v.Piece(token)):
+	case m.ends == 0 && v.has(token):
+		taken = machine.StepToken(m.state, token, v.Piece(token))
+	}
+	if !taken {
 		m.state.Rewind(mark)
 		return m.refusal(token)
 	}

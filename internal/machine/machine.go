@@ -16,8 +16,8 @@ type Machine interface {
 	Start() State
 }
 
-// A State is a machine's place in one text, which is always a prefix of some
-// complete text.
+// A State is a machine's place in one text, which is a prefix of some complete text.
+// Only a check that waits for a closing bracket can still prove it wrong.
 //
 // Going back is a stack of marks rather than a copy of the state, because that
 // is the one form which is cheap for all machines: counters are copied, while a
@@ -47,7 +47,7 @@ type State interface {
 	Clone() State
 
 	// Limit returns the limit that made Step refuse a byte since the last call
-	// of Limit, or nil if every refusal was the grammar's own.
+	// of Limit, or nil if every refusal was the grammar's own. So a call also forgets it.
 	Limit() error
 
 	// Finish adds at least one byte or token through w, whose state this is, on a shortest

@@ -115,7 +115,7 @@ func (s *State) searchRun() *Run {
 		kept = max(kept, weight)
 		if next == at {
 			run.Length = Unbounded
-			run.Loops = at == s
+			run.Loops = at == s // a loop further on does not let the text come back to s
 		}
 		at = next
 	}

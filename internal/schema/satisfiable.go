@@ -102,6 +102,7 @@ func (s *Schema) disjunctSatisfiable(d disjunct) bool {
 	s.spend(1)
 	switch d.kind {
 	case jsonvalue.Number:
+		// The first two are only shortcuts, for the commonest sets.
 		return d.numbers == nil || d.numbers == integers || s.spelling(d) != nil
 	case jsonvalue.String:
 		if r := d.strings; r != nil && r.finite {

@@ -33,6 +33,8 @@
 //   - To recheck a token is to feed it to the machine byte by byte. That verdict overrides
 //     the bases and the list, so a shortcut may be wrong about a token if it has it rechecked.
 //   - A slow path is a trie of the few tokens that a table is not made for. It is walked.
+//   - A run is a class of characters that a pattern reads many of in a row, as [regex.Run]
+//     describes. A subtree of the trie that lies within one is taken whole.
 //   - An overrun is a token within which a JSON text ends and something else goes on.
 //
 // # An example
@@ -75,7 +77,8 @@
 //   - string_table.go and structural_trie.go classify the tokens.
 //   - pattern.go finds and caches the tokens that fit a text. It has pattern_walk.go run a
 //     pattern down the trie, and picker.go gather whole subtrees.
-//   - quotation.go finds the tokens that go on with a quotation.
+//   - quotation.go finds the tokens that go on with a quotation, and quotation_spaces.go
+//     those of them that start with whitespace.
 //   - trie.go, set.go and tokens.go are the containers.
 //   - overrun.go serves grammars that have JSON as a part.
 //   - spell.go finds the fewest tokens that spell given bytes.

@@ -34,7 +34,7 @@ type StringTable struct {
 	SplitAtValue   Split // Beyond go on past a key's colon; tails that cannot follow a key are left out
 	SplitAtBracket Split // Beyond have a ] or } in the tail, and so may close a container
 
-	SlowPath *Trie // the closers that are in none of the above, or nil
+	SlowPath *Trie // the other closers whose tails JSON can have, or nil
 
 	// The content closers with an escape that the usual spelling does not have.
 	NeedlessClosers []int32

@@ -40,7 +40,7 @@ func (t *Tokens) Add(s Set) {
 	}
 }
 
-// AddMask adds a mask, which must stay as it is until the filler returns.
+// AddMask adds a mask, which must stay as it is until [Lexicon.Fill] returns.
 func (t *Tokens) AddMask(mask []uint32) { t.addBase(base{mask: mask}) }
 
 // NewMask returns a set as a mask that the caller may change.

@@ -33,6 +33,7 @@
 //     threads that read the last byte, from which the closure finds the rest.
 //   - An overlap is an instruction being reached in one more way at the same point of the
 //     text. The work that overlaps cause is a set's ambiguity, which is limited.
+//   - What is pending of a call is the return addresses along the longest way out of it.
 //   - A submachine is a machine of another kind, such as a JSON Schema's. An entry is the
 //     threads of a set that wait at one, and an activation is one that is under way.
 //   - A crossing is a branch of the token trie in which a submachine may start, and an

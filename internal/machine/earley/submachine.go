@@ -61,7 +61,8 @@ func (s *state) stepSubmachines(b byte, next *set) bool {
 		}
 		s.spend(startCost)
 		started := e.submachine.Start()
-		if !started.Step(b) {
+		taken := started.Step(b)
+		if !taken {
 			s.Refuse(started.Limit())
 			continue
 		}
@@ -74,7 +75,8 @@ func (s *state) stepSubmachines(b byte, next *set) bool {
 	var ended int64 // the bytes held by the activations that end here
 	s.spend(stepCost * len(s.live()))
 	for _, a := range s.live() {
-		if a.Step(b) {
+		taken := a.Step(b)
+		if taken {
 			arena = append(arena, a)
 		} else {
 			s.Refuse(a.Limit())
@@ -87,18 +89,20 @@ func (s *state) stepSubmachines(b byte, next *set) bool {
 
 	// A complete activation lets the text go on after it, but may also read on, as a number
 	// does. Only one that is done is dropped.
-	going := slices.DeleteFunc(arena[s.hi:], func(a activation) bool {
-		if !a.Complete() {
-			return false
+	going := arena[s.hi:s.hi]
+	for _, a := range arena[s.hi:] {
+		complete := a.Complete()
+		if complete {
+			s.spend(len(next.threads))
+			next = t.union(next, a.after)
 		}
-		s.spend(len(next.threads))
-		next = t.union(next, a.after)
-		if !a.Done() {
-			return false
+		if complete && a.Done() {
+			ended += a.footprint()
+		} else {
+			going = append(going, a)
 		}
-		ended += a.footprint()
-		return true
-	})
+	}
+	clear(arena[int(s.hi)+len(going):])
 	s.set = next
 	s.activations = arena
 	s.kept += ended

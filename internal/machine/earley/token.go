@@ -262,6 +262,7 @@ func (t *table) exhaust(s *set, spent int32) *set {
 }
 
 // spelledMarker returns where a [rules.Marker] starts to be spelled, if it is also a token.
+// A marker is a choice of its spelling and its token, in that order.
 func (p *program) spelledMarker(marker pc) pc {
 	if either := p.code[marker]; either.op == opSplit && p.code[either.arg].op == opToken {
 		return either.next

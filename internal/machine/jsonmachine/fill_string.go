@@ -104,8 +104,8 @@ func (f filler) addTails(closers *vocab.Tails) {
 	f.fillStructural(closers.Next)
 }
 
-// addContentClosers adds the closers with content that a cursor takes, of whose text left
-// is left. Those are the closers whose content fits, and whose tail can follow.
+// addContentClosers adds the closers with content that a cursor takes: those whose content
+// fits what is left of its text, and whose tail can follow.
 func (f filler) addContentClosers(table *vocab.StringTable, c *cursor, left schema.Text) {
 	if !table.ContentClosers.Exist() {
 		return
@@ -205,7 +205,8 @@ func (s *state) simulateClose(c *cursor, keyOwner *thread) bool {
 	// The key counts as a new, other key of its owner. If the value depends on the key, then
 	// splitClosers lets no tail get that far, and the root's conjunction merely fills the gap.
 	t := *keyOwner
-	s.useOther(&t, cmp.Or(t.object.Uniform(), s.threads[0].item))
+	placeholder := s.threads[0].item
+	s.useOther(&t, cmp.Or(t.object.Uniform(), placeholder))
 	lo := s.nThreads
 	push(&s.threads, &s.nThreads, t)
 	return s.awaitColon(lo)

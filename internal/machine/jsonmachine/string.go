@@ -121,7 +121,7 @@ func (s *state) stepString(b byte) bool {
 // isLengthOnly reports whether a string's cursor cares only for the length.
 func (c *cursor) isLengthOnly() bool { return c.names == nil && c.text.State == nil && !c.mayDuplicate }
 
-// stepText moves a cursor, of whose text left is left, over a character or a part of one.
+// stepText moves a cursor over a character or a part of one. left is what remains of its text.
 func (s *state) stepText(c *cursor, left schema.Text, r rune) bool {
 	if c.mayDuplicate {
 		if !s.mayKeepComparing() {
