@@ -27,27 +27,45 @@ func findSpaceRuns(t *Trie) (runs []spaceRun) {
 			if r < ' ' {
 				continue
 			}
-			run, end, ok := spaceRun{last: r, before: before}, n, true
+			run := spaceRun{last: r, before: before}
+			end, isWhole := n, true
 			for _, b := range utf8.AppendRune(nil, r) {
-				if end, ok = t.Child(end, b); !ok {
+				end, isWhole = t.Child(end, b)
+				if !isWhole {
 					break
 				}
 				run.tokens = append(run.tokens, t.Tokens(end)...)
 			}
-			if !ok && run.tokens != nil {
+			if isWhole && leavesSpaces(t, end, nil) {
+				run.onward = end
+			}
+			if isWhole || run.tokens != nil {
 				runs = append(runs, run)
-			} else if ok {
-				_, labels := t.Children(end)
-				if slices.ContainsFunc(labels, func(b byte) bool { return b > ' ' }) {
-					run.onward = end
-				}
-				runs = append(runs, run)
+			}
+			if isWhole {
 				extend(end, len(runs)-1)
 			}
 		}
 	}
 	extend(Root, -1)
 	return runs
+}
+
+// leavesSpaces reports whether a token below n has, after the first bytes of a character, one that
+// may be something else than whitespace or a control character.
+func leavesSpaces(t *Trie, n Node, begun []byte) bool {
+	first, labels := t.Children(n)
+	for i, b := range labels {
+		child, char := first+Node(i), append(begun, b)
+		r, _ := utf8.DecodeRune(char)
+		if utf8.FullRune(char) && r > ' ' && !slices.Contains(passage.Whitespace, r) {
+			return true
+		}
+		if !utf8.FullRune(char) && (len(t.Tokens(child)) > 0 || leavesSpaces(t, child, char)) {
+			return true
+		}
+	}
+	return false
 }
 
 // followSpaces finds the tokens that start with one of some runs.
@@ -61,15 +79,16 @@ func (w *quotationWalk) followSpaces(runs []spaceRun, place passage.Place, deman
 	left := make([]passage.Demand, len(runs))
 	var met passage.Demand
 	var distance int32
-	for i, run := range runs {
-		d := demand
+	for i := range runs {
+		run, d := &runs[i], demand
 		if run.before >= 0 {
 			d = left[run.before]
 		}
 		if d.State == nil {
 			continue
 		}
-		if d, ok = d.Next(run.last); !ok {
+		d, ok = d.Next(run.last)
+		if !ok {
 			continue
 		}
 		if d.State != met.State || d.Min > met.Min || d.Max < distance {
