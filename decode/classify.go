@@ -38,7 +38,7 @@ func Classify(ctx context.Context, model Model, prompt Prompt, labels []string, 
 	var shares []float64
 	t.start(nil, func() {
 		g := start(ctx, model, Request{Prompt: newPrompt(q.Prompt), Grammar: q.Grammar, Options: append(slices.Clip(opts), request.TypedApplied())})
-		shares, err = newWriter(g, q, model, t.score).classify("label", spelled)
+		shares, err = newWriter(g, q, model, t.score).classify(spelled)
 	})
 	defer t.stop()
 	t.finish(ctx, model)

@@ -51,14 +51,14 @@ type readValue struct {
 // A position is where a value stands in the answer.
 type position struct {
 	pointer  string
-	opening  string // the shortest start of a JSON text that leads to it
+	opening  string // the text that leads to it, without the values before it
 	optional bool   // it could be left out, alone or with a container around it
 	inArray  bool
 }
 
-func (p position) member(spelled string, optional bool) position {
+func (p position) member(indent, spelled string, optional bool) position {
 	pointer := p.pointer + "/" + jsonvalue.PointerToken(contentOf(spelled))
-	return position{pointer, p.opening + "{" + spelled + ": ", p.optional || optional, p.inArray}
+	return position{pointer, p.opening + "{" + indent + spelled + ":", p.optional || optional, p.inArray}
 }
 
 func (p position) item(i int) position {
@@ -113,7 +113,11 @@ const spaces = " \t\r\n"
 
 // value reads the value that comes next.
 func (w *writer) value(p position) (v verdict) {
+	from := w.at
 	w.skip(spaces)
+	if w.err == nil {
+		p.opening += string(w.text[from:w.at])
+	}
 	switch w.peek() {
 	case 0:
 		return empty
@@ -141,7 +145,7 @@ func (w *writer) settle(v verdict) {
 // is not stated, or that it has given as often as the source has it.
 func (w *writer) array(p position) (all verdict) {
 	w.at++
-	given := map[string]int{}
+	given, indent := map[string]int{}, ""
 	for i := 0; ; i++ {
 		end := w.at
 		w.skip(spaces + ",")
@@ -149,6 +153,10 @@ func (w *writer) array(p position) (all verdict) {
 			break
 		}
 		item, begin := p.item(i), w.at
+		if i == 0 {
+			indent = string(w.text[end:begin])
+		}
+		item.opening += indent
 		item.optional = item.optional || w.slotAt(begin).Quoted && w.takes(end, "]")
 		isQuoted := w.slotAt(begin).Quoted && w.peek() == '"'
 		final := w.final

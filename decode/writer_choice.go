@@ -33,7 +33,7 @@ func (c chosen) verdict(p position) verdict {
 // that cannot be written.
 func (w *writer) chooseLabel(p position, texts []string) (chosen, bool) {
 	begin := w.at
-	shares := w.weigh(begin, texts, w.liking(p, texts), false)
+	shares := w.weigh(begin, texts, w.liking(p.opening, texts), false)
 	if shares == nil {
 		return chosen{}, false
 	}
@@ -107,13 +107,13 @@ func (w *writer) labels(before []byte, lead string, texts []string) []search.Lab
 const mostLiking = 15
 
 // liking returns how much the model likes each label when there is nothing to go by: its mean
-// log probability under the blank prompts. It returns nil if there is to be no correction.
-func (w *writer) liking(p position, texts []string) []float64 {
+// log probability under the blank prompts, after an opening. Earlier values would give the content
+// away, so that has none, but its whitespace matters. It returns nil if there is to be no correction.
+func (w *writer) liking(opening string, texts []string) []float64 {
 	if w.question.Uncorrected {
 		return nil
 	}
-	// The values before this one would give the content away, so only the keys lead to it.
-	labels := w.labels(nil, p.opening, texts)
+	labels := w.labels(nil, opening, texts)
 	blanks := w.blanks(search.Longest(labels))
 	if len(blanks) == 0 {
 		return nil
@@ -122,7 +122,7 @@ func (w *writer) liking(p position, texts []string) []float64 {
 	if len(texts) >= manyLabels {
 		blanks = blanks[:1]
 	}
-	key, canKeep := newLikingKey(w.model, blanks, p.opening, texts)
+	key, canKeep := newLikingKey(w.model, blanks, opening, texts)
 	if biases, ok := likings.Get(key); ok {
 		return biases
 	}
@@ -165,7 +165,7 @@ func newLikingKey(model Model, blanks [][]int, opening string, texts []string) (
 }
 
 // classify returns the exact probability of each label as the value of an object's one key.
-func (w *writer) classify(key string, texts []string) ([]float64, error) {
+func (w *writer) classify(texts []string) ([]float64, error) {
 	// The model writes up to the value, since the whitespace is its own choice.
 	for w.peek() != ':' && w.peek() != 0 {
 		w.at++
@@ -174,8 +174,7 @@ func (w *writer) classify(key string, texts []string) ([]float64, error) {
 	if w.err != nil {
 		return nil, w.err
 	}
-	p := position{}.member(`"`+key+`"`, false)
-	shares := w.weigh(w.at, texts, w.liking(p, texts), true)
+	shares := w.weigh(w.at, texts, w.liking(string(w.text[:w.at]), texts), true)
 	if shares == nil {
 		w.check(fmt.Errorf("%w: it leaves no room for the longest label", ErrPromptTooLong))
 	}

@@ -68,7 +68,7 @@ func (w *writer) member(o *object) verdict {
 	d, isDecided := o.decided[key]
 	canOmit := i >= 0 && !known[i].Required && !isDecided // one that has come back could not be steered past
 	canBeNull := i >= 0 && w.takes(afterColon, "null")
-	p := o.member(key, canOmit || canBeNull)
+	p := o.member(o.indent, key, canOmit || canBeNull)
 	if isDecided && d.text != "" && w.put(afterColon, d.text) {
 		if d.text == "null" {
 			return w.accept(p, d.text, d.confidence, empty)

@@ -93,6 +93,9 @@ func (s *Searcher) advance(b *Beam, all []*odds) (next []path) {
 			switch end := ScalarEnd(value); {
 			case way != noEnding && way == s.endingOf(o.token): // counted above
 			case !ok || longer.text == p.text:
+			case isOpening(value):
+				longer.logProb = p.logProb + all[i].amongAllowed(o.logProb)
+				next = append(next, longer)
 			case end >= 0:
 				b.record(value[:end], longer)
 			default:

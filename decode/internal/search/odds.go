@@ -212,6 +212,14 @@ func (o *odds) find(token int) (logProb float64, ok bool) {
 	return o.best[i].logProb, true
 }
 
+// amongAllowed returns an allowed token's log probability, given that an allowed one comes.
+func (o *odds) amongAllowed(logProb float64) float64 {
+	if logProb >= o.allowed { // which leaves out the negligible
+		return 0
+	}
+	return logProb - o.allowed
+}
+
 func logAdd(a, b float64) float64 {
 	if max(a, b) == impossible {
 		return impossible

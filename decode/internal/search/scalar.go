@@ -55,6 +55,11 @@ func (p path) value(start *Start) (text string, ok bool) {
 	return text, ok && !isDelimiter(text[0]) && text[0] != '{' && text[0] != '['
 }
 
+// isOpening reports whether the start of a value says no more than its kind. A model may well have
+// wanted an object there, which is nothing against one string or another. So a token that gets no
+// further is weighed only among those that are allowed.
+func isOpening(value string) bool { return value == "" || value == `"` }
+
 // endingAfter returns how the next token could end a value that is under way.
 func endingAfter(value string) ending {
 	switch {
@@ -136,34 +141,40 @@ type Rating struct {
 // Rate rates the value that some tokens write after a start. They may go on beyond it.
 func (s *Searcher) Rate(start Start, tokens []int) (Rating, error) {
 	var places []place
-	var ways []ending // in which the value could end at each place
+	var values []string // what there is of the value at each place, and after the last
 	p := path{text: start.Begun}
 	for _, token := range tokens {
 		value, _ := p.value(&start)
 		if ScalarEnd(value) >= 0 {
 			break
 		}
-		places, ways = append(places, place{&start, p.tokens, token}), append(ways, endingAfter(value))
+		places, values = append(places, place{&start, p.tokens, token}), append(values, value)
 		p = s.extend(p, option{token: token})
 	}
+	whole, _ := p.value(&start)
+	values = append(values, whole)
 	all, err := s.oddsAt(places)
 	if err != nil {
 		return Rating{}, err
 	}
 	var r Rating
 	for i, o := range all {
-		if way := ways[i]; way != noEnding && way == s.endingOf(tokens[i]) {
+		if way := endingAfter(values[i]); way != noEnding && way == s.endingOf(tokens[i]) {
 			// A model that wanted to end the value has had its way, even if not with what follows.
 			r.Overruled = r.Overruled || o.refusedBest && o.bestEnding != way
-			r.LogProb = o.ends[way].logProb
+			r.LogProb += o.ends[way].logProb
 			break
 		}
 		logProb, _ := o.find(tokens[i])
-		r.Overruled = r.Overruled || o.refusedBest
 		r.Spelled += logProb
 		r.Tokens = tokens[:i+1]
+		if isOpening(values[i+1]) {
+			r.LogProb += o.amongAllowed(logProb)
+		} else {
+			r.LogProb += logProb
+			r.Overruled = r.Overruled || o.refusedBest
+		}
 	}
-	r.LogProb += r.Spelled
 	return r, nil
 }
 

@@ -61,6 +61,9 @@ func textOf(tokens []int) (text string) {
 func (m *toy) probability(tokens []int) float64 {
 	p := 1.0
 	for i, token := range tokens {
+		if i == 0 && toyPieces[token] == `"` {
+			continue // it only opens the string, and nothing else is allowed
+		}
 		logits, sum := m.logits(tokens[:i]), 0.0
 		for _, logit := range logits {
 			sum += math.Exp(float64(logit))
