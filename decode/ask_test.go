@@ -274,6 +274,7 @@ func TestWhatAskShowsTheModel(t *testing.T) {
 	chat := decode.Chat(decode.Message{Role: decode.System, Content: "Count."}, decode.Message{Role: decode.User, Content: "c"})
 	assert.Equal(t, "system: Count.\nuser: "+request+"Text: \"a\"\nassistant: [1, 2]\nuser: Text: \"b\"\nassistant: []\nuser: Text: \"c\"\n", overhear(t, chat, examples))
 	assert.Equal(t, request+"Text: \"a\"\n\nJSON:\n[1, 2]\n\nText: \"b\"\n\nJSON:\n[]\n\nText: \"c\"\n\nJSON:\n", overhear(t, decode.Text("c"), examples))
+	assert.Equal(t, "user: "+request+"Invent some.\n", overhear(t, user("Invent some.")))
 	assert.Equal(t, "user: c\n", overhear(t, user("c"), decode.HideSchema()))
 	assert.Equal(t, "user: "+request+"Text: \"the mail\"\n\nRead it.\n", overhear(t, user("Read it."), decode.Source("the mail")))
 	assert.Equal(t, "user: "+request+"Read the mail.\n", overhear(t, user("Read the mail."), decode.Source("the mail")))

@@ -81,7 +81,7 @@ func labelQuestion(prompt Prompt, spelled []string, opts []Option) (*typed.Quest
 	for i, e := range o.Examples {
 		o.Examples[i].Output = map[string]any{"label": e.Output}
 	}
-	o.Given = append(o.Given, "Schema")
+	o.Given, o.Classifies = append(o.Given, "Schema"), true
 	o.Schema = fmt.Appendf(nil, `{"type":"object","properties":{"label":{"enum":[%s]}},"required":["label"],"additionalProperties":false}`, strings.Join(spelled, ","))
 	return typed.New[any](prompts.Of(prompt), o)
 }

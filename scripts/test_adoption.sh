@@ -68,7 +68,7 @@ follow() {
 	output=$(cd "$dir" && sh -euc "$commands")
 	echo "$output"
 	# Another CPU may round its way to other words, but never out of the type.
-	[[ $output =~ ^\{Product:.*[Kk]ettle.*\ Price:[0-9.]+\ Sentiment:(positive|negative)\}$ ]] || fail "that is not a Review of the kettle"
+	[[ $output =~ ^\{Product:.*[Kk]ettle.*\ Price:[0-9.]+\ Sentiment:(positive|negative)\}.the\ product\ is\ at\ \{Start: ]] || fail "that is not a Review of the kettle"
 }
 
 # publish lays out the zip that Go has made of the repository, as a proxy and unpacked.

@@ -44,10 +44,10 @@ func TestWhatTheModelReads(t *testing.T) {
 	s := newShell(t, model, nil)
 	s.stdin = "\uFEFFone\r\n\r\ntwo\r\n"
 	for args, want := range map[string]string{
-		"Who?":                                "user: " + request + marked + "\n",
-		"Who? --plain":                        "user: " + request + "Who?\n",
+		"Who?":                                "user: " + request + "Who?\n",
+		"Who? --plain -s Hush.":               "system: Hush.\nuser: " + request + "Who?\n",
 		"Who? --system Hush.":                 "system: Hush.\nuser: " + request + marked + "\n",
-		"Who? --no-chat":                      request + marked + "\n\nJSON:\n",
+		"Who? --no-chat":                      request + "Who?\n\nJSON:\n",
 		"Who? --no-chat --hide-grammar -s Hi": "Hi\n\nWho?",
 		"--hide-grammar":                      "user: one\n\ntwo\n",
 		"--hide-grammar Read: -":              "user: Read:\n\none\n\ntwo\n",

@@ -11,7 +11,7 @@ import (
 )
 
 type Review struct {
-	Product   string  `json:"product"`
+	Product   string  `json:"product" jsonschema:"quote"`
 	Price     float64 `json:"price" jsonschema:"minimum=0"`
 	Sentiment string  `json:"sentiment" jsonschema:"enum=positive,enum=negative"`
 }
@@ -25,9 +25,10 @@ func main() {
 	defer model.Close()
 
 	const text = "I paid $24.50 for this kettle and it broke on the first day."
-	review, err := decode.Into[Review](ctx, model, decode.Chat(decode.Message{Role: decode.User, Content: text}))
+	review, err := decode.Ask[Review](ctx, model, decode.Chat(decode.Message{Role: decode.User, Content: text}))
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%+v\n", review) // {Product:kettle Price:24.5 Sentiment:negative}
+	fmt.Printf("%+v\n", review.Value) // {Product:kettle Price:24.5 Sentiment:negative}
+	fmt.Printf("the product is at %+v, with confidence %.2f\n", review.Quotes["/product"], review.Confidence["/product"])
 }

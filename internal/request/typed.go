@@ -23,6 +23,8 @@ type Typed struct {
 	MinConfidence  float64
 	SearchBudget   int
 	Uncorrected    bool
+
+	Classifies bool // no option, but set by decode.Classify
 }
 
 // An Example is a decode.Example.

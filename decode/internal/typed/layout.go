@@ -16,7 +16,7 @@ type layout struct {
 	request  string  // for JSON that follows a schema; may be empty
 	source   *string // if the caller has named one
 	examples []example
-	unmarked bool // the user's text is not set off from the request
+	isData   bool // the user's text is to be read, and so is set off from the request
 }
 
 type example struct{ prompt, output string }
@@ -38,7 +38,7 @@ func ShowSchema(prompt prompts.Content, schema []byte) prompts.Content {
 	if err != nil {
 		return prompts.Content{Err: err}
 	}
-	return layout{given: prompt, request: request, unmarked: true}.prompt()
+	return layout{given: prompt, request: request}.prompt()
 }
 
 // Blanks returns the question's prompt with no content in the place of its text, in a few
@@ -74,7 +74,7 @@ func (l layout) question() (string, bool) {
 
 // mark sets a text off from the schema above it, which a small model would otherwise copy from.
 func (l layout) mark(text string) string {
-	if l.unmarked || l.request == "" {
+	if !l.isData || l.request == "" {
 		return text
 	}
 	return `Text: "` + text + `"`

@@ -47,7 +47,7 @@ func New[T any](prompt prompts.Content, o request.Typed) (*Question, error) {
 	if q.Grammar, q.Source, err = bindSource(g, prompt, o.Source); err != nil {
 		return nil, err
 	}
-	q.layout = layout{given: prompt, source: o.Source}
+	q.layout = layout{given: prompt, source: o.Source, isData: q.readsText(prompt)}
 	if !o.HideSchema {
 		if q.layout.request, err = requestFor(g.Schema()); err != nil {
 			return nil, err
@@ -58,6 +58,15 @@ func New[T any](prompt prompts.Content, o request.Typed) (*Question, error) {
 	}
 	q.Prompt = q.layout.prompt()
 	return q, q.Prompt.Err
+}
+
+// readsText reports whether the user's text is known to be what the answer is about. Otherwise it
+// may be an instruction, such as "Invent a pirate", which a model would copy if it were set off.
+func (q *Question) readsText(prompt prompts.Content) bool {
+	m, isSchema := machine.Of(q.Grammar).Machine.(*jsonmachine.Machine)
+	asked, _ := lastUserText(prompt)
+	hasInstructions := slices.ContainsFunc(prompt.Messages, func(m prompts.Message) bool { return m.Role == prompts.System })
+	return isSchema && m.Schema.HasQuotations() || q.Source != asked || hasInstructions || len(q.Examples) > 0 || q.Classifies
 }
 
 func grammarFor[T any](o request.Typed) (*grammar.Grammar, error) {

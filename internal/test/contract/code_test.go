@@ -37,6 +37,7 @@ var givens = map[string]string{
 	"Person":       "type Person struct{}",
 	"person":       "var person *grammar.Grammar",
 	"prompt":       "var prompt decode.Prompt",
+	"registry":     "var registry *engines.Registry",
 	"schema":       "var schema []byte",
 	"searchSchema": "var searchSchema []byte",
 	"server":       "var server *remote.Server",
