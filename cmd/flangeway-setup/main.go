@@ -1,10 +1,14 @@
-// Flangeway-setup installs libtorch and libtokenizers in the user's cache folder, and
-// prints the variables with which cgo finds them. In any module that requires Flangeway:
+// Flangeway-setup installs a runtime's native libraries in the user's cache folder. In any
+// module that requires Flangeway, this gets llama.cpp, which a program then finds by itself:
+//
+//	go run github.com/flangeway/flangeway/cmd/flangeway-setup llama
+//
+// This gets libtorch and libtokenizers, and prints the variables with which cgo finds them:
 //
 //	eval "$(go run github.com/flangeway/flangeway/cmd/flangeway-setup)"
 //	go build -tags native .
 //
-// Only the variables go to standard output. docs/install.md has the details.
+// Only the folder or the variables go to standard output. docs/install.md has the details.
 package main
 
 import (
@@ -15,25 +19,40 @@ import (
 	"github.com/flangeway/flangeway/cmd/flangeway-setup/internal/setup"
 )
 
-const usage = `usage: eval "$(flangeway-setup)"
+const usage = `usage: flangeway-setup llama [cpu|vulkan|cuda|source]
+       eval "$(flangeway-setup)"
 
-Installs libtorch and libtokenizers, and prints the variables for building with -tags native.
-It takes no arguments, and reads these variables:
+With llama, installs llama.cpp for GGUF models, and prints its folder. The default is the
+published build for the CPU, which on Apple's chips has Metal too.
+
+With no argument, installs libtorch and libtokenizers for safetensors models, and prints
+the variables for building with -tags native.
+
+It reads these variables:
 
   FLANGEWAY_CACHE          another folder to install in
+  CMAKE_ARGS               more options for building llama.cpp from source
   FLANGEWAY_LIBTORCH       a libtorch 2.1 that you already have
   FLANGEWAY_LIBTOKENIZERS  a libtokenizers.a that you already have
-  FLANGEWAY_CUDA           1 to link the CUDA libraries
+  FLANGEWAY_CUDA           1 to link libtorch's CUDA libraries
   CXX                      the C++ compiler`
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) > 1 {
+	var output string
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) == 0:
+		output, err = setup.Env(os.Stderr)
+	case args[0] == "llama" && len(args) == 1:
+		output, err = setup.Llama("cpu", os.Stderr)
+	case args[0] == "llama" && len(args) == 2:
+		output, err = setup.Llama(args[1], os.Stderr)
+	default:
 		log.Fatal(usage)
 	}
-	variables, err := setup.Env(os.Stderr)
 	if err != nil {
 		log.Fatal("setup: ", err)
 	}
-	fmt.Println(variables)
+	fmt.Println(output)
 }

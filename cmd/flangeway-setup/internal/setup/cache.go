@@ -8,10 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/flangeway/flangeway/internal/plumbing/filelock"
+	"github.com/flangeway/flangeway/internal/plumbing/installed"
 	"github.com/flangeway/flangeway/internal/plumbing/progress"
 )
 
@@ -37,15 +37,7 @@ type recipe struct {
 const doneFile = ".done"
 
 func openCache(log io.Writer) (cache, error) {
-	root := os.Getenv(cacheVar)
-	if root == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return cache{}, fmt.Errorf("%w; set %s to a folder", err, cacheVar)
-		}
-		root = filepath.Join(user, "flangeway")
-	}
-	root, err := filepath.Abs(root)
+	root, err := installed.Root()
 	return cache{root, log}, err
 }
 
@@ -81,9 +73,6 @@ func (c cache) install(needs []tool, recipes ...recipe) error {
 }
 
 func (c cache) build(r recipe) error {
-	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
-		return fmt.Errorf("set-up does not run on %s", runtime.GOOS)
-	}
 	dir := c.dir(r)
 	work := dir + ".work"
 	if err := os.MkdirAll(c.root, 0o755); err != nil {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -14,6 +15,9 @@ import (
 // Env installs the native libraries that the user has not supplied, and
 // returns the shell commands that point cgo at them.
 func Env(progress io.Writer) (string, error) {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		return "", fmt.Errorf("libtorch cannot be set up on %s; the argument llama sets up the runtime for GGUF files", runtime.GOOS)
+	}
 	c, err := openCache(progress)
 	if err != nil {
 		return "", err

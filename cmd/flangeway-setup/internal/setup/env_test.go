@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/internal/plumbing/installed"
 )
 
 // bareMachine leaves the process with no tools, no settings and an empty cache.
@@ -21,7 +23,7 @@ func bareMachine(t *testing.T) (cache string) {
 	}
 	t.Setenv("PATH", t.TempDir())
 	cache = filepath.Join(t.TempDir(), "it's my $cache")
-	t.Setenv(cacheVar, cache)
+	t.Setenv(installed.CacheVar, cache)
 	return cache
 }
 

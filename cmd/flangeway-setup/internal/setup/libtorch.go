@@ -1,12 +1,10 @@
 package setup
 
 import (
-	"archive/zip"
 	"debug/elf"
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -80,29 +78,7 @@ func (e edition) unpackWheels(from, dir string) error {
 		if filepath.Ext(entry.Name()) != ".whl" {
 			continue
 		}
-		if err := e.unpackWheel(filepath.Join(from, entry.Name()), dir); err != nil {
-			return fmt.Errorf("unpacking %s: %w", entry.Name(), err)
-		}
-	}
-	return nil
-}
-
-func (e edition) unpackWheel(wheel, dir string) error {
-	archive, err := zip.OpenReader(wheel)
-	if err != nil {
-		return err
-	}
-	defer archive.Close()
-	for _, member := range archive.File {
-		place, ok := e.placeOf(member.Name)
-		if !ok {
-			continue
-		}
-		r, err := member.Open()
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(writeFrom(r, filepath.Join(dir, place)), r.Close()); err != nil {
+		if err := unpack(filepath.Join(from, entry.Name()), dir, e.placeOf); err != nil {
 			return err
 		}
 	}
@@ -121,18 +97,6 @@ func (e edition) placeOf(member string) (place string, ok bool) {
 		return path.Join("lib", file), true
 	}
 	return "", false
-}
-
-func writeFrom(r io.Reader, name string) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	f, err := os.Create(name)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(f, r)
-	return errors.Join(err, f.Close())
 }
 
 var versionMacro = regexp.MustCompile(`#define TORCH_VERSION_MAJOR (\d+)[^#]*#define TORCH_VERSION_MINOR (\d+)`)

@@ -7,7 +7,7 @@ package setup
 
 // The environment variables with which a user overrides the defaults.
 const (
-	cacheVar         = "FLANGEWAY_CACHE"
+	cmakeVar         = "CMAKE_ARGS"
 	cudaVar          = "FLANGEWAY_CUDA"
 	libtorchVar      = "FLANGEWAY_LIBTORCH"
 	libtokenizersVar = "FLANGEWAY_LIBTOKENIZERS"

@@ -22,8 +22,13 @@ var (
 	}
 	pip = tool{
 		name:     "pip",
-		purpose:  "downloads libtorch and the Python tools",
+		purpose:  "downloads libtorch, the source of llama.cpp and the Python tools",
 		commands: [][]string{{"pip"}, {"pip3"}, {"python3", "-m", "pip"}},
+	}
+	cmake = tool{
+		name:     "cmake",
+		purpose:  "builds llama.cpp",
+		commands: [][]string{{"cmake"}},
 	}
 	python = tool{
 		name:     "python3",
