@@ -6,7 +6,10 @@ require (
 	github.com/ardanlabs/jinja v1.8.0
 	github.com/daulet/tokenizers v1.24.0
 	github.com/dlclark/regexp2 v1.12.0
+	github.com/ebitengine/purego v0.10.0
 	github.com/gofrs/flock v0.13.2
+	github.com/hybridgroup/yzma v1.33.0
+	github.com/jupiterrider/ffi v0.8.0
 	github.com/rivo/uniseg v0.4.7
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/schollz/progressbar/v3 v3.19.1

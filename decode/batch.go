@@ -55,8 +55,13 @@ func Batch(ctx context.Context, model Model, requests []Request) iter.Seq2[int, 
 
 // fit returns how many of the first generations can share the model's cache.
 func fit(model Model, all []*generation) int {
-	if caching, ok := model.(CachingModel); ok {
-		return kvcache.Fit(sequencesOf(all), caching.CacheLength())
+	caching, ok := model.(CachingModel)
+	if !ok {
+		return len(all)
 	}
-	return len(all)
+	sequences := make([][]int, len(all))
+	for i, g := range all {
+		sequences[i] = g.sequence
+	}
+	return kvcache.Fit(sequences, caching.CacheLength())
 }

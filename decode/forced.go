@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
@@ -14,20 +15,36 @@ import (
 // tokenised in their context, and those at the end are left to the model if they
 // could be the start of a longer token.
 func (g *generation) force() {
-	forced := g.matcher.Forced()
-	if len(forced) == 0 || g.banned[g.count()] != nil {
+	before := g.count()
+	if g.banned[before] != nil {
 		return
 	}
-	before, left := g.count(), len(forced)
-	for _, token := range g.tokeniseAfter(g.text, wholeCharacters(forced)) {
-		if g.count() == g.limit || g.allowsLongerThan(left) || g.push(token, observe.Forced) != nil {
-			break
-		}
-		left -= len(g.vocabulary.Piece(token))
+	for _, token := range g.forcedAfter(g.text, g.limit-before) {
+		_ = g.push(token, observe.Forced) // the matcher has just accepted it
 	}
 	if g.count() > before && g.lookAhead() != nil {
 		g.truncate(before, observe.Limit)
 	}
+}
+
+// forcedAfter returns at most so many forced tokens after the matcher's text, and leaves the matcher as it was.
+func (g *generation) forcedAfter(text []byte, most int) (tokens []int) {
+	if g.Unforced {
+		return nil
+	}
+	forced := g.matcher.Forced()
+	if len(forced) == 0 {
+		return nil
+	}
+	left, mask := len(forced), g.vocabulary.NewMask()
+	for _, token := range g.tokeniseAfter(text, wholeCharacters(forced)) {
+		if len(tokens) == most || g.allowsLongerThan(left, mask) || g.matcher.Accept(token) != nil {
+			break
+		}
+		tokens, left = append(tokens, token), left-len(g.vocabulary.Piece(token))
+	}
+	_ = g.matcher.Rollback(len(tokens))
+	return tokens
 }
 
 // forceSpecial appends a special token if the mask has no other token.
@@ -77,11 +94,11 @@ func (g *generation) tokeniseAfter(text, next []byte) []int {
 }
 
 // allowsLongerThan reports whether some token of more than so many bytes may come next.
-func (g *generation) allowsLongerThan(size int) bool {
-	if g.matcher.Fill(g.mask) != nil {
+func (g *generation) allowsLongerThan(size int, mask constraint.Mask) bool {
+	if g.matcher.Fill(mask) != nil {
 		return false
 	}
-	for token := range g.mask.All {
+	for token := range mask.All {
 		if len(g.vocabulary.Piece(token)) > size {
 			return true
 		}

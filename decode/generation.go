@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/decode/internal/guess"
 	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/request"
@@ -17,8 +18,8 @@ import (
 // The loop has two halves that take turns. advance does all that needs no model: it
 // appends forced tokens (forced.go), sees whether the text is done or the limit is reached,
 // and fills the mask. step then asks the model, for one generation or a batch of them, and
-// draws a token for each (step.go, sample.go). Either half may take tokens back, to stay
-// within the limit or to leave a dead end (fallback.go).
+// draws a token for each (step.go, sample.go), or several if it has guessed them (draft.go).
+// Either half may take tokens back, to stay within the limit or to leave a dead end (fallback.go).
 
 // A generation is one request on its way. Between calls of the model it is either
 // over, or waiting for the logits after its sequence with its mask filled.
@@ -40,6 +41,8 @@ type generation struct {
 	starts     []int // where in the text each generated token starts
 	choices    []choice
 	fallback   fallback
+	guesser    *guess.Guesser
+	stops      []stop // of the last pass, from the one that was used last
 	backtracking
 
 	began     time.Time
@@ -94,6 +97,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	}
 	g.ends = g.vocabulary.EndTokens()
 	g.matcher, g.mask, g.sampler = c.Start(), g.vocabulary.NewMask(), newSampler(g.options)
+	g.guesser = newGuesser(machine.Of(r.Grammar).Machine, g.sequence, g.vocabulary)
 	g.mayDeadEnd = !g.Finish && r.Grammar.MayDeadEnd()
 	if err := g.lookAhead(); err != nil {
 		return fmt.Errorf("decode: %w", err)
@@ -152,9 +156,7 @@ func (g *generation) truncate(n int, cause observe.Cause) {
 // advance does all that needs no model.
 func (g *generation) advance() {
 	for !g.isOver() {
-		if !g.Unforced {
-			g.force()
-		}
+		g.force()
 		switch {
 		case g.matcher.Done():
 			g.ended = true

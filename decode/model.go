@@ -45,6 +45,17 @@ type CachingModel interface {
 	CacheLength() int
 }
 
+// A DraftingModel is a [Model] that scores several tokens of a sequence in one pass for less than
+// in several. The loop then guesses what comes next, and has the guess checked with the next token.
+// That changes the time, and not the text.
+type DraftingModel interface {
+	Model
+
+	// DraftCost is what one more token adds to the time of a step, as a share of that
+	// time. A token is guessed only if its chance is greater, so at 1 none is.
+	DraftCost() float64
+}
+
 // A Tokenizer turns prompts into token ids. The way back needs no method: the
 // vocabulary holds each token's bytes.
 type Tokenizer interface {

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
@@ -16,12 +17,15 @@ func step(ctx context.Context, model Model, all []*generation) {
 	if len(all) == 0 {
 		return
 	}
-	rows, err := score(ctx, model, all)
+	err := score(ctx, model, all)
 	for i, g := range all {
 		switch {
 		case err == nil:
-			g.choose(rows[i])
-			g.advance()
+			g.steps++
+			for logits, ok := g.stops[0].logits, true; ok && !g.isOver(); logits, ok = g.nextStop() {
+				g.choose(logits)
+				g.advance()
+			}
 		case len(all) > 1:
 			step(ctx, model, all[i:i+1]) // the fault may be one sequence's
 		default:
@@ -33,41 +37,43 @@ func step(ctx context.Context, model Model, all []*generation) {
 // fewTokens is the most allowed tokens for which a [PartialModel] scores only them.
 const fewTokens = 512
 
-func score(ctx context.Context, model Model, all []*generation) (rows [][]float32, err error) {
-	sequences := sequencesOf(all)
-	if partial, ok := model.(PartialModel); ok {
-		wanted := make([][]int, len(all))
-		for i, g := range all {
-			wanted[i] = g.allowedIfFew()
+// score drafts for each generation, and gets the logits at all their stops.
+func score(ctx context.Context, model Model, all []*generation) (err error) {
+	var sequences, wanted [][]int
+	for _, g := range all {
+		g.draft(model)
+		for _, s := range g.stops {
+			sequences, wanted = append(sequences, s.sequence), append(wanted, s.wanted)
 		}
+	}
+	var rows [][]float32
+	if partial, ok := model.(PartialModel); ok {
 		rows, err = partial.LogitsOf(ctx, sequences, wanted)
 	} else {
 		rows, err = model.Logits(ctx, sequences)
 	}
-	if err == nil && len(rows) != len(all) {
-		err = fmt.Errorf("the model returned %d rows of logits for %d sequences", len(rows), len(all))
+	if err != nil {
+		return err
 	}
-	return rows, err
+	if len(rows) != len(sequences) {
+		return fmt.Errorf("the model returned %d rows of logits for %d sequences", len(rows), len(sequences))
+	}
+	for _, g := range all {
+		rows = g.setLogits(rows)
+	}
+	return nil
 }
 
-func sequencesOf(all []*generation) [][]int {
-	sequences := make([][]int, len(all))
-	for i, g := range all {
-		sequences[i] = g.sequence
-	}
-	return sequences
-}
-
-// allowedIfFew returns the tokens of the mask, or nil if they are many.
-func (g *generation) allowedIfFew() []int {
+// ifFew returns the tokens of a mask, or nil if they are many.
+func ifFew(mask constraint.Mask) []int {
 	count := 0
-	for _, word := range g.mask {
+	for _, word := range mask {
 		count += bits.OnesCount32(word)
 	}
 	if count > fewTokens {
 		return nil
 	}
-	return slices.AppendSeq(make([]int, 0, count), g.mask.All)
+	return slices.AppendSeq(make([]int, 0, count), mask.All)
 }
 
 const fewestRejections, mostRejections = 4, 64
@@ -82,7 +88,6 @@ func (g *generation) maxRejections() int {
 // choose draws the next token. One after which the text could not finish within the limit
 // is refused, and another is drawn. If none will do, the fallback gives the token.
 func (g *generation) choose(logits []float32) {
-	g.steps++
 	g.Observer.Score(logits, g.mask)
 	d := g.sampler.distribution(logits, g.mask)
 	banned := g.banned[g.count()]

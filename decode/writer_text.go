@@ -19,19 +19,36 @@ func (w *writer) more() {
 	if w.isOver() || w.count() != before {
 		return
 	}
-	rows, err := w.score([][]int{w.sequence})
+	logits, err := w.nextLogits()
 	if !w.check(err) {
 		return
 	}
-	logits := slices.Clone(rows[0])
+	logits = slices.Clone(logits)
 	overruled := w.search.Note(w.sequence, logits, w.mask)
 	if overruled && w.unescape(`\`) {
 		return
 	}
 	w.overruled = w.overruled || overruled
-	w.steps-- // choose counts it too
 	w.choose(logits)
 	w.unescape(`\u`) // now, since the grammar would force the zeros that follow
+}
+
+// nextLogits returns those after the text, from the last pass if that drafted so far.
+func (w *writer) nextLogits() ([]float32, error) {
+	if logits, ok := w.nextStop(); ok {
+		return logits, nil
+	}
+	w.draft(w.model)
+	var sequences [][]int
+	for _, s := range w.stops {
+		sequences = append(sequences, s.sequence)
+	}
+	rows, err := w.score(sequences)
+	if err != nil {
+		return nil, err
+	}
+	w.setLogits(rows)
+	return rows[0], nil
 }
 
 // peek returns the next byte to read, or 0 if there is none. It reads only settled text, which

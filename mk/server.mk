@@ -6,4 +6,4 @@
 test-server: go
 	@$(call PYTHON,gguf) cache=$${python%/*/bin/python} && llama=$$(scripts/install_llama.sh "$$cache") && \
 		CGO_ENABLED=0 scripts/test_named.sh '^TestLlamaServer$$' -count 1 -timeout 5m ./decode/remote -args \
-		-llama-server "$$llama" -python "$$python" -cache "$$cache"
+		-llama-server "$$llama" -python "$$python"

@@ -1,6 +1,6 @@
 """Writes a SmolLM2 checkpoint as a GGUF file for llama.cpp.
 
-usage: write_gguf.py FOLDER FILE
+usage: write_gguf.py FOLDER FILE F16|Q8_0
 """
 
 import json
@@ -63,24 +63,24 @@ def add_tokenizer(writer: Any, folder: Path) -> None:
     writer.add_chat_template(read_json(folder / "tokenizer_config.json")["chat_template"])
 
 
-def add_weights(writer: Any, folder: Path, config: Any) -> None:
+def add_weights(writer: Any, folder: Path, config: Any, matrices: str) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, weight in read_tensors(folder / "model.safetensors"):
         if "q_proj" in name:
             weight = interleave(weight, config["num_attention_heads"])
         elif "k_proj" in name:
             weight = interleave(weight, config["num_key_value_heads"])
-        kind = gguf.GGMLQuantizationType.Q8_0 if weight.ndim == 2 else gguf.GGMLQuantizationType.F32
+        kind = gguf.GGMLQuantizationType[matrices if weight.ndim == 2 else "F32"]
         writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), gguf.quantize(weight, kind), raw_dtype=kind)
 
 
-def main(folder: Path, target: Path) -> None:
+def main(folder: Path, target: Path, matrices: str) -> None:
     config = read_json(folder / "config.json")
     partial = target.with_suffix(".partial")  # so that an interrupted run leaves no model behind
     writer = gguf.GGUFWriter(partial, "llama")
     add_config(writer, config)
     add_tokenizer(writer, folder)
-    add_weights(writer, folder, config)
+    add_weights(writer, folder, config, matrices)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -89,6 +89,6 @@ def main(folder: Path, target: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) != 4:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])

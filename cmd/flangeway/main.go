@@ -21,7 +21,7 @@ import (
 )
 
 func main() {
-	a := &app{console: console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, load: loadTorch}
+	a := &app{console: console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, load: loadLocal}
 	os.Exit(a.execute(context.Background(), os.Args[1:]))
 }
 

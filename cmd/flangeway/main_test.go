@@ -13,6 +13,7 @@ import (
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
+	"github.com/flangeway/flangeway/decode/local"
 )
 
 const (
@@ -62,7 +63,7 @@ func (s *shell) run(line string, args ...string) (e exit) {
 	var stdout, stderr strings.Builder
 	a := &app{
 		console: console{stdin: strings.NewReader(s.stdin), stdout: &stdout, stderr: &stderr},
-		load: func(_ context.Context, f modelFlags, _ io.Writer) (loadedModel, error) {
+		load: func(_ context.Context, f modelFlags, _ io.Writer) (local.Model, error) {
 			e.loaded, s.asked = true, f
 			return closingModel{s.model, &e.closed}, nil
 		},

@@ -15,8 +15,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/llama"
+	"github.com/flangeway/flangeway/decode/local"
 	"github.com/flangeway/flangeway/decode/tokenizer"
 	"github.com/flangeway/flangeway/decode/torch"
+	"github.com/flangeway/flangeway/internal/plumbing/modelname"
 )
 
 const defaultModel = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -25,24 +28,41 @@ const defaultModel = "HuggingFaceTB/SmolLM2-360M-Instruct"
 type modelFlags struct {
 	name, device string
 	precision    precision
+	cache        int // in tokens, or 0 for the default
 }
+
+const anyDevice = "auto"
 
 func (f *modelFlags) register(flags *pflag.FlagSet) {
-	flags.StringVarP(&f.name, "model", "m", defaultModel, "a folder, or a hub `NAME` with an optional @revision")
-	flags.StringVar(&f.device, "device", "cpu", "run the model on `DEVICE`: cpu, or a GPU such as cuda:0")
-	flags.Var(&f.precision, "precision", "keep the weights in this `FORM`: auto, float32 or float16")
+	flags.StringVarP(&f.name, "model", "m", defaultModel, "a GGUF file, a folder, or a hub `NAME` with an optional :quantisation and @revision")
+	flags.StringVar(&f.device, "device", anyDevice, "run the model on `DEVICE`: auto, cpu, or a GPU such as cuda:0")
+	flags.Var(&f.precision, "precision", "keep safetensors weights in this `FORM`: auto, float32 or float16")
+	flags.IntVar(&f.cache, "context", 0, "give a GGUF model room for `N` tokens (default 8192)")
 }
 
-// deviceNames are those of [torch.Device], which knows them only in a native build.
-var deviceNames = regexp.MustCompile(`^(cpu|cuda(:[0-9]{1,3})?)$`)
+// The devices of each runtime, which itself knows them only with its library.
+var (
+	torchDevices = regexp.MustCompile(`^(auto|cpu|cuda(:[0-9]{1,3})?)$`)
+	llamaDevices = regexp.MustCompile(`^(auto|cpu|(cuda|vulkan|metal)(:[0-9]{1,3})?)$`)
+)
 
 // check finds what is wrong without loading the model.
 func (f *modelFlags) check() error {
-	if !deviceNames.MatchString(f.device) {
-		return usagef("the device is %q, expected cpu, or a GPU such as cuda:0", f.device)
-	}
-	if isPath(f.name) && !isFolder(f.name) {
-		return usagef("the model %s is not a folder", f.name)
+	isGGUF := modelname.IsGGUF(f.name)
+	_, err := os.Stat(f.name)
+	switch {
+	case !torchDevices.MatchString(f.device) && !(isGGUF && llamaDevices.MatchString(f.device)):
+		return usagef("the device is %q, expected auto, cpu, or a GPU such as cuda:0; a GGUF model also takes vulkan:0 and metal", f.device)
+	case isGGUF && f.precision != precision(torch.Auto):
+		return usagef("--precision does not apply to a GGUF model, whose file decides it")
+	case !isGGUF && f.cache != 0:
+		return usagef("--context applies only to a GGUF model")
+	case f.cache < 0:
+		return usagef("--context is %d, expected a number of tokens", f.cache)
+	case isGGUF && isPath(f.name) && err != nil:
+		return usagef("the model %s is not a file", f.name)
+	case !isGGUF && isPath(f.name) && !isFolder(f.name):
+		return usagef("the model %s is not a folder or a GGUF file", f.name)
 	}
 	return nil
 }
@@ -73,15 +93,17 @@ func (p *precision) Set(name string) error {
 	return nil
 }
 
-type loadedModel interface {
-	decode.Model
-	io.Closer
-}
+type loadFunc func(ctx context.Context, f modelFlags, progress io.Writer) (local.Model, error)
 
-type loadFunc func(ctx context.Context, f modelFlags, progress io.Writer) (loadedModel, error)
-
-func loadTorch(ctx context.Context, f modelFlags, progress io.Writer) (loadedModel, error) {
-	return torch.Load(ctx, f.name, torch.Device(f.device), torch.WithPrecision(torch.Precision(f.precision)), torch.Progress(progress))
+func loadLocal(ctx context.Context, f modelFlags, progress io.Writer) (local.Model, error) {
+	opts := []local.Option{local.Progress(progress), local.Torch(torch.WithPrecision(torch.Precision(f.precision)))}
+	if f.device != anyDevice {
+		opts = append(opts, local.Torch(torch.Device(f.device)), local.Llama(llama.Device(f.device)))
+	}
+	if f.cache != 0 {
+		opts = append(opts, local.Llama(llama.CacheLength(f.cache)))
+	}
+	return local.Load(ctx, f.name, opts...)
 }
 
 // withModel loads a model for the time of a call to use.

@@ -12,7 +12,7 @@ import (
 
 func TestRunWithARealModel(t *testing.T) {
 	var stdout, stderr strings.Builder
-	a := &app{console: console{stdin: strings.NewReader(personSchema), stdout: &stdout, stderr: &stderr}, load: loadTorch}
+	a := &app{console: console{stdin: strings.NewReader(personSchema), stdout: &stdout, stderr: &stderr}, load: loadLocal}
 	status := a.execute(t.Context(), []string{
 		"run", "--model", "HuggingFaceTB/SmolLM2-135M-Instruct", "--schema", "-", "Maria Silva is 34 years old.",
 	})

@@ -103,7 +103,7 @@ func (c *configuration) set(key, value string) (err error) {
 // describe names the model, and what is not as usual.
 func (c configuration) describe() string {
 	parts := []string{filepath.Base(c.model.name)}
-	if c.model.device != "cpu" {
+	if c.model.device != anyDevice {
 		parts = append(parts, c.model.device)
 	}
 	if name := c.model.precision.String(); name != "auto" {

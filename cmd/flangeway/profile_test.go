@@ -15,6 +15,7 @@ import (
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/profile"
 	"github.com/flangeway/flangeway/decode/decodetest"
+	"github.com/flangeway/flangeway/decode/local"
 	"github.com/flangeway/flangeway/decode/torch"
 )
 
@@ -120,7 +121,7 @@ func TestProfileHoldsOneModelAndKeepsWhatItMeasured(t *testing.T) {
 		var stdout strings.Builder
 		closed := true
 		a := &app{console: console{stdout: &stdout, stderr: io.Discard}}
-		a.load = func(_ context.Context, f modelFlags, _ io.Writer) (loadedModel, error) {
+		a.load = func(_ context.Context, f modelFlags, _ io.Writer) (local.Model, error) {
 			assert.True(t, closed, "the model before %s", f.name)
 			switch f.name {
 			case "missing":
@@ -140,10 +141,10 @@ func TestProfileHoldsOneModelAndKeepsWhatItMeasured(t *testing.T) {
 }
 
 func TestProfileConfigurations(t *testing.T) {
-	configs, err := parseConfigurations([]string{"precision=float32, forced=off", "model=org/b@v1,device=cuda:0,grammar=off"}, modelFlags{name: "org/a", device: "cpu"})
+	configs, err := parseConfigurations([]string{"precision=float32, forced=off", "model=org/b@v1,device=cuda:0,grammar=off"}, modelFlags{name: "org/a", device: anyDevice})
 	require.NoError(t, err)
 	assert.Equal(t, []configuration{
-		{name: "a, float32, forced off", model: modelFlags{name: "org/a", device: "cpu", precision: precision(torch.Float32)}, unforced: true},
+		{name: "a, float32, forced off", model: modelFlags{name: "org/a", device: anyDevice, precision: precision(torch.Float32)}, unforced: true},
 		{name: "b@v1, cuda:0, grammar off", model: modelFlags{name: "org/b@v1", device: "cuda:0"}, unconstrained: true},
 	}, configs)
 }
@@ -153,10 +154,10 @@ func FuzzConfigurations(f *testing.F) {
 	f.Add(seed)
 	f.Add("name=a;name=a;name=a #2;name=a")
 	f.Add("precision=int4;forced=on,grammar=off;=,")
-	_, err := parseConfigurations(strings.Split(seed, ";"), modelFlags{name: "org/a", device: "cpu"})
+	_, err := parseConfigurations(strings.Split(seed, ";"), modelFlags{name: "org/a", device: anyDevice})
 	require.NoError(f, err, "the first seed must reach the checks")
 	f.Fuzz(func(t *testing.T, flags string) {
-		values, model := strings.Split(flags, ";"), modelFlags{name: "org/a", device: "cpu"}
+		values, model := strings.Split(flags, ";"), modelFlags{name: "org/a", device: anyDevice}
 		configs, err := parseConfigurations(values, model)
 		if err != nil {
 			require.ErrorAs(t, err, new(usageError))

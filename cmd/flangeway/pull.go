@@ -4,19 +4,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flangeway/flangeway/decode/hub"
+	"github.com/flangeway/flangeway/internal/plumbing/modelname"
 )
 
-const pullHelp = `Fetch a model ahead of time, and print its commit and its folder.
+const pullHelp = `Fetch a model ahead of time, and print its commit and its folder or file.
 
-NAME is org/name, with an optional @branch, @tag or @commit. Without it, the default
-model of run is fetched. The hub is asked where the revision points now. Every file is
-checked against the hub's checksum, also one that is cached, and a damaged one is
-replaced. A download that was interrupted goes on where it stopped.
+NAME is org/name, or org/name:Q4_K_M for a GGUF model, with an optional @branch, @tag
+or @commit. Without it, the default model of run is fetched. The hub is asked where the
+revision points now. Every file is checked against the hub's checksum, also one that is
+cached, and a damaged one is replaced. A download that was interrupted goes on where it
+stopped.
 
 To get the same files everywhere, name the model as org/name@commit from then on.
 
@@ -53,15 +57,23 @@ func (a *app) pull(ctx context.Context, name string) error {
 	if isFolder(name) {
 		return usagef("%s is a folder, which has no commit or checksums; run takes it as it is", name)
 	}
-	if isPath(name) {
+	if _, err := os.Stat(name); err == nil || isPath(name) {
 		return usagef("%s is a path, expected a name on the hub, such as %s", name, defaultModel)
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	dir, err := hub.Fetch(ctx, name, hub.Refresh(), hub.Progress(a.stderr))
+	fetch, kind := hub.Fetch, "folder"
+	if modelname.IsGGUF(name) {
+		fetch, kind = hub.FetchGGUF, "file"
+	}
+	path, err := fetch(ctx, name, hub.Refresh(), hub.Progress(a.stderr))
 	if err != nil {
 		return errors.Join(err, ctx.Err())
 	}
-	_, err = fmt.Fprintf(a.stdout, "commit %s\nfolder %s\n", filepath.Base(dir), dir)
+	commits := snapshotFolder.FindAllStringSubmatch(filepath.ToSlash(path), -1)
+	_, err = fmt.Fprintf(a.stdout, "commit %s\n%s %s\n", commits[len(commits)-1][1], kind, path)
 	return err
 }
+
+// snapshotFolder matches the part of a path in the hub's cache that names the commit.
+var snapshotFolder = regexp.MustCompile(`/snapshots/([0-9a-f]{40})`)

@@ -80,9 +80,12 @@ func (c *client) checkRedirect(req *http.Request, via []*http.Request) error {
 
 // request asks for a file from offset on. A status of 400 or more is an error.
 func (c *client) request(ctx context.Context, method, revision, name string, offset int64) (*http.Response, error) {
-	address := fmt.Sprintf("%s/%s/resolve/%s/%s", strings.TrimRight(c.endpoint.String(), "/"),
-		c.repo, url.PathEscape(revision), (&url.URL{Path: name}).EscapedPath())
-	req, err := http.NewRequestWithContext(ctx, method, address, nil)
+	return c.send(ctx, method, c.repo+"/resolve/"+url.PathEscape(revision)+"/"+(&url.URL{Path: name}).EscapedPath(), offset)
+}
+
+// send is request for any path of the hub.
+func (c *client) send(ctx context.Context, method, path string, offset int64) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.endpoint.String(), "/")+"/"+path, nil)
 	if err != nil {
 		return nil, withoutURL(err)
 	}
@@ -174,8 +177,7 @@ func (c *client) stat(ctx context.Context, revision, name string) (file remoteFi
 // head is one attempt of stat. The commit and the checksum become paths in the
 // cache, so it lets nothing but hexadecimal through.
 func (c *client) head(ctx context.Context, revision, name string) (remoteFile, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.statTimeout,
-		fmt.Errorf("no answer in %v (HF_HUB_ETAG_TIMEOUT)", c.statTimeout))
+	ctx, cancel := c.withStatTimeout(ctx)
 	defer cancel()
 	resp, err := c.request(ctx, http.MethodHead, revision, name, 0)
 	if err != nil {
@@ -187,8 +189,8 @@ func (c *client) head(ctx context.Context, revision, name string) (remoteFile, e
 	if !commitPattern.MatchString(revision) {
 		commit = resp.Header.Get("X-Repo-Commit")
 	}
-	if !commitPattern.MatchString(commit) {
-		return remoteFile{}, fmt.Errorf("%s gave %s as the commit; is HF_ENDPOINT a hub?", c.endpoint.Host, c.quote(commit))
+	if err := c.checkCommit(commit); err != nil {
+		return remoteFile{}, err
 	}
 	etag := cmp.Or(resp.Header.Get("X-Linked-Etag"), resp.Header.Get("Etag"))
 	sum, ok := parseETag(etag)
@@ -201,4 +203,15 @@ func (c *client) head(ctx context.Context, revision, name string) (remoteFile, e
 		return remoteFile{}, fmt.Errorf("%s gave %s as the size", c.endpoint.Host, c.quote(length))
 	}
 	return remoteFile{name: name, commit: commit, sum: sum, size: int64(size)}, nil
+}
+
+func (c *client) withStatTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, c.statTimeout, fmt.Errorf("no answer in %v (HF_HUB_ETAG_TIMEOUT)", c.statTimeout))
+}
+
+func (c *client) checkCommit(commit string) error {
+	if !commitPattern.MatchString(commit) {
+		return fmt.Errorf("%s gave %s as the commit; is HF_ENDPOINT a hub?", c.endpoint.Host, c.quote(commit))
+	}
+	return nil
 }

@@ -1,8 +1,10 @@
 package hub
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -99,7 +101,17 @@ func (h *fakeHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/"+testRepo+"/resolve/{revision}/{name...}", h.resolve)
 	mux.HandleFunc("/content/{commit}/{name...}", h.content)
+	mux.HandleFunc("/api/models/"+testRepo+"/revision/{revision}", h.list)
 	mux.ServeHTTP(w, r)
+}
+
+func (h *fakeHub) list(w http.ResponseWriter, r *http.Request) {
+	commit := cmp.Or(h.refs[r.PathValue("revision")], r.PathValue("revision"))
+	var siblings []map[string]string
+	for name := range h.commits[commit] {
+		siblings = append(siblings, map[string]string{"rfilename": name})
+	}
+	json.NewEncoder(w).Encode(map[string]any{"sha": commit, "siblings": siblings})
 }
 
 func (h *fakeHub) resolve(w http.ResponseWriter, r *http.Request) {
@@ -132,7 +144,9 @@ func (h *fakeHub) content(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, "", time.Time{}, strings.NewReader(content))
 }
 
-func isLarge(name string) bool { return strings.HasSuffix(name, ".safetensors") }
+func isLarge(name string) bool {
+	return strings.HasSuffix(name, ".safetensors") || strings.HasSuffix(name, ".gguf")
+}
 
 func sumOf(name, content string) string {
 	if isLarge(name) {

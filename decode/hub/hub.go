@@ -24,7 +24,9 @@ import (
 // shows to this user, or, offline, that the cache does not hold all of it.
 var ErrNotFound = errors.New("not found")
 
-// An Option changes what [Fetch] does.
+var errRefreshOffline = errors.New("cannot refresh while HF_HUB_OFFLINE is set")
+
+// An Option changes what [Fetch] and [FetchGGUF] do.
 type Option func(*options)
 
 type options struct {
@@ -32,6 +34,16 @@ type options struct {
 	refresh  bool
 	check    func(config []byte) error
 	backoff  time.Duration // the pause before the first retry
+}
+
+func newOptions(opts []Option) options {
+	o := options{backoff: retry.FirstPause}
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&o)
+		}
+	}
+	return o
 }
 
 // Progress reports downloads to w, for people to read. Nothing is written for
@@ -78,13 +90,7 @@ func (o options) checkConfig(dir string) error {
 // Any number of goroutines and processes may fetch the same model at once. A
 // download that is interrupted resumes on the next call.
 func Fetch(ctx context.Context, name string, opts ...Option) (dir string, err error) {
-	o := options{backoff: retry.FirstPause}
-	for _, opt := range opts {
-		if opt != nil {
-			opt(&o)
-		}
-	}
-	dir, err = locate(ctx, name, o)
+	dir, err = locate(ctx, name, newOptions(opts))
 	if err != nil {
 		return "", fmt.Errorf("hub: model %q: %w", name, err)
 	}
@@ -111,7 +117,7 @@ func locate(ctx context.Context, name string, o options) (string, error) {
 
 	switch {
 	case offline() && o.refresh:
-		return "", errors.New("cannot refresh while HF_HUB_OFFLINE is set")
+		return "", errRefreshOffline
 	case state == whole && !o.refresh, state == loadable && offline():
 		return cached.dir(), o.checkConfig(cached.dir())
 	case offline():

@@ -3,15 +3,11 @@ package remote
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"flag"
-	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,37 +17,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/decode/hub"
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/test/converted"
 )
 
 var (
 	llamaServer = flag.String("llama-server", "", "the `program` that make test-server installs")
 	python      = flag.String("python", "", "an `interpreter` that has the package gguf")
-	cacheFolder = flag.String("cache", "", "the `folder` that keeps the converted model")
 )
-
-// gguf returns the path of the test model, which it converts once.
-func gguf(t *testing.T) string {
-	const converter = "../../scripts/write_gguf.py"
-	folder, err := hub.Fetch(t.Context(), "HuggingFaceTB/SmolLM2-135M-Instruct")
-	require.NoError(t, err)
-	script, err := os.ReadFile(converter)
-	require.NoError(t, err)
-	sum := sha256.Sum256(append(script, folder+*python...))
-	path := filepath.Join(*cacheFolder, fmt.Sprintf("smollm2-%x.gguf", sum[:4]))
-	if _, err := os.Stat(path); err != nil {
-		output, err := exec.Command(*python, converter, folder, path).CombinedOutput()
-		require.NoError(t, err, "%s", output)
-	}
-	return path
-}
 
 // startLlama runs a server until the test ends.
 func startLlama(t *testing.T) (url string) {
-	model := gguf(t)
+	model, err := converted.GGUF(t.Context(), *python, "HuggingFaceTB/SmolLM2-135M-Instruct", "Q8_0")
+	require.NoError(t, err)
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	require.NoError(t, free.Close())

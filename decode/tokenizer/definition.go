@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/decode/internal/chat"
 )
 
 // A definition is the part of tokenizer.json that bears on encoding. It leaves
@@ -77,8 +78,13 @@ func (d *definition) markControls(cfg config) {
 	}
 }
 
-func (d *definition) controls() []addedToken {
-	return slices.DeleteFunc(slices.Clone(d.added), func(token addedToken) bool { return !token.Special })
+func (d *definition) controls() (all []chat.Control) {
+	for _, token := range d.added {
+		if token.Special {
+			all = append(all, chat.Control{ID: token.ID, Content: token.Content, LStrip: token.LStrip, RStrip: token.RStrip})
+		}
+	}
+	return all
 }
 
 func (d *definition) addedID(spelling string) (id int, ok bool) {

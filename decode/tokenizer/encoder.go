@@ -18,6 +18,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/decode/internal/chat"
 )
 
 // An engine is an instance of libtokenizers.
@@ -26,12 +27,6 @@ type engine interface {
 	// no tokens.
 	encode(text string) []uint32
 	io.Closer
-}
-
-// A prompt is runs of text with a control token between each two.
-type prompt struct {
-	runs     []string
-	controls []int // one fewer than runs
 }
 
 // An encoder turns prompts into ids, and sees to it that nothing is lost.
@@ -111,12 +106,12 @@ func (e *encoder) run(text string) ([]uint32, error) {
 }
 
 // encode tokenises a prompt whose runs have passed check.
-func (e *encoder) encode(p prompt) ([]int, error) {
-	raw, err := e.run(strings.Join(p.runs, e.boundary))
+func (e *encoder) encode(p chat.Prompt) ([]int, error) {
+	raw, err := e.run(strings.Join(p.Runs, e.boundary))
 	if err != nil {
 		return nil, err
 	}
-	ids, controls := make([]int, len(raw)), p.controls
+	ids, controls := make([]int, len(raw)), p.Controls
 	for i, id := range raw {
 		if id == e.boundaryID && len(controls) > 0 {
 			ids[i], controls = controls[0], controls[1:]

@@ -19,15 +19,17 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/internal/chat"
+	"github.com/flangeway/flangeway/decode/internal/schedule"
 )
 
 var (
 	// ErrClosed is returned by a Tokenizer after Close.
-	ErrClosed = errors.New("already closed")
+	ErrClosed = schedule.ErrClosed
 
 	// ErrNoChatTemplate is returned by EncodeChat for a model that was not made
 	// for conversations.
-	ErrNoChatTemplate = errors.New("the model has no chat template; give it a plain prompt, or use an instruction-tuned model")
+	ErrNoChatTemplate = chat.ErrNoTemplate
 
 	errNotBuilt = errors.New(`this program was built without libtokenizers; ` +
 		`run 'eval "$(go run github.com/flangeway/flangeway/cmd/flangeway-setup)"', then build with '-tags native'`)
@@ -39,10 +41,7 @@ type Tokenizer struct {
 	encoder    *encoder
 	vocabulary *constraint.Vocabulary
 	start      []int // the tokens before a plain prompt
-
-	// A missing or broken template does not keep plain prompts from working.
-	chat    *chatFormat
-	chatErr error
+	chat       *chat.Format
 }
 
 var _ decode.Tokenizer = (*Tokenizer)(nil)
@@ -101,7 +100,10 @@ func assemble(data []byte, cfg config) (*Tokenizer, error) {
 		enc.close()
 		return nil, err
 	}
-	t.chat, t.chatErr = newChatFormat(cfg, def.controls())
+	t.chat = chat.NewFormat(cfg.template, cfg.templateFile, cfg.named, def.controls())
+	if cfg.templateErr != nil {
+		t.chat = chat.Broken(cfg.templateErr)
+	}
 	return t, nil
 }
 
@@ -118,7 +120,7 @@ func (t *Tokenizer) Encode(text string) ([]int, error) {
 	if err := t.encoder.check(text); err != nil {
 		return nil, fmt.Errorf("tokenizer: %w", err)
 	}
-	ids, err := t.encoder.encode(prompt{runs: []string{text}})
+	ids, err := t.encoder.encode(chat.Prompt{Runs: []string{text}})
 	if err != nil {
 		return nil, fmt.Errorf("tokenizer: %w", err)
 	}
@@ -136,25 +138,9 @@ func (t *Tokenizer) EncodeChat(messages []decode.Message) ([]int, error) {
 }
 
 func (t *Tokenizer) encodeChat(messages []decode.Message) ([]int, error) {
-	if t.chatErr != nil {
-		return nil, t.chatErr
-	}
-	for i, m := range messages {
-		if err := t.encoder.check(string(m.Role)); err != nil {
-			return nil, fmt.Errorf("messages[%d].Role: %w", i, err)
-		}
-		if err := t.encoder.check(m.Content); err != nil {
-			return nil, fmt.Errorf("messages[%d].Content: %w", i, err)
-		}
-	}
-	p, err := t.chat.format(messages)
+	p, err := t.chat.Render(messages, t.encoder.check)
 	if err != nil {
 		return nil, err
-	}
-	for _, run := range p.runs {
-		if err := t.encoder.check(run); err != nil {
-			return nil, fmt.Errorf("text written by the chat template: %w", err)
-		}
 	}
 	return t.encoder.encode(p)
 }

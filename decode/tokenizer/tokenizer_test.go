@@ -213,3 +213,11 @@ func BenchmarkLoad(b *testing.B) {
 		})
 	}
 }
+
+func user(contents ...string) []decode.Message {
+	var messages []decode.Message
+	for _, content := range contents {
+		messages = append(messages, decode.Message{Role: decode.User, Content: content})
+	}
+	return messages
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/decode/internal/kvcache"
+	"github.com/flangeway/flangeway/decode/internal/schedule"
 	"github.com/flangeway/flangeway/decode/torch/internal/config"
 	"github.com/flangeway/flangeway/decode/torch/internal/libtorch"
 )
@@ -38,13 +39,14 @@ func newCache(c config.Model, bytes int) *cache {
 	return &cache{config: c, limit: bytes / cellBytes, tree: new(kvcache.Tree), stores: make([]store, c.Layers)}
 }
 
-// admit makes room for as many of the first sequences as fit together, and
-// returns the last cell of each.
-func (c *cache) admit(sequences [][]int) []*kvcache.Cell {
-	limit := max(c.limit, len(sequences[0]))
-	ends := make([]*kvcache.Cell, kvcache.Fit(sequences, limit))
-	for i := range ends {
-		ends[i] = c.tree.Insert(sequences[i])
+// admit makes room for parts that fit together, and returns the last cell of each.
+func (c *cache) admit(parts []schedule.Part) []*kvcache.Cell {
+	limit, ends := c.limit, make([]*kvcache.Cell, len(parts))
+	for i, p := range parts {
+		limit, ends[i] = max(limit, len(p.Tokens)), c.tree.Insert(p.Tokens)
+		if p.Scored {
+			ends[i].Computed = false // only its keys and values are cached, not its scores
+		}
 	}
 	c.tree.Trim(limit)
 	return ends

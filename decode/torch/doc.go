@@ -12,6 +12,7 @@ package torch
 import "github.com/flangeway/flangeway/decode"
 
 var (
-	_ decode.PartialModel = (*Model)(nil)
-	_ decode.CachingModel = (*Model)(nil)
+	_ decode.PartialModel  = (*Model)(nil)
+	_ decode.DraftingModel = (*Model)(nil)
+	_ decode.CachingModel  = (*Model)(nil)
 )

@@ -92,7 +92,7 @@ func TestClosingDuringAPassLeaksNothing(t *testing.T) {
 		closed := make(chan error)
 		inFirstPass := &tripwire{t.Context(), 2, func() {
 			go func() { closed <- m.Close() }()
-			<-m.closed
+			<-m.scheduler.Closing()
 		}}
 		_, err = m.Logits(inFirstPass, [][]int{prompt})
 		require.ErrorIs(t, err, ErrClosed)

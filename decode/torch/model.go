@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/hub"
+	"github.com/flangeway/flangeway/decode/internal/schedule"
 	"github.com/flangeway/flangeway/decode/tokenizer"
 	"github.com/flangeway/flangeway/decode/torch/internal/config"
 )
@@ -23,12 +23,11 @@ const (
 )
 
 // A Model is a language model in memory, with its tokenizer and a key-value
-// cache. It is safe for use by many goroutines, whose calls take turns.
+// cache. It is safe for use by many goroutines, whose calls share forward passes.
 type Model struct {
 	tokenizer *tokenizer.Tokenizer
 	runner    *runner
-	turn      chan struct{} // holds a token while a call uses runner
-	closed    chan struct{}
+	scheduler *schedule.Scheduler
 	close     func() error
 }
 
@@ -90,10 +89,10 @@ func loadFolder(ctx context.Context, dir string, cfg config.Model, p placement, 
 	if err != nil {
 		return nil, errors.Join(err, tok.Close())
 	}
-	m := &Model{tokenizer: tok, runner: r, turn: make(chan struct{}, 1), closed: make(chan struct{})}
+	limits := schedule.Limits{Vocabulary: cfg.Vocabulary, Context: cfg.Context, Cache: r.cache.limit, Rows: maxRows}
+	m := &Model{tokenizer: tok, runner: r, scheduler: schedule.New(r, limits)}
 	m.close = sync.OnceValue(func() error {
-		close(m.closed)
-		m.turn <- struct{}{} // never given back
+		m.scheduler.Close()
 		r.close()
 		return tok.Close()
 	})
@@ -114,55 +113,22 @@ func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]fl
 	if m == nil {
 		return nil, errors.New("torch: the model is nil")
 	}
-	if len(tokens) != len(sequences) {
-		return nil, fmt.Errorf("torch: there are %d lists of tokens for %d sequences", len(tokens), len(sequences))
-	}
-	for i, sequence := range sequences {
-		if err := checkSequence(m.runner.config, sequence); err != nil {
-			return nil, fmt.Errorf("torch: sequence %d %w", i, err)
-		}
-		if len(tokens[i]) > 0 && slices.Min(tokens[i]) < 0 {
-			return nil, fmt.Errorf("torch: sequence %d asks for the score of token %d", i, slices.Min(tokens[i]))
-		}
-	}
-	interrupted := func() error {
-		select {
-		case <-m.closed:
-			return ErrClosed
-		default:
-			return ctx.Err()
-		}
-	}
-	select {
-	case m.turn <- struct{}{}:
-		defer func() { <-m.turn }()
-	case <-m.closed:
-	case <-ctx.Done():
-	}
-	if err := interrupted(); err != nil {
-		return nil, fmt.Errorf("torch: %w", err)
-	}
-	logits, err := m.runner.logits(sequences, tokens, interrupted)
+	logits, err := m.scheduler.Logits(ctx, sequences, tokens)
 	if err != nil {
 		return nil, fmt.Errorf("torch: %w", err)
 	}
 	return logits, nil
 }
 
-// checkSequence returns an error that reads on from the sequence's name.
-func checkSequence(c config.Model, sequence []int) error {
-	if len(sequence) == 0 {
-		return errors.New("is empty")
+// rowCost is what one more token adds to a pass on a CPU, as a share of a pass of one.
+const rowCost = 0.15
+
+// DraftCost implements [decode.DraftingModel].
+func (m *Model) DraftCost() float64 {
+	if m == nil {
+		return 1
 	}
-	if len(sequence) > c.Context {
-		return fmt.Errorf("has %d tokens, and the model's context holds %d", len(sequence), c.Context)
-	}
-	for i, token := range sequence {
-		if token < 0 || token >= c.Vocabulary {
-			return fmt.Errorf("has token id %d at position %d, and the model's ids are from 0 to %d", token, i, c.Vocabulary-1)
-		}
-	}
-	return nil
+	return m.scheduler.DraftCost(rowCost)
 }
 
 // ContextLength implements [decode.Model].

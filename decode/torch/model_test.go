@@ -151,16 +151,6 @@ func TestCancellingKeepsTheWorkDone(t *testing.T) {
 	assert.InDeltaSlice(t, uncached(t, dir, prompt), logits(t, m, prompt)[0], rounding)
 }
 
-func TestCancellingWhileWaitingForATurn(t *testing.T) {
-	m := load(t, tiny().write(t))
-	m.turn <- struct{}{}
-	defer func() { <-m.turn }()
-	ctx, cancel := context.WithCancel(t.Context())
-	go cancel()
-	_, err := m.Logits(ctx, [][]int{{1}})
-	assert.ErrorIs(t, err, context.Canceled)
-}
-
 func TestCloseAmongManyGoroutines(t *testing.T) {
 	dir := tiny().write(t)
 	m := load(t, dir, CacheBytes(400*tinyCellBytes))

@@ -70,6 +70,19 @@ func (t *Tree) child(parent *Cell, token, position int) *Cell {
 	return c
 }
 
+// Computed returns how many of a sequence's first tokens have computed cells.
+func (t *Tree) Computed(sequence []int) int {
+	c := &t.root
+	for n, token := range sequence {
+		i := slices.IndexFunc(c.children, func(child *Cell) bool { return child.Token == token })
+		if i < 0 || !c.children[i].Computed {
+			return n
+		}
+		c = c.children[i]
+	}
+	return len(sequence)
+}
+
 // Trim forgets the cells that were used longest ago, until at most limit are
 // left. Sequences lose their ends first.
 func (t *Tree) Trim(limit int) {
@@ -82,13 +95,8 @@ func (t *Tree) Trim(limit int) {
 	}
 }
 
-// Pending returns the cells that the model must run on to score what follows
-// each of ends, parents first. An end is always among them, because only keys
-// and values are cached.
+// Pending returns the cells up to each of ends that are not computed, parents first.
 func (t *Tree) Pending(ends []*Cell) []*Cell {
-	for _, c := range ends {
-		c.Computed = false
-	}
 	return slices.DeleteFunc(t.paths(ends), func(c *Cell) bool { return c.Computed })
 }
 
@@ -184,7 +192,7 @@ func Mask(rows []*Cell, visible, window int) []float32 {
 func Fit(sequences [][]int, limit int) int {
 	cells := len(sequences[0])
 	for i := 1; i < len(sequences); i++ {
-		cells += len(sequences[i]) - sharedLength(sequences[i-1], sequences[i])
+		cells += len(sequences[i]) - Shared(sequences[i-1], sequences[i])
 		if cells > limit {
 			return i
 		}
@@ -192,7 +200,8 @@ func Fit(sequences [][]int, limit int) int {
 	return len(sequences)
 }
 
-func sharedLength(a, b []int) int {
+// Shared returns how many of their first tokens two sequences have in common.
+func Shared(a, b []int) int {
 	n := 0
 	for n < min(len(a), len(b)) && a[n] == b[n] {
 		n++

@@ -40,6 +40,13 @@ func TestRowsSeeExactlyTheirPrefixes(t *testing.T) {
 			}
 			tree.Trim(limit)
 
+			for _, end := range ends {
+				end.Computed = false
+			}
+			for i, end := range ends {
+				first := tree.Pending([]*Cell{end})[0]
+				require.Equal(t, first.Position, tree.Computed(sequences[i]))
+			}
 			pending := tree.Pending(ends)
 			require.Subset(t, prefixes(pending), prefixes(ends))
 			for rows := range slices.Chunk(pending, 1+random.IntN(5)) {

@@ -36,14 +36,18 @@ func Llama(build string, progress io.Writer) (string, error) {
 	return dir, installed.UseLlama(dir)
 }
 
-// LlamaServer builds llama.cpp's server with its libraries, for benchmarks, and returns their folder.
-func LlamaServer(progress io.Writer) (string, error) {
+// BuildLlama builds llama.cpp for tests, or with its server for benchmarks. Programs go on loading
+// the build that they did.
+func BuildLlama(server bool, progress io.Writer) (source, built string, err error) {
 	c, err := openCache(progress)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	recipes := llamaBuildRecipes(c, withServer)
-	return c.dir(recipes[len(recipes)-1]), c.install(nil, recipes...)
+	recipes := llamaBuildRecipes(c, libraryOnly)
+	if server {
+		recipes = llamaBuildRecipes(c, withServer)
+	}
+	return c.dir(recipes[0]), c.dir(recipes[1]), c.install(nil, recipes...)
 }
 
 // llamaFiles matches the names of what a program needs at run time, on any system.

@@ -1,4 +1,4 @@
-package tokenizer
+package chat
 
 import (
 	"strings"
@@ -12,7 +12,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 )
 
-var testControls = []addedToken{
+var testControls = []Control{
 	{ID: 0, Content: "<|end|>"},
 	{ID: 1, Content: "<|user|>"},
 	{ID: 2, Content: "[GO]", LStrip: true, RStrip: true},
@@ -27,13 +27,9 @@ func user(contents ...string) []decode.Message {
 	return messages
 }
 
-func format(template string, messages []decode.Message) (prompt, error) {
-	cfg := config{template: template, templateFile: "test.jinja", named: map[string]string{"eos_token": "<|end|>"}}
-	f, err := newChatFormat(cfg, testControls)
-	if err != nil {
-		return prompt{}, err
-	}
-	return f.format(messages)
+func format(template string, messages []decode.Message) (Prompt, error) {
+	f := NewFormat(template, "test.jinja", map[string]string{"eos_token": "<|end|>"}, testControls)
+	return f.Render(messages, func(string) error { return nil })
 }
 
 // each applies an expression to every message m.
@@ -44,7 +40,7 @@ func each(expression string) string {
 func TestTemplatesWriteControlTokens(t *testing.T) {
 	p, err := format(each(`'<|' + m.role + '|>\n' + m.content + eos_token`)+"a [GO]\n b<|end|>!", user("hi"))
 	require.NoError(t, err)
-	assert.Equal(t, prompt{runs: []string{"", "\nhi", "a", "b", ""}, controls: []int{1, 0, 2, 3}}, p)
+	assert.Equal(t, Prompt{Runs: []string{"", "\nhi", "a", "b", ""}, Controls: []int{1, 0, 2, 3}}, p)
 }
 
 func TestMessagesStayText(t *testing.T) {
@@ -69,7 +65,7 @@ func TestMessagesStayText(t *testing.T) {
 	} {
 		p, err := format(each(c.expression), c.messages)
 		require.NoError(t, err, name)
-		assert.Equal(t, prompt{runs: []string{c.want}}, p, name)
+		assert.Equal(t, Prompt{Runs: []string{c.want}}, p, name)
 	}
 }
 
@@ -85,7 +81,7 @@ func FuzzMessagesStayText(f *testing.F) {
 		p, err := format("<|{{ messages[0].role }}"+each("m.content")+"|><|end|>", messages)
 		require.NoError(t, err)
 		if role+first+second != "user" {
-			assert.Equal(t, prompt{runs: []string{"<|" + role + first + second + "|>", ""}, controls: []int{0}}, p)
+			assert.Equal(t, Prompt{Runs: []string{"<|" + role + first + second + "|>", ""}, Controls: []int{0}}, p)
 		}
 	})
 }
@@ -93,7 +89,7 @@ func FuzzMessagesStayText(f *testing.F) {
 func TestChatErrors(t *testing.T) {
 	t.Parallel()
 	_, err := format("", user("hi"))
-	assert.ErrorIs(t, err, ErrNoChatTemplate)
+	assert.ErrorIs(t, err, ErrNoTemplate)
 
 	var private strings.Builder
 	for r := rune(firstPrivate); r <= unicode.MaxRune; r++ {

@@ -1,4 +1,4 @@
-package tokenizer
+package chat
 
 // A template's output does not say who wrote which byte, and looking for control
 // tokens in the messages beforehand is not enough: a template joins, trims and
@@ -41,7 +41,7 @@ type guard struct {
 	tags      []string
 }
 
-func newGuard(source string, controls []addedToken) *guard {
+func newGuard(source string, controls []Control) *guard {
 	g := &guard{source: source}
 	for _, token := range controls {
 		first, _ := utf8.DecodeRuneInString(token.Content)

@@ -1,0 +1,132 @@
+package schedule
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/flangeway/flangeway/decode/internal/kvcache"
+)
+
+const (
+	// sharesInPass says what a call's share is: a sixteenth of a pass's rows. On a CPU that many more
+	// tokens about double the time of a step, so a long prompt slows a short request no more than that.
+	sharesInPass = 16
+
+	// mostPassed is how many passes a call waits for room in the cache before it takes it from others.
+	mostPassed = 1000
+)
+
+// A claim is what one call asks of a pass.
+type claim struct {
+	*call
+	sequences [][]int // those that are unanswered and fit in the cache, as far as a pass could reach
+	cached    []int   // of each, how many tokens the runtime has
+	rows      int     // that they need
+	granted   int
+}
+
+// plan returns the parts of the next pass, and the call of each. A call's parts stand together.
+func plan(runtime Runtime, limits Limits, calls []*call) (parts []Part, owners []*call) {
+	share := max(limits.Rows/sharesInPass, 1)
+	claims := make([]*claim, len(calls))
+	for i, c := range calls {
+		claims[i] = newClaim(runtime, limits, c)
+	}
+	claims = admit(claims, limits.Cache, share)
+	grant(claims, limits.Rows, share)
+
+	var planned [][]int
+	for _, c := range claims {
+		left := c.granted
+		for i, sequence := range c.sequences {
+			// What is in the cache, or an earlier part computes, costs no row.
+			known := min(max(c.cached[i], mostShared(sequence, planned)), len(sequence)-1)
+			end := min(known+left, len(sequence))
+			left -= end - known
+			// A part without a row still keeps its tokens from being forgotten.
+			if end > 0 {
+				planned = append(planned, sequence[:end])
+				parts = append(parts, Part{sequence[:end], end == len(sequence), c.wanted[len(c.call.rows)+i]})
+				owners = append(owners, c.call)
+			}
+			if end < len(sequence) {
+				break
+			}
+		}
+	}
+	return parts, owners
+}
+
+func newClaim(runtime Runtime, limits Limits, of *call) *claim {
+	c := &claim{call: of}
+	cells := 0
+	for _, sequence := range of.sequences[len(of.rows):] {
+		shared := mostShared(sequence, c.sequences)
+		cells += len(sequence) - shared
+		if c.rows >= limits.Rows || cells > limits.Cache && c.sequences != nil {
+			break
+		}
+		cached := runtime.Cached(sequence)
+		c.sequences, c.cached = append(c.sequences, sequence), append(c.cached, cached)
+		// Only keys and values are cached, so the last token is computed in any case.
+		c.rows += max(len(sequence)-max(cached, shared), 1)
+	}
+	return c
+}
+
+// admit returns the claims that fit in the cache together, oldest first. The others wait.
+//
+// If all took turns, each would push the next one's tokens out, and every step would read a whole
+// prompt. So those whose tokens are there already keep their place, and newcomers follow in order.
+func admit(claims []*claim, cache, share int) []*claim {
+	rank := func(c *claim) int {
+		if c.passed >= mostPassed {
+			return 0
+		}
+		return min(c.rows, share+1)
+	}
+	var held [][]int
+	cells, full := 0, false
+	for _, c := range slices.SortedStableFunc(slices.Values(claims), func(a, b *claim) int { return cmp.Compare(rank(a), rank(b)) }) {
+		isFirst := held == nil
+		for _, sequence := range c.sequences {
+			cells += len(sequence) - mostShared(sequence, held)
+			held = append(held, sequence)
+		}
+		full = full || cells > cache && !isFirst
+		switch {
+		case full:
+			c.passed++
+			c.sequences = nil
+		case c.passed < mostPassed: // one that has taken its place by force keeps it until it is answered
+			c.passed = 0
+		}
+	}
+	return slices.DeleteFunc(claims, func(c *claim) bool { return c.sequences == nil })
+}
+
+// grant gives out a pass's rows. The pass is just long enough to finish the shortest claim and to
+// give each other its share, since all in it wait for its end. The shares are then pooled, and go
+// to the shortest first: a prompt that is half read is of no use. Only the oldest keeps its own,
+// so that it ends however many come after it.
+func grant(claims []*claim, rows, share int) {
+	shortestFirst := slices.SortedStableFunc(slices.Values(claims), func(a, b *claim) int { return cmp.Compare(a.rows, b.rows) })
+	pool := shortestFirst[0].rows
+	for _, c := range shortestFirst[1:] {
+		pool += min(c.rows, share)
+	}
+	claims[0].granted = min(claims[0].rows, share)
+	pool = min(pool, rows) - claims[0].granted
+	for _, c := range shortestFirst {
+		more := min(c.rows-c.granted, pool)
+		c.granted, pool = c.granted+more, pool-more
+	}
+}
+
+// mostShared returns the length of the longest prefix that a sequence has in common with one of others.
+func mostShared(sequence []int, others [][]int) (most int) {
+	for _, other := range others {
+		most = max(most, kvcache.Shared(sequence, other))
+	}
+	return most
+}
