@@ -6,7 +6,7 @@ require (
 	github.com/ardanlabs/jinja v1.8.0
 	github.com/daulet/tokenizers v1.24.0
 	github.com/dlclark/regexp2 v1.12.0
-	github.com/ebitengine/purego v0.10.0
+	github.com/ebitengine/purego v0.11.3 // v0.10 writes past its stack frame on amd64, which crashes a thread as it ends
 	github.com/gofrs/flock v0.13.2
 	github.com/hybridgroup/yzma v1.33.0
 	github.com/jupiterrider/ffi v0.8.0

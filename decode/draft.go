@@ -25,8 +25,11 @@ type stop struct {
 	reason   guess.Reason
 }
 
-// longestDraft bounds the tokens that are lost to one wrong guess.
-const longestDraft = 16
+const (
+	longestDraft = 16   // bounds the tokens that are lost to one wrong guess
+	leastChance  = 0.1  // no stop beyond pays on any runtime
+	stepWorth    = 0.85 // of its time without a draft
+)
 
 func newGuesser(m machine.Machine, prompt []int, v *constraint.Vocabulary) *guess.Guesser {
 	var text []byte
@@ -42,17 +45,30 @@ func newGuesser(m machine.Machine, prompt []int, v *constraint.Vocabulary) *gues
 
 // draft sets the stops of the next pass: the present sequence, and those that are worth a guess.
 func (g *generation) draft(model Model) {
-	sequence := slices.Clone(g.sequence)
-	g.stops = []stop{{sequence: sequence, wanted: ifFew(g.mask)}}
+	// The model has yet to see what was added since the stop that was used last.
+	unseen := max(len(g.sequence)-g.seen, 1)
+	g.stops, g.seen = []stop{{sequence: slices.Clone(g.sequence), wanted: ifFew(g.mask)}}, len(g.sequence)
 	drafting, ok := model.(DraftingModel)
 	if !ok {
 		return
 	}
-	cost := drafting.DraftCost()
-	if !(cost < 1) {
-		return
+	keep, saved, best := 1, 0.0, 0.0
+	for next, chance := range g.guesses {
+		// A stop that is reached saves a step, but one that could have had a draft of its own.
+		saved += chance * stepWorth * drafting.PassCost(len(next.sequence)-len(g.stops[len(g.stops)-1].sequence))
+		spent := drafting.PassCost(unseen+len(next.sequence)-g.seen) - drafting.PassCost(unseen)
+		g.stops = append(g.stops, next)
+		if saved-spent > best {
+			keep, best = len(g.stops), saved-spent
+		}
 	}
-	text, mask := slices.Clone(g.text), g.vocabulary.NewMask()
+	g.stops = g.stops[:keep]
+}
+
+// guesses yields the stops after the last one, each with the chance that the text gets there. Each
+// has one guessed token, and those that are then forced.
+func (g *generation) guesses(yield func(stop, float64) bool) {
+	sequence, text, mask := slices.Clone(g.sequence), slices.Clone(g.text), g.vocabulary.NewMask()
 	defer func() { _ = g.matcher.Rollback(len(sequence) - len(g.sequence)) }() // it has accepted these
 	accept := func(token int) bool {
 		if g.matcher.Accept(token) != nil {
@@ -63,26 +79,22 @@ func (g *generation) draft(model Model) {
 	}
 
 	end := min(g.prompt+g.limit, len(sequence)+longestDraft)
-	for reached := 1.0; len(sequence) < end; {
-		from := &g.stops[len(g.stops)-1]
+	for reached := 1.0; reached > leastChance; {
 		next := g.guesser.Next(text)
 		tokens := g.tokeniseAfter(text, wholeCharacters(next.Text))
 		if len(tokens) == 0 || !accept(tokens[0]) {
 			return
 		}
 		reason, chance := g.guesser.Weakest(next, len(g.vocabulary.Piece(tokens[0])))
+		from := &g.stops[len(g.stops)-1]
 		from.hasGuess, from.guess, from.reason = true, tokens[0], reason
 		for _, token := range g.forcedAfter(text, g.prompt+g.limit-len(sequence)) {
 			accept(token)
 		}
-
-		// If the stop is reached, a pass is saved, all but the cost of its tokens. If not, those are wasted.
 		reached *= chance
-		added := float64(len(sequence) - len(from.sequence))
-		if reached*(1-cost) <= (1-reached)*cost*added || len(sequence) > end || g.matcher.Done() || g.matcher.Fill(mask) != nil {
+		if len(sequence) > end || g.matcher.Done() || g.matcher.Fill(mask) != nil || !yield(stop{sequence: sequence, wanted: ifFew(mask)}, reached) {
 			return
 		}
-		g.stops = append(g.stops, stop{sequence: sequence, wanted: ifFew(mask)})
 	}
 }
 
@@ -100,6 +112,7 @@ func (g *generation) nextStop() (logits []float32, ok bool) {
 		g.stops = nil
 		return nil, false
 	}
+	g.seen = len(g.sequence)
 	return g.stops[0].logits, true
 }
 

@@ -23,7 +23,7 @@ type drafting struct {
 	cost float64
 }
 
-func (d drafting) DraftCost() float64 { return d.cost }
+func (d drafting) PassCost(tokens int) float64 { return 1 + d.cost*float64(tokens-1) }
 
 func (d drafting) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]float32, error) {
 	rows, err := d.Logits(ctx, sequences)
@@ -47,7 +47,7 @@ func TestDraftsSavePassesAsFarAsTheyPay(t *testing.T) {
 	const text = "{\n  \"name\": \"Maria da Silva\",\n  \"city\": \"Porto Alegre\"\n}"
 	prompt := decode.Text("Name: Maria da Silva\nCity: Porto Alegre\n")
 	var steps, askSteps []int
-	for _, cost := range []float64{0.05, 0.6, 1, math.NaN()} {
+	for _, cost := range []float64{0.05, 0.5, 1, math.NaN()} {
 		model := drafting{decodetest.Say(text), cost}
 		result, err := decode.Generate(t.Context(), model, prompt, g)
 		require.NoError(t, err)

@@ -38,7 +38,7 @@ func (g *generation) forcedAfter(text []byte, most int) (tokens []int) {
 	}
 	left, mask := len(forced), g.vocabulary.NewMask()
 	for _, token := range g.tokeniseAfter(text, wholeCharacters(forced)) {
-		if len(tokens) == most || g.allowsLongerThan(left, mask) || g.matcher.Accept(token) != nil {
+		if len(tokens) >= most || g.allowsLongerThan(left, mask) || g.matcher.Accept(token) != nil {
 			break
 		}
 		tokens, left = append(tokens, token), left-len(g.vocabulary.Piece(token))

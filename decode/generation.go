@@ -42,6 +42,7 @@ type generation struct {
 	choices    []choice
 	fallback   fallback
 	guesser    *guess.Guesser
+	seen       int    // the length of the sequence whose logits were used last
 	stops      []stop // of the last pass, from the one that was used last
 	backtracking
 

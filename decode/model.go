@@ -51,9 +51,9 @@ type CachingModel interface {
 type DraftingModel interface {
 	Model
 
-	// DraftCost is what one more token adds to the time of a step, as a share of that
-	// time. A token is guessed only if its chance is greater, so at 1 none is.
-	DraftCost() float64
+	// PassCost estimates the time of a step that adds so many tokens to a sequence, if that of a step of
+	// one is 1. If it is the number of tokens, nothing is guessed.
+	PassCost(tokens int) float64
 }
 
 // A Tokenizer turns prompts into token ids. The way back needs no method: the

@@ -45,11 +45,21 @@ func besideProgram() string {
 	return filepath.Dir(program)
 }
 
-// What one more token adds to a pass, as a share of a pass of one.
-const (
-	cpuRowCost = 0.3
-	gpuRowCost = 0.1
-)
+// passTime returns the time of a pass by its rows. It is fixed and not measured, so that the same
+// calls make the same passes, and with them the same rounding.
+func passTime(native *llamacpp.Model) func(rows int) float64 {
+	return func(rows int) float64 {
+		switch n := float64(rows); {
+		case rows == 1 || !native.RollsBack: // where a wrong guess could not be taken back
+			return n
+		case native.OnGPU:
+			return 1 + 0.1*n
+		default:
+			// This follows BenchmarkPass in decode/local. From two rows on, the CPU's kernels are other ones.
+			return 1.1 + 0.3*n
+		}
+	}
+}
 
 func loadFile(ctx context.Context, file string, o options) (*Model, error) {
 	if err := checkMagic(file); err != nil {
@@ -66,15 +76,9 @@ func loadFile(ctx context.Context, file string, o options) (*Model, error) {
 		native.Close()
 		return nil, err
 	}
-	m := &Model{tokenizer: tok, rowCost: cpuRowCost, limits: schedule.Limits{
+	m := &Model{tokenizer: tok, passTime: passTime(native), limits: schedule.Limits{
 		Vocabulary: native.Vocabulary.Len, Context: min(cmp.Or(native.Trained, o.cells), o.cells), Cache: o.cells, Rows: native.Rows / 2,
 	}}
-	switch {
-	case !native.RollsBack:
-		m.rowCost = 1 // a wrong guess could not be taken back
-	case native.OnGPU:
-		m.rowCost = gpuRowCost
-	}
 	m.scheduler = schedule.New(slots.New(native, native.Sequences, native.Rows, native.RollsBack), m.limits)
 	m.close = sync.OnceFunc(func() {
 		m.scheduler.Close()

@@ -16,7 +16,7 @@ type Model struct {
 	tokenizer decode.Tokenizer
 	scheduler *schedule.Scheduler
 	limits    schedule.Limits
-	rowCost   float64 // what one more token adds to a pass, as a share of a pass of one
+	passTime  func(rows int) float64
 	close     func()
 }
 
@@ -74,12 +74,12 @@ func (m *Model) CacheLength() int {
 	return m.limits.Cache
 }
 
-// DraftCost implements [decode.DraftingModel].
-func (m *Model) DraftCost() float64 {
+// PassCost implements [decode.DraftingModel].
+func (m *Model) PassCost(tokens int) float64 {
 	if m == nil {
-		return 1
+		return float64(tokens)
 	}
-	return m.scheduler.DraftCost(m.rowCost)
+	return m.scheduler.PassCost(tokens, m.passTime)
 }
 
 // Tokenizer implements [decode.Model]. The tokenizer is closed with the model.

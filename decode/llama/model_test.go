@@ -56,7 +56,7 @@ func TestCachedBatchesEqualUncachedSingles(t *testing.T) {
 			t.Run(fmt.Sprint(family, cells), func(t *testing.T) {
 				file := newTiny(family).write(t)
 				m, uncached := load(t, file, CacheLength(cells)), naive(t, file)
-				assert.Equal(t, rollsBack, m.DraftCost() < 1)
+				assert.Equal(t, rollsBack, m.PassCost(8) < 8)
 				assert.Equal(t, min(cells, 2000), m.ContextLength())
 				assert.NotEqual(t, uncached([]int{5, 6, 7}), uncached([]int{6, 6, 7}))
 

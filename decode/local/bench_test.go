@@ -36,7 +36,7 @@ func loadToTime(b *testing.B) Model {
 
 // write generates exactly so many tokens of text, and returns the seconds.
 func write(b *testing.B, m Model, prompt []int, tokens int) float64 {
-	g, err := grammar.Regexp(`[a-z ]{5000}`)
+	g, err := grammar.Regexp(`[a-z ]{1000}`)
 	assert.NoError(b, err)
 	began := time.Now()
 	_, err = decode.Generate(b.Context(), undrafted{m}, decode.Tokens(prompt...), g, decode.MaxTokens(tokens))

@@ -9,8 +9,7 @@ import (
 )
 
 // A linear is a weight matrix, cut into shards of whole outputs so that threads
-// can share a product with it. Cutting the inputs would not do: packing pads
-// those to a multiple of 512.
+// can share a product with it.
 type linear []shard
 
 type shard struct {
@@ -20,8 +19,11 @@ type shard struct {
 }
 
 const (
-	shardUnit    = 32   // the outputs that the packed product computes at once
-	maxShardSize = 2048 // bounds the float32 copy that packing needs
+	shardUnit = 32 // the outputs that the packed product computes at once
+
+	// These bound the float32 copy that packing needs.
+	maxShardSize     = 2048
+	maxShardElements = 2 << 20
 
 	// A GPU gains nothing from shards, and pays for each with a round trip.
 	maxGPUShardSize = 1 << 15

@@ -53,7 +53,7 @@ func (l loader) transformer() *transformer {
 	if l.has(config.OutputName) || !c.Tied {
 		t.output.stored, name = l.table(config.OutputName, c.Vocabulary), config.OutputName
 	}
-	t.output.matrix = l.placement.linear(l.ctx, l.s, name, t.output.stored, make([]float32, l.checked(c.Vocabulary)))
+	t.output.matrix = l.placement.linear(l.ctx, l.s, name, rowsOf(t.output.stored), c.Hidden, make([]float32, l.checked(c.Vocabulary)))
 	if c.Rope != nil {
 		t.frequencies = c.Rope.Frequencies(l.checked(c.HeadSize))
 	}
@@ -155,28 +155,41 @@ func (l loader) table(name string, rows int) libtorch.Tensor {
 func (l loader) linear(inputs int, biased bool, matrices ...matrix) (result linear) {
 	l.s.Step(func() {
 		var names []string
-		var weights []libtorch.Tensor
+		var sources []rowSource
 		var bias []float32
 		for _, m := range matrices {
 			name := m.name + ".weight"
-			names, weights = append(names, name), append(weights, l.matrix(name, m.outputs, inputs))
+			names, sources = append(names, name), append(sources, l.matrix(name, m.outputs, inputs))
 			if biased {
 				bias = append(bias, l.vector(m.name+".bias", m.outputs)...)
 			} else {
 				bias = append(bias, make([]float32, l.checked(m.outputs))...)
 			}
 		}
-		result = l.placement.linear(l.ctx, l.s, strings.Join(names, " or "), l.s.Join(weights, 0), bias)
+		joined := func(s *libtorch.Scope, start, end int) libtorch.Tensor {
+			var parts []libtorch.Tensor
+			for i, m := range matrices {
+				if start < m.outputs && end > 0 {
+					parts = append(parts, sources[i](s, max(start, 0), min(end, m.outputs)))
+				}
+				start, end = start-m.outputs, end-m.outputs
+			}
+			return s.Join(parts, 0)
+		}
+		result = l.placement.linear(l.ctx, l.s, strings.Join(names, " or "), joined, inputs, bias)
 	})
 	return result
 }
 
 // matrix returns a weight of a layer with a row for each output, however it is stored.
-func (l loader) matrix(name string, outputs, inputs int) libtorch.Tensor {
+func (l loader) matrix(name string, outputs, inputs int) rowSource {
 	if l.config.Layout.Transposed {
-		return l.s.Transpose(l.read(name, inputs, outputs), 0, 1)
+		return rowsOf(l.s.Transpose(l.read(name, inputs, outputs), 0, 1))
 	}
-	return l.read(name, outputs, inputs)
+	stored := l.find(name, outputs, inputs)
+	return func(s *libtorch.Scope, start, end int) libtorch.Tensor {
+		return readTensor(s, name, stored.Rows(start, end))
+	}
 }
 
 // magnitude returns the largest magnitude in a weight, and fails unless it is finite.
@@ -192,12 +205,16 @@ func magnitude(s *libtorch.Scope, name string, weight libtorch.Tensor) float64 {
 	return largest
 }
 
-// read checks the shape before it allocates, so a config cannot ask for more
-// memory than the file has bytes.
 func (l loader) read(name string, shape ...int) libtorch.Tensor {
+	return readTensor(l.s, name, l.find(name, shape...))
+}
+
+// find checks the shape before anything is allocated, so a config cannot ask for more
+// memory than the file has bytes.
+func (l loader) find(name string, shape ...int) safetensors.Tensor {
 	stored, ok := l.unread[name]
 	delete(l.unread, name)
-	kind, supported := kinds[stored.DType]
+	_, supported := kinds[stored.DType]
 	switch {
 	case !ok:
 		l.s.Fail(fmt.Errorf("weight %s is missing", name))
@@ -206,7 +223,11 @@ func (l loader) read(name string, shape ...int) libtorch.Tensor {
 	case !slices.Equal(stored.Shape, shape):
 		l.s.Fail(fmt.Errorf("weight %s has shape %v, and config.json calls for %v", name, stored.Shape, shape))
 	}
-	return l.s.Read(kind, shape, func(data []byte) error {
+	return stored
+}
+
+func readTensor(s *libtorch.Scope, name string, stored safetensors.Tensor) libtorch.Tensor {
+	return s.Read(kinds[stored.DType], stored.Shape, func(data []byte) error {
 		if err := stored.Read(data); err != nil {
 			return fmt.Errorf("reading weight %s: %w", name, err)
 		}

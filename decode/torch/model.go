@@ -120,16 +120,17 @@ func (m *Model) LogitsOf(ctx context.Context, sequences, tokens [][]int) ([][]fl
 	return logits, nil
 }
 
-// rowCost is what one more token adds to a pass on a CPU, as a share of a pass of one.
-const rowCost = 0.15
-
-// DraftCost implements [decode.DraftingModel].
-func (m *Model) DraftCost() float64 {
+// PassCost implements [decode.DraftingModel].
+func (m *Model) PassCost(tokens int) float64 {
 	if m == nil {
-		return 1
+		return float64(tokens)
 	}
-	return m.scheduler.DraftCost(rowCost)
+	return m.scheduler.PassCost(tokens, passTime)
 }
+
+// passTime follows BenchmarkPass in decode/local. A few rows hide behind the time
+// that reading the weights takes, and more are bound by arithmetic.
+func passTime(rows int) float64 { return max(0.94+0.06*float64(rows), 0.5+0.16*float64(rows)) }
 
 // ContextLength implements [decode.Model].
 func (m *Model) ContextLength() int {

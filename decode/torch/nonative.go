@@ -38,8 +38,8 @@ func (m *Model) ContextLength() int { return 0 }
 // CacheLength implements [decode.CachingModel].
 func (m *Model) CacheLength() int { return 0 }
 
-// DraftCost implements [decode.DraftingModel].
-func (m *Model) DraftCost() float64 { return 1 }
+// PassCost implements [decode.DraftingModel].
+func (m *Model) PassCost(tokens int) float64 { return float64(tokens) }
 
 // Tokenizer implements [decode.Model].
 func (m *Model) Tokenizer() decode.Tokenizer { return nil }

@@ -47,7 +47,7 @@ func choosePlacement(o options) (placement, error) {
 
 // choosePrecision asks libtorch whether it can pack weights on this CPU, by trying.
 func choosePrecision(team *libtorch.Team, wanted Precision) (Precision, error) {
-	err := team.Run(func(s *libtorch.Scope) { s.Pack(s.Floats([]float32{1}, 1, 1)) })
+	err := team.Run(func(s *libtorch.Scope) { s.Pack(s.Floats([]float32{1}, 1, 1), 1, 1) })
 	switch {
 	case err == nil:
 		return wanted, nil
@@ -57,13 +57,20 @@ func choosePrecision(team *libtorch.Team, wanted Precision) (Precision, error) {
 	return Float32, nil
 }
 
-// linear cuts weight up and converts it on all threads, since packing is most of
-// the time that loading takes. The packed product insists on a bias, if only of zeros.
-func (p placement) linear(ctx context.Context, s *libtorch.Scope, name string, weight libtorch.Tensor, bias []float32) linear {
+// A rowSource gives some rows of a matrix. Threads read their own, a few megabytes at a time: the
+// allocator uses those again, whereas fresh pages for whole matrices would be most of the time to load.
+type rowSource func(s *libtorch.Scope, start, end int) libtorch.Tensor
+
+func rowsOf(t libtorch.Tensor) rowSource {
+	return func(s *libtorch.Scope, start, end int) libtorch.Tensor { return s.Slice(t, 0, start, end) }
+}
+
+// linear cuts a weight up and converts it on all threads. The packed product insists on a bias, if only of zeros.
+func (p placement) linear(ctx context.Context, s *libtorch.Scope, name string, weight rowSource, inputs int, bias []float32) linear {
 	if s.Err() != nil {
 		return nil
 	}
-	bounds := shardBounds(len(bias), s.Threads(), maxShardSize)
+	bounds := shardBounds(len(bias), s.Threads(), min(maxShardSize, max(maxShardElements/inputs, shardUnit)))
 	if p.device != libtorch.CPU {
 		bounds = shardBounds(len(bias), 1, maxGPUShardSize)
 	}
@@ -71,13 +78,13 @@ func (p placement) linear(ctx context.Context, s *libtorch.Scope, name string, w
 	s.Parallel(len(shards), func(s *libtorch.Scope, i int) (none libtorch.Tensor) {
 		s.Fail(ctx.Err())
 		start, end := bounds[i], bounds[i+1]
-		shards[i] = p.shard(s, name, s.Slice(weight, 0, start, end), bias[start:end])
+		shards[i] = p.shard(s, name, weight(s, start, end), inputs, bias[start:end])
 		return none
 	})
 	return shards
 }
 
-func (p placement) shard(s *libtorch.Scope, name string, weight libtorch.Tensor, bias []float32) shard {
+func (p placement) shard(s *libtorch.Scope, name string, weight libtorch.Tensor, inputs int, bias []float32) shard {
 	weight = s.Contiguous(s.Float32(weight))
 	largest := magnitude(s, name, weight)
 	if largest > maxFloat16 && p.precision == Float16 {
@@ -85,7 +92,7 @@ func (p placement) shard(s *libtorch.Scope, name string, weight libtorch.Tensor,
 	}
 	h := shard{device: p.device, packed: p.precision != Float32 && largest <= maxFloat16}
 	if h.packed {
-		h.weight = s.Keep(s.Pack(weight))
+		h.weight = s.Keep(s.Pack(weight, len(bias), inputs))
 	} else {
 		h.weight = s.Keep(s.To(weight, p.device))
 	}

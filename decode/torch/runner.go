@@ -61,11 +61,11 @@ func (r *runner) Pass(parts []schedule.Part, interrupted func() error) ([][]floa
 	}
 	logits := make([][]float32, len(parts))
 	err := r.team.Run(func(s *libtorch.Scope) {
-		x := r.transformer.forward(s, newBatch(s, r.cache, rows, r.transformer.frequencies), interrupted)
+		x := r.transformer.forward(s, newBatch(s, r.cache, rows, r.transformer.frequencies), endRows, interrupted)
 		if len(scored) == 0 {
 			return
 		}
-		for i, scores := range r.transformer.output.score(s, s.Gather(x, 0, s.Indices(endRows)), wanted) {
+		for i, scores := range r.transformer.output.score(s, x, wanted) {
 			logits[scored[i]] = scores
 		}
 	})

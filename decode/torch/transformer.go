@@ -41,18 +41,31 @@ var activations = [...]activation{
 	config.TanhGELU: (*libtorch.Scope).TanhGELU,
 }
 
-// forward runs the layers over a batch, and leaves its keys and values in the cache.
-func (t *transformer) forward(s *libtorch.Scope, b *batch, interrupted func() error) libtorch.Tensor {
-	x := t.embed(s, b)
-	for i, l := range t.layers {
+// forward runs the layers over a batch, and leaves its keys and values in the cache. It returns
+// the activations of the scored rows. Of the others, the last layer computes no more than the cache needs.
+func (t *transformer) forward(s *libtorch.Scope, b *batch, scored []int, interrupted func() error) libtorch.Tensor {
+	x, last := t.embed(s, b), len(t.layers)-1
+	attend := func(i int) libtorch.Tensor {
 		s.Fail(interrupted())
-		s.Step(func() {
-			qkv := l.qkv.apply(s, l.attentionNorm.apply(s, x))
-			s.AddTo(x, l.attentionOutput.apply(s, b.attend(s, qkv, i, l.heads)))
-			s.AddTo(x, l.feedForward(s, l.feedForwardNorm.apply(s, x)))
-		})
+		l := t.layers[i]
+		return b.attend(s, l.qkv.apply(s, l.attentionNorm.apply(s, x)), i, l.heads)
+	}
+	for i, l := range t.layers[:last] {
+		s.Step(func() { l.finish(s, x, attend(i)) })
+	}
+	found := attend(last)
+	if len(scored) > 0 {
+		rows := s.Indices(scored)
+		x = s.Gather(x, 0, rows)
+		t.layers[last].finish(s, x, s.Gather(found, 0, rows))
 	}
 	return x
+}
+
+// finish adds to x what attention has found, and then what the feed-forward part makes of that.
+func (l layer) finish(s *libtorch.Scope, x, found libtorch.Tensor) {
+	s.AddTo(x, l.attentionOutput.apply(s, found))
+	s.AddTo(x, l.feedForward(s, l.feedForwardNorm.apply(s, x)))
 }
 
 func (t *transformer) embed(s *libtorch.Scope, b *batch) libtorch.Tensor {

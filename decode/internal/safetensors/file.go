@@ -37,6 +37,14 @@ func (t Tensor) Read(data []byte) error {
 	return err
 }
 
+// Rows returns the part of a tensor, which has at least end rows, from row start up to end.
+func (t Tensor) Rows(start, end int) Tensor {
+	rowBytes := t.size / int64(t.Shape[0])
+	t.Shape = append([]int{end - start}, t.Shape[1:]...)
+	t.offset, t.size = t.offset+int64(start)*rowBytes, int64(end-start)*rowBytes
+	return t
+}
+
 type headerEntry struct {
 	DType   string   `json:"dtype"`
 	Shape   []int    `json:"shape"`

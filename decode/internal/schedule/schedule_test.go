@@ -228,9 +228,10 @@ func TestDraftsCostMoreInACrowd(t *testing.T) {
 		s, _ := start(t, 100)
 		_, err := ask(t.Context(), s, []int{1}, []int{1, 2}, []int{1, 2, 3})
 		require.NoError(t, err)
-		assert.InDelta(t, 0.2, s.DraftCost(0.2), 1e-9)
+		timeOf := func(rows int) float64 { return 4 + float64(rows) }
+		assert.InDelta(t, 1.2, s.PassCost(2, timeOf), 1e-9)
 		_, err = ask(t.Context(), s, []int{1}, []int{2}, []int{3}, []int{4})
 		require.NoError(t, err)
-		assert.InDelta(t, 0.5, s.DraftCost(0.2), 1e-9)
+		assert.InDelta(t, 1.5, s.PassCost(2, timeOf), 1e-9)
 	})
 }

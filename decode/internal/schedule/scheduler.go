@@ -87,11 +87,11 @@ func (s *Scheduler) Close() {
 // Closing is closed when Close is first called.
 func (s *Scheduler) Closing() <-chan struct{} { return s.closing }
 
-// DraftCost turns the cost of one more token in a pass, as a share of a pass of one token, into
-// its share of what a text now pays for a step. The more texts divide a pass's fixed
-// cost, the less a draft saves.
-func (s *Scheduler) DraftCost(alone float64) float64 {
-	return alone / (alone + (1-alone)/float64(max(s.crowd.Load(), 1)))
+// PassCost turns a runtime's time for a pass of some rows into what a text now pays for so many. The
+// more texts divide a pass's fixed cost, the less is saved by doing without one.
+func (s *Scheduler) PassCost(tokens int, timeOf func(rows int) float64) float64 {
+	crowd := int(max(s.crowd.Load(), 1))
+	return 1 + (timeOf(crowd-1+tokens)-timeOf(crowd))/(timeOf(crowd)/float64(crowd))
 }
 
 // Logits returns the scores that follow each sequence. wanted has an entry for each, as a [Part] has.

@@ -35,12 +35,6 @@ func (s *Scope) Linear(x, weight, bias Tensor) Tensor {
 	return s.do(func(out *libtch.Ctensor) { libtch.AtgLinear(out, x.c, weight.c, bias.c) })
 }
 
-// Pack rounds a float32 weight to float16 and lays it out for [Scope.PackedLinear].
-// It may clip weight in place to the range of float16, and fails on a CPU without AVX2.
-func (s *Scope) Pack(weight Tensor) Tensor {
-	return s.unary(libtch.AtgFbgemmPackGemmMatrixFp16, weight)
-}
-
 // PackedLinear is [Scope.Linear] for a packed weight. It computes in float32.
 func (s *Scope) PackedLinear(x, weight, bias Tensor) Tensor {
 	return s.do(func(out *libtch.Ctensor) {
