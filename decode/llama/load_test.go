@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -70,6 +69,9 @@ func TestLoadErrors(t *testing.T) {
 		data, _ := m.bytes()
 		return data
 	}
+	wide := newTiny("gemma3")
+	wide.values["gemma3.attention.sliding_window"] = uint32(0xff000008)
+	window, _ := wide.bytes()
 	for want, data := range map[string][]byte{
 		"the file is empty":                     nil,
 		"Git LFS pointer":                       []byte("version https://git-lfs.github.com/spec/v1"),
@@ -78,6 +80,7 @@ func TestLoadErrors(t *testing.T) {
 		"not within the file bounds":            whole[:len(whole)-1],
 		"unknown model architecture: 'unheard'": with("general.architecture", "unheard"),
 		"llama.cpp gave up at":                  with("llama.expert_count", uint32(1<<20)),
+		"its sliding window has":                window,
 		"its scores are not numbers":            slices.Concat(whole[:len(whole)-4000], bytes.Repeat([]byte{0xff}, 4000)),
 	} {
 		_, err := Load(t.Context(), writeFile(t, t.TempDir(), "m.gguf", data), Threads(1))
@@ -102,17 +105,11 @@ func TestADamagedFileNeverEndsTheProcess(t *testing.T) {
 	needLibrary(t)
 	dir, refused := t.TempDir(), 0
 	for seed := range *damages {
-		if n, _ := strconv.Atoi(os.Getenv("SEEDS")); seed < n {
-			continue
-		} //SEEDS
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		data, header := newTiny([]string{"llama", "gemma3", "mamba", "lfm2"}[seed%4]).bytes()
 		// The tokens are most of the header, so half the damage goes to the settings before them.
 		at := random.IntN([]int{header, bytes.Index(data, []byte("tokenizer."))}[random.IntN(2)])
 		data[at] = []byte{0, 0xff, data[at] + 1, data[at] ^ 0x40}[random.IntN(4)]
-		if os.Getenv("SEEDS") != "" {
-			fmt.Println(seed, at, strconv.Quote(string(data[max(at-40, 0):at+4])))
-		}
 		m, err := Load(t.Context(), writeFile(t, dir, fmt.Sprint(seed, ".gguf"), data), Threads(1), CacheLength(256))
 		if err != nil {
 			refused++

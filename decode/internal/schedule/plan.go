@@ -25,15 +25,23 @@ type claim struct {
 	granted   int
 }
 
+// A planner decides what each pass computes.
+type planner struct {
+	Limits
+	runtime Runtime
+	saved   int // the shares that prompts have not had yet
+}
+
+func (p *planner) share() int { return max(p.Rows/sharesInPass, 1) }
+
 // plan returns the parts of the next pass, and the call of each. A call's parts stand together.
-func plan(runtime Runtime, limits Limits, calls []*call) (parts []Part, owners []*call) {
-	share := max(limits.Rows/sharesInPass, 1)
+func (p *planner) plan(calls []*call) (parts []Part, owners []*call) {
 	claims := make([]*claim, len(calls))
 	for i, c := range calls {
-		claims[i] = newClaim(runtime, limits, c)
+		claims[i] = p.newClaim(c)
 	}
-	claims = admit(claims, limits.Cache, share)
-	grant(claims, limits.Rows, share)
+	claims = p.admit(claims)
+	p.grant(claims)
 
 	var planned [][]int
 	for _, c := range claims {
@@ -57,16 +65,16 @@ func plan(runtime Runtime, limits Limits, calls []*call) (parts []Part, owners [
 	return parts, owners
 }
 
-func newClaim(runtime Runtime, limits Limits, of *call) *claim {
+func (p *planner) newClaim(of *call) *claim {
 	c := &claim{call: of}
 	cells := 0
 	for _, sequence := range of.sequences[len(of.rows):] {
 		shared := mostShared(sequence, c.sequences)
 		cells += len(sequence) - shared
-		if c.rows >= limits.Rows || cells > limits.Cache && c.sequences != nil {
+		if c.rows >= p.Rows || cells > p.Cache && c.sequences != nil {
 			break
 		}
-		cached := runtime.Cached(sequence)
+		cached := p.runtime.Cached(sequence)
 		c.sequences, c.cached = append(c.sequences, sequence), append(c.cached, cached)
 		// Only keys and values are cached, so the last token is computed in any case.
 		c.rows += max(len(sequence)-max(cached, shared), 1)
@@ -78,12 +86,12 @@ func newClaim(runtime Runtime, limits Limits, of *call) *claim {
 //
 // If all took turns, each would push the next one's tokens out, and every step would read a whole
 // prompt. So those whose tokens are there already keep their place, and newcomers follow in order.
-func admit(claims []*claim, cache, share int) []*claim {
+func (p *planner) admit(claims []*claim) []*claim {
 	rank := func(c *claim) int {
 		if c.passed >= mostPassed {
 			return 0
 		}
-		return min(c.rows, share+1)
+		return min(c.rows, p.share()+1)
 	}
 	var held [][]int
 	cells, full := 0, false
@@ -93,7 +101,7 @@ func admit(claims []*claim, cache, share int) []*claim {
 			cells += len(sequence) - mostShared(sequence, held)
 			held = append(held, sequence)
 		}
-		full = full || cells > cache && !isFirst
+		full = full || cells > p.Cache && !isFirst
 		switch {
 		case full:
 			c.passed++
@@ -105,22 +113,41 @@ func admit(claims []*claim, cache, share int) []*claim {
 	return slices.DeleteFunc(claims, func(c *claim) bool { return c.sequences == nil })
 }
 
-// grant gives out a pass's rows. The pass is just long enough to finish the shortest claim and to
-// give each other its share, since all in it wait for its end. The shares are then pooled, and go
-// to the shortest first: a prompt that is half read is of no use. Only the oldest keeps its own,
-// so that it ends however many come after it.
-func grant(claims []*claim, rows, share int) {
+// grant gives out a pass's rows.
+//
+// All calls in a pass wait for its end, so it finishes the steps and the shortest claim, and gives the
+// prompts of the others only their shares. Those are saved up until they make half a pass, since few
+// rows cost more each. They then go to the shortest first, as a prompt that is half read is of
+// no use. Only the oldest keeps its own, so that it ends however many come after it.
+func (p *planner) grant(claims []*claim) {
 	shortestFirst := slices.SortedStableFunc(slices.Values(claims), func(a, b *claim) int { return cmp.Compare(a.rows, b.rows) })
-	pool := shortestFirst[0].rows
-	for _, c := range shortestFirst[1:] {
-		pool += min(c.rows, share)
+	left := p.Rows
+	give := func(c *claim, rows int) int {
+		rows = min(rows, c.rows-c.granted, left)
+		c.granted, left = c.granted+rows, left-rows
+		return rows
 	}
-	claims[0].granted = min(claims[0].rows, share)
-	pool = min(pool, rows) - claims[0].granted
-	for _, c := range shortestFirst {
-		more := min(c.rows-c.granted, pool)
-		c.granted, pool = c.granted+more, pool-more
+	if oldest := claims[0]; oldest.rows <= p.share() || shortestFirst[0].rows > p.share() {
+		give(oldest, p.share())
 	}
+	var readers []*claim
+	for i, c := range shortestFirst {
+		if i == 0 || c.rows <= p.share() {
+			give(c, c.rows)
+		} else {
+			readers = append(readers, c)
+		}
+	}
+
+	p.saved += p.share() * len(readers)
+	if len(readers) > 0 && p.saved < min(p.Rows/2, readers[0].rows) {
+		return
+	}
+	p.saved -= give(claims[0], p.saved/max(len(readers), 1))
+	for _, c := range readers {
+		p.saved -= give(c, p.saved)
+	}
+	p.saved = 0 // what did not fit is not owed
 }
 
 // mostShared returns the length of the longest prefix that a sequence has in common with one of others.

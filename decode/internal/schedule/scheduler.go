@@ -46,8 +46,7 @@ type Limits struct {
 
 // A Scheduler serves the calls to one runtime.
 type Scheduler struct {
-	runtime Runtime
-	limits  Limits
+	planner planner
 	crowd   atomic.Int64 // how many texts shared the latest pass
 
 	mu      sync.Mutex
@@ -71,7 +70,7 @@ type call struct {
 // New starts a scheduler, which must be closed.
 func New(runtime Runtime, limits Limits) *Scheduler {
 	s := &Scheduler{
-		runtime: runtime, limits: limits,
+		planner: planner{Limits: limits, runtime: runtime},
 		arrived: make(chan struct{}, 1), closing: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	go s.run()
@@ -96,7 +95,7 @@ func (s *Scheduler) PassCost(tokens int, timeOf func(rows int) float64) float64 
 
 // Logits returns the scores that follow each sequence. wanted has an entry for each, as a [Part] has.
 func (s *Scheduler) Logits(ctx context.Context, sequences, wanted [][]int) ([][]float32, error) {
-	if err := s.limits.check(sequences, wanted); err != nil {
+	if err := s.planner.check(sequences, wanted); err != nil {
 		return nil, err
 	}
 	if err := s.stopsFor(ctx); err != nil || len(sequences) == 0 {
@@ -134,7 +133,7 @@ func cloneAll(lists [][]int) [][]int {
 	return clones
 }
 
-func (l Limits) check(sequences, wanted [][]int) error {
+func (l *Limits) check(sequences, wanted [][]int) error {
 	if len(wanted) != len(sequences) {
 		return fmt.Errorf("there are %d lists of tokens for %d sequences", len(wanted), len(sequences))
 	}
@@ -223,10 +222,10 @@ func (s *Scheduler) gather(expected int, linger time.Duration) []*call {
 // pass runs one pass, and returns how many calls the next may expect: all that have not been
 // answered, and another from each caller that has.
 func (s *Scheduler) pass(calls []*call) (expected int) {
-	parts, owners := plan(s.runtime, s.limits, calls)
+	parts, owners := s.planner.plan(calls)
 	s.crowd.Store(int64(countTexts(parts)))
 	present := slices.Compact(slices.Clone(owners))
-	rows, err := s.runtime.Pass(parts, func() (err error) {
+	rows, err := s.planner.runtime.Pass(parts, func() (err error) {
 		// The pass goes on for as long as one of its calls wants it.
 		for _, c := range present {
 			if err = s.stopsFor(c.ctx); err == nil {

@@ -4,7 +4,7 @@
 // `make bench-llama` runs it.
 //
 // Both sides have the same library, file, prompt tokens and schemas, and decode greedily. They take
-// turns, a few tasks at a time, so that a machine that drifts treats them alike. Each reads a schema's
+// turns, a request or a crowd at a time, so that a machine that drifts treats them alike. Each reads a schema's
 // part of the prompt once, and finds it in its cache after that. The server makes its own grammar from a
 // schema, so the answers can differ; the rates count each side's own tokens.
 package main
@@ -33,7 +33,7 @@ var (
 	receiptTasks  = flag.Int("receipts", 8, "and how many of receipts")
 )
 
-// crowd is how many requests run at once in the rows that have several, and how many make a turn.
+// crowd is how many requests run at once in the rows that have several.
 const crowd = 8
 
 func main() {
@@ -87,8 +87,8 @@ func run(ctx context.Context) error {
 				return err
 			}
 			var ours, theirs total
-			for turn := range slices.Chunk(tasks, crowd) {
-				if err := errors.Join(ours.add(ctx, inProcess{model}, turn, atOnce), theirs.add(ctx, peer, turn, atOnce)); err != nil {
+			for turn := range slices.Chunk(tasks, atOnce) {
+				if err := errors.Join(ours.add(ctx, inProcess{model}, turn), theirs.add(ctx, peer, turn)); err != nil {
 					return err
 				}
 			}
@@ -106,15 +106,13 @@ type total struct {
 	elapsed time.Duration
 }
 
-func (sum *total) add(ctx context.Context, s side, tasks []task, atOnce int) error {
+// add runs some tasks at once.
+func (sum *total) add(ctx context.Context, s side, tasks []task) error {
 	timings, errs := make([]timing, len(tasks)), make([]error, len(tasks))
 	began := time.Now()
 	var running sync.WaitGroup
 	for i, t := range tasks {
 		running.Go(func() { timings[i], errs[i] = s.answer(ctx, t) })
-		if (i+1)%atOnce == 0 {
-			running.Wait()
-		}
 	}
 	running.Wait()
 	sum.elapsed, sum.answers = sum.elapsed+time.Since(began), sum.answers+len(tasks)
