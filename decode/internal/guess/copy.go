@@ -46,6 +46,9 @@ func (g *Guesser) copyOn(text []byte, from int) (string, Reason) {
 	return piece, shortCopy
 }
 
+// isCopy lets a space stand for a line break, which a JSON string cannot hold as it is.
+func isCopy(written, source byte) bool { return written == source || written == ' ' && source == '\n' }
+
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // after finds the longest end of written in a source, and returns what follows it and its length.
@@ -53,7 +56,7 @@ func isNoLetter(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r
 func after(source, written []byte) (rest []byte, matched int) {
 	for end := len(source); end > 0 && matched < min(len(written), longestMatch); end-- {
 		n := 0
-		for n < min(end, len(written), longestMatch) && source[end-1-n] == written[len(written)-1-n] {
+		for n < min(end, len(written), longestMatch) && isCopy(written[len(written)-1-n], source[end-1-n]) {
 			n++
 		}
 		if n > matched {

@@ -31,7 +31,7 @@ const (
 
 // firstChances are rounded from what small models write for extraction.
 var firstChances = [reasons]float64{
-	syntax: 0.95, newSpacing: 0.5, nextKey: 0.8, another: 0.7, restOfWord: 0.85, shortCopy: 0.5, longCopy: 0.7, endOfCopy: 0.7,
+	syntax: 0.98, newSpacing: 0.6, nextKey: 0.9, another: 0.8, restOfWord: 0.95, shortCopy: 0.5, longCopy: 0.9, endOfCopy: 0.7,
 }
 
 // trust is how many outcomes a first chance counts for.

@@ -16,7 +16,7 @@ func TestGuesses(t *testing.T) {
 		"required": ["age"], "additionalProperties": false}}}, "type": "object", "additionalProperties": false}`
 	g, err := grammar.JSONSchema([]byte(schema))
 	require.NoError(t, err)
-	guesser := New(machine.Of(g).Machine, []byte("Her name is Maria da Silva.\nShe is 341 days old"))
+	guesser := New(machine.Of(g).Machine, []byte("Her name is Maria da Silva.\nShe is 341 days old,\nor so"))
 	for _, c := range [][2]string{
 		{``, "{\n  \"name\": \""},
 		{`{"n`, `ame": "`},
@@ -24,6 +24,7 @@ func TestGuesses(t *testing.T) {
 		{`{"name": "`, ``},
 		{`{"name": "Zo`, ``},
 		{`{"name": "Mar`, `ia da Silva", "nick"`},
+		{`{"name": "days`, ` old, or so`},
 		{`{"name":"a\"b"`, `,"nick":"`},
 		{"{\n\t\"nick\": \"x\"", ",\n\t\"name\": \""},
 		{"{\n\t\"pets\": [", "\n\t\t{\n\t\t\t\"age\": "},

@@ -72,6 +72,9 @@ func (g *Guesser) restOfValue(text []byte, p place) (string, Reason) {
 	if piece == "" {
 		return "", 0
 	}
+	if piece == "\n" && text[len(text)-1] == ',' {
+		return " ", reason // the clause goes on in the next line
+	}
 	if strings.ContainsAny(piece[:1], "\"\r\n\t") {
 		return `"`, endOfCopy
 	}
