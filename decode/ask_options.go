@@ -86,3 +86,9 @@ func SearchBudget(tokens int) Option {
 func Uncorrected() Option {
 	return typedOption("Uncorrected", func(t *request.Typed) { t.Uncorrected = true })
 }
+
+// KeepUnstated keeps the optional values that the text does not state, apart from quotations. Use
+// it where the model is to compose or to infer them.
+func KeepUnstated() Option {
+	return typedOption("KeepUnstated", func(t *request.Typed) { t.KeepUnstated = true })
+}

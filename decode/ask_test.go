@@ -355,3 +355,57 @@ func TestIntoKeepsToQuotations(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, trip{To: "Porto"}, got)
 }
+
+func TestAnOptionalObjectWithNothingStatedIsLeftOut(t *testing.T) {
+	type order struct {
+		Address *struct {
+			Street string `json:"street" jsonschema:"quote"`
+			City   string `json:"city" jsonschema:"quote"`
+		} `json:"address,omitempty"`
+		Trip *trip `json:"trip,omitempty"`
+	}
+	model := always(weights{
+		`{"address": {"street": "Main Street"`: 0.3, `{"address": {"city": "Paris"`: 0.3, `{"trip": {}}`: 0.2, `{}`: 0.1,
+		`{"address": {"street": "Silva"`: 1e-4, `{"address": {"city": "Maria"`: 1e-4,
+	})
+	answer, err := decode.Ask[order](t.Context(), model, user("Maria Silva called."))
+	require.NoError(t, err)
+	assert.Equal(t, `{}`, answer.Text)
+}
+
+func TestKeepUnstatedKeepsWhatIsInferred(t *testing.T) {
+	type person struct {
+		Age int `json:"age,omitempty"`
+	}
+	model := reading("thirty", weights{`{"age": 30}`: 0.9, `{"age": 1}`: 0.1}, weights{`{"age": 30}`: 0.5, `{"age": 1}`: 0.5})
+	for want, opt := range map[int]decode.Option{0: nil, 30: decode.KeepUnstated()} {
+		answer, err := decode.Ask[person](t.Context(), model, user("Tom is thirty."), opt)
+		require.NoError(t, err)
+		assert.Equal(t, want, answer.Value.Age)
+	}
+}
+
+func TestAQuotationDoesNotStayInWhitespace(t *testing.T) {
+	const indent = "\n            "
+	for _, blank := range []string{" ", `\n`, "\u205f"} {
+		model := &decodetest.Model{Pieces: []string{"\u205f"}, Script: func(_, written string) string {
+			if rest, ok := strings.CutPrefix("{"+indent+`"to":"New`, written); ok && rest != "" {
+				return rest
+			} else if strings.Contains(written, "Y") {
+				return `"}`[strings.Count(written, `k"`):]
+			}
+			return strings.TrimPrefix(blank, written[len(written)-1:]) + blank
+		}}
+		got, err := decode.Into[trip](t.Context(), model, user("New York"), decode.MaxTokens(100))
+		require.NoError(t, err)
+		assert.Equal(t, []string{"New", "York"}, strings.Fields(got.To))
+	}
+}
+
+func TestARetryThatFailsTellsOfTheObjection(t *testing.T) {
+	model, objection := decodetest.Say("12"), errors.New(strings.Repeat("too small ", 50))
+	model.Context = 300
+	_, err := decode.Ask[int](t.Context(), model, user("How many?"), decode.Validate(func(int) error { return objection }, 1))
+	assert.ErrorIs(t, err, decode.ErrPromptTooLong)
+	assert.ErrorIs(t, err, objection)
+}

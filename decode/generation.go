@@ -11,6 +11,7 @@ import (
 	"github.com/flangeway/flangeway/decode/internal/guess"
 	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/request"
 	"github.com/flangeway/flangeway/internal/request/observe"
 )
@@ -41,6 +42,7 @@ type generation struct {
 	starts     []int // where in the text each generated token starts
 	choices    []choice
 	fallback   fallback
+	quoting    *jsonmachine.Machine // the grammar's, if it has quotations
 	guesser    *guess.Guesser
 	seen       int    // the length of the sequence whose logits were used last
 	stops      []stop // of the last pass, from the one that was used last
@@ -99,6 +101,9 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	g.ends = g.vocabulary.EndTokens()
 	g.matcher, g.mask, g.sampler = c.Start(), g.vocabulary.NewMask(), newSampler(g.options)
 	g.guesser = newGuesser(machine.Of(r.Grammar).Machine, g.sequence, g.vocabulary)
+	if m, ok := machine.Of(r.Grammar).Machine.(*jsonmachine.Machine); ok && m.Schema.HasQuotations() {
+		g.quoting = m
+	}
 	g.mayDeadEnd = !g.Finish && r.Grammar.MayDeadEnd()
 	if err := g.lookAhead(); err != nil {
 		return fmt.Errorf("decode: %w", err)

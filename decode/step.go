@@ -89,6 +89,7 @@ func (g *generation) maxRejections() int {
 // is refused, and another is drawn. If none will do, the fallback gives the token.
 func (g *generation) choose(logits []float32) {
 	g.Observer.Score(logits, g.mask)
+	logits = g.leaveLongRun(logits)
 	d := g.sampler.distribution(logits, g.mask)
 	banned := g.banned[g.count()]
 	ranked, err := g.matcher.TopK(logits, min(g.TopK, g.vocabulary.Len())+len(banned)+mostRejections)

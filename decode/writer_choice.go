@@ -18,12 +18,12 @@ type chosen struct {
 	share, runner float64 // its probability, and that of the next best
 }
 
-func (c chosen) verdict(p position) verdict {
+func (c chosen) verdict(mayGo bool) verdict {
 	const leastLead = 2 // over the next best label, for the text to have decided between them
 	switch {
 	case c.text == "null":
 		return empty
-	case p.optional && c.share < leastLead*c.runner:
+	case mayGo && c.share < leastLead*c.runner:
 		return unstated
 	}
 	return stated

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flangeway/flangeway/decode/internal/search"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 )
@@ -73,10 +74,17 @@ func (w *writer) member(o *object) verdict {
 		if d.text == "null" {
 			return w.accept(p, d.text, d.confidence, empty)
 		}
+		// The member had to get some passage, but the object around it may go.
+		if p.optional && i >= 0 && known[i].Required && !canBeNull && d.confidence < search.Absent {
+			return w.accept(p, d.text, d.confidence, unstated)
+		}
 		return w.accept(p, d.text, d.confidence, stated)
 	}
 
 	v := w.value(p)
+	if v == empty && canOmit && w.revises() && w.err == nil && string(bytes.Join(bytes.Fields(w.text[afterColon:w.at]), nil)) == "{}" {
+		v = unstated
+	}
 	switch {
 	case v != unstated || w.err != nil || w.cutShort:
 	case canOmit:

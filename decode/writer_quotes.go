@@ -26,13 +26,12 @@ type probe struct {
 // giveOutQuotes decides on the quoted members that an object has yet to get. If it does, it goes
 // back to after the object's last member, and reports true.
 func (w *writer) giveOutQuotes(o *object) bool {
-	m, isSchema := machine.Of(w.question.Grammar).Machine.(*jsonmachine.Machine)
 	// Among the items of an array, members that are asked for apart could come from different items.
-	if o.quoted || o.inArray || !isSchema || !m.Schema.HasQuotations() || !w.revises() || w.question.SearchBudget == 0 {
+	if o.quoted || o.inArray || w.quoting == nil || !w.revises() || w.question.SearchBudget == 0 {
 		return false
 	}
 	o.quoted = true
-	probes := w.probes(o, m.Loose())
+	probes := w.probes(o, w.quoting.Loose())
 	if len(probes) < 2 {
 		return false
 	}

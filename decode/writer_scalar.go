@@ -20,7 +20,7 @@ func (w *writer) scalar(p position) verdict {
 	slot := w.slotAt(begin)
 	if len(slot.Labels) > 1 && w.revises() {
 		if choice, ok := w.chooseLabel(p, slot.Labels); ok {
-			return w.accept(p, choice.text, choice.share, choice.verdict(p))
+			return w.accept(p, choice.text, choice.share, choice.verdict(p.optional && !w.question.KeepUnstated))
 		}
 	}
 
@@ -68,7 +68,7 @@ func (w *writer) scalar(p position) verdict {
 	case flows || !p.optional || !w.revises():
 	case slot.Quoted && rating.LogProb < math.Log(search.Absent):
 		v = unstated
-	case !slot.Quoted && !w.standsInSource(content) && w.isInvented(start, rating):
+	case !slot.Quoted && !w.question.KeepUnstated && !w.standsInSource(content) && w.isInvented(start, rating):
 		v = unstated
 	}
 	return w.accept(p, text, math.Exp(rating.LogProb), v)

@@ -13,15 +13,15 @@ import (
 
 // answerFlags say how the values under a schema are weighed.
 type answerFlags struct {
-	plain, uncorrected bool
-	minConfidence      float64
-	searchBudget       int
+	plain, uncorrected, keepUnstated bool
+	minConfidence                    float64
+	searchBudget                     int
 
 	given func(flag string) bool
 }
 
 // weighingFlags are those that need the model's logits, and a schema. Only run has the first.
-var weighingFlags = []string{"confidence", "min-confidence", "search-budget", "uncorrected"}
+var weighingFlags = []string{"confidence", "min-confidence", "search-budget", "uncorrected", "keep-unstated"}
 
 func (f *answerFlags) register(flags *pflag.FlagSet) {
 	f.given = flags.Changed
@@ -29,6 +29,7 @@ func (f *answerFlags) register(flags *pflag.FlagSet) {
 	flags.Float64Var(&f.minConfidence, "min-confidence", 0, "leave out an optional value whose confidence is below `P`")
 	flags.IntVar(&f.searchBudget, "search-budget", request.DefaultSearchBudget, "score at most `N` further tokens to find a value")
 	flags.BoolVar(&f.uncorrected, "uncorrected", false, "do not correct for the model's liking for a label")
+	flags.BoolVar(&f.keepUnstated, "keep-unstated", false, "keep optional values that the prompt does not state, apart from quotations")
 }
 
 func (f *answerFlags) check() error {
@@ -73,6 +74,9 @@ func (f *answerFlags) request(g *generationFlags, layout question.Layout, q ques
 	}
 	if f.uncorrected {
 		r.Options = append(r.Options, decode.Uncorrected())
+	}
+	if f.keepUnstated {
+		r.Options = append(r.Options, decode.KeepUnstated())
 	}
 	return r
 }

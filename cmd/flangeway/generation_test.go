@@ -17,7 +17,7 @@ func TestEveryCommandTakesTheModelFlagsAlike(t *testing.T) {
 		line := command + " --schema person.json "
 		e := s.run(line + "-m org/tiny --device cuda:1 --precision float32 --system=")
 		require.Equal(t, exitOK, e.status, e.stderr)
-		assert.Equal(t, modelFlags{"org/tiny", "cuda:1", precision(torch.Float32), 0}, s.asked, command)
+		assert.Equal(t, modelFlags{"org/tiny", "cuda:1", precision(torch.Float32), 0, 0}, s.asked, command)
 
 		for flags, want := range map[string]string{
 			"--precision int4": "expected one of auto, float32, float16",

@@ -26,9 +26,9 @@ const defaultModel = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 // modelFlags choose a model.
 type modelFlags struct {
-	name, device string
-	precision    precision
-	cache        int // in tokens, or 0 for the default
+	name, device   string
+	precision      precision
+	cache, threads int // 0 for the defaults
 }
 
 const anyDevice = "auto"
@@ -38,6 +38,7 @@ func (f *modelFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.device, "device", anyDevice, "run the model on `DEVICE`: auto, cpu, or a GPU such as cuda:0")
 	flags.Var(&f.precision, "precision", "keep safetensors weights in this `FORM`: auto, float32 or float16")
 	flags.IntVar(&f.cache, "context", 0, "give a GGUF model room for `N` tokens (default 8192)")
+	flags.IntVar(&f.threads, "threads", 0, "share a forward pass among `N` threads (default: by the cores)")
 }
 
 // The devices of each runtime, which itself knows them only with its library.
@@ -57,6 +58,8 @@ func (f *modelFlags) check() error {
 		return usagef("--precision does not apply to a GGUF model, whose file decides it")
 	case !isGGUF && f.cache != 0:
 		return usagef("--context applies only to a GGUF model")
+	case f.threads < 0:
+		return usagef("--threads is %d, and must not be negative", f.threads)
 	case f.cache < 0:
 		return usagef("--context is %d, expected a number of tokens", f.cache)
 	case isGGUF && isPath(f.name) && err != nil:
@@ -99,6 +102,9 @@ func loadLocal(ctx context.Context, f modelFlags, progress io.Writer) (local.Mod
 	opts := []local.Option{local.Progress(progress), local.Torch(torch.WithPrecision(torch.Precision(f.precision)))}
 	if f.device != anyDevice {
 		opts = append(opts, local.Torch(torch.Device(f.device)), local.Llama(llama.Device(f.device)))
+	}
+	if f.threads != 0 {
+		opts = append(opts, local.Torch(torch.Threads(f.threads)), local.Llama(llama.Threads(f.threads)))
 	}
 	if f.cache != 0 {
 		opts = append(opts, local.Llama(llama.CacheLength(f.cache)))

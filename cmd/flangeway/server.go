@@ -36,7 +36,7 @@ func (f *serverFlags) check(ctx context.Context) error {
 	if f.url == "" {
 		return refuse(f.given, "needs --server", "dialect", "attempts")
 	}
-	if err := refuse(f.given, "does not apply with --server", "device", "precision", "context"); err != nil {
+	if err := refuse(f.given, "does not apply with --server", "device", "precision", "context", "threads"); err != nil {
 		return err
 	}
 	// With a model and a dialect, Connect makes no request.

@@ -122,15 +122,18 @@ func choose(models []string, wanted string) (string, error) {
 	}
 }
 
+// listFile has a line for each GGUF model that the hub has at the commit. A snapshot holds only some, so
+// without it a name could stand for another file once that is cached.
+func (s snapshot) listFile() string { return filepath.Join(s.cache.dir, ".gguf_models", s.commit) }
+
 // findGGUF returns the first file of a model that the snapshot holds whole.
-//
-// A snapshot has only some of the hub's files. So its only model is the default just if the hub
-// has no other, which is noted as an absent file with the default's name.
 func (s snapshot) findGGUF(wanted string) (first string, ok bool) {
-	if wanted == "" && !isFile(s.absentMark(defaultQuantisation)) {
-		wanted = defaultQuantisation
+	list, err := os.ReadFile(s.listFile())
+	models := strings.Split(string(list), "\n")
+	if err != nil { // another program has made the snapshot
+		models, wanted = modelname.ModelsIn(os.DirFS(s.dir())), cmp.Or(wanted, defaultQuantisation)
 	}
-	first, err := choose(modelname.ModelsIn(os.DirFS(s.dir())), wanted)
+	first, err = choose(models, wanted)
 	isMissing := func(part string) bool { return !s.has(part) }
 	return first, s.commit != "" && err == nil && !slices.ContainsFunc(modelname.Parts(first), isMissing)
 }
@@ -142,7 +145,9 @@ func (p puller) pullGGUF(ctx context.Context, revision, wanted string) (string, 
 	}
 	models := modelname.Models(files)
 	first, err := choose(models, wanted)
-	if err != nil {
+	if err != nil && revision == commit {
+		return "", fmt.Errorf("at commit %.7s: %w; a cached branch moves on only with flangeway pull or hub.Refresh", commit, err)
+	} else if err != nil {
 		return "", err
 	}
 	s := snapshot{p.cache, commit}
@@ -151,10 +156,9 @@ func (p puller) pullGGUF(ctx context.Context, revision, wanted string) (string, 
 			return "", err
 		}
 	}
-	if len(models) == 1 {
-		if err := s.markAbsent(defaultQuantisation); err != nil {
-			return "", err
-		}
+	err = p.cache.publish(s.listFile(), func(temp string) error { return os.WriteFile(temp, []byte(strings.Join(models, "\n")), 0o666) })
+	if err != nil {
+		return "", err
 	}
 	return s.path(first), p.cache.setRef(revision, commit)
 }

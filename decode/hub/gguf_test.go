@@ -94,3 +94,14 @@ func TestLocalGGUFNeverReachesTheHub(t *testing.T) {
 	}
 	assert.Empty(t, h.seen(""))
 }
+
+func TestWhatIsCachedDoesNotChangeWhatANameMeans(t *testing.T) {
+	h := ggufHub(t, "m-Q4_0.gguf", "old/m-Q4_0.gguf")
+	for _, name := range []string{"old/m-Q4_0.gguf", "m-Q4_0.gguf"} {
+		file, err := FetchGGUF(t.Context(), testRepo+":"+name)
+		require.NoError(t, err)
+		assert.Equal(t, h.path("snapshots", firstCommit, name), file)
+		_, err = FetchGGUF(t.Context(), testRepo+":Q4_0")
+		assert.ErrorContains(t, err, "name the file")
+	}
+}

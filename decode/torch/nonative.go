@@ -10,7 +10,7 @@ import (
 )
 
 var errNotNative = errors.New("torch: this program was built without libtorch; " +
-	`run 'eval "$(go run github.com/flangeway/flangeway/cmd/flangeway-setup)"', then build with '-tags native'`)
+	`run 'eval "$(go run github.com/flangeway/flangeway/cmd/flangeway-setup)"', then build with '-tags native', or use a GGUF model`)
 
 // A Model is a language model in memory. There are none without the build tag "native".
 type Model struct{}

@@ -23,6 +23,7 @@ type Typed struct {
 	MinConfidence  float64
 	SearchBudget   int
 	Uncorrected    bool
+	KeepUnstated   bool
 
 	Classifies bool // no option, but set by decode.Classify
 }

@@ -116,3 +116,9 @@ func (p *place) closing() string {
 	}
 	return bracket
 }
+
+// OpenValue returns where the scalar value starts that a prefix of a JSON text ends in, if it does.
+func OpenValue(text []byte) (begin int, ok bool) {
+	p := placeAfter(text)
+	return p.scalar, p.inScalar && !p.isKey
+}

@@ -3,18 +3,14 @@ package schedule
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/flangeway/flangeway/decode/internal/kvcache"
 )
 
-const (
-	// sharesInPass says what a call's share is: a sixteenth of a pass's rows. On a CPU that many more
-	// tokens about double the time of a step, so a long prompt slows a short request no more than that.
-	sharesInPass = 16
-
-	// mostPassed is how many passes a call waits for room in the cache before it takes it from others.
-	mostPassed = 1000
-)
+// sharesInPass says what a call's share is: a sixteenth of a pass's rows. On a CPU that many more
+// tokens about double the time of a step, so a long prompt slows a short request no more than that.
+const sharesInPass = 16
 
 // A claim is what one call asks of a pass.
 type claim struct {
@@ -30,17 +26,25 @@ type planner struct {
 	Limits
 	runtime Runtime
 	saved   int // the shares that prompts have not had yet
+
+	rows    int           // of the last pass
+	rowTime time.Duration // the least that a row has taken
+	isFull  bool          // a call was left out of the last pass for lack of room
+	holds   []hold
 }
 
 func (p *planner) share() int { return max(p.Rows/sharesInPass, 1) }
 
-// plan returns the parts of the next pass, and the call of each. A call's parts stand together.
+// plan returns the parts of the next pass, if one can run, and the call of each. A call's parts stand together.
 func (p *planner) plan(calls []*call) (parts []Part, owners []*call) {
 	claims := make([]*claim, len(calls))
 	for i, c := range calls {
 		claims[i] = p.newClaim(c)
 	}
 	claims = p.admit(claims)
+	if len(claims) == 0 {
+		return nil, nil
+	}
 	p.grant(claims)
 
 	var planned [][]int
@@ -82,37 +86,6 @@ func (p *planner) newClaim(of *call) *claim {
 	return c
 }
 
-// admit returns the claims that fit in the cache together, oldest first. The others wait.
-//
-// If all took turns, each would push the next one's tokens out, and every step would read a whole
-// prompt. So those whose tokens are there already keep their place, and newcomers follow in order.
-func (p *planner) admit(claims []*claim) []*claim {
-	rank := func(c *claim) int {
-		if c.passed >= mostPassed {
-			return 0
-		}
-		return min(c.rows, p.share()+1)
-	}
-	var held [][]int
-	cells, full := 0, false
-	for _, c := range slices.SortedStableFunc(slices.Values(claims), func(a, b *claim) int { return cmp.Compare(rank(a), rank(b)) }) {
-		isFirst := held == nil
-		for _, sequence := range c.sequences {
-			cells += len(sequence) - mostShared(sequence, held)
-			held = append(held, sequence)
-		}
-		full = full || cells > p.Cache && !isFirst
-		switch {
-		case full:
-			c.passed++
-			c.sequences = nil
-		case c.passed < mostPassed: // one that has taken its place by force keeps it until it is answered
-			c.passed = 0
-		}
-	}
-	return slices.DeleteFunc(claims, func(c *claim) bool { return c.sequences == nil })
-}
-
 // grant gives out a pass's rows.
 //
 // All calls in a pass wait for its end, so it finishes the steps and the shortest claim, and gives the
@@ -121,33 +94,40 @@ func (p *planner) admit(claims []*claim) []*claim {
 // no use. Only the oldest keeps its own, so that it ends however many come after it.
 func (p *planner) grant(claims []*claim) {
 	shortestFirst := slices.SortedStableFunc(slices.Values(claims), func(a, b *claim) int { return cmp.Compare(a.rows, b.rows) })
-	left := p.Rows
+	var steps, readers []*claim
+	toRead := 0
+	for i, c := range shortestFirst {
+		if i == 0 || c.rows <= p.share() {
+			steps = append(steps, c)
+		} else {
+			readers, toRead = append(readers, c), toRead+c.rows
+		}
+	}
+	due := 0
+	p.saved += p.share() * len(readers)
+	if len(readers) == 0 || p.saved >= min(p.Rows/2, readers[0].rows) {
+		due, p.saved = min(p.saved, toRead), 0
+	}
+
+	// However many steps there are, they leave up to half the pass to what is due.
+	left := p.Rows - min(due, p.Rows/2)
 	give := func(c *claim, rows int) int {
 		rows = min(rows, c.rows-c.granted, left)
 		c.granted, left = c.granted+rows, left-rows
 		return rows
 	}
-	if oldest := claims[0]; oldest.rows <= p.share() || shortestFirst[0].rows > p.share() {
+	if oldest := claims[0]; oldest.rows <= p.share() || steps[0].rows > p.share() {
 		give(oldest, p.share())
 	}
-	var readers []*claim
-	for i, c := range shortestFirst {
-		if i == 0 || c.rows <= p.share() {
-			give(c, c.rows)
-		} else {
-			readers = append(readers, c)
-		}
+	for _, c := range steps {
+		give(c, c.rows)
 	}
-
-	p.saved += p.share() * len(readers)
-	if len(readers) > 0 && p.saved < min(p.Rows/2, readers[0].rows) {
-		return
-	}
-	p.saved -= give(claims[0], p.saved/max(len(readers), 1))
+	left += min(due, p.Rows/2)
+	due -= give(claims[0], due/max(len(readers), 1))
 	for _, c := range readers {
-		p.saved -= give(c, p.saved)
+		due -= give(c, due)
 	}
-	p.saved = 0 // what did not fit is not owed
+	p.rows = p.Rows - left
 }
 
 // mostShared returns the length of the longest prefix that a sequence has in common with one of others.

@@ -235,3 +235,53 @@ func TestDraftsCostMoreInACrowd(t *testing.T) {
 		assert.InDelta(t, 1.5, s.PassCost(2, timeOf), 1e-9)
 	})
 }
+
+func TestSlowOrBranchingCallersKeepTheirPlace(t *testing.T) {
+	for _, c := range []struct {
+		branches int
+		away     time.Duration
+	}{{12, 0}, {1, 100 * time.Millisecond}} {
+		synctest.Test(t, func(t *testing.T) {
+			const prompt, steps = 600, 20
+			s, f := start(t, 1000)
+			together(2, func(i int) {
+				sequence := slices.Repeat([]int{i}, prompt)
+				for range steps {
+					var all [][]int
+					for token := range c.branches {
+						all = append(all, append(slices.Clip(sequence), token))
+					}
+					_, err := ask(t.Context(), s, all...)
+					assert.NoError(t, err)
+					sequence = all[0]
+					time.Sleep(c.away)
+				}
+			})
+			assert.Less(t, f.rows(), 2*(prompt+steps*c.branches)*11/10, c)
+		})
+	}
+}
+
+func TestNoHoldDelaysALoneCaller(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, _ := start(t, 1000)
+		assert.Equal(t, generate(t, s, 0, 600, 2), generate(t, s, 8, 600, 2))
+	})
+}
+
+func TestStepsThatFillThePassesStarveNoPrompt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, _ := start(t, 100_000)
+		var answered atomic.Bool
+		together(131, func(i int) {
+			if i == 130 {
+				time.Sleep(2 * time.Second)
+				assert.Less(t, generate(t, s, i, 200, 1), 30*time.Second)
+				answered.Store(true)
+			}
+			for n := 0; n < 100 && !answered.Load(); n++ {
+				generate(t, s, i, 1, 1)
+			}
+		})
+	})
+}

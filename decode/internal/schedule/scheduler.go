@@ -1,11 +1,12 @@
 // Package schedule lets the goroutines that use one model share its forward passes.
 //
-// Calls wait in a queue. One goroutine plans a pass from all of them (plan.go), has the runtime
-// run it, and answers the calls that are then complete. A long prompt takes several passes, each
-// of which leaves more of it in the runtime's cache.
+// Calls wait in a queue. One goroutine plans a pass from all that fit in the cache
+// (admit.go, plan.go), has the runtime run it, and answers the calls that are then complete. A long prompt
+// takes several passes, each of which leaves more of it in the runtime's cache.
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -195,8 +196,14 @@ func (s *Scheduler) run() {
 		if calls == nil {
 			return
 		}
+		parts, owners := s.planner.plan(calls)
+		if parts == nil {
+			// Wait for a caller that has a hold to come back, or for the oldest hold to end.
+			expected, linger = len(calls)+1, time.Until(s.planner.holds[0].until)
+			continue
+		}
 		began := time.Now()
-		expected = s.pass(calls)
+		expected = s.pass(parts, owners)
 		linger = min(time.Since(began)/lingerShare, mostLinger)
 	}
 }
@@ -221,8 +228,8 @@ func (s *Scheduler) gather(expected int, linger time.Duration) []*call {
 
 // pass runs one pass, and returns how many calls the next may expect: all that have not been
 // answered, and another from each caller that has.
-func (s *Scheduler) pass(calls []*call) (expected int) {
-	parts, owners := s.planner.plan(calls)
+func (s *Scheduler) pass(parts []Part, owners []*call) (expected int) {
+	began := time.Now()
 	s.crowd.Store(int64(countTexts(parts)))
 	present := slices.Compact(slices.Clone(owners))
 	rows, err := s.planner.runtime.Pass(parts, func() (err error) {
@@ -235,12 +242,16 @@ func (s *Scheduler) pass(calls []*call) (expected int) {
 		}
 		return err
 	})
+	if rowTime := time.Since(began) / time.Duration(s.planner.rows); err == nil {
+		s.planner.rowTime = min(cmp.Or(s.planner.rowTime, rowTime), rowTime)
+	}
 	expected = len(s.waiting())
 	for i, c := range owners {
 		if err == nil && parts[i].Scored {
 			c.rows = append(c.rows, rows[i])
 		}
 		if err != nil || len(c.rows) == len(c.sequences) {
+			s.planner.hold(c)
 			s.finish(c, err)
 		}
 	}

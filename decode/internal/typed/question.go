@@ -223,16 +223,19 @@ var ErrRejected = errors.New("decode: the answer was rejected")
 func Settle[T any](q *Question, attempt func() (text string, err error)) (T, error) {
 	var zero T
 	validate, _ := q.Validate.(func(T) error)
+	var objection error
 	for retries := 0; ; retries++ {
 		text, err := attempt()
-		if err != nil {
+		if err != nil && objection != nil {
+			return zero, fmt.Errorf("%w, in a retry after: %w", err, objection)
+		} else if err != nil {
 			return zero, err
 		}
 		value, err := Read[T](q, text)
 		if err != nil || validate == nil {
 			return value, err
 		}
-		objection := validate(value)
+		objection = validate(value)
 		switch {
 		case objection == nil:
 			return value, nil

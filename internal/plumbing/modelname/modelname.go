@@ -63,23 +63,21 @@ func Models(files []string) (models []string) {
 	return slices.Compact(models)
 }
 
-// ModelsIn is [Models] for all the files under a folder.
+// ModelsIn is [Models] for the files in a folder and its own subfolders, where split ones are kept.
 func ModelsIn(folder fs.FS) []string {
-	var files []string
-	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files = append(files, name)
-		}
-		return nil // what cannot be read is no model
-	})
-	return Models(files)
+	top, _ := fs.Glob(folder, "*")
+	below, _ := fs.Glob(folder, "*/*")
+	return Models(append(top, below...))
 }
 
 // Matching returns the models that a file's name or a quantisation such as "Q4_K_M" stands for.
 func Matching(models []string, wanted string) []string {
 	if IsFile(wanted) {
 		first := Parts(wanted)[0]
-		return slices.DeleteFunc(slices.Clone(models), func(m string) bool { return m != first && path.Base(m) != first })
+		if slices.Contains(models, first) {
+			return []string{first}
+		}
+		return slices.DeleteFunc(slices.Clone(models), func(m string) bool { return path.Base(m) != first })
 	}
 	// No underscore may follow, or Q4_K would match Q4_K_M.
 	word := regexp.MustCompile(`(?i)(^|[-./_])` + regexp.QuoteMeta(wanted) + `[-./]`)

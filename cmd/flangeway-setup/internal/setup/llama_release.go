@@ -127,13 +127,14 @@ func (r release) download(repo, tag, name, sum, dir string) (string, error) {
 }
 
 func save(address, file, sum string) error {
-	resp, err := http.Get(address)
+	client := http.Client{Timeout: 30 * time.Minute} // so that a connection that has died is tried again
+	resp, err := client.Get(address)
 	if err != nil {
 		return retry.Transient{Err: errors.Unwrap(err)}
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode >= http.StatusInternalServerError {
-		return retry.Transient{Err: errors.New(resp.Status)}
+	if resp.StatusCode >= http.StatusInternalServerError || resp.StatusCode == http.StatusTooManyRequests {
+		return retry.Transient{Err: errors.New(resp.Status), After: retry.After(resp.Header)}
 	} else if resp.StatusCode != http.StatusOK {
 		return errors.New(resp.Status)
 	}

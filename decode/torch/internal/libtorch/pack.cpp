@@ -2,12 +2,16 @@
 
 #include <c10/util/intrusive_ptr.h>
 
+#include <torch/version.h>
+
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "pack.h"
+
+static_assert(TORCH_VERSION_MAJOR == 2 && TORCH_VERSION_MINOR == 1, "the structures below are those of libtorch 2.1");
 
 namespace {
 
