@@ -39,18 +39,39 @@ var busy = struct {
 	threads map[*thread]bool
 }{threads: map[*thread]bool{}}
 
+// spare has the threads of closed models. They are used again and not ended, because the process's
+// first thread cannot end. It would keep its team, and once OpenMP counts more workers than cores, they
+// sleep between operations instead of spinning, and a step takes twice as long.
+var spare = make(chan chan func(), 16)
+
 func newThread() *thread {
-	t := &thread{calls: make(chan func()), failed: make(chan error, 1), isLoading: true}
-	go func() {
-		runtime.LockOSThread()
-		for call := range t.calls {
-			call()
-		}
-	}()
+	t := &thread{failed: make(chan error, 1), isLoading: true}
+	select {
+	case t.calls = <-spare:
+	default:
+		t.calls = make(chan func())
+		go serve(t.calls)
+	}
 	return t
 }
 
-func (t *thread) close() { close(t.calls) }
+func serve(calls <-chan func()) {
+	runtime.LockOSThread()
+	for call := range calls {
+		call()
+	}
+}
+
+func (t *thread) close() {
+	if t.lost != nil {
+		return
+	}
+	select {
+	case spare <- t.calls:
+	default:
+		close(t.calls)
+	}
+}
 
 // run calls f on the thread. An error of f gains what the library has logged.
 func (t *thread) run(f func() error) (err error) {
