@@ -29,7 +29,7 @@ var (
 	data          = flag.String("data", "", "the `folder` with tasks/slots.jsonl.gz and tasks/receipts.jsonl.gz")
 	modelName     = flag.String("model", "HuggingFaceTB/SmolLM2-360M-Instruct", "a SmolLM2's hub `name`")
 	quantised     = flag.String("quantised", "Q8_0", "Q8_0, Q4_0 or Q4_K_M")
-	slotTasks     = flag.Int("slots", 24, "how many tasks of slots each row takes")
+	slotTasks     = flag.Int("slots", 16, "how many tasks of slots each row takes")
 	receiptTasks  = flag.Int("receipts", 8, "and how many of receipts")
 )
 
