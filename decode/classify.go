@@ -36,7 +36,7 @@ func Classify(ctx context.Context, model Model, prompt Prompt, labels []string, 
 	}
 	var t task
 	var shares []float64
-	t.start(nil, func() {
+	t.start(ctx, func() {
 		g := start(ctx, model, Request{Prompt: newPrompt(q.Prompt), Grammar: q.Grammar, Options: append(slices.Clip(opts), request.TypedApplied())})
 		shares, err = newWriter(g, q, model, t.score).classify(spelled)
 	})
