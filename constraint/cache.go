@@ -7,8 +7,8 @@ import (
 )
 
 // SetCacheLimit bounds the memory, in bytes, of the caches that all grammars and
-// vocabularies in the process share: the automata of patterns, and their masks.
-// The default is 64 MiB. Any bound gives the same masks, 0 included; a small one
+// vocabularies in the process share, which hold ready-made masks.
+// The default is 64 MiB, and no one grammar takes more than half. Any bound gives the same masks, 0 included; a small one
 // gives them more slowly. It returns the previous bound.
 func SetCacheLimit(bytes int64) (previous int64, err error) {
 	if bytes < 0 {

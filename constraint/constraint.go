@@ -10,6 +10,7 @@ package constraint
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
@@ -29,17 +30,18 @@ var (
 // A Constraint is a grammar seen through a vocabulary. Make one with [New]. It is
 // safe for concurrent use.
 type Constraint struct {
-	machine    machine.Machine
-	vocabulary *Vocabulary
+	machine     machine.Machine
+	vocabulary  *Vocabulary
+	maxRollback int
 }
 
-// An Option changes how a [Constraint] works. There is none yet.
+// An Option changes how a [Constraint] works.
 type Option interface{ apply(*Constraint) }
 
 // New joins a grammar and a vocabulary. It is cheap: the work is in those two. It
 // fails if the grammar names a token that the vocabulary does not have.
 func New(g *grammar.Grammar, v *Vocabulary, opts ...Option) (*Constraint, error) {
-	c := &Constraint{machine: machine.Of(g).Machine, vocabulary: v}
+	c := &Constraint{machine: machine.Of(g).Machine, vocabulary: v, maxRollback: math.MaxInt}
 	if c.machine == nil {
 		return nil, errors.New("constraint: the grammar is nil or zero")
 	}
@@ -57,6 +59,9 @@ func New(g *grammar.Grammar, v *Vocabulary, opts ...Option) (*Constraint, error)
 			opt.apply(c)
 		}
 	}
+	if c.maxRollback < 0 {
+		return nil, fmt.Errorf("constraint: MaxRollback is %d, and must not be negative", c.maxRollback)
+	}
 	return c, nil
 }
 
@@ -65,5 +70,5 @@ func (c *Constraint) Start() *Matcher {
 	if c == nil || c.machine == nil {
 		return &Matcher{}
 	}
-	return &Matcher{vocabulary: c.vocabulary, state: c.machine.Start()}
+	return &Matcher{constraint: c, vocabulary: c.vocabulary, state: c.machine.Start()}
 }

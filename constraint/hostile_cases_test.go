@@ -69,6 +69,14 @@ func noise(n int) string {
 
 // large are the grammars and texts that must work, and whose growth is measured.
 var large = []attack{
+	{"ambiguous operators", none, func(n int) (compiler, string) { return ofGBNF(`root ::= root "+" root | "1"`), times("1+", n) + "1" }, 100_000},
+	{"ambiguous pairs", none, func(n int) (compiler, string) { return ofGBNF(`root ::= root root | . | ""`), times("a", n) }, 100_000},
+	{"a count of a million", none, func(n int) (compiler, string) {
+		return ofSchema(`{"pattern":"^[a-z]{0,1000000}$"}`), `"` + times("a", n) + `"`
+	}, 1_000_000},
+	{"ever new states", none, func(n int) (compiler, string) {
+		return ofSchema(`{"pattern":"^[ab]*a[ab]{40}$"}`), `"` + noise(n) + times("a", 41) + `"`
+	}, 100_000},
 	{"enum of strings", none, func(n int) (compiler, string) {
 		return ofSchema(`{"enum":[`, list(n, `"value §"`, ","), `]}`), `"value 77"`
 	}, 200_000},
@@ -379,11 +387,11 @@ var attacks = []attack{
 	{"large least counts", none, func(int) (compiler, string) {
 		return ofSchema(`{"minItems":2e9,"uniqueItems":true,"minLength":2e9,"pattern":"^(ab)*$","minProperties":2e9}`), "1"
 	}, -1},
-	{"huge count in a pattern", "AutomatonBytes", func(int) (compiler, string) { return ofSchema(`{"pattern":"^a{1000000000000}$"}`), `"a"` }, -1},
+	{"huge count in a pattern", fixed, func(int) (compiler, string) { return ofSchema(`{"pattern":"^a{1000000000000}$"}`), `"a"` }, -1},
 	{"large count in a regexp", fixed, func(int) (compiler, string) { return ofRegexp(`(a{100}){100}`), "a" }, -1},
 	{"huge count in GBNF", fixed, func(int) (compiler, string) { return ofGBNF(`root ::= "a"{1000000000000}`), "a" }, -1},
 	{"large count of a rule", "Elements", func(int) (compiler, string) { return ofGBNF("root ::= r{2000000000}\nr ::= \"a\" r?"), "a" }, -1},
-	{"nested counts", "AutomatonBytes", func(int) (compiler, string) { return ofGBNF(`root ::= (("a"{1000}){1000}){1000}`), "a" }, -1},
+	{"nested counts", fixed, func(int) (compiler, string) { return ofGBNF(`root ::= (("a"{2000}){2000}){2000}`), "a" }, -1},
 	{"nested optional counts", "AutomatonBytes", func(n int) (compiler, string) {
 		return ofSchema(`{"pattern":"^`, times("(", 8), "a", times("{0,50}b?)", 8), `$"}`), `"` + times("a", n) + `"`
 	}, 100_000},
@@ -398,11 +406,11 @@ var attacks = []attack{
 
 	// Automata.
 	{"exponential pattern", "AutomatonBytes", func(n int) (compiler, string) {
-		return ofSchema(`{"pattern":"^[ab]*a[ab]{40}$"}`), `"` + noise(n) + `"`
+		return ofSchema(`{"pattern":"^[ab]*a[ab]{4000}$"}`), `"` + noise(n) + `"`
 	}, 1_000_000},
-	{"exponential regexp", "AutomatonBytes", func(n int) (compiler, string) { return ofRegexp(`[ab]*a[ab]{40}`), noise(n) }, 1_000_000},
+	{"exponential regexp", "AutomatonBytes", func(n int) (compiler, string) { return ofRegexp(`[ab]*a[ab]{1000}`), noise(n) }, 1_000_000},
 	{"exponential masks", "AutomatonBytes", func(n int) (compiler, string) {
-		return ofSchema(`{"pattern":"^.*[a-m].{30}$"}`), `"` + strings.ReplaceAll(noise(n), "b", "z") + `"`
+		return ofSchema(`{"pattern":"^(?=.*[a-m].{30}$)(?=.*[aeiou].{29}$)(?=.*[e-t].{28}$)"}`), `"` + strings.ReplaceAll(noise(n), "b", "z") + `"`
 	}, 1_000_000},
 	{"exponential intersection", "AutomatonBytes", func(int) (compiler, string) {
 		return ofSchema(`{"allOf":[{"pattern":"^[ab]*a[ab]{40}$"},{"pattern":"^[ab]*b[ab]{40}$"}]}`), `"a"`
@@ -410,7 +418,9 @@ var attacks = []attack{
 	{"many lookaheads", "AutomatonBytes", func(n int) (compiler, string) {
 		return ofSchema(`{"pattern":"x`, list(n, `(?=.*a§|.*b§)`, ""), `"}`), `"x"`
 	}, -100},
-	{"many large automata", "AutomatonBytes", func(n int) (compiler, string) { return ofLark("start: ", list(n, `/§a{20000}/`, "|")), "1" }, -1000},
+	{"many large automata", "AutomatonBytes", func(n int) (compiler, string) {
+		return ofSchema(`{"anyOf":[`, list(n, `{"pattern":"^(?!b)§a{20000}\\b"}`, ","), `]}`), `"1"`
+	}, -1000},
 	{"large alphabet", "AutomatonBytes", func(n int) (compiler, string) {
 		var classes strings.Builder
 		for i := range rune(n) {
@@ -428,12 +438,12 @@ var attacks = []attack{
 	}, -100},
 
 	// Ambiguity.
-	{"ambiguous sums", "Work", func(n int) (compiler, string) { return ofGBNF(`root ::= root "+" root | "1"`), times("1+", n) }, 100_000},
-	{"ambiguous pairs", "Work", func(n int) (compiler, string) { return ofGBNF(`root ::= root root | . | ""`), times("a", n) }, 100_000},
+	{"ambiguous sums", "Work", func(n int) (compiler, string) { return ofGBNF(`root ::= root "+" root "+" root | "1"`), times("1+", n) }, 100_000},
+	{"ambiguous triples", "Work", func(n int) (compiler, string) { return ofGBNF(`root ::= root root root | .`), times("a", n) }, 100_000},
 	{"palindromes", "Work", func(n int) (compiler, string) { return ofGBNF(`root ::= "a" root "a" | ""`), times("a", n) }, 200_000},
 	{"dangling ends", "Work", func(n int) (compiler, string) { return ofGBNF(`root ::= "a" root "b"? | ""`), times("a", n) }, 200_000},
 	{"ambiguous and padded", "Work", func(n int) (compiler, string) {
-		return ofGBNF(`root ::= root root | "a" | "`, times("b", n), `"`), times("a", n)
+		return ofGBNF(`root ::= root root root | "a" | "`, times("b", n), `"`), times("a", n)
 	}, 1_000_000},
 	{"wide and deep", "Alternatives", func(n int) (compiler, string) {
 		return ofGBNF(`root ::= "(" (`, list(n, `root "§"`, "|"), `) | "x"`), times("(", 10_000)

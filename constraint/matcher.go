@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/vocab"
 	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
@@ -13,10 +15,13 @@ import (
 // is not safe for concurrent use. A call that fails leaves it as it was. The zero
 // Matcher allows nothing.
 type Matcher struct {
+	constraint *Constraint
 	vocabulary *Vocabulary
-	state      machine.State // holds mark i from before token i
-	tokens     int           // accepted so far
-	ends       int           // how many of them, at the end, are end tokens
+	state      machine.State
+	broken     error // why it has no state, unless it is zero
+	history
+	ends   int                       // how many of the tokens, at the end, are end tokens
+	waysOn map[uint64]vocab.Spelling // by the landmarks of the last long completion; never changed
 
 	// Scratch space of TopK.
 	mask Mask
@@ -36,7 +41,7 @@ var errZero = errors.New("constraint: the matcher is zero, or its constraint is;
 // would nest the text too deeply are only left out, as long as there are others.
 func (m *Matcher) Fill(mask Mask) error {
 	if m.state == nil {
-		return errZero
+		return cmp.Or(m.broken, errZero)
 	}
 	v := m.vocabulary
 	words := v.maskWords()
@@ -72,7 +77,7 @@ func (m *Matcher) Fill(mask Mask) error {
 // Only more end tokens can follow an end token.
 func (m *Matcher) Accept(token int) error {
 	if m.state == nil {
-		return errZero
+		return cmp.Or(m.broken, errZero)
 	}
 	m.state.Limit() // forget any that an earlier token met on the side
 	v, mark := m.vocabulary, m.state.Mark()
@@ -88,8 +93,7 @@ func (m *Matcher) Accept(token int) error {
 		m.state.Rewind(mark)
 		return m.refusal(token)
 	}
-	m.tokens++
-	return nil
+	return m.record(token)
 }
 
 // refusal says why a token is not allowed.
@@ -121,25 +125,14 @@ func (m *Matcher) expected(refused []byte) string {
 	return machine.Clip(what, machine.LongestPart)
 }
 
-// Rollback takes back the last n tokens that were accepted.
-func (m *Matcher) Rollback(n int) error {
-	if n < 0 || n > m.tokens {
-		return fmt.Errorf("constraint: cannot roll back %d of %d tokens", n, m.tokens)
-	}
-	if n > 0 {
-		m.tokens -= n
-		m.ends = max(0, m.ends-n)
-		m.state.Rewind(m.tokens)
-	}
-	return nil
-}
-
 // Clone returns an independent copy of m, which can be rolled back as far as m.
 func (m *Matcher) Clone() *Matcher {
 	if m.state == nil {
-		return &Matcher{}
+		return &Matcher{broken: m.broken}
 	}
-	return &Matcher{vocabulary: m.vocabulary, state: m.state.Clone(), tokens: m.tokens, ends: m.ends}
+	c := &Matcher{constraint: m.constraint, vocabulary: m.vocabulary, state: m.state.Clone(), history: m.history, ends: m.ends, waysOn: m.waysOn}
+	c.recent = slices.Clone(m.recent)
+	return c
 }
 
 // Complete reports whether the text may end here.

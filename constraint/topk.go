@@ -20,7 +20,7 @@ var minusInf = float32(math.Inf(-1))
 // the logits are unchanged.
 func (m *Matcher) TopK(logits []float32, k int) ([]int, error) {
 	if m.state == nil {
-		return nil, errZero
+		return nil, cmp.Or(m.broken, errZero)
 	}
 	if k < 1 {
 		return nil, fmt.Errorf("constraint: k is %d, and must be at least 1", k)

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/constraint"
+	"github.com/flangeway/flangeway/decode/internal/search"
 	"github.com/flangeway/flangeway/internal/request/observe"
 )
 
@@ -19,13 +20,20 @@ func (g *generation) force() {
 	if g.banned[before] != nil {
 		return
 	}
-	for _, token := range g.forcedAfter(g.text, g.limit-before) {
-		_ = g.push(token, observe.Forced) // the matcher has just accepted it
+	for hasMore := true; hasMore; {
+		tokens := g.forcedAfter(g.text, g.limit-g.count())
+		for _, token := range tokens {
+			_ = g.push(token, observe.Forced) // the matcher has just accepted it
+		}
+		hasMore = len(tokens) == mostForced
 	}
 	if g.count() > before && g.lookAhead() != nil {
 		g.truncate(before, observe.Limit)
 	}
 }
+
+// mostForced is how many forced tokens are tried at a time. With a draft they stay within reach.
+const mostForced = search.Reach / 2
 
 // forcedAfter returns at most so many forced tokens after the matcher's text, and leaves the matcher as it was.
 func (g *generation) forcedAfter(text []byte, most int) (tokens []int) {
@@ -38,7 +46,7 @@ func (g *generation) forcedAfter(text []byte, most int) (tokens []int) {
 	}
 	left, mask := len(forced), g.vocabulary.NewMask()
 	for _, token := range g.tokeniseAfter(text, wholeCharacters(forced)) {
-		if len(tokens) >= most || g.allowsLongerThan(left, mask) || g.matcher.Accept(token) != nil {
+		if len(tokens) >= min(most, mostForced) || g.allowsLongerThan(left, mask) || g.matcher.Accept(token) != nil {
 			break
 		}
 		tokens, left = append(tokens, token), left-len(g.vocabulary.Piece(token))

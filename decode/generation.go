@@ -9,6 +9,7 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/decode/internal/guess"
+	"github.com/flangeway/flangeway/decode/internal/search"
 	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
@@ -30,6 +31,7 @@ type generation struct {
 	tokenizer  Tokenizer
 	vocabulary *constraint.Vocabulary
 	ends       []int // the vocabulary's end tokens
+	constraint *constraint.Constraint
 	matcher    *constraint.Matcher
 	mask       constraint.Mask
 	sampler    sampler
@@ -83,8 +85,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	}
 	g.tokenizer = model.Tokenizer()
 	g.vocabulary = g.tokenizer.Vocabulary()
-	c, err := constraint.New(r.Grammar, g.vocabulary)
-	if err != nil {
+	if g.constraint, err = constraint.New(r.Grammar, g.vocabulary, constraint.MaxRollback(search.Reach)); err != nil {
 		return err
 	}
 	if g.sequence, err = r.Prompt.encode(g.tokenizer); err != nil {
@@ -99,7 +100,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 		g.limit = min(g.limit, size-g.prompt)
 	}
 	g.ends = g.vocabulary.EndTokens()
-	g.matcher, g.mask, g.sampler = c.Start(), g.vocabulary.NewMask(), newSampler(g.options)
+	g.matcher, g.mask, g.sampler = g.constraint.Start(), g.vocabulary.NewMask(), newSampler(g.options)
 	g.guesser = newGuesser(machine.Of(r.Grammar).Machine, g.sequence, g.vocabulary)
 	if m, ok := machine.Of(r.Grammar).Machine.(*jsonmachine.Machine); ok && m.Schema.HasQuotations() {
 		g.quoting = m
@@ -152,11 +153,27 @@ func (g *generation) truncate(n int, cause observe.Cause) {
 		g.Observer.TakeBack(n, cause)
 		g.text, g.starts = g.text[:g.starts[n]], g.starts[:n]
 	}
-	_ = g.matcher.Rollback(g.count() - n) // it has accepted exactly these
+	g.matcher = g.rolledBack(g.matcher, n)
 	g.sequence = g.sequence[:g.prompt+n]
 	for len(g.choices) > 0 && g.choices[len(g.choices)-1].at >= n {
 		g.choices = g.choices[:len(g.choices)-1]
 	}
+}
+
+// rolledBack takes a matcher from the end of the text back to its first n tokens. A matcher keeps
+// only the recent ones, so going further back takes a new one. That is rare.
+func (g *generation) rolledBack(m *constraint.Matcher, n int) *constraint.Matcher {
+	if m.Rollback(g.count()-n) == nil {
+		return m
+	}
+	m = g.constraint.Start()
+	for _, token := range g.tokens()[:n] {
+		if err := m.Accept(token); err != nil {
+			g.fail(err)
+			break
+		}
+	}
+	return m
 }
 
 // advance does all that needs no model.

@@ -123,8 +123,8 @@ func (w *writer) liking(opening string, texts []string) []float64 {
 		blanks = blanks[:1]
 	}
 	key, canKeep := newLikingKey(w.model, blanks, opening, texts)
-	if biases, ok := likings.Get(key); ok {
-		return biases
+	if biases := likings.Get(key); biases != nil {
+		return *biases
 	}
 	biases := make([]float64, len(texts))
 	for _, blank := range blanks {
@@ -140,13 +140,13 @@ func (w *writer) liking(opening string, texts []string) []float64 {
 		}
 	}
 	if canKeep {
-		likings.Put(key, biases, 8*len(biases))
+		likings.Put(nil, key, &biases, 8*len(biases))
 	}
 	return biases
 }
 
 // likings are the same for every request of a schema, so their cost is paid once.
-var likings = cache.New[likingKey, []float64]()
+var likings cache.Map[likingKey, []float64]
 
 type likingKey struct {
 	model   weak.Pointer[byte] // so that the cache does not keep a model alive

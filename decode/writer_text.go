@@ -124,8 +124,7 @@ func (w *writer) tokenAt(offset int) (index, start int) {
 // startAt returns the start for a search of the value at an offset, and the tokens before it.
 func (w *writer) startAt(offset int) (start search.Start, keep int) {
 	keep, from := w.tokenAt(offset)
-	matcher := w.matcher.Clone()
-	_ = matcher.Rollback(w.count() - keep) // it has accepted these
+	matcher := w.rolledBack(w.matcher.Clone(), keep)
 	return search.Start{
 		Sequence: slices.Clone(w.sequence[:w.prompt+keep]), Matcher: matcher,
 		Lead: string(w.text[from:offset]), Room: w.limit - keep,

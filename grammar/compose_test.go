@@ -102,8 +102,8 @@ func TestLargeGrammarsAndLongTextsStayCheap(t *testing.T) {
 
 func TestTooMuchAmbiguityIsAnError(t *testing.T) {
 	t.Parallel()
-	g := built(grammar.GBNF(`root ::= root root | "a"`))
-	assert.NoError(t, g.Check(strings.Repeat("a", 100)))
+	g := built(grammar.GBNF(`root ::= root root root | "a"`))
+	assert.NoError(t, g.Check(strings.Repeat("a", 101)))
 	assert.ErrorIs(t, g.Check(strings.Repeat("a", 10_000)), grammar.ErrLimit)
 
 	g = built(grammar.Compose(built(grammar.Regexp(`.*`)), built(grammar.JSONSchema([]byte(`{}`)))))

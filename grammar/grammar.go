@@ -66,7 +66,7 @@ func (g *Grammar) Check(text string) error {
 	if s.state == nil {
 		return errors.New("grammar: the zero Grammar allows nothing")
 	}
-	n := s.Feed(text)
+	n := machine.Feed(s.state, text)
 	if n == len(text) && s.Status() == Complete {
 		return nil
 	}

@@ -55,7 +55,7 @@ func TestEachLimitCanBeSetForEachConstructor(t *testing.T) {
 		{schemaUnder(`{"pattern":"(((a)))"}`), `"a"`, "Depth", 2},
 		{schemaUnder(`{}`), "[[[]]]", "TextDepth", 2},
 		{schemaUnder(`{"maximum":1000}`), "1", "Digits", 3},
-		{schemaUnder(`{"pattern":"^a{99}"}`), "1", "AutomatonBytes", 5000},
+		{schemaUnder(`{"pattern":"^a{99}"}`), `"` + strings.Repeat("a", 99) + `"`, "AutomatonBytes", 5000},
 		{schemaUnder(`{"anyOf":[{"maxItems":1},{"maxItems":2},{"maxItems":3}]}`), "[]", "Alternatives", 2},
 		{schemaUnder(`{"oneOf":[{"required":["a"]},{"required":["b"]},{"required":["c"]}]}`), `{"a":1}`, "Work", 10},
 		{func(l grammar.Limits) (*grammar.Grammar, error) { return grammar.For[[][]bool](grammar.WithLimits(l)) }, "[[]]", "TextDepth", 1},
@@ -67,7 +67,7 @@ func TestEachLimitCanBeSetForEachConstructor(t *testing.T) {
 		{sourceUnder(grammar.GBNF, `root ::= "a"`), "a", "Size", 11},
 		{sourceUnder(grammar.GBNF, `root ::= ((("a")))`), "a", "Depth", 2},
 		{sourceUnder(grammar.GBNF, `root ::= "a" | "b" | "c"`), "a", "Alternatives", 2},
-		{sourceUnder(grammar.GBNF, `root ::= root root | "a"`), strings.Repeat("a", 30), "Work", 200},
+		{sourceUnder(grammar.GBNF, `root ::= root root root | "a"`), strings.Repeat("a", 31), "Work", 200},
 		{sourceUnder(grammar.Lark, `start: "a"`), "a", "Elements", 5},
 		{sourceUnder(grammar.Lark, `start: %json {}`), "[[]]", "TextDepth", 1},
 		{func(l grammar.Limits) (*grammar.Grammar, error) { return grammar.ComposeWith(l, word) }, "abcdefghijklmnopqrstuvwxyz", "Elements", 20},
@@ -94,7 +94,7 @@ func TestEachLimitCanBeSetForEachConstructor(t *testing.T) {
 	}
 }
 
-func TestGoroutinesDoNotShareAFailedAutomaton(t *testing.T) {
+func TestAPassedLimitSpoilsNoOtherText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text := func(n int) string {
 		text := make([]byte, n)
@@ -103,18 +103,43 @@ func TestGoroutinesDoNotShareAFailedAutomaton(t *testing.T) {
 		}
 		return `"` + string(text) + "a" + strings.Repeat("b", 30) + `"`
 	}
-	compile := schemaUnder(`{"pattern":"^[ab]*a[ab]{30}$"}`)
-	for _, limits := range []grammar.Limits{{}, {AutomatonBytes: 1 << 20}} {
-		earlier, err := compile(grammar.Limits{})
-		require.NoError(t, err)
-		long, short := text(200_000), text(100)
+	g, err := schemaUnder(`{"pattern":"^[ab]*a[ab]{30}$"}`)(grammar.Limits{AutomatonBytes: 1 << 20})
+	require.NoError(t, err)
+	for range 5 {
+		long, short := text(20_000), text(100)
 		var both sync.WaitGroup
-		both.Go(func() { assert.ErrorIs(t, compile.check(limits, long), grammar.ErrLimit) })
-		both.Go(func() { assert.NoError(t, compile.check(grammar.Limits{}, short)) })
+		both.Go(func() { assert.ErrorIs(t, g.Check(long), grammar.ErrLimit) })
+		both.Go(func() { assert.NoError(t, g.Check(short)) })
 		both.Wait()
-		assert.NoError(t, earlier.Check(text(100)))
-		assert.NoError(t, compile.check(grammar.Limits{}, text(100)))
-		assert.NotErrorIs(t, earlier.Check(`"c"`), grammar.ErrLimit)
+		assert.NotErrorIs(t, g.Check(`"c"`), grammar.ErrLimit)
+
+		// The text that met the limit can go on too, since the limit is on a step.
+		s := g.Start()
+		for rest := long; rest != ""; {
+			n := s.Feed(rest)
+			require.Positive(t, n)
+			rest = rest[n:]
+		}
+		assert.Equal(t, grammar.Complete, s.Status())
+	}
+}
+
+func TestASchemaOfEndlessFormsLivesOn(t *testing.T) {
+	var patterns []string
+	for _, letter := range "abcdefghijklmnop" {
+		patterns = append(patterns, fmt.Sprintf(`"%c":{"properties":{"%[1]c":{"type":"integer"}}}`, letter))
+	}
+	g, err := schemaUnder(`{"patternProperties":{` + strings.Join(patterns, ",") + `}}`)(grammar.Limits{Work: 20_000})
+	require.NoError(t, err)
+	random := rand.New(rand.NewPCG(1, 2))
+	// Each set of letters in a key has a form of its own, and together they take far more than Work.
+	for range 3000 {
+		key := "a"
+		for range 8 {
+			key += string(rune('a' + random.IntN(16)))
+		}
+		require.NoError(t, g.Check(`{"`+key+`":{"a":1}}`))
+		require.Equal(t, grammar.Invalid, g.Status(`{"`+key+`":{"a":null}}`))
 	}
 }
 

@@ -24,7 +24,16 @@ func (g *Grammar) Start() *State {
 
 // Step appends b to the text and reports whether it was taken. It also refuses a byte
 // that would pass a limit, which [State.Err] then reports.
-func (s *State) Step(b byte) bool { return s.state != nil && s.state.Step(b) }
+func (s *State) Step(b byte) bool {
+	if s.state == nil {
+		return false
+	}
+	taken := s.state.Step(b)
+	if !taken {
+		s.noteLimit()
+	}
+	return taken
+}
 
 // Feed appends text up to the first byte that is refused, and returns how many
 // bytes it took.
@@ -32,16 +41,25 @@ func (s *State) Feed(text string) int {
 	if s.state == nil {
 		return 0
 	}
-	return machine.Feed(s.state, text)
+	n := machine.Feed(s.state, text)
+	if n < len(text) {
+		s.noteLimit()
+	}
+	return n
+}
+
+// noteLimit keeps the first limit that was in the way of a byte, and lets the state start afresh.
+func (s *State) noteLimit() {
+	if err := s.state.Limit(); err != nil && s.limit == nil {
+		s.limit = fmt.Errorf("grammar: %w", err)
+	}
 }
 
 // Err returns nil unless a limit has been in the way of some byte so far. Then it returns an
 // error that wraps a [*LimitError], and a refusal may not mean that the text is invalid.
 func (s *State) Err() error {
-	if s.limit == nil && s.state != nil {
-		if err := s.state.Limit(); err != nil {
-			s.limit = fmt.Errorf("grammar: %w", err)
-		}
+	if s.state != nil {
+		s.noteLimit()
 	}
 	return s.limit
 }

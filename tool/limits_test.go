@@ -30,7 +30,7 @@ func TestToolsShareTheLimitsOfTheirSet(t *testing.T) {
 	limits := tool.WithLimits(grammar.Limits{AutomatonBytes: 1 << 20})
 	var tools []tool.Tool
 	for i := range 100 {
-		tools = append(tools, tool.New(fmt.Sprint("t", i), "", []byte(`{"required":["a"],"properties":{"a":{"type":"string","pattern":"^a{500}$"}}}`)))
+		tools = append(tools, tool.New(fmt.Sprint("t", i), "", []byte(`{"required":["a"],"properties":{"a":{"type":"string","pattern":"^a{500}\\b"}}}`)))
 	}
 	_, err := tool.NewSet(tools, limits)
 	assert.ErrorContains(t, err, "Limits.AutomatonBytes is 1048576")

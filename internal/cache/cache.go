@@ -1,10 +1,14 @@
 // Package cache holds what grammars share, within one bound for the process.
 //
-// When the bound is passed, everything is dropped. That is crude, but a hit
-// then writes nothing, and what is in use comes back at the cost of one miss.
+// Entries make way in the order in which they came, but one that was used since its last
+// turn gets another: the CLOCK algorithm. So a hit takes no lock and seldom writes.
+//
+// Each entry has an [Owner], which is a grammar. An owner that holds half of the bound makes
+// room among its own entries, so however many it adds, the others keep those that they use.
 package cache
 
 import (
+	"container/list"
 	"sync"
 	"sync/atomic"
 )
@@ -13,53 +17,129 @@ import (
 const DefaultLimit = 64 << 20
 
 var (
-	limit, used atomic.Int64
-	maps        []*sync.Map // appended to during initialisation only
+	mu    sync.Mutex // guards the limit and all queues
+	limit = int64(DefaultLimit)
+	all   queue
 )
 
-func init() { limit.Store(DefaultLimit) }
+// An Owner pays for entries. The zero value is ready for use.
+type Owner struct{ queue }
+
+// A queue has entries in the order in which they are considered for eviction.
+type queue struct {
+	entries list.List
+	size    int64
+}
+
+// An entry is what eviction knows of a cached value.
+type entry struct {
+	wasUsed        atomic.Bool
+	size           int64
+	owner          *Owner // may be nil
+	inAll, inOwner *list.Element
+	remove         func() // from its map
+}
 
 // SetLimit sets the bound and returns the previous one.
-func SetLimit(bytes int64) int64 {
-	previous := limit.Swap(bytes)
-	Charge(0)
+func SetLimit(bytes int64) (previous int64) {
+	mu.Lock()
+	defer mu.Unlock()
+	previous, limit = limit, bytes
+	all.shrink(limit)
 	return previous
 }
 
 // Used returns an estimate of the bytes held.
-func Used() int64 { return used.Load() }
+func Used() int64 {
+	mu.Lock()
+	defer mu.Unlock()
+	return all.size
+}
 
-// Charge accounts for the growth of something that is cached.
-func Charge(bytes int) {
-	if used.Add(int64(bytes)) > limit.Load() {
-		used.Store(0)
-		for _, m := range maps {
-			m.Clear()
+// shrink evicts entries until they take no more than size.
+func (q *queue) shrink(size int64) {
+	// Readers go on marking entries, so each gets only one more turn.
+	for turns := q.entries.Len(); q.size > size; turns-- {
+		oldest := q.entries.Front()
+		if e := oldest.Value.(*entry); turns > 0 && e.wasUsed.Swap(false) {
+			q.entries.MoveToBack(oldest)
+		} else {
+			e.evict()
 		}
 	}
 }
 
-// A Map is a cache that is safe for concurrent use. A hit takes no lock, so
-// goroutines that read the same entries do not slow each other.
-type Map[K comparable, V any] struct{ entries sync.Map }
-
-// New returns an empty cache. Call it only to initialise a package's variable.
-func New[K comparable, V any]() *Map[K, V] {
-	m := new(Map[K, V])
-	maps = append(maps, &m.entries)
-	return m
+func (e *entry) admit() {
+	e.inAll = all.add(e)
+	if e.owner != nil {
+		e.inOwner = e.owner.add(e)
+		e.owner.shrink(limit / 2)
+	}
+	all.shrink(limit)
 }
 
-// Get returns the value that is cached for key.
-func (m *Map[K, V]) Get(key K) (V, bool) {
-	entry, _ := m.entries.Load(key)
-	value, ok := entry.(V)
-	return value, ok
+func (q *queue) add(e *entry) *list.Element {
+	q.size += e.size
+	return q.entries.PushBack(e)
 }
 
-// Put caches a value of about size bytes.
-func (m *Map[K, V]) Put(key K, value V, size int) {
-	const overhead = 160
-	m.entries.Store(key, value)
-	Charge(size + overhead)
+func (e *entry) evict() {
+	all.entries.Remove(e.inAll)
+	all.size -= e.size
+	if e.owner != nil {
+		e.owner.entries.Remove(e.inOwner)
+		e.owner.size -= e.size
+	}
+	e.remove()
+}
+
+// overhead is about what an entry takes beside its value, in bytes.
+const overhead = 400
+
+// A Ref leads to a cached value for as long as that stays in the cache. So one entry can
+// refer to another without keeping it alive unaccounted.
+type Ref[V any] struct {
+	entry
+	value atomic.Pointer[V]
+}
+
+// Get returns the value, or nil if it was evicted or r is nil.
+func (r *Ref[V]) Get() *V {
+	if r == nil {
+		return nil
+	}
+	if !r.wasUsed.Load() {
+		r.wasUsed.Store(true)
+	}
+	return r.value.Load()
+}
+
+// A Map is a cache that is safe for concurrent use. The zero value is empty.
+type Map[K comparable, V any] struct{ refs sync.Map }
+
+// Find returns the entry of key, or nil.
+func (m *Map[K, V]) Find(key K) *Ref[V] {
+	found, _ := m.refs.Load(key)
+	r, _ := found.(*Ref[V])
+	return r
+}
+
+// Get returns the value that is cached for key, or nil.
+func (m *Map[K, V]) Get(key K) *V { return m.Find(key).Get() }
+
+// Put caches a value of about size bytes. The owner is nil for one that serves any grammar.
+func (m *Map[K, V]) Put(owner *Owner, key K, value *V, size int) *Ref[V] {
+	r := &Ref[V]{entry: entry{size: int64(size + overhead), owner: owner}}
+	r.value.Store(value)
+	r.remove = func() {
+		m.refs.CompareAndDelete(key, r)
+		r.value.Store(nil)
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	if old, existed := m.refs.Swap(key, r); existed {
+		old.(*Ref[V]).evict()
+	}
+	r.admit()
+	return r
 }

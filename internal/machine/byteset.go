@@ -44,3 +44,6 @@ func (s ByteSet) All(yield func(byte) bool) {
 		}
 	}
 }
+
+// Meets reports whether the sets have a byte in common.
+func (s *ByteSet) Meets(t *ByteSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0 }

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"sync/atomic"
+
+	"github.com/flangeway/flangeway/internal/cache"
 )
 
 // Limits is the representation of grammar.Limits, which describes the fields.
@@ -69,21 +70,19 @@ func (l *Limit) Caused(err error) bool {
 // Fixed returns the error for a limit that cannot be set.
 func Fixed(value int, reason string) error { return &LimitError{Value: value, Reason: reason} }
 
-// A Budget is one grammar's limits, and what the grammar has used of those that add up.
+// A Budget is one grammar's limits, and what compiling it has used of them.
 type Budget struct {
 	Limits
+	Owner *cache.Owner // of what the grammar puts into the shared caches
 
-	size, elements int // read so far, by the one goroutine that compiles
-
-	// What is built lazily, by any goroutine.
-	Automata atomic.Int64 // in bytes
-	Borrowed atomic.Int64 // the bytes of shared automata
-	Logic    atomic.Int64 // in steps
+	// Only the one goroutine that compiles may use these.
+	size, elements int // read so far
+	Compiling      Meter
 }
 
 // NewBudget checks limits, and gives those that are zero their defaults.
 func NewBudget(limits Limits) (*Budget, error) {
-	b := &Budget{Limits: limits}
+	b := &Budget{Limits: limits, Owner: new(cache.Owner)}
 	for _, l := range allLimits {
 		value := l.field(&b.Limits)
 		if *value < 0 || *value > l.most {
@@ -99,6 +98,9 @@ func DefaultBudget() *Budget {
 	b, _ := NewBudget(Limits{})
 	return b
 }
+
+// Fresh returns a budget for compiling the same grammar again.
+func (b *Budget) Fresh() *Budget { return &Budget{Limits: b.Limits, Owner: b.Owner} }
 
 // Passed returns the error for one of the budget's limits.
 func (b *Budget) Passed(l *Limit, reason string) error {

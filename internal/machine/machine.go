@@ -48,7 +48,11 @@ type State interface {
 
 	// Limit returns the limit that made Step refuse a byte since the last call
 	// of Limit, or nil if every refusal was the grammar's own. So a call also forgets it.
+	// Calls of Limit part the steps of a [Meter], so after a refusal it must be called.
 	Limit() error
+
+	// HasLimit reports whether Limit would return one.
+	HasLimit() bool
 
 	// Finish adds at least one byte or token through w, whose state this is, on a shortest
 	// way to a complete text or one near it. It reports false if it finds no way on.

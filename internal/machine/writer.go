@@ -12,9 +12,26 @@ type Writer struct {
 	Tokens func(text string) int // how many it takes to spell a text
 	Random *rand.Rand            // if not nil, choices that a check may refuse are varied with it
 
-	Guesses int // how often a machine has gone on without knowing that it helps
-	Work    int // what a machine has spent beyond the bytes written
-	Effort  int // the steps of choosing among alternatives, which count against the limit on work
+	// Arrive, if not nil, is told of each landmark. It reports whether the way on from there is
+	// known, so that no more need be written.
+	Arrive func(landmark uint64) bool
+
+	Search
+}
+
+// A Search is what machines keep between the steps of one completion.
+type Search struct {
+	Guesses    int    // how often a machine has gone on without knowing that it helps
+	Work       int    // what a machine has spent on looking for distinct values
+	Effort     int    // the steps of choosing among alternatives, which count against the limit on work
+	LastNumber string // that was written as a distinct value
+}
+
+// A Landmarker is a state that can tell when it comes to a point where another has been.
+type Landmarker interface {
+	// Landmark returns a hash that is equal only for states which one completion suits. It
+	// reports false where it has none, which may be nearly everywhere.
+	Landmark() (uint64, bool)
 }
 
 // A NamedToken stands before some offset of a [Writer]'s text.
@@ -23,15 +40,25 @@ type NamedToken struct{ Token, Offset int }
 // mostWork bounds [Writer.Work].
 const mostWork = 100_000
 
-// WriteOut completes the text. It reports false if the writer is full or out of work first,
-// or if the machine finds no way on.
+// WriteOut completes the text, or takes it to a known landmark. It reports false if the writer
+// is full or out of work first, or if the machine finds no way on.
 func (w *Writer) WriteOut() bool {
-	for !w.Complete() {
+	for !w.Complete() && !w.hasArrived() {
 		if w.IsFull() || w.IsOutOfWork() || !w.Finish(w) {
 			return false
 		}
 	}
 	return true
+}
+
+func (w *Writer) hasArrived() bool {
+	const short = 64 // bytes, which are quicker to write again than to look up
+	s, ok := w.State.(Landmarker)
+	if !ok || w.Arrive == nil || len(w.Text) < short {
+		return false
+	}
+	landmark, ok := s.Landmark()
+	return ok && w.Arrive(landmark)
 }
 
 // IsFull reports whether more was written than there is room for.
@@ -62,6 +89,9 @@ func (w *Writer) TryByte(b byte) bool {
 // looks only at as much as fills the writer.
 func (w *Writer) Try(text string) bool {
 	text = text[:min(len(text), max(w.Room-len(w.Text), 0)+1)]
+	if len(text) == 1 {
+		return w.TryByte(text[0])
+	}
 	if text == "" || !Takes(w.State, text) {
 		return false
 	}
@@ -87,10 +117,12 @@ func Forced(s State, limit int) (forced []byte) {
 		only, count := byte(0), 0
 		for b := range s.Next().All {
 			mark := s.Mark()
-			if s.Step(b) {
+			taken := s.Step(b)
+			if taken {
 				only, count = b, count+1
 			}
-			if s.Rewind(mark); count > 1 {
+			// A byte that a limit has refused may well be a choice.
+			if s.Rewind(mark); count > 1 || !taken && s.HasLimit() {
 				return forced
 			}
 		}

@@ -2,49 +2,41 @@ package regex
 
 import (
 	"iter"
-	"math"
-	"sync"
 	"sync/atomic"
 
-	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// An automaton builds its states as they are reached. What is built is read
-// without a lock.
+// An automaton is the states of one pattern, which its pool builds as they are reached.
 type automaton struct {
-	name string
+	*builder // the pool's
+	pool     *Pool
+	name     string
 	alphabet
-	start      *State          // nil if nothing matches
-	budget     *machine.Budget // that pays for it; nil if it is shared
-	sharedSize int             // its size in bytes, once buildAll has succeeded
-	tooLarge   atomic.Bool
-
-	mu sync.Mutex
-	builder
-	states      map[stateKey]*State
-	reaches     map[reachKey]bool // the quick answers of Reaches, which may be forgotten
-	paidReaches map[reachKey]bool // the slow ones, which were paid for and so are kept
-	charged     int64             // the part of size that the budget and the cache know of
+	leads atomic.Pointer[[]machine.ByteSet] // see leadBytes
+	start *State                            // nil if nothing matches
 }
 
-// A stateKey is all that decides how a text can go on.
-type stateKey struct {
-	expr   *expr
-	before context
-}
-
-// A State is a place in a pattern from which a match can still be reached. It
-// is safe for concurrent use.
+// A State is a place in a pattern from which a match can still be reached. It is safe for
+// concurrent use.
+//
+// Its methods that take a meter may build further states. If that passes a limit, which the
+// meter then has, they act as if no match went on that way.
 type State struct {
 	a        *automaton
 	next     []atomic.Pointer[State] // by class: nil until known, then dead or a state with a distance
 	distance int32                   // the length of the shortest string that leads to a match
 	run      atomic.Pointer[Run]
 	first    atomic.Pointer[machine.ByteSet]
+	parts    atomic.Pointer[[]*State] // see Split
 
-	stateKey
+	// All that decides how a text can go on.
+	expr   *expr
+	before context
+	key    Key
+
 	derived []*State // by class, like next, but before anyone has asked if they are dead
+	tracked bool     // it is in [Pool.tracked]
 }
 
 // The distances that are not lengths.
@@ -56,111 +48,87 @@ const (
 // dead stands for every state from which nothing matches. It is never handed out.
 var dead = &State{distance: unreachable}
 
-// What things count for in an automaton's size, in bytes.
-const automatonBytes, stateBytes, transitionBytes = 1024, 160, 16
+// What things count for in a pool's size, in bytes.
+const automatonBytes, intervalBytes, stateBytes, transitionBytes = 1024, 8, 256, 16
 
-// newAutomaton leaves the start nil if p is empty or the budget is spent.
-func newAutomaton(p *Pattern, budget *machine.Budget) *automaton {
-	a := &automaton{name: p.String(), budget: budget, states: map[stateKey]*State{}}
-	a.builder = builder{chains: map[chain]*expr{}, lists: map[string]*expr{}, factors: map[factorKey]*expr{}, size: automatonBytes}
-	a.lock()
-	defer a.unlock()
-	a.alphabet = newAlphabet(p, &a.builder)
+// newAutomaton leaves the start nil if p is empty.
+func newAutomaton(p *Pattern, pool *Pool) *automaton {
+	a := &automaton{builder: &pool.builder, pool: pool, name: p.String()}
+	a.alphabet = newAlphabet(p, a.builder)
+	a.grow(automatonBytes + intervalBytes*len(a.starts))
 	if a.overBudget() {
 		return a
 	}
-	if start := a.state(a.pattern(p), afterNothing); a.isSurelyLive(start) {
+	if start := a.state(a.pattern(p), afterNothing); a.isLive(start) {
 		a.start = start
 	}
 	return a
 }
 
-// lock gives the builder what is left of the budget, which other automata draw on too.
-// One that has passed it gets no more: some of what it built since is wrong.
-func (a *automaton) lock() {
-	a.mu.Lock()
-	switch {
-	case a.budget == nil:
-		a.maxSize = math.MaxInt64
-	case !a.tooLarge.Load():
-		a.maxSize = a.charged + int64(a.budget.AutomatonBytes) - a.budget.Automata.Load()
-	}
-}
-
-// unlock charges the budget for what was built under the lock.
-func (a *automaton) unlock() {
-	grown := a.size - a.charged
-	a.charged = a.size
-	if a.budget != nil {
-		a.budget.Automata.Add(grown)
-		a.tooLarge.Store(a.overBudget())
-	}
-	a.mu.Unlock()
-	cache.Charge(int(grown)) // cached masks keep their states alive
-}
-
-func (a *automaton) err() error {
-	if a.tooLarge.Load() {
-		return tooLarge(a.budget)
-	}
-	return nil
-}
-
-func tooLarge(budget *machine.Budget) error {
-	return budget.Passed(machine.AutomatonBytes, "the grammar's patterns need too many states")
-}
-
-// state interns a state. Its distance is known only if it matches.
+// state interns a state. Its distance is known only if it is simple, or matches.
 func (a *automaton) state(e *expr, before context) *State {
 	if e == never {
 		return dead
 	}
-	if e == always {
+	key := e.key
+	if e.simple {
 		before = afterOther // no assertion is left to ask, so one state serves all contexts
+	} else {
+		key = newKey(stateKey+uint64(before), 0, 0, key, Key{})
 	}
-	key := stateKey{e, before}
-	s := a.states[key]
-	if s == nil {
-		s = &State{a: a, stateKey: key, distance: unknown, next: make([]atomic.Pointer[State], len(a.representatives))}
-		if (deriver{&a.builder, before, endOfText}).derive(e) == always {
-			s.distance = 0
-		}
-		a.states[key] = s
-		a.size += stateBytes + transitionBytes*int64(len(a.representatives))
+	s := a.pool.states[placeKey{a, key}]
+	if s != nil {
+		return s
 	}
+	s = &State{a: a, expr: e, before: before, key: key, distance: unknown, next: make([]atomic.Pointer[State], len(a.representatives))}
+	if e.simple {
+		s.distance = e.minLength
+	} else if (deriver{a.builder, before, endOfText}).derive(e) == always {
+		s.distance = 0
+	}
+	a.pool.states[placeKey{a, key}] = s
+	a.grow(stateBytes + transitionBytes*len(a.representatives))
 	return s
+}
+
+// successor derives s by one class.
+func (a *automaton) successor(s *State, class int32) *State {
+	if s.derived != nil {
+		return s.derived[class]
+	}
+	char, before := a.representatives[class], afterOther
+	switch {
+	case surrogates.has(char):
+		return dead // UTF-8 cannot spell one, so no match may rely on it
+	case a.needsContext && wordChars.has(char):
+		before = afterWord
+	case a.needsContext && char == '\n':
+		before = afterNewline
+	}
+	return a.state(deriver{a.builder, s.before, char}.derive(s.expr), before)
 }
 
 // successors derives s by every class.
 func (a *automaton) successors(s *State) []*State {
 	if s.derived == nil {
-		s.derived = make([]*State, len(a.representatives))
-		for class, char := range a.representatives {
-			before := afterOther
-			if a.needsContext && wordChars.has(char) {
-				before = afterWord
-			} else if a.needsContext && char == '\n' {
-				before = afterNewline
-			}
-			if surrogates.has(char) {
-				s.derived[class] = dead // UTF-8 cannot spell one, so no match may rely on it
-			} else {
-				s.derived[class] = a.state(deriver{&a.builder, s.before, char}.derive(s.expr), before)
-			}
+		derived := make([]*State, len(a.representatives))
+		for class := range derived {
+			derived[class] = a.successor(s, int32(class))
 		}
+		a.pool.track(s)
+		s.derived = derived
 	}
 	return s.derived
 }
 
-// Next returns the state after r. It is nil if no match goes on with r, or if
-// [State.Err] is set.
-func (s *State) Next(r rune) *State { return s.follow(s.a.class(r)) }
+// Next returns the state after r, or nil if no match goes on with r.
+func (s *State) Next(m *machine.Meter, r rune) *State { return s.follow(m, s.a.class(r)) }
 
 // follow is Next for a class. It takes no lock once the transition is known.
-func (s *State) follow(class int32) *State {
+func (s *State) follow(m *machine.Meter, class int32) *State {
 	next := s.next[class].Load()
 	if next == nil {
-		next = s.build(class)
+		next = s.build(m, class)
 	}
 	if next == dead {
 		return nil
@@ -169,21 +137,24 @@ func (s *State) follow(class int32) *State {
 }
 
 // build works out a transition and publishes it.
-func (s *State) build(class int32) *State {
-	a := s.a
-	a.lock()
-	defer a.unlock()
-	next := a.successors(s)[class]
-	if !a.isSurelyLive(next) {
-		next = dead
-	}
-	s.next[class].Store(next)
+func (s *State) build(m *machine.Meter, class int32) *State {
+	a, next := s.a, dead
+	a.pool.build(m, func() {
+		successor := a.successor(s, class)
+		if !a.isLive(successor) {
+			successor = dead
+		}
+		if !a.overBudget() {
+			next = successor
+			a.pool.track(s)
+			s.next[class].Store(next)
+		}
+	})
 	return next
 }
 
-// Err returns a limit once the automaton has stopped growing. From then on
-// it still accepts no wrong string, but may refuse right ones.
-func (s *State) Err() error { return s.a.err() }
+// Key is the same for states that have the same strings for the same reason, in any pattern.
+func (s *State) Key() Key { return s.key }
 
 // String describes the whole pattern.
 func (s *State) String() string { return s.a.name }
@@ -200,35 +171,33 @@ func (s *State) MatchesAll() bool { return s.expr == always }
 
 // Edges yields the ranges of characters within span that lead on from s, each with
 // the state that it leads to.
-func (s *State) Edges(span Range) iter.Seq2[Range, *State] {
+func (s *State) Edges(m *machine.Meter, span Range) iter.Seq2[Range, *State] {
 	return func(yield func(Range, *State) bool) {
 		a := s.a
 		for i := a.interval(span.Lo); i < len(a.starts) && a.starts[i] <= span.Hi; i++ {
 			chars := Range{max(span.Lo, a.starts[i]), min(span.Hi, a.end(i))}
-			if next := s.follow(a.classes[i]); next != nil && !yield(chars, next) {
+			if next := s.follow(m, a.classes[i]); next != nil && !yield(chars, next) {
 				return
 			}
 		}
 	}
 }
 
-// Match reports whether text is in the pattern.
-func (p *Pattern) Match(text string) (bool, error) {
-	s, err := p.Start()
+// Match reports whether text is in the pattern. The error is a passed limit.
+func (p *Pattern) Match(m *machine.Meter, text string) (bool, error) {
+	s := p.Start(m)
 	if s == nil {
-		return false, err
+		return false, m.Err()
 	}
-	return s.Match(text)
+	return s.Match(m, text)
 }
 
-// Match reports whether text leads from s to a match.
-func (s *State) Match(text string) (bool, error) {
+// Match reports whether text leads from s to a match. The error is a passed limit.
+func (s *State) Match(m *machine.Meter, text string) (bool, error) {
 	for _, r := range text {
-		next := s.Next(r)
-		if next == nil {
-			return false, s.Err()
+		if s = s.Next(m, r); s == nil {
+			return false, m.Err()
 		}
-		s = next
 	}
 	return s.Matches(), nil
 }

@@ -51,7 +51,7 @@ func literal(text string) *node {
 	var chars []*node
 	for _, r := range text {
 		if r < utf8.RuneSelf {
-			chars = append(chars, &asciiNodes[r])
+			chars = append(chars, asciiNodes[r])
 		} else {
 			chars = append(chars, oneOf(charSet{{r, r}}))
 		}

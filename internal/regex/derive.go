@@ -77,18 +77,21 @@ func (r deriver) derive(e *expr) *expr {
 	return r.or(ways...)
 }
 
-// A factorKey packs an expr's id, a character and its context. One word hashes fastest.
-type factorKey uint64
+type factorKey struct {
+	expr   Key
+	char   rune
+	before int32 // a context, as wide as char so that the struct is hashed in one piece
+}
 
 // deriveFactor remembers its results: a factor's state recurs in many products.
 func (r deriver) deriveFactor(e *expr) *expr {
-	key := factorKey(e.id)<<32 | factorKey(r.char-endOfText)<<2 | factorKey(r.before)
+	key := factorKey{e.key, r.char, int32(r.before)}
 	derived := r.factors[key]
 	r.spend(1)
 	if derived == nil {
 		derived = r.derive(e)
 		r.factors[key] = derived
-		r.size += factorBytes
+		r.grow(factorBytes)
 	}
 	return derived
 }
@@ -135,7 +138,10 @@ func (r deriver) consume(c chain) *expr {
 		c.min = max(c.min-1, 0)
 		way := r.consumeNode(part, r.chain(c))
 		// Rounds that are still required may be spent on matching nothing first.
-		if skipped := r.skip(part, part.min); c.min > 0 && skipped != never {
+		if c.min == 0 {
+			return way
+		}
+		if skipped := r.skip(part, part.min); skipped != never {
 			c.min = 0
 			way = r.or(way, r.and(skipped, r.consumeNode(part, r.chain(c))))
 		}
@@ -181,8 +187,10 @@ func (r deriver) skip(n *node, required int32) *expr {
 		return never
 	case n.kind == isRepeat && required == 0:
 		return always
-	case n.minLength > 0:
-		return never
+	case n.kind == isRepeat:
+		return r.skip(n.parts[0], n.parts[0].min)
+	case !n.asserts || n.minLength > 0:
+		return truth(n.minLength == 0)
 	}
 	switch n.kind {
 	case isStart:
@@ -201,7 +209,7 @@ func (r deriver) skip(n *node, required int32) *expr {
 	case isNegativeLookahead:
 		return r.not(r.derive(r.then(n.parts[0], always)))
 	}
-	// A choice matches nothing if any part does, and a sequence or a repeat if all do.
+	// A choice matches nothing if any part does, and a sequence if all do.
 	e := truth(n.kind != isChoice)
 	for _, part := range n.parts {
 		if n.kind == isChoice {

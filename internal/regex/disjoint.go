@@ -1,11 +1,15 @@
 package regex
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
 
 // Disjoint reports whether no string matches from both states. It reads their own
 // automata side by side instead of building a third, and gives up, with false,
 // where that would take long.
-func Disjoint(a, b *State) (disjoint bool, steps int) {
+func Disjoint(m *machine.Meter, a, b *State) (disjoint bool, steps int) {
 	const mostPairs, comparisonsPerStep = 200, 16
 	queue := [][2]*State{{a, b}}
 	for i := 0; i < len(queue); i++ {
@@ -14,8 +18,8 @@ func Disjoint(a, b *State) (disjoint bool, steps int) {
 			return false, steps
 		}
 		steps += len(a.a.starts)
-		for chars, nextA := range a.Edges(allChars[0]) {
-			for _, nextB := range b.Edges(chars) {
+		for chars, nextA := range a.Edges(m, allChars[0]) {
+			for _, nextB := range b.Edges(m, chars) {
 				steps += 1 + len(queue)/comparisonsPerStep
 				if pair := [2]*State{nextA, nextB}; !slices.Contains(queue, pair) {
 					queue = append(queue, pair)
@@ -23,6 +27,6 @@ func Disjoint(a, b *State) (disjoint bool, steps int) {
 			}
 		}
 	}
-	// An automaton that passed its limit may lack the edges to a common match.
-	return a.Err() == nil && b.Err() == nil, steps
+	// After a passed limit, the edges to a common match may be missing.
+	return m.Err() == nil, steps
 }

@@ -6,16 +6,11 @@ import (
 )
 
 // This file finds how far a state is from a match. A derivative can be empty without
-// looking so, as "a and not [ab]" is, so only a search shows that a state is no dead end.
+// looking so, as "a and not [ab]" is, so unless a state is simple, only a search shows that
+// it is no dead end.
 
-// isSurelyLive is isLive for a state that is to be handed out. The search may itself pass
-// the budget, and then its answer cannot be trusted, so the budget is checked after it.
-func (a *automaton) isSurelyLive(s *State) bool {
-	live := a.isLive(s)
-	return live && !a.overBudget()
-}
-
-// isLive finds the distance of s, and reports whether it has one.
+// isLive finds the distance of s, and reports whether it has one. If the search passes the
+// budget, the answer is void.
 //
 // The search is A*, with an expr's minLength as the estimate. For most
 // patterns the estimate is exact, so only the states on one path are expanded, even
@@ -32,8 +27,8 @@ func (a *automaton) isLive(s *State) bool {
 		// estimate is lower or too high.
 		if known := p.state.distance; known != unknown {
 			// What is left of a shortest path is a shortest path too.
-			for total := p.length + known; p.from != nil; p = p.from {
-				p.from.state.distance = total - p.from.length
+			for total := int64(p.length) + int64(known); p.from != nil; p = p.from {
+				p.from.state.distance = int32(min(total-int64(p.from.length), longest))
 			}
 			return true
 		}

@@ -2,21 +2,23 @@ package regex
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 )
 
-// An expr is a condition on all the rest of a string. Equal ones are one pointer.
+// An expr is a condition on all the rest of a string. Equal ones have the same key.
 //
 // Each is kept as an "or" of "and"s, whose members are sorted and distinct. A
 // pattern has finitely many of those, so its automaton is finite. Only a product
 // of whole patterns is not multiplied out, since it never gains a member.
 type expr struct {
-	op        exprOp
-	id        int32
-	minLength int32 // no string that meets it is shorter
-	chain           // of a then
-	args      []*expr
+	op      exprOp
+	simple  bool // it has no "and", no "not", and no assertion but a last $; so its lengths are exact
+	counted bool // a chain has a count that *, + and ? cannot write, or comes to a far one
+	lengths
+	key   Key
+	shape uint64 // a hash that leaves out the counts of chains
+	chain        // of a then
+	args  []*expr
 }
 
 // A chain asks for node to match and for rest to hold after it. A repeat's counts
@@ -25,6 +27,15 @@ type chain struct {
 	node     *node
 	min, max int32
 	rest     *expr
+}
+
+// unit returns the key of a chain's node, without the counts if it is a repeat.
+func (c chain) unit() Key {
+	if c.node.kind != isRepeat {
+		return c.node.key
+	}
+	part := c.node.parts[0].key
+	return Key{^part.hi, part.lo}
 }
 
 type exprOp byte
@@ -39,13 +50,12 @@ const (
 )
 
 var (
-	never  = &expr{id: 0, minLength: Unbounded}
-	always = &expr{id: 1}
-	atEnd  = &node{kind: isEnd}
+	never  = &expr{key: Key{lo: 1}, lengths: noMatch}
+	always = &expr{key: Key{lo: 2}, lengths: anyLength, simple: true}
 )
 
-// What things count for in an automaton's size, in bytes.
-const exprBytes, argBytes, factorBytes = 160, 12, 32
+// What things count for in a pool's size, in bytes.
+const exprBytes, argBytes, factorBytes = 160, 8, 64
 
 func truth(b bool) *expr {
 	if b {
@@ -59,21 +69,23 @@ func (e *expr) startsWithRun() bool {
 	return e.op == then && e.node.kind == isRepeat && e.node.parts[0].kind == isChar
 }
 
-// A builder makes the exprs of one automaton.
+// A builder makes the exprs of one pool.
 type builder struct {
-	chains  map[chain]*expr
-	lists   map[string]*expr
+	exprs   map[Key]*expr
 	factors map[factorKey]*expr // the derivatives of members of products
-	key     []byte
-	size    int64 // in bytes, roughly, with the steps that were taken
-	maxSize int64 // what the budget leaves for size
+	relaxed map[*node]*node
+	size    int64 // of all that the pool holds, in bytes and roughly
+	left    int64 // of the budget, in bytes, for what is made and for the steps that are taken
 }
 
-// add numbers a new expr and accounts for it. The caller puts it in one of the maps.
+func newBuilder() builder {
+	return builder{exprs: map[Key]*expr{}, factors: map[factorKey]*expr{}, relaxed: map[*node]*node{}}
+}
+
+// add interns a new expr.
 func (b *builder) add(e *expr) *expr {
-	const constants = 2 // never and always have the first ids
-	e.id = int32(len(b.chains) + len(b.lists) + constants)
-	b.size += exprBytes + argBytes*int64(len(e.args))
+	b.grow(exprBytes + argBytes*len(e.args))
+	b.exprs[e.key] = e
 	return e
 }
 
@@ -84,7 +96,7 @@ func (b *builder) then(n *node, rest *expr) *expr {
 		return b.thenAll(n.parts, rest)
 		// Any text up to the end asks for nothing. Seeing that makes all states after a match
 		// of an unanchored pattern one, and lets MatchesAll tell.
-	case n == anyText && (rest == always || rest.node == atEnd):
+	case n == anyText && (rest == always || rest.node == atEnd && rest.rest == always):
 		return always
 	}
 	return b.chain(chain{n, n.min, n.max, rest})
@@ -102,26 +114,29 @@ func (b *builder) thenAll(parts []*node, rest *expr) *expr {
 
 // chain interns a chain. A repeat with no rounds left is just its rest.
 func (b *builder) chain(c chain) *expr {
-	minLength := int64(c.node.minLength)
-	if c.node.kind == isRepeat {
+	n, own := c.node, c.node.lengths
+	hasFar := n.hasFar
+	if n.kind == isRepeat {
 		if c.max == 0 {
 			return c.rest
 		}
-		minLength = int64(c.min) * int64(c.node.parts[0].minLength)
+		own, hasFar = n.parts[0].times(c.min, c.max), n.parts[0].hasFar
 	}
-	if c.rest == never {
-		return never
-	}
+	all := own.followedBy(c.rest.lengths)
 	b.spend(2)
-	if b.overBudget() {
+	if all == noMatch || b.overBudget() {
 		return never
 	}
-	e := b.chains[c]
-	if e == nil {
-		e = b.add(&expr{op: then, chain: c, minLength: clamp(minLength + int64(c.rest.minLength))})
-		b.chains[c] = e
+	key := newKey(exprKey+uint64(then), c.min, c.max, c.unit(), c.rest.key)
+	if e := b.exprs[key]; e != nil {
+		return e
 	}
-	return e
+	e := &expr{op: then, chain: c, key: key, lengths: all, shape: c.unit().hi + 3*c.rest.shape, simple: !n.asserts && c.rest.simple}
+	e.counted = c.rest.counted || hasFar || c.min > 1 || 1 < c.max && c.max < Unbounded
+	if n.kind == isEnd && c.rest == always {
+		e.simple, e.lengths = true, lengths{}
+	}
+	return b.add(e)
 }
 
 // members returns the operands of e if it is an op, and otherwise e itself.
@@ -147,32 +162,18 @@ func (b *builder) or(args ...*expr) *expr {
 	if b.overBudget() {
 		return never
 	}
+	slices.SortFunc(flat, compareExprs)
 	return b.list(or, b.joinCounts(flat), never)
 }
 
-// joinCounts makes one of the alternatives that differ only in a repeat's counts,
-// where those meet: x{0,3} or x{2,5} is x{0,5}. A counted repeat that can start at
-// many places would otherwise have a state for each subset of them.
-func (b *builder) joinCounts(choices []*expr) []*expr {
-	const mostCompared, comparisonsPerStep = 64, 8
-	kept := choices[:0]
-	for _, e := range choices {
-		i := -1
-		if e.op == then && e.node.kind == isRepeat && len(kept) <= mostCompared {
-			b.spend(len(kept) / comparisonsPerStep)
-			// Counts meet if they overlap or are adjacent. Adding 1 to Unbounded would overflow,
-			// so it is taken from the other side.
-			i = slices.IndexFunc(kept, func(k *expr) bool {
-				return k.node == e.node && k.rest == e.rest && k.min-1 <= e.max && e.min-1 <= k.max
-			})
-		}
-		if i < 0 {
-			kept = append(kept, e)
-		} else {
-			kept[i] = b.chain(chain{e.node, min(e.min, kept[i].min), max(e.max, kept[i].max), e.rest})
-		}
+func (e *expr) equals(other *expr) bool { return e.key == other.key }
+
+// compareExprs puts side by side the exprs that differ only in counts.
+func compareExprs(x, y *expr) int {
+	if x.shape != y.shape {
+		return cmp.Compare(x.shape, y.shape)
 	}
-	return kept
+	return cmp.Or(cmp.Compare(x.minLength, y.minLength), cmp.Compare(x.maxLength, y.maxLength), x.key.Compare(y.key))
 }
 
 // and multiplies out x and y, to keep the form of an "or" of "and"s.
@@ -180,7 +181,7 @@ func (b *builder) and(x, y *expr) *expr {
 	switch {
 	case x == never || y == never || b.overBudget():
 		return never
-	case x == always || x == y:
+	case x == always || x.equals(y):
 		return y
 	case y == always:
 		return x
@@ -211,8 +212,8 @@ func (b *builder) not(e *expr) *expr {
 // list joins args, which it reorders, or returns none if there are none.
 func (b *builder) list(op exprOp, args []*expr, none *expr) *expr {
 	b.spend(len(args))
-	slices.SortFunc(args, func(x, y *expr) int { return cmp.Compare(x.id, y.id) })
-	args = slices.Compact(args)
+	slices.SortFunc(args, compareExprs)
+	args = slices.CompactFunc(args, (*expr).equals)
 	switch len(args) {
 	case 0:
 		return none
@@ -224,35 +225,46 @@ func (b *builder) list(op exprOp, args []*expr, none *expr) *expr {
 
 // intern returns the one expr for an op and its args, and does not keep the slice.
 func (b *builder) intern(op exprOp, args []*expr) *expr {
-	b.key = append(b.key[:0], byte(op))
+	key := Key{lo: exprKey + uint64(op)}
 	for _, arg := range args {
-		b.key = binary.LittleEndian.AppendUint32(b.key, uint32(arg.id))
+		key = key.with(arg.key)
 	}
-	if e := b.lists[string(b.key)]; e != nil {
+	if e := b.exprs[key]; e != nil {
 		return e
 	}
-	e := b.add(&expr{op: op, args: append([]*expr(nil), args...)})
-	byLength := func(x, y *expr) int { return cmp.Compare(x.minLength, y.minLength) }
-	// A "not" keeps a minLength of 0, the only bound that is sure for it.
+	// A "not" keeps any length, the only bounds that are sure for it.
+	e := &expr{op: op, args: append([]*expr(nil), args...), key: key, shape: key.hi, lengths: anyLength}
 	switch op {
 	case and, product:
-		e.minLength = slices.MaxFunc(args, byLength).minLength
+		for _, arg := range args {
+			e.minLength = max(e.minLength, arg.minLength)
+		}
 	case or:
-		e.minLength = slices.MinFunc(args, byLength).minLength
+		e.lengths, e.simple = noMatch, true
+		for _, arg := range args {
+			e.lengths = e.lengths.or(arg.lengths)
+			e.simple = e.simple && arg.simple
+			e.counted = e.counted || arg.counted
+		}
 	}
-	b.lists[string(b.key)] = e
-	return e
+	return b.add(e)
 }
 
 // overBudget reports that the limit is passed. What is built after that is wrong, and
 // must be thrown away.
-func (b *builder) overBudget() bool { return b.size > b.maxSize }
+func (b *builder) overBudget() bool { return b.left < 0 }
+
+// grow accounts for bytes that are kept.
+func (b *builder) grow(bytes int) {
+	b.size += int64(bytes)
+	b.left -= int64(bytes)
+}
 
 // stepBytes is what a step of building counts for, so that one limit bounds time too.
-const stepBytes = 4
+const stepBytes = 6
 
 // spend accounts for steps of work, which need not leave anything behind.
-func (b *builder) spend(steps int) { b.size += stepBytes * int64(steps) }
+func (b *builder) spend(steps int) { b.left -= stepBytes * int64(steps) }
 
 // pattern returns the condition that all the text is in p.
 func (b *builder) pattern(p *Pattern) *expr {
@@ -284,7 +296,7 @@ func (b *builder) product(args []*expr) *expr {
 		}
 		// Nothing meets both x and not x. Seeing that here spares a search of all their states.
 		b.spend(len(args) / comparisonsPerStep)
-		if b.overBudget() || slices.Contains(args, e.args[0]) {
+		if b.overBudget() || slices.ContainsFunc(args, e.args[0].equals) {
 			return never
 		}
 	}

@@ -192,13 +192,13 @@ func (p *parser) count() (int32, bool) {
 func (p *parser) atom(depth int) *node {
 	switch {
 	case p.take("^"):
-		return &node{kind: isStart}
+		return assertion(isStart)
 	case p.take("$"):
-		return &node{kind: isEnd}
+		return atEnd
 	case p.take(`\b`):
-		return &node{kind: isBoundary}
+		return assertion(isBoundary)
 	case p.take(`\B`):
-		return &node{kind: isNotBoundary}
+		return assertion(isNotBoundary)
 	case p.take("("):
 		return p.group(depth)
 	case p.take("["):
@@ -260,7 +260,7 @@ func (p *parser) group(depth int) *node {
 	if kind == isSequence {
 		return inner
 	}
-	return &node{kind: kind, parts: []*node{inner}}
+	return assertion(kind, inner)
 }
 
 func (p *parser) setFlags() {

@@ -20,9 +20,7 @@ type Pattern struct {
 	args  []*Pattern // of the other ops
 	size  int        // of its nodes, with those that are shared written out
 	plain bool       // see IsPlain
-
-	trusted bool  // see Trusted
-	pool    *Pool // that parsed it, if any
+	pool  *Pool      // that parsed it, or that of the trusted patterns, if any
 }
 
 type patternOp byte

@@ -3,173 +3,134 @@ package regex
 import (
 	"sync"
 
-	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// This file decides who owns an automaton.
+// This file bounds the work and the memory of automata.
 //
-// A lazy automaton can outgrow any limit, and is useless from then on. So it belongs
-// to one grammar, which pays for it, and no other grammar ever sees it. Only automata
-// that cannot fail are shared: those of the library's own patterns, and those that are
-// built to the last state. A pattern is built so when a second grammar asks for it,
-// if it turns out small. Most patterns are met only once, and are spared that.
+// A lazy automaton can outgrow any limit. So each step of a text may build only so much, which
+// its meter counts, and a pool that has grown large forgets all that it has built. That costs
+// only time: a state that a text still holds stays right, and its successors are built again.
 
-const (
-	sharedBytes   = 512 << 10 // the most that a shared automaton takes
-	borrowedBytes = 8 << 20   // the most that one grammar uses of them
-)
-
-// A cacheEntry is what the process knows of a pattern that some grammar has used.
-type cacheEntry struct {
-	shared *automaton
-	large  bool // too large to share
-}
-
-var patternCache = cache.New[string, cacheEntry]()
-
-// A Pool holds the automata of one grammar. It is safe for concurrent use.
+// A Pool holds the automata of one grammar, and builds them under its lock. What is built is
+// read without one. It is safe for concurrent use.
 type Pool struct {
 	budget *machine.Budget
 
-	mu       sync.Mutex
-	automata map[poolKey]*automaton
+	mu sync.Mutex
+	builder
+	automata map[string]*automaton // by their patterns' keys
+	states   map[placeKey]*State
+	reaches  map[reachKey]bool
+	tracked  []*State // those that may lead to others
+	mostUsed int64    // by any one step
 }
 
-type poolKey struct {
-	pattern string
-	own     bool
+// A placeKey tells a state from those of other automata, which have other classes.
+type placeKey struct {
+	a   *automaton
+	key Key
 }
 
-// NewPool returns a pool that builds within a budget.
+// NewPool returns a pool that builds within a grammar's limits.
 func NewPool(budget *machine.Budget) *Pool { return &Pool{budget: budget} }
 
-// Start returns the state of p before the first character, or nil if p is empty.
-func (pool *Pool) Start(p *Pattern) (*State, error) { return pool.start(p, mayBorrow) }
-
-// StartOwn is [Pool.Start] for an automaton that is never shared. One that will be asked
-// whether it [State.Reaches] more than [FewChars] must be so, since that can fail.
-func (pool *Pool) StartOwn(p *Pattern) (*State, error) { return pool.start(p, mustOwn) }
-
-// The values of start's argument own.
-const mayBorrow, mustOwn = false, true
-
-func (pool *Pool) start(p *Pattern, own bool) (*State, error) {
-	pool.mu.Lock()
-	defer pool.mu.Unlock()
-	key := poolKey{p.key, own}
-	a := pool.automata[key]
-	if a == nil {
-		if !own {
-			a = pool.borrow(p)
-		}
+// Start returns the state of p before the first character. It is nil if p is empty, or if a
+// limit is passed.
+func (pool *Pool) Start(m *machine.Meter, p *Pattern) (start *State) {
+	if p.pool == trusted {
+		pool = trusted
+	}
+	ok := pool.build(m, func() {
+		a := pool.automata[p.key]
 		if a == nil {
-			a = newAutomaton(p, pool.budget)
+			a = newAutomaton(p, pool)
+			pool.automata[p.key] = a
 		}
-		if pool.automata == nil {
-			pool.automata = map[poolKey]*automaton{}
-		}
-		pool.automata[key] = a
-	}
-	if a.start == nil {
-		return nil, a.err()
-	}
-	return a.start, nil
-}
-
-// borrow returns the shared automaton of p, or nil if it has none.
-func (pool *Pool) borrow(p *Pattern) *automaton {
-	if p.trusted {
-		return trusted(p)
-	}
-	// What is borrowed is not counted against the limit, so it must be small beside it.
-	if pool.budget.AutomatonBytes < 4*borrowedBytes || pool.budget.Borrowed.Load() > borrowedBytes {
+		start = a.start
+	})
+	if !ok {
 		return nil
 	}
-	known, seen := patternCache.Get(p.key)
-	switch {
-	case known.shared != nil:
-		pool.budget.Borrowed.Add(int64(known.shared.sharedSize))
-	case !seen: // the first grammar to ask only leaves a note
-		patternCache.Put(p.key, known, len(p.key))
-	case !known.large: // the second builds it all, within a budget of its own
-		budget, _ := machine.NewBudget(machine.Limits{AutomatonBytes: sharedBytes})
-		a := newAutomaton(p, budget)
-		known.large = !a.buildAll()
-		if !known.large {
-			known.shared = a
-		}
-		pool.budget.Borrowed.Add(budget.Automata.Load())
-		patternCache.Put(p.key, known, len(p.key))
+	if start != nil && start.distance == longest {
+		m.Fail(machine.Fixed(longest-1, "the shortest match of a pattern is too long"))
+		return nil
 	}
-	return known.shared
+	return start
 }
 
-// trusted returns the automaton of one of the library's own patterns, which has no budget.
-func trusted(p *Pattern) *automaton {
-	known, _ := patternCache.Get(p.key)
-	if known.shared == nil {
-		known.shared = newAutomaton(p, nil)
-		patternCache.Put(p.key, known, len(p.key))
-	}
-	return known.shared
-}
+// trusted has the library's own patterns, which are the same in all grammars.
+var trusted = NewPool(machine.DefaultBudget())
 
-// Trusted returns p as one of the library's own patterns, whose automaton is known to be
-// of bounded size. All grammars share that, and none pays for it.
+// Trusted returns p as one of the library's own patterns. All grammars share its automaton,
+// which is built within the default limits.
 func (p *Pattern) Trusted() *Pattern {
 	own := *p
-	own.key = "!" + p.key // an untrusted pattern that is written alike must not find its automaton
-	own.trusted = true
-	own.pool = nil
+	own.pool = trusted
 	return &own
 }
 
 // Start is [Pool.Start] in the pool that parsed p, or else in one with default limits.
-func (p *Pattern) Start() (*State, error) {
-	switch {
-	case p.pool != nil:
-		return p.pool.Start(p)
-	case p.trusted:
-		return trusted(p).start, nil
+func (p *Pattern) Start(m *machine.Meter) *State {
+	if p.pool == nil {
+		return NewPool(machine.DefaultBudget()).Start(m, p)
 	}
-	return NewPool(machine.DefaultBudget()).Start(p)
+	return p.pool.Start(m, p)
 }
 
-// buildAll builds every state that can be asked for, and reports whether they fit. If so
-// the automaton needs no budget any more.
-func (a *automaton) buildAll() bool {
-	var queue []*State
-	seen := map[*State]bool{dead: true}
-	visit := func(s *State) {
-		if seen[s] {
-			return
-		}
-		seen[s] = true
-		if a.isLive(s) {
-			queue = append(queue, s)
-		}
-	}
-	a.lock()
-	if a.start != nil {
-		visit(a.start)
-	}
-	for i := 0; i < len(queue) && !a.overBudget(); i++ {
-		for _, next := range a.successors(queue[i]) {
-			visit(next)
-		}
-		// repeatRun also asks for the state after a repeated class, which no transition need reach.
-		for _, e := range members(queue[i].expr, or, nil) {
-			if e.startsWithRun() {
-				visit(a.state(e.rest, afterOther))
-			}
-		}
-	}
-	a.unlock()
-	if a.err() != nil {
+// build runs f under the lock, with what the meter has left. If it reports false, then a
+// limit was passed: f has not run, or what it made is wrong.
+func (pool *Pool) build(m *machine.Meter, f func()) bool {
+	if m.Err() != nil {
 		return false
 	}
-	a.budget = nil
-	a.sharedSize = int(a.size)
+	pool.mu.Lock()
+	defer pool.mu.Unlock()
+	limit := int64(pool.budget.AutomatonBytes)
+	// There is room for two of the largest steps, so that such a step does not go round in circles.
+	const keptOneIn = 16
+	if pool.automata == nil || pool.size > max(limit/keptOneIn, 2*pool.mostUsed) {
+		pool.forget()
+	}
+	before := limit - m.Automata
+	pool.left = before
+	f()
+	if pool.overBudget() {
+		pool.forget()
+		m.Fail(pool.budget.Passed(machine.AutomatonBytes, "the grammar's patterns need too many states at once"))
+		return false
+	}
+	used := limit - pool.left
+	pool.mostUsed = max(pool.mostUsed, used, before-pool.left)
+	// A grammar with a low limit does not pay for the ordinary use of a format.
+	const freeBytes = 64 << 10
+	if pool != trusted || before-pool.left > freeBytes {
+		m.Automata = used
+	}
 	return true
+}
+
+// track notes that s is about to lead to other states.
+func (pool *Pool) track(s *State) {
+	if !s.tracked {
+		s.tracked = true
+		pool.tracked = append(pool.tracked, s)
+	}
+}
+
+// forget empties the pool. It also cuts the links between states, or one that a text still
+// holds would keep all its successors alive.
+func (pool *Pool) forget() {
+	for _, s := range pool.tracked {
+		for class := range s.next {
+			s.next[class].Store(nil)
+		}
+		s.parts.Store(nil)
+		s.derived, s.tracked = nil, false
+	}
+	pool.builder = newBuilder()
+	pool.automata = map[string]*automaton{}
+	pool.states = map[placeKey]*State{}
+	pool.reaches = map[reachKey]bool{}
+	pool.tracked = nil
 }

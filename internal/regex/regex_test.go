@@ -21,7 +21,7 @@ func search(t testing.TB, source string) *Pattern {
 }
 
 func matches(t testing.TB, p *Pattern, text string) bool {
-	ok, err := p.Match(text)
+	ok, err := p.Match(new(machine.Meter), text)
 	require.NoError(t, err)
 	return ok
 }
@@ -118,23 +118,25 @@ func TestRandomPatternsAgreeWithBacktracking(t *testing.T) {
 			require.Equal(t, isA && !isB, matches(t, p, text), "%q under %v", text, p)
 			hasLength[len(text)] = hasLength[len(text)] || isA && !isB
 		}
-		start, err := p.Start()
-		require.NoError(t, err)
+		m := new(machine.Meter)
+		start := p.Start(m)
 		for lo := range hasLength {
 			want := false
 			for hi := lo; hi < len(hasLength); hi++ {
 				want = want || hasLength[hi]
-				require.Equal(t, want, start != nil && start.Reaches(lo, hi), "%d to %d under %v", lo, hi, p)
+				require.Equal(t, want, start != nil && start.Reaches(m, lo, hi), "%d to %d under %v", lo, hi, p)
 			}
 		}
+		require.NoError(t, m.Err())
 	}
 }
 
 func TestFarLengths(t *testing.T) {
-	start, err := search(t, `^x(abc)*$`).Start()
-	require.NoError(t, err)
-	assert.True(t, start.Reaches(999_999_997, 999_999_997))
-	assert.False(t, start.Reaches(999_999_998, 999_999_999))
+	m := new(machine.Meter)
+	start := search(t, `^x(abc)*$`).Start(m)
+	assert.True(t, start.Reaches(m, 999_999_997, 999_999_997))
+	assert.False(t, start.Reaches(m, 999_999_998, 999_999_999))
+	assert.NoError(t, m.Err())
 }
 
 func TestExponentialPatternIsBuiltLazily(t *testing.T) {
@@ -143,8 +145,9 @@ func TestExponentialPatternIsBuiltLazily(t *testing.T) {
 	assert.False(t, matches(t, p, "bb"+strings.Repeat("ab", 20)))
 
 	// That nothing matches this takes every state to prove.
-	_, err := And(p, search(t, `^[ab]*b[ab]{40}$`)).Start()
-	assert.ErrorIs(t, err, machine.ErrLimit)
+	var m machine.Meter
+	assert.Nil(t, And(p, search(t, `^[ab]*b[ab]{40}$`)).Start(&m))
+	assert.ErrorIs(t, m.Err(), machine.ErrLimit)
 }
 
 func FuzzSearchAgreesWithGo(f *testing.F) {
@@ -157,7 +160,7 @@ func FuzzSearchAgreesWithGo(f *testing.F) {
 		if err != nil || goErr != nil || !shared.MatchString(source) || strings.ContainsAny(text, "\r\u2028\u2029") {
 			return
 		}
-		if got, err := p.Match(text); err == nil {
+		if got, err := p.Match(new(machine.Meter), text); err == nil {
 			require.Equal(t, want.MatchString(text), got)
 		}
 	})

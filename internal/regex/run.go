@@ -3,6 +3,8 @@ package regex
 import (
 	"slices"
 	"unicode/utf8"
+
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // This file finds runs. They are a shortcut for masks, so a run may be smaller than it
@@ -27,15 +29,19 @@ func IsRare(r rune) bool { return r >= utf8.RuneSelf && spaces.has(r) }
 var commonWide = normalize(append(append(charSet{{0, utf8.RuneSelf - 1}}, spaces...), surrogates...)).negate()
 
 // Run returns a run of s that has as many letters as it can find.
-func (s *State) Run() *Run {
+func (s *State) Run(m *machine.Meter) *Run {
 	run := s.run.Load()
-	if run == nil {
-		run = s.repeatRun()
-		if run == nil {
-			run = s.searchRun()
-		}
-		s.run.Store(run)
+	if run != nil {
+		return run
 	}
+	s.a.pool.build(m, func() { run = s.repeatRun() })
+	if run == nil {
+		run = s.searchRun(m)
+	}
+	if m.Err() != nil {
+		return new(Run)
+	}
+	s.run.Store(run)
 	return run
 }
 
@@ -54,11 +60,9 @@ func weightOf(char rune) int {
 // [a-z]{1,64} does, and as every pattern does that is not anchored.
 func (s *State) repeatRun() *Run {
 	a := s.a
-	if a.needsContext {
+	if a.needsContext && !s.expr.simple {
 		return nil // what holds after the repeat would depend on its last character
 	}
-	a.lock()
-	defer a.unlock()
 	var best *Run
 	most := 0
 	for _, e := range members(s.expr, or, nil) {
@@ -79,7 +83,7 @@ func (s *State) repeatRun() *Run {
 		if total <= most {
 			continue
 		}
-		if rest := a.state(e.rest, afterOther); a.isSurelyLive(rest) {
+		if rest := a.state(e.rest, afterOther); a.isLive(rest) {
 			// A match is furthest after one character, with the other required rounds to go.
 			run.Distance = int(clamp(int64(max(e.min-1, 0)) + int64(rest.distance)))
 			best, most = new(run), total
@@ -91,31 +95,31 @@ func (s *State) repeatRun() *Run {
 // searchRun follows the characters that keep together from state to state. At each step
 // it keeps the classes that lead to the heaviest successor, so that every string of those
 // that remain takes the same path.
-func (s *State) searchRun() *Run {
-	const longest = 24 // few tokens are longer
+func (s *State) searchRun(m *machine.Meter) *Run {
+	const farthest = 24 // few tokens are longer
 	a := s.a
 	run := new(Run)
 	weights := slices.Repeat([]int{1}, len(a.representatives)) // 0 for the classes that are not in the run
 	for char := ' '; char < utf8.RuneSelf; char++ {
 		weights[a.ascii[char]] += weightOf(char)
 	}
-	for at, kept := s, 0; run.Length < longest; {
-		next, weight := at.heaviestSuccessor(weights)
+	for at, kept := s, 0; run.Length < farthest; {
+		next, weight := at.heaviestSuccessor(m, weights)
 		// One more character of length is not worth losing over a quarter of the weight.
 		if next == nil || weight < kept*3/4 {
 			break
 		}
 		for class := range weights {
-			if weights[class] > 0 && at.follow(int32(class)) != next {
+			if weights[class] > 0 && at.follow(m, int32(class)) != next {
 				weights[class] = 0
 			}
 		}
 		run.Length++
 		run.Distance = max(run.Distance, next.Distance())
 		kept = max(kept, weight)
-		if next == at {
+		if next.key == at.key {
 			run.Length = Unbounded
-			run.Loops = at == s // a loop further on does not let the text come back to s
+			run.Loops = at.key == s.key // a loop further on does not let the text come back to s
 		}
 		at = next
 	}
@@ -134,13 +138,13 @@ func (s *State) searchRun() *Run {
 }
 
 // heaviestSuccessor returns the state that the greatest weight of classes leads to.
-func (s *State) heaviestSuccessor(weights []int) (best *State, most int) {
+func (s *State) heaviestSuccessor(m *machine.Meter, weights []int) (best *State, most int) {
 	totals := map[*State]int{}
 	for class, weight := range weights {
 		if weight == 0 {
 			continue
 		}
-		if next := s.follow(int32(class)); next != nil {
+		if next := s.follow(m, int32(class)); next != nil {
 			totals[next] += weight
 			if totals[next] > most {
 				best, most = next, totals[next]

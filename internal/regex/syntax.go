@@ -1,7 +1,6 @@
 package regex
 
 import (
-	"encoding/binary"
 	"regexp/syntax"
 	"strings"
 )
@@ -16,21 +15,7 @@ var (
 func FromSyntax(re *syntax.Regexp, name string) *Pattern {
 	p := Pattern{plain: true}
 	root := p.translate(re)
-	return fromTree(root, string(root.appendKey([]byte("G"))), name, p.plain)
-}
-
-// appendKey appends bytes that only equal trees share.
-func (n *node) appendKey(key []byte) []byte {
-	for _, x := range [...]int{int(n.kind), int(n.min), int(n.max), len(n.chars), len(n.parts)} {
-		key = binary.AppendUvarint(key, uint64(x))
-	}
-	for _, r := range n.chars {
-		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(r.Lo)), uint64(r.Hi))
-	}
-	for _, part := range n.parts {
-		key = part.appendKey(key)
-	}
-	return key
+	return fromTree(root, string(root.key.Append([]byte("G"))), name, p.plain)
 }
 
 // translate returns the tree of re, and clears p.plain if it has an assertion. It recurses
@@ -77,7 +62,7 @@ func (p *Pattern) translate(re *syntax.Regexp) *node {
 	}
 	if kind, ok := assertions[re.Op]; ok {
 		p.plain = false
-		return &node{kind: kind}
+		return assertion(kind)
 	}
 	// What is left is a literal, a concatenation, a capture or the empty match.
 	return sequence(parts...)

@@ -114,6 +114,15 @@ func (s *Schema) slot(rules []*arrayRule, c *contains, i int) slot {
 
 func (a *Array) slot(i int) slot { return a.slots[min(i, len(a.slots)-1)] }
 
+// Alike returns how many items are needed from a state on, if they are all of one conjunction and
+// nothing else is needed. Otherwise it returns 0.
+func (a *Array) Alike(items, matches int32) int32 {
+	if int(items) < len(a.slots)-1 || a.counts != nil && !a.HasEnough(matches) || a.slot(int(items)).other == nil {
+		return 0
+	}
+	return max(int32(a.min)-items, 0)
+}
+
 // viable reports whether an array can be finished from a state.
 func (a *Array) viable(items, matches int) bool {
 	if items > a.max || a.min > a.max {

@@ -45,9 +45,10 @@ func must[T any](value T, err error) T {
 
 // A meter counts the work of one pass: roughly, the disjuncts made or compared.
 type meter struct {
-	budget      *machine.Budget
-	work, limit int64
-	chain       int // how many subschemas lie one within another at this point
+	*machine.Meter // of the text that the pass is for
+	budget         *machine.Budget
+	work, limit    int64
+	chain          int // how many subschemas lie one within another at this point
 }
 
 // spend counts work, and aborts once it is past the limit.
@@ -57,6 +58,9 @@ func (m *meter) spend(work int) {
 		panic(abort{m.budget.Passed(machine.Work, "the schema's alternatives take too long to work out")})
 	}
 }
+
+// check aborts if an automaton has passed its limit, since its answer may then be wrong.
+func (m *meter) check() { must(0, m.Err()) }
 
 // descend is a step into a subschema, which ascend undoes.
 func (m *meter) descend() {
@@ -69,29 +73,42 @@ func (m *meter) descend() {
 
 func (m *meter) ascend() { m.chain-- }
 
-// build runs one pass of lazy building, under the lock and the limits.
+// build runs one pass of lazy building, under the lock and the limits. An error is the meter's too.
 //
-// What a pass builds is kept, and one mask may start many. So all passes together have
-// a bound too: that of two. Both bounds grow by a share for each subschema, so that a
-// schema that is merely long does not pass them.
-func (s *Schema) build(f func()) error {
+// What a pass builds is kept, and one mask may start many. So all the passes of one text
+// together have a bound too: that of two. Both bounds grow by a share for each subschema, so
+// that a schema that is merely long does not pass them.
+func (s *Schema) build(m *machine.Meter, f func()) error {
+	if m.Err() != nil {
+		return m.Err()
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	work := int64(s.budget.Work)
-	forOnePass := work + workPerNode/4*int64(s.count)
-	leftForAll := 2*work - s.budget.Logic.Load()
-	err := s.run(min(forOnePass, leftForAll), f)
-	s.budget.Logic.Add(s.work)
+	forOnePass := int64(s.budget.Work) + s.share/4
+	automata := m.Automata
+	err := s.run(m, min(forOnePass, s.mostForOneText()-m.Logic), f)
+	m.Logic += s.work
+	s.built.Add(s.work + (m.Automata-automata)/bytesPerStep)
+	m.Fail(err)
 	return err
 }
 
 // workPerNode is the share of a subschema.
 const workPerNode = 16
 
+// bytesPerStep converts what automata build into work, as their default limits compare.
+const bytesPerStep = 32
+
+func (s *Schema) mostForOneText() int64 { return 2*int64(s.budget.Work) + s.share }
+
+// IsOvergrown reports whether texts together have made s build as much as one may. Further
+// texts should then have [Schema.Renew], so that memory stays bounded.
+func (s *Schema) IsOvergrown() bool { return s.built.Load() > s.mostForOneText() }
+
 // run is a pass for a caller that holds the lock.
-func (s *Schema) run(limit int64, f func()) error {
+func (s *Schema) run(m *machine.Meter, limit int64, f func()) error {
 	s.pass++
-	s.meter = meter{budget: s.budget, limit: limit}
+	s.meter = meter{Meter: m, budget: s.budget, limit: limit}
 	// An aborted pass leaves these as they were deep in its recursion.
 	s.depth = 0
 	s.nesting = 0

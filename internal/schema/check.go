@@ -31,8 +31,10 @@ type Checker struct {
 // Passes reports whether the text passes. The error is a passed limit.
 func (c *Checker) Passes(checks Checks) (ok bool, err error) {
 	if c.meter == nil {
+		// The automata get a meter of their own, since a long text has a share that its last byte has not.
+		automata := &machine.Meter{Automata: -c.share()}
 		// The work starts at 1, so that [Checker.Work] shows that a check was run.
-		c.meter = &meter{budget: c.Budget, work: 1, limit: int64(c.Budget.Work) + WorkPerByte*int64(len(c.Text))}
+		c.meter = &meter{Meter: automata, budget: c.Budget, work: 1, limit: int64(c.Budget.Work) + WorkPerByte*int64(len(c.Text))}
 		c.value, c.err = ParseText(c.Text, c.Budget)
 	}
 	err = catch(func() {
@@ -56,8 +58,11 @@ func (c *Checker) Work() int64 {
 	if c.meter == nil {
 		return 0
 	}
-	return c.meter.work
+	return c.meter.work + (c.meter.Automata+c.share())/bytesPerStep
 }
+
+// share is what automata may build for the text beyond their limit: as much as its free work is worth.
+func (c *Checker) share() int64 { return WorkPerByte * bytesPerStep * int64(len(c.Text)) }
 
 // ParseText parses a part of a text that a machine has taken. A tree takes far more memory
 // than its text, so it is held to the limit on elements, which is the only error.

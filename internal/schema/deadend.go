@@ -3,6 +3,7 @@ package schema
 import (
 	"slices"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
@@ -29,7 +30,7 @@ func (s *Schema) visitForms(look func(f *Form, visit func(*Conjunction)) (stop b
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// It has a budget of its own, so that asking leaves the texts theirs.
-	limit := int64(s.budget.Work) + workPerNode*int64(s.count)
+	limit := int64(s.budget.Work) + s.share
 	queue := []*Conjunction{s.Root}
 	seen := map[*Conjunction]bool{s.Root: true}
 	visit := func(conj *Conjunction) {
@@ -38,7 +39,7 @@ func (s *Schema) visitForms(look func(f *Form, visit func(*Conjunction)) (stop b
 			seen[conj] = true
 		}
 	}
-	return s.run(limit, func() {
+	return s.run(new(machine.Meter), limit, func() {
 		for i := 0; i < len(queue); i++ {
 			s.spend(4)
 			if look(s.form(queue[i]), visit) {

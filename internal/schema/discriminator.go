@@ -85,7 +85,7 @@ func (s *Schema) constantAt(n *node, disc discriminator) string {
 	}
 	// An optional key tells nothing apart, since an object without it may match both branches.
 	if slices.ContainsFunc(rules, func(r *objectRule) bool { return slices.Contains(r.required, disc.key) }) {
-		for _, value := range appendValue(nil, rules, disc.key) {
+		for _, value := range s.appendValue(nil, rules, disc.key) {
 			if own := value.target().own; len(own) == 1 && own[0].constant() != "" {
 				return own[0].constant()
 			}

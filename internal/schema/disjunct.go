@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/decimal"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
@@ -135,13 +136,13 @@ func (r *objectRule) property(name string) *node {
 }
 
 // appendValue appends the nodes that the rule applies to the value of a key.
-func (r *objectRule) appendValue(nodes []*node, key string) []*node {
+func (r *objectRule) appendValue(m *machine.Meter, nodes []*node, key string) []*node {
 	start := len(nodes)
 	if value := r.property(key); value != nil {
 		nodes = append(nodes, value)
 	}
 	for _, p := range r.patterns {
-		if must(p.pattern.Match(key)) {
+		if must(p.pattern.Match(m, key)) {
 			nodes = append(nodes, p.value)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema/decimal"
 )
 
@@ -29,7 +30,7 @@ func TestWorkedExample(t *testing.T) {
 	assert.Len(t, a.any, 2)
 	assert.Len(t, b.not.own, 2)
 
-	objects := s.Root.Form().Objects
+	objects := s.Root.Form(new(machine.Meter)).Objects
 	require.Len(t, objects, 1)
 	require.Equal(t, []string{`level"`}, objects[0].Spelled)
 	level := objects[0].Members[0].Value
@@ -44,7 +45,7 @@ func TestWorkedExample(t *testing.T) {
 	assert.Equal(t, []string{"high", "low"}, level.final[1].strings.values)
 
 	assert.Nil(t, level.form.Load(), "the form waits for a text")
-	form := level.Form()
+	form := level.Form(new(machine.Meter))
 	assert.Len(t, form.Numbers, 1)
 	assert.Equal(t, &Names{Spelled: []string{`high"`, `low"`}}, form.Names)
 	assert.Empty(t, form.Texts)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
@@ -21,7 +22,7 @@ var (
 func (s *Schema) explainEmpty(root *node) *Error {
 	explained := &Error{Err: errEmptySchema}
 	// If the search passes a limit, the schema is empty all the same, and the error has no place.
-	_ = s.build(func() { explained = cmp.Or(s.findEmptyingKeyword(root), explained) })
+	_ = s.build(new(machine.Meter), func() { explained = cmp.Or(s.findEmptyingKeyword(root), explained) })
 	return explained
 }
 

@@ -24,18 +24,23 @@ type Form struct {
 	Points []decimal.Decimal // all of Numbers, if they are listed one by one
 
 	First machine.ByteSet // has every byte that a value may start with
-	Err   error           // the limit that left the form empty
 }
 
-// Form returns the conjunction's form, which the first call builds.
-func (conj *Conjunction) Form() *Form {
+// Unbuilt stands for a form that a limit has kept from being built. It has no values, but all
+// bytes may start it, so that a machine goes in and finds its meter's error.
+var Unbuilt = &Form{First: machine.AllBytes}
+
+// Form returns the conjunction's form, which the first call builds, or else [Unbuilt].
+func (conj *Conjunction) Form(m *machine.Meter) *Form {
 	if f := conj.form.Load(); f != nil {
 		return f
 	}
-	if err := conj.schema.build(func() { conj.schema.form(conj) }); err != nil {
-		// All bytes may start it, so that a machine goes in and finds the error, and does
-		// not take the value for one that the schema forbids.
-		conj.form.CompareAndSwap(nil, &Form{First: machine.AllBytes, Err: err})
+	return conj.buildForm(m)
+}
+
+func (conj *Conjunction) buildForm(m *machine.Meter) *Form {
+	if conj.schema.build(m, func() { conj.schema.form(conj) }) != nil {
+		return Unbuilt
 	}
 	return conj.form.Load()
 }
@@ -43,7 +48,6 @@ func (conj *Conjunction) Form() *Form {
 // form is [Conjunction.Form] within a pass.
 func (s *Schema) form(conj *Conjunction) *Form {
 	if f := conj.form.Load(); f != nil {
-		must(f, f.Err)
 		return f
 	}
 	f := s.scalars(conj)

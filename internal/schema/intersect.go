@@ -215,9 +215,9 @@ func objectBounds(lists ...[]*objectRule) (lo, hi int) {
 }
 
 // appendValue appends the nodes that the rules apply to the value of a key.
-func appendValue(nodes []*node, rules []*objectRule, key string) []*node {
+func (s *Schema) appendValue(nodes []*node, rules []*objectRule, key string) []*node {
 	for _, r := range rules {
-		nodes = r.appendValue(nodes, key)
+		nodes = r.appendValue(s.Meter, nodes, key)
 	}
 	return nodes
 }
@@ -249,13 +249,13 @@ func (s *Schema) objectsContradict(a, b []*objectRule) bool {
 				for _, key := range r.required {
 					// In a long allOf, most keys mean nothing to the rule that is added.
 					s.spend(1 + lookUpCost(b, key))
-					if len(a) > manyRules && len(appendValue(buf[:0], b, key)) == 0 {
+					if len(a) > manyRules && len(s.appendValue(buf[:0], b, key)) == 0 {
 						continue
 					}
 					s.spend(lookUpCost(a, key))
-					nodes := appendValue(buf[:0], a, key)
+					nodes := s.appendValue(buf[:0], a, key)
 					fromA := len(nodes)
-					nodes = appendValue(nodes, b, key)
+					nodes = s.appendValue(nodes, b, key)
 					if !deep && s.plainlyContradict(nodes) {
 						return true
 					}

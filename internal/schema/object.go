@@ -3,7 +3,9 @@ package schema
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
@@ -32,6 +34,8 @@ type Object struct {
 	hints    []*Conjunction
 	patterns []*regex.State // of all rules, in order; nil if empty
 	other    *Conjunction   // the value of other keys, if it is the same for all
+	keyRules []*stringRule  // of which an other key meets one
+	kinds    atomic.Pointer[[]KeyKind]
 	mu       sync.RWMutex
 	regions  map[string]*Conjunction // the value of other keys, by the patterns that they match
 }
@@ -145,10 +149,10 @@ func appendNames(nodes []*node, rules []*objectRule) []*node {
 	return nodes
 }
 
-// OtherValue returns the conjunction of an other key's value, or nil if it is empty.
-func (o *Object) OtherValue(spelled []byte) (*Conjunction, error) {
+// OtherValue returns the conjunction of an other key's value, or nil if it is empty or a limit is passed.
+func (o *Object) OtherValue(m *machine.Meter, spelled []byte) *Conjunction {
 	if o.other != nil || o.patterns == nil {
-		return o.other, nil
+		return o.other
 	}
 	var buf [32]byte
 	r := buf[:0] // a region, in a type that can be a map's key
@@ -158,25 +162,20 @@ func (o *Object) OtherValue(spelled []byte) (*Conjunction, error) {
 			if state == nil || state.MatchesAll() {
 				break
 			}
-			state = state.Next(char)
+			state = state.Next(m, char)
 		}
-		switch {
-		case state != nil && state.Matches():
-			r = append(r, byte(yes))
-		case start != nil && start.Err() != nil:
-			// An automaton that has passed a limit may refuse a key that matches.
-			return nil, start.Err()
-		default:
-			r = append(r, byte(no))
-		}
+		r = append(r, byte(verdictOf(state != nil && state.Matches())))
+	}
+	if m.Err() != nil {
+		return nil // An automaton may have refused a key that matches.
 	}
 	o.mu.RLock()
 	value, ok := o.regions[string(r)]
 	o.mu.RUnlock()
 	if ok {
-		return value, nil
+		return value
 	}
-	return o.buildRegion(string(r))
+	return o.buildRegion(m, string(r))
 }
 
 // Hints returns the conjunction of other keys' values, and parts of it that the checks look for.
@@ -186,12 +185,12 @@ func (o *Object) Hints() (value *Conjunction, hints []*Conjunction) { return o.o
 func (o *Object) Uniform() *Conjunction { return o.other }
 
 // buildRegion works out the value of the keys in a region, and keeps it if there is room.
-func (o *Object) buildRegion(r string) (value *Conjunction, err error) {
+func (o *Object) buildRegion(m *machine.Meter, r string) (value *Conjunction) {
 	verdicts := make(region, len(r))
 	for i := range verdicts {
 		verdicts[i] = verdict(r[i])
 	}
-	err = o.schema.build(func() { value = o.schema.usable(verdicts.nodes(o.disjunct.objects, yes)...) })
+	err := o.schema.build(m, func() { value = o.schema.usable(verdicts.nodes(o.disjunct.objects, yes)...) })
 	if err == nil {
 		o.mu.Lock()
 		defer o.mu.Unlock()
@@ -199,5 +198,5 @@ func (o *Object) buildRegion(r string) (value *Conjunction, err error) {
 			put(&o.regions, r, value)
 		}
 	}
-	return value, err
+	return value
 }

@@ -91,8 +91,9 @@ func (o *Object) disjoint(i, j int) bool {
 	if o.patterns[i] == nil || o.patterns[j] == nil {
 		return true
 	}
-	disjoint, steps := regex.Disjoint(o.patterns[i], o.patterns[j])
+	disjoint, steps := regex.Disjoint(o.schema.Meter, o.patterns[i], o.patterns[j])
 	o.schema.spend(4 + steps/4)
+	o.schema.check()
 	return disjoint
 }
 
@@ -100,6 +101,7 @@ func (o *Object) disjoint(i, j int) bool {
 func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 	rules := o.disjunct.objects
 	patterns := patternsOf(rules)
+	o.keyRules = keyRules
 	var within []*regex.Pattern
 	if patterns == nil {
 		o.other = s.usable(region(nil).nodes(rules, yes)...)
@@ -108,7 +110,7 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 		}
 	} else {
 		for _, p := range patterns {
-			o.patterns = append(o.patterns, must(s.automata.Start(p)))
+			o.patterns = append(o.patterns, s.start(p))
 		}
 		within, o.Inexact = s.usableKeys(o, patterns)
 		if len(patterns) == 1 {
@@ -126,7 +128,9 @@ func (s *Schema) findOthers(o *Object, keyRules []*stringRule) {
 			o.Others = append(o.Others, text)
 		}
 	}
-	s.countOthers(o)
+	var isSure bool
+	o.NumOthers, isSure = s.countKeys(o, o.Others...)
+	o.Inexact = o.Inexact || !isSure
 }
 
 // usableKeys returns patterns that together rule out the keys that no value fits.
@@ -179,10 +183,10 @@ func (s *Schema) usableKeys(o *Object, patterns []*regex.Pattern) (within []*reg
 	return within, !exact
 }
 
-// countOthers counts the other keys, as far as minProperties needs them.
-func (s *Schema) countOthers(o *Object) {
-	if o.Min == 0 || o.Others == nil {
-		return
+// countKeys counts the other keys among some texts, as far as minProperties needs them.
+func (s *Schema) countKeys(o *Object, texts ...Text) (count int32, isSure bool) {
+	if o.Min == 0 {
+		return 0, true
 	}
 	keys := map[string]bool{}
 	needsMore := func(key []byte) bool {
@@ -192,18 +196,14 @@ func (s *Schema) countOthers(o *Object) {
 		}
 		return len(keys) < min(int(o.Min), maxCounted)
 	}
-	for _, text := range o.Others {
+	for _, text := range texts {
 		if s.isEndless(text) {
-			o.NumOthers = o.Min
-			return
+			return o.Min, true
 		}
-		ranOut := s.each(text, nil, needsMore)
-		if !ranOut {
-			o.NumOthers = o.Min
-			// Counting stopped at maxCounted, so that there are more is only assumed.
-			o.Inexact = o.Inexact || o.Min > maxCounted
-			return
+		if ranOut := s.each(text, nil, needsMore); !ranOut {
+			// Where counting has stopped at maxCounted, that there are more is only assumed.
+			return o.Min, o.Min <= maxCounted
 		}
 	}
-	o.NumOthers = int32(len(keys))
+	return int32(len(keys)), true
 }

@@ -68,21 +68,7 @@ func (s *Schema) Source() (text string, ok bool) {
 // WithSource compiles the schema again with a text to quote from, under the same options and
 // limits. It loads nothing. Its errors are of type [*Error].
 func (s *Schema) WithSource(text string) (*Schema, error) {
-	options := s.options
-	options.Source = passage.NewSource(text)
-	options.Budget = &machine.Budget{Limits: s.options.Budget.Limits}
-	if err := options.Budget.Read(len(s.document)); err != nil {
-		return nil, &Error{Err: err}
-	}
-	loaded := s.loaded
-	options.Load = func(uri string) ([]byte, error) {
-		data, ok := loaded[uri]
-		if !ok {
-			return nil, errors.New("it was not loaded when the schema was first compiled")
-		}
-		return []byte(data), nil
-	}
-	return Compile(s.document, options)
+	return s.compileAgain(passage.NewSource(text))
 }
 
 // refuseNegatedQuotes returns the error for a quotation under a negation. Forms are otherwise
@@ -119,21 +105,22 @@ func (s *Schema) passages(t Text, start *regex.State) (Text, bool) {
 	demand := t.Demand()
 	t.Place = s.places[demand]
 	if t.Place == nil {
-		t.Place = new(passage.NewSet(s.options.Source, demand, s.budget).Start())
+		t.Place = new(passage.NewSet(s.Meter, s.options.Source, demand, s.budget).Start())
+		s.check() // A set that has passed a limit may lack passages.
 		put(&s.places, demand, t.Place)
 	}
-	ok := t.Place.Occurrences() > 0 && t.Place.Meets(demand)
-	// A set that has passed a limit may lack passages.
-	return t, must(ok, t.Err())
+	ok := t.Place.Occurrences() > 0 && t.Place.Meets(s.Meter, demand)
+	s.check()
+	return t, ok
 }
 
 // Demand returns what a quotation must meet.
 func (t Text) Demand() passage.Demand { return passage.Demand{State: t.State, Min: t.Min, Max: t.Max} }
 
 // quoteOn returns what is left of a quotation after a character that leads to a place.
-func (t Text) quoteOn(r rune, place passage.Place) (Text, bool) {
-	demand, ok := t.Demand().Next(r)
-	if !ok || !place.Meets(demand) {
+func (t Text) quoteOn(m *machine.Meter, r rune, place passage.Place) (Text, bool) {
+	demand, ok := t.Demand().Next(m, r)
+	if !ok || !place.Meets(m, demand) {
 		return t, false
 	}
 	t.State, t.Min, t.Max = demand.State, demand.Min, demand.Max
@@ -142,9 +129,9 @@ func (t Text) quoteOn(r rune, place passage.Place) (Text, bool) {
 }
 
 // quoteEdges is [Text.Edges] for a quotation.
-func (t Text) quoteEdges(span regex.Range, yield func(regex.Range, Text) bool) (stopped bool) {
+func (t Text) quoteEdges(m *machine.Meter, span regex.Range, yield func(regex.Range, Text) bool) (stopped bool) {
 	for r, place := range t.Place.Chars(span) {
-		if next, ok := t.quoteOn(r, place); ok && !yield(regex.Range{Lo: r, Hi: r}, next) {
+		if next, ok := t.quoteOn(m, r, place); ok && !yield(regex.Range{Lo: r, Hi: r}, next) {
 			return true
 		}
 	}
@@ -162,7 +149,7 @@ func (s *Schema) eachQuotation(t Text, prefix []byte, yield func([]byte) bool) b
 	}
 	var queue []branch
 	enqueue := func(from Text) {
-		from.Edges(AllChars, func(chars regex.Range, next Text) bool {
+		from.Edges(s.Meter, AllChars, func(chars regex.Range, next Text) bool {
 			s.spend(4)
 			queue = append(queue, branch{slices.Clip(prefix), chars.Lo, next})
 			return true
@@ -179,8 +166,8 @@ func (s *Schema) eachQuotation(t Text, prefix []byte, yield func([]byte) bool) b
 			if b.left.Ends() {
 				break
 			}
-			must(b, b.left.Err()) // Only a limit can leave it without a branch.
-			nearest := slices.MinFunc(queue[passed:], func(x, y branch) int { return cmp.Compare(x.left.Distance(), y.left.Distance()) })
+			s.check() // Only a limit can leave it without a branch.
+			nearest := slices.MinFunc(queue[passed:], func(x, y branch) int { return cmp.Compare(x.left.Distance(s.Meter), y.left.Distance(s.Meter)) })
 			b = nearest
 			others := slices.DeleteFunc(queue[passed:], func(x branch) bool { return x.char == nearest.char })
 			queue = queue[:passed+len(others)]

@@ -161,5 +161,5 @@ func (s *Schema) valueOf(rules []*objectRule, key string) *Conjunction {
 		}
 	}
 	var buf [8]*node
-	return s.usable(appendValue(buf[:0], rules, key)...)
+	return s.usable(s.appendValue(buf[:0], rules, key)...)
 }

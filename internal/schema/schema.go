@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
@@ -31,11 +32,14 @@ type Schema struct {
 	warnings []problem
 	automata *regex.Pool
 
-	// What reading has found, and what [Schema.WithSource] needs to read it again.
+	// What reading has found, and what [Schema.compileAgain] needs to read it again.
 	hasQuotations, hasNegations bool
 	isSourceCounted             bool // against the limit on size; reading may start twice
 	document                    string
 	loaded                      map[string]string // by URI
+
+	share int64        // of work, that its subschemas add to the limits
+	built atomic.Int64 // the work of all that texts have made it build
 
 	mu sync.Mutex // guards all that is built lazily
 	arena
@@ -69,14 +73,14 @@ func Compile(document string, options Options) (*Schema, error) {
 		return nil, unreadable(err)
 	}
 	s := &Schema{options: options, document: document, automata: regex.NewPool(options.Budget)}
-	s.meter = meter{budget: options.Budget, limit: int64(options.Budget.Work)}
+	s.meter = meter{Meter: &options.Budget.Compiling, budget: options.Budget, limit: int64(options.Budget.Work)}
 	s.mayDeadEnd = sync.OnceValue(s.findDeadEnd)
 	root, err := s.read(value)
 	if err != nil {
 		return nil, err
 	}
-	// Each node brings its share of work, so this may leave the budget in credit.
-	s.budget.Logic.Add(s.work - workPerNode*int64(s.count))
+	s.share = workPerNode * int64(s.count)
+	s.Logic += s.work
 	s.Root, err = s.compileRoot(root)
 	if err == nil {
 		err = s.refuseNegatedQuotes()
@@ -84,33 +88,58 @@ func Compile(document string, options Options) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The schemas of one grammar are compiled on one meter, to which each brings its share.
+	options.Budget.Compiling.Logic -= s.share
+	s.built.Store(0)
 	return s, nil
+}
+
+// Renew returns the same schema without what texts have made it build.
+func (s *Schema) Renew() (*Schema, error) { return s.compileAgain(s.options.Source) }
+
+// compileAgain compiles s under the same options and limits, and loads nothing.
+func (s *Schema) compileAgain(source *passage.Source) (*Schema, error) {
+	options := s.options
+	options.Source = source
+	options.Budget = s.options.Budget.Fresh()
+	if err := options.Budget.Read(len(s.document)); err != nil {
+		return nil, &Error{Err: err}
+	}
+	loaded := s.loaded
+	options.Load = func(uri string) ([]byte, error) {
+		data, ok := loaded[uri]
+		if !ok {
+			return nil, errors.New("it was not loaded when the schema was first compiled")
+		}
+		return []byte(data), nil
+	}
+	return Compile(s.document, options)
 }
 
 // compileRoot returns the conjunction of the whole text, which some value must match.
 func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
-	whole := s.conjunction(root)
-	form := whole.Form()
+	whole, m := s.conjunction(root), &s.budget.Compiling
+	form := whole.Form(m)
 	switch {
-	case form.Err != nil:
-		return nil, asError(form.Err)
+	case m.Err() != nil:
+		return nil, asError(m.Err())
 	case form.isEmpty():
 		return nil, s.explainEmpty(root)
 	case !s.options.ObjectsOnly:
 		return whole, nil
 	}
 	var objects *Conjunction
-	err := s.build(func() {
+	err := s.build(m, func() {
 		objectType := s.typeNode(typeOf(jsonvalue.Object))
 		objects = s.conjunction(append(slices.Clip(whole.nodes), objectType)...)
 	})
 	if err != nil {
 		return nil, &Error{Err: err}
 	}
-	form = objects.Form()
+	form = objects.Form(m)
 	switch {
-	case form.Err != nil:
-		return nil, asError(form.Err)
+	case m.Err() != nil:
+		return nil, asError(m.Err())
 	case form.isEmpty():
 		return nil, &Error{Err: ErrNoObject}
 	}

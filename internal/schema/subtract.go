@@ -123,7 +123,7 @@ func (s *Schema) splitByKeys(a, b disjunct) (apart, undecided []disjunct) {
 	undecided = []disjunct{a}
 	for _, r := range b.objects {
 		for _, p := range r.properties {
-			mine := appendValue(nil, a.objects, p.name)
+			mine := s.appendValue(nil, a.objects, p.name)
 			s.spend(1 + lookUpCost(a.objects, p.name))
 			if mine == nil || s.plainlyContradict(mine) {
 				// a says nothing of the key, or already forbids it.

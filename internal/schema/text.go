@@ -1,11 +1,11 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"unicode"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema/passage"
@@ -15,7 +15,8 @@ import (
 // the range of lengths that is left. Lengths are counted beside the automaton, so that a
 // large maxLength costs no states.
 
-// A Text is a set of strings, or of what is left of them.
+// A Text is a set of strings, or of what is left of them. Once the meter that one of its methods
+// is given has passed a limit, the method may refuse strings that the text has.
 type Text struct {
 	Content
 	Min, Max int32 // in characters
@@ -121,33 +122,42 @@ func (s *Schema) within(t Text, patterns ...*regex.Pattern) (Text, bool) {
 		return t, t.Min <= t.Max
 	}
 	s.spend(4 * len(patterns))
-	startOf := s.automata.Start
-	if t.Min > regex.FewChars {
-		// Asking for so long a match can pass a limit, which must not hit other grammars.
-		startOf = s.automata.StartOwn
-	}
-	start := must(startOf(regex.And(patterns...)))
+	start := s.start(regex.And(patterns...))
 	if start == nil {
 		return t, false
 	}
 	if t.Place != nil {
 		return s.passages(t, start)
 	}
-	t, ok := t.at(start)
-	if !ok {
-		// A "no" from an automaton that has passed a limit may be wrong.
-		return t, must(false, start.Err())
-	}
-	return t, true
+	t, ok := t.at(s.Meter, start)
+	s.check()
+	return t, ok
+}
+
+// start returns the first state of a pattern, or nil if nothing matches it.
+func (s *Schema) start(p *regex.Pattern) *regex.State {
+	start := s.automata.Start(s.Meter, p)
+	s.check()
+	return start
 }
 
 // at moves t to a state, and reports whether a string of its lengths can match from there.
-func (t Text) at(state *regex.State) (Text, bool) {
+func (t Text) at(m *machine.Meter, state *regex.State) (Text, bool) {
 	t.State = state
 	if state.MatchesAll() {
 		t.State = nil
 	}
-	return t, state.Reaches(int(t.Min), int(t.Max))
+	return t, state.Reaches(m, int(t.Min), int(t.Max))
+}
+
+// WithState returns t's lengths with a state of a pattern. It drops a least length that every
+// match has anyway, so that texts which differ in nothing else are equal.
+func (t Text) WithState(state *regex.State) Text {
+	t.State = state
+	if int(t.Min) <= state.Distance() {
+		t.Min = 0
+	}
+	return t
 }
 
 // Skip returns what is left of the lengths after n characters.
@@ -160,7 +170,7 @@ func (t Text) Skip(n int32) Text {
 }
 
 // Next returns what is left after r, or false if nothing is.
-func (t Text) Next(r rune) (Text, bool) {
+func (t Text) Next(m *machine.Meter, r rune) (Text, bool) {
 	if t.State == nil {
 		return t.Skip(1), t.Max > 0
 	}
@@ -169,23 +179,12 @@ func (t Text) Next(r rune) (Text, bool) {
 		if !ok {
 			return t, false
 		}
-		return t.quoteOn(r, place)
+		return t.quoteOn(m, r, place)
 	}
-	if next := t.State.Next(r); next != nil {
-		return t.Skip(1).at(next)
+	if next := t.State.Next(m, r); next != nil {
+		return t.Skip(1).at(m, next)
 	}
 	return t, false
-}
-
-// Err returns the limit, if any, that makes the text refuse strings that it has.
-func (t Text) Err() error {
-	if t.State == nil {
-		return nil
-	}
-	if t.Place != nil {
-		return cmp.Or(t.State.Err(), t.Place.Err())
-	}
-	return t.State.Err()
 }
 
 // Ends reports whether the string may end here.
@@ -195,14 +194,25 @@ func (t Text) Ends() bool {
 
 // Distance returns about how many characters finish the text. Some character leads to a
 // smaller distance, unless a pattern cannot match at the least length.
-func (t Text) Distance() int {
+func (t Text) Distance(m *machine.Meter) int {
 	switch {
 	case t.State == nil:
 		return int(t.Min)
 	case t.Place != nil:
-		return int(t.Place.Distance(t.Demand()))
+		return int(t.Place.Distance(m, t.Demand()))
 	}
 	return max(int(t.Min), t.State.Distance())
+}
+
+// GrowsTo returns a length that any start of one of the text's strings can go on to. It may be too low.
+func (t Text) GrowsTo() int {
+	switch {
+	case t.State == nil:
+		return int(t.Max)
+	case t.Place != nil:
+		return 0
+	}
+	return t.State.GrowsTo(int(t.Max))
 }
 
 // AllChars is the range of all code points.
@@ -210,7 +220,7 @@ var AllChars = regex.Range{Hi: unicode.MaxRune}
 
 // Edges calls yield for the runs of characters within span that the text can go on
 // with, and what is left after each. It reports whether yield stopped it.
-func (t Text) Edges(span regex.Range, yield func(regex.Range, Text) bool) (stopped bool) {
+func (t Text) Edges(m *machine.Meter, span regex.Range, yield func(regex.Range, Text) bool) (stopped bool) {
 	if span.Lo > span.Hi {
 		return false
 	}
@@ -228,10 +238,10 @@ func (t Text) Edges(span regex.Range, yield func(regex.Range, Text) bool) (stopp
 		return after.Lo <= after.Hi && !yield(after, t.Skip(1))
 	}
 	if t.Place != nil {
-		return t.quoteEdges(span, yield)
+		return t.quoteEdges(m, span, yield)
 	}
-	for chars, state := range t.State.Edges(span) {
-		if next, ok := t.Skip(1).at(state); ok && !yield(chars, next) {
+	for chars, state := range t.State.Edges(m, span) {
+		if next, ok := t.Skip(1).at(m, state); ok && !yield(chars, next) {
 			return true
 		}
 	}
@@ -248,16 +258,9 @@ func (s *Schema) isEndless(t Text) bool {
 	if t.Place != nil {
 		return false // Quotations are counted one by one.
 	}
-	endless := t.State.ReachesWithin(max(long, int(t.Min)), int(t.Max), func(steps int) bool {
-		s.work += int64(steps)
-		return s.work > s.limit
-	})
-	s.spend(0) // aborts if the search gave up
-	if !endless {
-		// A "no" from an automaton that has passed a limit may be wrong.
-		return must(false, t.Err())
-	}
-	return true
+	endless := t.State.Reaches(s.Meter, max(long, int(t.Min)), int(t.Max))
+	s.check()
+	return endless
 }
 
 // each calls yield with the spellings of a text that is not endless, after prefix,
@@ -269,7 +272,7 @@ func (s *Schema) each(t Text, prefix []byte, yield func([]byte) bool) bool {
 	if t.Ends() && !yield(prefix) {
 		return false
 	}
-	return !t.Edges(AllChars, func(chars regex.Range, next Text) bool {
+	stopped := t.Edges(s.Meter, AllChars, func(chars regex.Range, next Text) bool {
 		for r := chars.Lo; r <= chars.Hi; r++ {
 			if !s.each(next, jsonvalue.AppendChar(prefix, r), yield) {
 				return false
@@ -277,6 +280,8 @@ func (s *Schema) each(t Text, prefix []byte, yield func([]byte) bool) bool {
 		}
 		return true
 	})
+	s.check()
+	return !stopped
 }
 
 // String describes the text for an error message, as words to follow "a string".

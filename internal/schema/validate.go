@@ -190,8 +190,8 @@ func (m *meter) judge(r *stringRule, text string) verdict {
 	}
 	result := yes
 	for _, p := range r.patterns {
-		verdict := verdictOf(must(p.inner.Match(text)))
-		if verdict == no && p.outer != p.inner && must(p.outer.Match(text)) {
+		verdict := verdictOf(must(p.inner.Match(m.Meter, text)))
+		if verdict == no && p.outer != p.inner && must(p.outer.Match(m.Meter, text)) {
 			verdict = maybe
 		}
 		if p.negated {
@@ -250,7 +250,7 @@ func (x validator) object(r *objectRule, v *jsonvalue.Value, evaluated []bool) v
 	for i := 0; i < len(v.Items) && result != no; i++ {
 		member := &v.Items[i]
 		x.spend(1 + lookUpCost([]*objectRule{r}, member.Key))
-		nodes := r.appendValue(nil, member.Key)
+		nodes := r.appendValue(x.Meter, nil, member.Key)
 		for _, n := range nodes {
 			result = min(result, x.node(n, member, nil))
 		}

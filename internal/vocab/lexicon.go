@@ -37,6 +37,7 @@ func New(pieces [][]byte) *Lexicon {
 	words := (len(pieces) + 31) / 32
 	l := &Lexicon{Pieces: pieces, StringTable: newStringTable(entries, words)}
 	l.All = l.StringTable.Trie
+	l.StringTable.findLongTokens(Root, 0)
 	var spaces []measured
 	var structural, slow, quoted []Entry
 	for _, e := range entries {
@@ -66,7 +67,7 @@ func New(pieces [][]byte) *Lexicon {
 
 // A Filler is a state that has a faster way to find its tokens than the walk.
 type Filler interface {
-	// Fill adds to tokens all that the state would take.
+	// Fill adds to tokens all that the state would take. It sets their meter.
 	Fill(l *Lexicon, tokens *Tokens)
 
 	// BeginMask and EndMask enclose the steps that count together against the limit on
@@ -97,8 +98,7 @@ func (l *Lexicon) Fill(s machine.State, mask []uint32) error {
 		_, errWorkLimit := f.EndMask()
 		err = cmp.Or(err, errWorkLimit)
 	}
-	tokens.reset()
-	scratch.Put(tokens)
+	tokens.release()
 	return err
 }
 

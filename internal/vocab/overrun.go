@@ -36,23 +36,24 @@ type overrunsKey struct {
 	nesting Nesting
 }
 
-var overruns = cache.New[overrunsKey, []Overrun]()
+var overruns cache.Map[overrunsKey, []Overrun]
 
 // Overruns returns all that can follow a text with some nesting, and perhaps others.
 func (l *Lexicon) Overruns(n Nesting) []Overrun {
 	// No token closes more containers than it has bytes, so all greater depths share one entry.
 	n.Depth = min(n.Depth, int32(l.All.height))
 	key := overrunsKey{l.All.id, n}
-	found, ok := overruns.Get(key)
-	if !ok {
-		for _, token := range l.mayOverrun {
-			piece := l.Pieces[token]
-			// A text that ends with the last byte is not overrun.
-			n.ends(piece[:len(piece)-1], func(end int) { found = append(found, Overrun{token, int32(end), piece[end]}) })
-		}
-		const overrunSize = 12 // bytes
-		overruns.Put(key, found, overrunSize*len(found))
+	if known := overruns.Get(key); known != nil {
+		return *known
 	}
+	var found []Overrun
+	for _, token := range l.mayOverrun {
+		piece := l.Pieces[token]
+		// A text that ends with the last byte is not overrun.
+		n.ends(piece[:len(piece)-1], func(end int) { found = append(found, Overrun{token, int32(end), piece[end]}) })
+	}
+	const overrunSize = 12 // bytes
+	overruns.Put(nil, key, &found, overrunSize*len(found))
 	return found
 }
 

@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
@@ -11,13 +12,14 @@ import (
 // that lies inside that class is taken at once, as a range of the trie's tokens.
 type patternWalk struct {
 	*Picker
+	meter  *machine.Meter
 	slack  int32 // the furthest from a match that any token found leaves the text
 	walked int   // nodes
 }
 
 // walkPattern finds the tokens that stay in the string. The caller must release the walk.
-func (st *StringTable) walkPattern(text schema.Text, reader jsonvalue.CharReader) patternWalk {
-	w := patternWalk{Picker: st.NewPicker()}
+func (st *StringTable) walkPattern(m *machine.Meter, text schema.Text, reader jsonvalue.CharReader) patternWalk {
+	w := patternWalk{Picker: st.NewPicker(), meter: m}
 	w.walk(Root, text, reader)
 	return w
 }
@@ -34,6 +36,9 @@ func (w *patternWalk) walk(n Node, text schema.Text, reader jsonvalue.CharReader
 	w.walked += len(labels)
 	for i, b := range labels {
 		child := first + Node(i)
+		if w.Skips(child) {
+			continue
+		}
 		if w.Covers(&cover, child) {
 			w.PickBelow(child)
 			w.slack = max(w.slack, distance)
@@ -44,14 +49,14 @@ func (w *patternWalk) walk(n Node, text schema.Text, reader jsonvalue.CharReader
 		// A closing quote or an invalid byte matches no case, and so is not followed.
 		switch {
 		case r >= 0:
-			next, ok = text.Next(r)
+			next, ok = text.Next(w.meter, r)
 			if ok {
 				w.noteSlack(next)
 			}
 		case r == jsonvalue.Pending:
 			// The byte will do if some character that it can become will. One is enough.
 			ok = text.Escapes.AnyPending(after, func(chars regex.Range) bool {
-				return text.Edges(chars, func(_ regex.Range, next schema.Text) bool {
+				return text.Edges(w.meter, chars, func(_ regex.Range, next schema.Text) bool {
 					w.noteSlack(next)
 					return false
 				})
@@ -84,7 +89,7 @@ func (w *patternWalk) coverFor(n Node, text schema.Text) (sure Cover, distance i
 	const worthFinding = 32 // tokens
 	run := text.State.KnownRun()
 	if run == nil && len(w.Below(n)) >= worthFinding {
-		run = text.State.Run()
+		run = text.State.Run(w.meter)
 	}
 	if run == nil {
 		return Cover{}, 0

@@ -2,18 +2,19 @@ package vocab
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
-// A Picker gathers the tokens of a table by the nodes of its trie, which it must be
-// given in the order of their keys. Neighbours merge, so a subtree costs no more than a token.
+// A Picker gathers the tokens of a table by the nodes of its trie. Neighbours merge, so a subtree
+// costs no more than a token.
 type Picker struct {
 	*StringTable
-	found []tokenRange // ascending
-	count int
+	OnlyLong bool // see [Picker.Skips]
+	found    []tokenRange
 }
 
 // A tokenRange is a range of indexes in the trie's tokens.
@@ -41,12 +42,29 @@ func (p *Picker) Pick(n Node) { p.add(p.nodes[n].token, p.nodes[n].tokenEnd) }
 func (p *Picker) PickBelow(n Node) { p.add(p.nodes[n].token, p.nodes[n].belowEnd) }
 
 func (p *Picker) add(lo, hi int32) {
-	p.count += int(hi - lo)
 	if last := len(p.found) - 1; last >= 0 && p.found[last].hi == lo {
 		p.found[last].hi = hi
 	} else if lo < hi {
 		p.found = append(p.found, tokenRange{lo, hi})
 	}
+}
+
+// sort makes the ranges ascend, and returns how many tokens they have.
+func (p *Picker) sort() (count int) {
+	slices.SortFunc(p.found, func(a, b tokenRange) int { return int(a.lo - b.lo) })
+	merged := p.found[:0]
+	for _, r := range p.found {
+		if last := len(merged) - 1; last >= 0 && r.lo <= merged[last].hi {
+			merged[last].hi = max(merged[last].hi, r.hi)
+		} else {
+			merged = append(merged, r)
+		}
+	}
+	p.found = merged
+	for _, r := range merged {
+		count += int(r.hi - r.lo)
+	}
+	return count
 }
 
 func (p *Picker) appendTo(list []int32) []int32 {
@@ -58,15 +76,16 @@ func (p *Picker) appendTo(list []int32) []int32 {
 
 // Set returns the tokens found. If they are most, it starts from all and removes the rest.
 func (p *Picker) Set() Set {
-	if !isWorthAMask(p.count, p.words) {
-		return Set{list: p.appendTo(make([]int32, 0, p.count))}
+	count := p.sort()
+	if !isWorthAMask(count, p.words) {
+		return Set{list: p.appendTo(make([]int32, 0, count))}
 	}
 	mask := make([]uint32, p.words)
-	if p.count < len(p.tokens)/2 {
+	if count < len(p.tokens)/2 {
 		for _, r := range p.found {
 			bitmask.AddAll(mask, p.tokens[r.lo:r.hi])
 		}
-		return Set{mask: mask}.shared()
+		return Set{mask: mask}
 	}
 	copy(mask, p.every)
 	done := int32(0)
@@ -75,11 +94,14 @@ func (p *Picker) Set() Set {
 		done = r.hi
 	}
 	bitmask.RemoveAll(mask, p.tokens[done:])
-	return Set{mask: mask}.shared()
+	return Set{mask: mask}
 }
 
 // A Cover is the greatest subtree that a pattern surely reads all of. The zero Cover has none.
-type Cover subtree
+type Cover struct {
+	ascii  [2]uint64
+	height int32
+}
 
 // printable is the bits of ascii[0] that are not control bytes. A string cannot hold those
 // unescaped, and leaving them out also keeps irregularBit out of every cover.

@@ -51,7 +51,9 @@ func (c *QuotationCache) AddPlain(st *StringTable, text schema.Text, to *Tokens)
 		found.closers = st.walkQuotation(text, to)
 		found.plain = newSet(to.List[start:], st.words)
 		to.List = to.List[:start]
-		c.put(key, found)
+		if to.Meter.Err() == nil {
+			c.put(key, found)
+		}
 	}
 	to.Add(found.plain)
 	return found.closers
@@ -127,8 +129,8 @@ func (w *quotationWalk) arrive(n Node, r rune, place passage.Place, demand passa
 	if !ok {
 		return
 	}
-	left, ok := demand.Next(r)
-	if ok && next.Meets(left) {
+	left, ok := demand.Next(w.Meter, r)
+	if ok && next.Meets(w.Meter, left) {
 		w.List = append(w.List, w.Trie.Tokens(n)...)
 		w.walk(n, next, left, true)
 	}
@@ -165,8 +167,8 @@ func (w *quotationWalk) followChar(n Node, r rune, place passage.Place, demand p
 		n, ok = w.Child(n, b)
 		// The demand takes longer to ask than the trie, so it is asked only once there is a token.
 		if ok && i == 0 {
-			demand, ok = demand.Next(r)
-			ok = ok && place.Meets(demand)
+			demand, ok = demand.Next(w.Meter, r)
+			ok = ok && place.Meets(w.Meter, demand)
 		}
 		if !ok {
 			return
@@ -189,7 +191,7 @@ func (w *quotationWalk) walkPending(n Node, place passage.Place, demand passage.
 func (w *quotationWalk) step(n Node, b byte, place passage.Place, demand passage.Demand, reader jsonvalue.CharReader) {
 	reader, r := w.escapes.Step(reader, b)
 	if r == jsonvalue.Pending {
-		if w.escapes.AnyPending(reader, func(chars regex.Range) bool { return takesAny(place, demand, chars) }) {
+		if w.escapes.AnyPending(reader, func(chars regex.Range) bool { return w.takesAny(place, demand, chars) }) {
 			w.List = append(w.List, w.Trie.Tokens(n)...)
 			w.walkPending(n, place, demand, reader)
 		}
@@ -201,9 +203,9 @@ func (w *quotationWalk) step(n Node, b byte, place passage.Place, demand passage
 }
 
 // takesAny reports whether a quotation can go on with one of some characters.
-func takesAny(place passage.Place, demand passage.Demand, chars regex.Range) bool {
+func (w *quotationWalk) takesAny(place passage.Place, demand passage.Demand, chars regex.Range) bool {
 	for r, next := range place.Chars(chars) {
-		if left, ok := demand.Next(r); ok && next.Meets(left) {
+		if left, ok := demand.Next(w.Meter, r); ok && next.Meets(w.Meter, left) {
 			return true
 		}
 	}

@@ -87,12 +87,12 @@ func (w *quotationWalk) followSpaces(runs []spaceRun, place passage.Place, deman
 		if d.State == nil {
 			continue
 		}
-		d, ok = d.Next(run.last)
+		d, ok = d.Next(w.Meter, run.last)
 		if !ok {
 			continue
 		}
 		if d.State != met.State || d.Min > met.Min || d.Max < distance {
-			nearest := place.Distance(d)
+			nearest := place.Distance(w.Meter, d)
 			if nearest == regex.Unbounded {
 				continue
 			}

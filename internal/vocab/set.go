@@ -2,11 +2,9 @@ package vocab
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"sort"
 
-	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
@@ -39,31 +37,16 @@ func newSet(tokens []int32, words int) Set {
 // handles eight words in one instruction.
 func isWorthAMask(tokens, words int) bool { return words > 0 && tokens >= words/8 }
 
-var masks = cache.New[uint64, []uint32]()
-
-// shared returns s with a mask that is in the cache. Many states of many patterns
-// allow the same tokens, and one copy of them stays close to the CPU.
-func (s Set) shared() Set {
-	if s.mask == nil {
-		return s
-	}
-	const goldenRatio = 0x9E3779B97F4A7C15 // an odd multiplier that spreads the bits
-	hash := uint64(0)
-	for _, word := range s.mask {
-		hash = bits.RotateLeft64(hash, 7) ^ uint64(word)*goldenRatio
-	}
-	if twin, ok := masks.Get(hash); ok && slices.Equal(twin, s.mask) {
-		return Set{mask: twin}
-	}
-	masks.Put(hash, s.mask, s.Size())
-	return s
+// toMask returns a new mask of so many words.
+func (s Set) toMask(words int) []uint32 {
+	mask := make([]uint32, words)
+	copy(mask, s.mask)
+	bitmask.AddAll(mask, s.list)
+	return mask
 }
 
 // Size returns the bytes that the set holds.
 func (s Set) Size() int { return int32Size * (len(s.list) + len(s.mask)) }
-
-// OwnSize is [Set.Size] without the mask, which a [Picker] leaves to the cache of masks.
-func (s Set) OwnSize() int { return int32Size * len(s.list) }
 
 // A measured is a token with its length.
 type measured struct{ token, length int32 }

@@ -47,6 +47,7 @@ type StringTable struct {
 	every    []uint32  // the mask of all its tokens
 	contents []content // the keys of ByContent, decoded
 	subtrees []subtree // of each node of the trie
+	long     []int32   // the indexes in the trie of the long tokens, if the table is whole; see horizon.go
 }
 
 // IsWhole reports whether the table is that of the whole vocabulary.
@@ -87,6 +88,8 @@ type content struct {
 type subtree struct {
 	ascii  [2]uint64 // a bit for each byte, with wideBit and irregularBit in the place of two control bytes
 	height int32     // in bytes, which is never less than in characters
+
+	isLong, hasLong bool // the node's key is beyond the horizon, or that of one below it
 }
 
 const (

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
@@ -47,8 +48,8 @@ func TestWorkedExample(t *testing.T) {
 	assert.Equal(t, []int32{5}, table.SplitAtBracket.Beyond)
 	assert.Zero(t, table.SplitAtValue)
 
-	assert.Equal(t, []int32{4}, table.FittingClosers(schema.Text{Max: 2}))
-	assert.Equal(t, []int32{3, 4, 5}, table.FittingClosers(schema.Text{Max: 3}))
+	assert.Equal(t, []int32{4}, table.FittingClosers(new(machine.Meter), schema.Text{Max: 2}))
+	assert.Equal(t, []int32{3, 4, 5}, table.FittingClosers(new(machine.Meter), schema.Text{Max: 3}))
 }
 
 func TestCloserThatReachesTheNextKeyTakesTheSlowPath(t *testing.T) {

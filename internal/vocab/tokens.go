@@ -1,18 +1,21 @@
 package vocab
 
 import (
+	"slices"
 	"sync"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
 // Tokens gathers a mask as the union of a few ready-made ones and a list of further tokens,
 // with a list of exceptions to recheck. Both lists may have repeats, in any order.
 type Tokens struct {
-	List    []int32 // allowed
-	Recheck []int32 // to be judged one by one, whatever the rest says of them
-	Err     error   // the limit that kept a filler from finding them all
-	Walked  int     // the nodes of tries that patterns were run down, for the filler to account for
+	List    []int32        // allowed
+	Recheck []int32        // to be judged one by one, whatever the rest says of them
+	Err     error          // the limit that kept a filler from finding them all
+	Walked  int            // the nodes of tries that patterns were run down, for the filler to account for
+	Meter   *machine.Meter // the filler's
 	bases   []base
 	words   int // of the mask
 }
@@ -22,13 +25,16 @@ type base struct{ mask, within []uint32 }
 
 var scratch = sync.Pool{New: func() any { return new(Tokens) }}
 
-func (t *Tokens) reset() {
+// release returns t to the pool.
+func (t *Tokens) release() {
 	clear(t.bases) // or the pool would keep their masks alive
 	t.Walked = 0
 	t.bases = t.bases[:0]
 	t.List = t.List[:0]
 	t.Recheck = t.Recheck[:0]
 	t.Err = nil
+	t.Meter = nil
+	scratch.Put(t)
 }
 
 // Add adds a set.
@@ -44,11 +50,24 @@ func (t *Tokens) Add(s Set) {
 func (t *Tokens) AddMask(mask []uint32) { t.addBase(base{mask: mask}) }
 
 // NewMask returns a set as a mask that the caller may change.
-func (t *Tokens) NewMask(s Set) []uint32 {
+func (t *Tokens) NewMask(s Set) []uint32 { return s.toMask(t.words) }
+
+// Apart returns as one set the sets that gather adds to tokens of its own.
+func (t *Tokens) Apart(gather func(own *Tokens)) Set {
+	own := scratch.Get().(*Tokens)
+	defer own.release()
+	own.words, own.Meter = t.words, t.Meter
+	gather(own)
+	switch {
+	case len(own.bases) == 0:
+		slices.Sort(own.List)
+		return own.NewSet(slices.Compact(own.List))
+	case len(own.bases) == 1 && len(own.List) == 0:
+		return Set{mask: own.bases[0].mask}
+	}
 	mask := make([]uint32, t.words)
-	copy(mask, s.mask)
-	bitmask.AddAll(mask, s.list)
-	return mask
+	own.write(mask)
+	return Set{mask: mask}
 }
 
 func (t *Tokens) addBase(b base) {

@@ -108,6 +108,9 @@ func (t *Trie) Children(n Node) (first Node, labels []byte) {
 	return node.child, t.labels[node.child:node.childEnd]
 }
 
+// Label returns the byte that leads to n.
+func (t *Trie) Label(n Node) byte { return t.labels[n] }
+
 // IsLeaf reports whether n has no children.
 func (t *Trie) IsLeaf(n Node) bool { return t.nodes[n].child == t.nodes[n].childEnd }
 

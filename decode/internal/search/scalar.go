@@ -114,8 +114,14 @@ func (s *Searcher) oddsAt(places []place) ([]*odds, error) {
 	})
 }
 
+// Reach is how many tokens the matcher of a [Start] must be able to take back.
+const Reach = 256
+
 func (s *Searcher) fillMask(p place) error {
 	m, accepted := p.start.Matcher, 0
+	if len(p.tokens) > Reach {
+		m = m.Clone() // It will not get back, and need not.
+	}
 	defer func() { _ = m.Rollback(accepted) }() // it has accepted exactly these
 	for _, token := range p.tokens {
 		if err := m.Accept(token); err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
-var typeGrammars = cache.New[reflect.Type, *grammar.Grammar]()
+var typeGrammars cache.Map[reflect.Type, grammar.Grammar]
 
 // grammarWeight is a guess at a compiled grammar's bytes for each byte of its schema.
 const grammarWeight = 64
@@ -23,14 +23,14 @@ func GrammarOf[T any](opts ...grammar.Option) (*grammar.Grammar, error) {
 		return grammar.For[T](opts...) // options are functions, so they cannot be part of a key
 	}
 	t := reflect.TypeFor[T]()
-	if g, ok := typeGrammars.Get(t); ok && machine.Of(g).Codec.IsCurrent() {
+	if g := typeGrammars.Get(t); g != nil && machine.Of(g).Codec.IsCurrent() {
 		return g, nil
 	}
 	g, err := grammar.For[T]()
 	if err != nil {
 		return nil, err
 	}
-	typeGrammars.Put(t, g, grammarWeight*len(g.Schema()))
+	typeGrammars.Put(nil, t, g, grammarWeight*len(g.Schema()))
 	return g, nil
 }
 

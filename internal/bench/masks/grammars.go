@@ -89,12 +89,13 @@ func profileRepeatedly(w *workload, once time.Duration) error {
 
 // figures returns the columns of the table of grammars.
 func (t trial) figures() []float64 {
-	return append(newDistribution(t.steps...).stepFigures(), t.firstMasks.quantile(0.5)/1e3)
+	steps := newDistribution(t.steps...)
+	return append(append(steps.stepFigures(), steps.tailFigures()...), t.firstMasks.quantile(0.5)/1e3)
 }
 
 // printTrials writes the tables of the trials, which are by case and then by engine.
 func printTrials(out io.Writer, cases []corpus.Case, trials [][]trial) {
-	columns := []string{"Step mean", "p50", "p99", "First mask"}
+	columns := []string{"Step mean", "p50", "p99", "p99.9", "max", "First mask"}
 	times := [][]string{append([]string{"", "Steps"}, columns...)}
 	ratios := [][]string{append([]string{"Times as fast as llguidance"}, columns...)}
 	for i, c := range cases {

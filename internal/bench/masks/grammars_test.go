@@ -67,8 +67,8 @@ func TestTrialsCompareWithTheBaseline(t *testing.T) {
 		{allEngines[1], outcome{steps: [][]int64{{6000}, {24_000}}}, distribution{1000, 30_000, 31_000}},
 	}})
 	compact := strings.ReplaceAll(tables.String(), " ", "")
-	assert.Contains(t, compact, "|sql,Flangeway|2|2.00|1.00|3.00|10.0|")
-	assert.Contains(t, compact, "|sql|7.50|6.00|8.00|3.00|")
+	assert.Contains(t, compact, "|sql,Flangeway|2|2.00|1.00|3.00|3.00|3.00|10.0|")
+	assert.Contains(t, compact, "|sql|7.50|6.00|8.00|8.00|8.00|3.00|")
 }
 
 func TestGrowthComparesWindows(t *testing.T) {

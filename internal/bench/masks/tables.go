@@ -24,14 +24,13 @@ func (r *round) print(w io.Writer, size int) {
 
 // figures returns the columns of the table of times.
 func (t timing) figures() (figures []float64) {
-	for _, d := range []distribution{t.steps, t.firstMasks} {
-		figures = append(figures, d.mean()/1e3, d.quantile(0.5)/1e3, d.quantile(0.99)/1e3, d.quantile(1)/1e3)
-	}
+	figures = append(t.steps.stepFigures(), t.steps.tailFigures()...)
+	figures = append(append(figures, t.firstMasks.stepFigures()...), t.firstMasks.quantile(1)/1e3)
 	return append(figures, float64(t.total)/1e9)
 }
 
 func printTimes(w io.Writer, timings []timing) {
-	header := []string{"", "Step mean", "p50", "p99", "max", "First mask mean", "p50", "p99", "max", "Total, s"}
+	header := []string{"", "Step mean", "p50", "p99", "p99.9", "max", "First mask mean", "p50", "p99", "max", "Total, s"}
 	times, ratios := [][]string{header}, [][]string{slices.Clone(header)}
 	ratios[0][0], ratios[0][len(header)-1] = "Times as fast as llguidance", "Total"
 	base := slices.IndexFunc(timings, func(t timing) bool { return t.name == baseline })
@@ -53,15 +52,25 @@ func (r *run) verdicts() (counts [verdicts]int) {
 }
 
 func (r *round) printVerdicts(w io.Writer) {
-	rows := [][]string{{"Schemas", "Pass", "Not compiled", "Refuse a valid instance", "Accept an invalid one", "Time limit or crash"}}
+	rows := [][]string{{"Schemas", "Pass", "Not compiled", "Refuse a valid instance", "Accept an invalid one", "Time limit or crash", "Worst step of those passed, µs"}}
 	for _, run := range r.runs {
 		row := []string{run.title}
 		for _, count := range run.verdicts() {
 			row = append(row, fmt.Sprint(count))
 		}
-		rows = append(rows, row)
+		rows = append(rows, append(row, cells("", float64(run.worstStep())/1e3)[1]))
 	}
 	printTable(w, rows)
+}
+
+// worstStep returns the slowest step of all the schemas that the engine passes.
+func (r *run) worstStep() (worst int64) {
+	for _, o := range r.outcomes {
+		if o.verdict == passed {
+			worst = slices.Max(append(slices.Concat(o.steps...), worst))
+		}
+	}
+	return worst
 }
 
 func (r *round) printCosts(w io.Writer) {

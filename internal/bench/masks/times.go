@@ -50,6 +50,11 @@ func (d distribution) stepFigures() []float64 {
 	return []float64{d.mean() / 1e3, d.quantile(0.5) / 1e3, d.quantile(0.99) / 1e3}
 }
 
+// tailFigures returns p99.9 and the worst in µs.
+func (d distribution) tailFigures() []float64 {
+	return []float64{d.quantile(0.999) / 1e3, d.quantile(1) / 1e3}
+}
+
 // divide returns the ratio of each figure to its like.
 func divide(figures, by []float64) []float64 {
 	ratios := make([]float64, len(figures))

@@ -47,10 +47,10 @@ func (c partialChar) span() (chars regex.Range, whole bool) {
 }
 
 // step reads a byte in a pattern's state. It returns a nil state if no match goes on so.
-func (c partialChar) step(s *regex.State, b byte) (partialChar, *regex.State) {
+func (c partialChar) step(m *machine.Meter, s *regex.State, b byte) (partialChar, *regex.State) {
 	switch {
 	case c == 0 && b < utf8.RuneSelf:
-		return 0, s.Next(rune(b))
+		return 0, s.Next(m, rune(b))
 	case c == 0 && firstLead <= b && b <= lastLead:
 		size := bits.LeadingZeros8(^b)
 		c = newPartialChar(rune(b)&(0x7F>>size), size, size-1)
@@ -70,7 +70,7 @@ func (c partialChar) step(s *regex.State, b byte) (partialChar, *regex.State) {
 	// The pattern can take the character now if edges to one state cover all that it may
 	// become. Otherwise the pattern stays where it is until more bytes tell.
 	var only *regex.State
-	for edge, next := range s.Edges(chars) {
+	for edge, next := range s.Edges(m, chars) {
 		gap := edge.Lo != chars.Lo
 		diverges := only != nil && only != next
 		if !whole || gap || diverges {
@@ -87,14 +87,20 @@ func (c partialChar) step(s *regex.State, b byte) (partialChar, *regex.State) {
 }
 
 // addNext adds the bytes that step would take.
-func (c partialChar) addNext(s *regex.State, to *machine.ByteSet) {
-	if c == 0 {
-		to.Union(s.First())
-		return
-	}
-	for b := byte(firstContinuation); b <= lastContinuation; b++ {
-		if _, next := c.step(s, b); next != nil {
-			to.Add(b)
+func (c partialChar) addNext(m *machine.Meter, s *regex.State, to *machine.ByteSet) {
+	const low = 1<<continuationBits - 1
+	switch {
+	case c == 0:
+		to.Union(s.First(m))
+	case c.size() == 0:
+		to[firstContinuation/64] = ^uint64(0)
+	default:
+		chars, _ := c.span()
+		shift := continuationBits * (c.left() - 1)
+		for edge := range s.Edges(m, chars) {
+			for bits := edge.Lo >> shift & low; bits <= edge.Hi>>shift&low; bits++ {
+				to.Add(firstContinuation + byte(bits))
+			}
 		}
 	}
 }

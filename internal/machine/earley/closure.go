@@ -82,12 +82,8 @@ func (t *table) close() (*set, error) {
 	}
 	t.ambiguity += overlapCost * t.seen.overlaps
 	s := t.internSet(t.waiting, t.complete)
-	// An automaton that passed its limit refuses too much, so the set may lack some of its
-	// first bytes and must not be used.
-	for _, th := range s.threads {
-		if th.state != nil && th.state.Err() != nil {
-			return nil, th.state.Err()
-		}
+	if err := t.meter.Err(); err != nil {
+		return nil, err
 	}
 	t.kernels[key] = s
 	t.size += kernelOverhead + len(key)
@@ -113,6 +109,8 @@ func (t *table) run(p position) {
 		t.reach(in.arg, p.call)
 	case in.op == opCall:
 		t.callFrom(in, p.call)
+	case in.op == opReturn && p.call == outermost:
+		t.wait(thread{at: p.at, call: p.call}) // the exit of a local set
 	case in.op == opReturn:
 		t.work += len(p.call.returns) / scansPerStep
 		for e := range t.returnsOf(in.arg, p.call) {
@@ -133,8 +131,7 @@ func (t *table) wait(th thread) {
 	}
 	t.work++
 	betweenChars := th.state != nil && th.char == 0
-	// A pattern that has no first bytes because of a limit stays, so that close reports it.
-	if betweenChars && th.state.First().IsEmpty() && th.state.Err() == nil {
+	if betweenChars && th.state.First(t.meter).IsEmpty() {
 		return
 	}
 	t.waiting = append(t.waiting, th)
@@ -160,6 +157,9 @@ func (p *program) returnsOf(rule int32, c *call) func(yield func(position) bool)
 // callFrom has an instruction's rule entered. If that is the last thing that the caller
 // does, it is a tail call: the rule returns straight to where the caller would.
 func (t *table) callFrom(in instruction, caller *call) {
+	if t.callOperand(in, caller) {
+		return
+	}
 	after := t.code[in.next]
 	if after.op != opReturn {
 		t.enter(returnAddr{in.arg, in.next, caller})

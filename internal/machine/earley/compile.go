@@ -16,10 +16,10 @@ const (
 	foldedNodeCost = 4
 )
 
-func (p *program) build(root *rules.Rule) error {
+func (p *program) build(m *machine.Meter, root *rules.Rule) error {
 	p.code = []instruction{{op: opFail}, {op: opAccept}}
 	c := compiler{
-		program: p, elementsLeft: p.budget.Elements,
+		program: p, meter: m, elementsLeft: p.budget.Elements,
 		ruleIDs: map[*rules.Rule]int32{}, patternIDs: map[patternKey]int32{}, submachineIDs: map[machine.Machine]int32{},
 		tokenIDs: map[tokenKey]int32{}, sizer: sizer{sizes: map[*rules.Rule]int{}},
 	}
@@ -44,6 +44,7 @@ func (p *program) build(root *rules.Rule) error {
 type compiler struct {
 	*program
 	sizer
+	meter         *machine.Meter
 	ruleIDs       map[*rules.Rule]int32
 	patternIDs    map[patternKey]int32
 	submachineIDs map[machine.Machine]int32
@@ -190,15 +191,13 @@ func (c *compiler) emitPattern(e rules.Pattern, next pc) pc {
 	id, ok := c.patternIDs[key]
 	if !ok {
 		c.spend(patternCost)
-		start, err := c.automata.Start(e.Pattern)
+		start := c.automata.Start(c.meter, e.Pattern)
 		if start == nil {
-			return c.fail(err) // without an error the pattern is empty, and is pruned
+			return c.fail(c.meter.Err()) // without an error the pattern is empty, and is pruned
 		}
 		id = int32(len(c.patterns))
 		c.patternIDs[key] = id
-		c.patterns = append(c.patterns, pattern{
-			start: start, name: e.String(), budget: int32(min(e.Budget, rules.Unbounded)), multiChar: e.Size() != 1,
-		})
+		c.patterns = append(c.patterns, pattern{source: e.Pattern, start: start, budget: int32(min(e.Budget, rules.Unbounded))})
 	}
 	return c.add(opPattern, next, id)
 }

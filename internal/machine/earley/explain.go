@@ -51,9 +51,9 @@ func (p *program) describe(th thread) string {
 	case th.char != 0:
 		return "the rest of the character"
 		// A pattern is named alone at its start, and if it has a budget, which is free text.
-	case th.state == p.patterns[in.arg].start || p.patterns[in.arg].budget > 0:
-		return p.patterns[in.arg].name
+	case th.state.Key() == p.patterns[in.arg].start.Key() || p.patterns[in.arg].budget > 0:
+		return p.patterns[in.arg].source.String()
 	default:
-		return th.state.Describe() + " for " + p.patterns[in.arg].name
+		return th.state.Describe() + " for " + p.patterns[in.arg].source.String()
 	}
 }

@@ -18,14 +18,14 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 		tokens.Err = s.machine.budget.TooMuchKept()
 		return
 	}
+	tokens.Meter = s.Meter
 	if !s.set.first.IsEmpty() {
-		own, err := s.machine.tokensOf(s.set, l)
+		crossings, err := s.machine.addTokensOf(s.set, l, tokens)
 		if err != nil {
 			tokens.Err = err
 			return
 		}
-		tokens.Add(own.allowed)
-		for _, n := range own.crossings {
+		for _, n := range crossings {
 			tokens.List = l.WalkFrom(n, s, tokens.List)
 		}
 	}
@@ -34,12 +34,12 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 	}
 	for i := range s.set.entries {
 		e := &s.set.entries[i]
-		after, err := s.machine.table.afterEntry(s.set, e)
+		after, err := s.machine.table.afterEntry(s.Meter, s.set, e)
 		if err := cmp.Or(err, s.machine.checkActivations(len(s.set.entries))); err != nil {
 			tokens.Err = err
 			return
 		}
-		s.fillSubmachine(activation{e.submachine.Start(), after}, l, tokens)
+		s.fillSubmachine(activation{s.adopt(e.submachine.Start()), after}, l, tokens)
 	}
 	if s.set.namesTokens {
 		for _, th := range s.set.threads {
@@ -68,7 +68,7 @@ func (s *state) fillSubmachine(a activation, l *vocab.Lexicon, tokens *vocab.Tok
 			// The submachine's mask lacks the tokens that go on beyond its text. There are
 			// such tokens only if something may follow it.
 			if !a.after.isEnd() {
-				tokens.List = s.machine.overruns(l, nesting, a.after).Walk(vocab.Root, s, tokens.List)
+				tokens.List = s.overruns(l, nesting, a.after).Walk(vocab.Root, s, tokens.List)
 			}
 			return
 		}
@@ -88,31 +88,31 @@ type overrunsKey struct {
 	after   uint64
 }
 
-var overrunTries = cache.New[overrunsKey, *vocab.Trie]()
+var overrunTries cache.Map[overrunsKey, vocab.Trie]
 
 // overruns returns the tokens that might end a JSON text, and go on as a set allows.
-func (m *Machine) overruns(l *vocab.Lexicon, nesting vocab.Nesting, after *set) *vocab.Trie {
+func (s *state) overruns(l *vocab.Lexicon, nesting vocab.Nesting, after *set) *vocab.Trie {
 	key := overrunsKey{l.All.ID(), nesting, after.id}
-	trie, ok := overrunTries.Get(key)
-	if !ok {
+	trie := overrunTries.Get(key)
+	if trie == nil {
 		var entries []vocab.Entry
 		for _, o := range l.Overruns(nesting) {
-			if !after.first.Has(o.Next) && !after.startsSubmachine(o.Next) {
+			if !after.mayRead.Has(o.Next) {
 				continue
 			}
-			if piece := l.Pieces[o.Token]; m.mayTake(after, piece[o.End:]) {
+			if piece := l.Pieces[o.Token]; s.machine.mayTake(s.Meter, after, piece[o.End:]) {
 				entries = append(entries, vocab.Entry{Key: piece, Token: o.Token})
 			}
 		}
 		trie = vocab.NewTrie(entries)
 		const trieBytes, bytesPerToken = 200, 100
-		overrunTries.Put(key, trie, trieBytes+bytesPerToken*len(entries))
+		overrunTries.Put(s.Meter.Owner, key, trie, trieBytes+bytesPerToken*len(entries))
 	}
 	return trie
 }
 
 // mayTake is false only if a set surely refuses a text.
-func (m *Machine) mayTake(s *set, text []byte) bool {
+func (m *Machine) mayTake(meter *machine.Meter, s *set, text []byte) bool {
 	for _, b := range text {
 		if s.startsSubmachine(b) {
 			return true // sets alone cannot follow the text from here
@@ -120,7 +120,7 @@ func (m *Machine) mayTake(s *set, text []byte) bool {
 		if !s.first.Has(b) {
 			return false
 		}
-		s, _, _ = m.table.step(s, b)
+		s, _, _ = m.table.step(meter, s, b)
 		if s == nil {
 			return true // a limit was passed, which trying the token will report
 		}

@@ -41,7 +41,7 @@ func (s *state) Finish(w *machine.Writer) bool {
 		return w.Try(string(best.text))
 	}
 	written := len(w.Text) + len(w.Named)
-	finisher{s.machine, w}.follow(best)
+	finisher{s.machine, w, s.Meter}.follow(best)
 	return len(w.Text)+len(w.Named) > written
 }
 
@@ -51,9 +51,9 @@ func finishSubmachine(s machine.State, w *machine.Writer) ([]byte, bool) {
 	defer s.Rewind(s.Mark())
 	own := *w
 	own.State = s
-	own.Text, own.Named = nil, nil
+	own.Text, own.Named, own.Arrive = nil, nil, nil
 	ok := own.WriteOut()
-	w.Work, w.Guesses, w.Effort = own.Work, own.Guesses, own.Effort
+	w.Search = own.Search
 	return own.Text, ok || own.IsFull()
 }
 
@@ -133,7 +133,8 @@ func (p *program) ruleAt(at pc) int32 {
 // A finisher writes a route, for as long as there is room.
 type finisher struct {
 	*Machine
-	w *machine.Writer
+	w     *machine.Writer
+	meter *machine.Meter
 }
 
 func (f finisher) follow(r route) {
@@ -179,8 +180,8 @@ func (f finisher) endPattern(char partialChar, s *regex.State) bool {
 		var rest partialChar
 		var next *regex.State
 		for b := byte(firstContinuation); b <= lastContinuation; b++ {
-			c, after := char.step(s, b)
-			if after != nil && (next == nil || c.distance(after) < rest.distance(next)) {
+			c, after := char.step(f.meter, s, b)
+			if after != nil && (next == nil || c.distance(f.meter, after) < rest.distance(f.meter, next)) {
 				best, rest, next = b, c, after
 			}
 		}
@@ -193,7 +194,7 @@ func (f finisher) endPattern(char partialChar, s *regex.State) bool {
 		char, s = rest, next
 	}
 	for !s.Matches() {
-		r, next := towardMatch(s)
+		r, next := towardMatch(f.meter, s)
 		if next == nil || f.w.IsFull() {
 			return false
 		}
@@ -206,13 +207,13 @@ func (f finisher) endPattern(char partialChar, s *regex.State) bool {
 }
 
 // distance returns the fewest characters after this one that lead to a match.
-func (c partialChar) distance(s *regex.State) int {
+func (c partialChar) distance(m *machine.Meter, s *regex.State) int {
 	if c.size() == 0 {
 		return s.Distance()
 	}
 	chars, _ := c.span()
 	least := regex.Unbounded
-	for _, next := range s.Edges(chars) {
+	for _, next := range s.Edges(m, chars) {
 		least = min(least, next.Distance())
 	}
 	return least
@@ -223,9 +224,9 @@ var plainFirst = []regex.Range{{Lo: ' ', Hi: ' '}, {Lo: 'a', Hi: 'z'}, {Lo: '0',
 	{Lo: 0xA1, Hi: unicode.MaxRune}, {Lo: 0, Hi: 0xA0}}
 
 // towardMatch returns a character that brings a pattern closer to a match.
-func towardMatch(s *regex.State) (rune, *regex.State) {
+func towardMatch(m *machine.Meter, s *regex.State) (rune, *regex.State) {
 	for _, span := range plainFirst {
-		for chars, next := range s.Edges(span) {
+		for chars, next := range s.Edges(m, span) {
 			if next.Distance() < s.Distance() {
 				return chars.Lo, next
 			}

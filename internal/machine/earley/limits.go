@@ -8,7 +8,7 @@ import "github.com/flangeway/flangeway/internal/machine"
 func (s *state) BeginMask() {
 	s.masking = true
 	s.work = 0
-	s.Refusal = machine.Refusal{}
+	s.Limit() // A mask is a step of its own.
 }
 
 // EndMask implements [vocab.Filler].
@@ -17,7 +17,7 @@ func (s *state) EndMask() (work int, err error) {
 	if s.isOutOfWork() {
 		return s.work, s.machine.tooSlow()
 	}
-	return s.work, nil
+	return s.work, s.Meter.Err()
 }
 
 // spend counts work against the mask under way, if there is one.
@@ -74,6 +74,9 @@ func (s *state) accountToken(newest uint64, bytes int) {
 		s.kept += threadBytes * int64(len(s.set.threads))
 	}
 	s.kept -= keptPerByte * int64(bytes)
+	if len(s.marks) == 0 {
+		s.kept = 0 // Nothing can go back.
+	}
 }
 
 // footprint estimates the bytes that a submachine holds.

@@ -17,31 +17,37 @@ type Machine struct {
 	start *set
 	bound atomic.Pointer[Machine] // the result of Bind for the latest vocabulary
 	paths func() *paths           // with the submachines' true lengths, which only finishing needs
+
+	startsBefore func() *[256]machine.ByteSet // see findStartsBefore
 }
 
 // Compile returns the machine of an expression. The error is a [*rules.Error] for a
 // named rule that can never end, or wraps [machine.ErrEmpty] or [machine.ErrLimit].
 func Compile(root rules.Expr, budget *machine.Budget) (*Machine, error) {
-	return compile(&rules.Rule{Body: root}, &program{budget: budget, automata: regex.NewPool(budget)})
+	return compile(&budget.Compiling, &rules.Rule{Body: root}, &program{budget: budget, automata: regex.NewPool(budget)})
 }
 
 // compile fills in a program that has only its budget, its pool and perhaps a vocabulary.
-func compile(root *rules.Rule, p *program) (*Machine, error) {
-	err := p.build(root)
+func compile(meter *machine.Meter, root *rules.Rule, p *program) (*Machine, error) {
+	err := p.build(meter, root)
 	if err != nil {
 		return nil, err
 	}
-	m := &Machine{program: p, root: root}
+	m := &Machine{program: p, root: root, startsBefore: sync.OnceValue(p.findStartsBefore)}
 	m.paths = sync.OnceValue(func() *paths {
 		lengths := p.submachineLengths()
 		return p.shortestPaths(func(sub *submachine) int32 { return lengths[sub] })
 	})
-	m.start, err = m.table.init(p)
+	m.start, err = m.table.init(meter, p)
 	return m, err
 }
 
 // Start implements [machine.Machine].
-func (m *Machine) Start() machine.State { return &state{machine: m, snapshot: snapshot{set: m.start}} }
+func (m *Machine) Start() machine.State {
+	s := &state{machine: m, snapshot: snapshot{set: m.start}}
+	s.Init(m.budget)
+	return s
+}
 
 // Bind implements [machine.Binder].
 func (m *Machine) Bind(v machine.Vocabulary) (machine.Machine, error) {
@@ -51,7 +57,7 @@ func (m *Machine) Bind(v machine.Vocabulary) (machine.Machine, error) {
 	bound := m.bound.Load()
 	if bound == nil || bound.vocabulary != v {
 		var err error
-		bound, err = compile(m.root, &program{budget: m.budget, automata: m.automata, vocabulary: v})
+		bound, err = compile(new(machine.Meter), m.root, &program{budget: m.budget, automata: m.automata, vocabulary: v})
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/regex"
 )
@@ -60,7 +61,7 @@ func (n naive) of(e rules.Expr) language {
 		texts[string(e)] = true
 	case rules.Pattern:
 		for _, r := range alphabet {
-			if ok, _ := e.Match(string(r)); ok {
+			if ok, _ := e.Match(new(machine.Meter), string(r)); ok {
 				texts[string(r)] = true
 			}
 		}

@@ -66,8 +66,7 @@ type rule struct {
 }
 
 type pattern struct {
-	start     *regex.State
-	name      string
-	budget    int32 // the most tokens that it may read, or 0 for any number
-	multiChar bool  // it may match more than one character
+	source *regex.Pattern
+	start  *regex.State
+	budget int32 // the most tokens that it may read, or 0 for any number
 }

@@ -99,8 +99,8 @@ func (b emptiness) cause(e rules.Expr) (rule *rules.Rule, empty bool) {
 			return b.cause(e.Part)
 		}
 	case rules.Pattern:
-		start, err := b.automata.Start(e.Pattern)
-		return nil, start == nil && err == nil
+		var m machine.Meter
+		return nil, b.automata.Start(&m, e.Pattern) == nil && m.Err() == nil
 	}
 	return nil, false
 }

@@ -20,23 +20,33 @@ type thread struct {
 	call      *call
 }
 
-func compareThreads(a, b thread) int {
-	if a.at != b.at {
-		return int(a.at - b.at)
-	}
-	return cmp.Or(cmp.Compare(a.call.id, b.call.id), cmp.Compare(a.detail(), b.detail()))
-}
+// isCounted reports whether the thread stands between two characters of a pattern that counts.
+func (t thread) isCounted() bool { return t.state != nil && t.char == 0 && t.state.IsCounted() }
 
-// detail packs all that tells apart the threads at one instruction and in one call.
-func (t thread) detail() uint64 {
-	if t.state == nil {
+// compareThreads is 0 for threads that go on alike.
+func compareThreads(a, b thread) int {
+	switch {
+	case a.at != b.at:
+		return int(a.at - b.at)
+	case a.call != b.call:
+		return cmp.Compare(a.call.id, b.call.id)
+	case a.detail() != b.detail():
+		return cmp.Compare(a.detail(), b.detail())
+	case a.state == b.state:
 		return 0
 	}
-	detail := uint64(t.state.ID())<<32 | uint64(t.char)<<1
-	if t.exhausted {
-		detail++
+	return a.state.Key().Compare(b.state.Key())
+}
+
+// detail packs what a pattern's thread has beside its state. It is 0 only without a state.
+func (t thread) detail() uint32 {
+	switch {
+	case t.state == nil:
+		return 0
+	case t.exhausted:
+		return uint32(t.char)<<2 | 2
 	}
-	return detail
+	return uint32(t.char)<<2 | 1
 }
 
 // A call is a group of rules, entered at one point of the text, with all the ways in
@@ -58,7 +68,7 @@ func compareReturnAddrs(a, b returnAddr) int {
 	return cmp.Or(int(a.rule-b.rule), int(a.at-b.at), cmp.Compare(a.call.id, b.call.id))
 }
 
-// outermost is the call of the thread that accepts the text.
+// outermost is the call of the thread that accepts the text, and of the exits of a local set.
 var outermost = new(call)
 
 // A set is all the threads after some text, each waiting at a terminal. It is immutable,
@@ -68,16 +78,19 @@ type set struct {
 	threads  []thread // sorted
 	complete bool
 	first    machine.ByteSet             // exactly the bytes that its threads take
-	ranks    [4]uint8                    // how many of them lie before each word of first
-	next     []atomic.Pointer[set]       // a successor for each of them, nil until known
+	mayRead  machine.ByteSet             // those, and the first bytes of its entries
+	ranks    [4]uint8                    // how many bytes lie before each word of first
+	next     []atomic.Pointer[set]       // a successor for each byte of first, nil until known
 	cover    atomic.Pointer[vocab.Cover] // see coverOf
 
 	newReturns int // the return addresses of the calls that were made for it
 	ambiguity  int // the part of the work to make it that came of overlaps
 
 	entries     []entry
-	namesTokens bool  // a thread waits at a token terminal
-	budget      int32 // the least of its patterns' budgets, or 0
+	exits       []int32 // of a local set: the rules that have ended in its hole
+	isCounted   bool    // a thread is
+	namesTokens bool    // a thread waits at a token terminal
+	budget      int32   // the least of its patterns' budgets, or 0
 
 	tracked bool // it is in [table.tracked]
 }
@@ -101,17 +114,20 @@ func (s *set) successor(b byte) *atomic.Pointer[set] {
 	return &s.next[int(s.ranks[b/64])+bits.OnesCount64(s.first[b/64]&(1<<(b%64)-1))]
 }
 
-func (p *program) newSet(threads []thread, complete bool) *set {
+func (p *program) newSet(m *machine.Meter, threads []thread, complete bool) *set {
 	s := &set{id: ids.Add(1), threads: threads, complete: complete}
 	for i, t := range threads {
 		switch in := p.code[t.at]; in.op {
 		case opByte:
 			s.first.Add(byte(in.arg))
 		case opPattern:
-			t.char.addNext(t.state, &s.first)
+			t.char.addNext(m, t.state, &s.first)
+			s.isCounted = s.isCounted || t.isCounted()
 			if budget := p.patterns[in.arg].budget; budget > 0 && !t.exhausted {
 				s.budget = min(cmp.Or(s.budget, budget), budget)
 			}
+		case opReturn:
+			s.exits = append(s.exits, in.arg)
 		case opToken:
 			s.namesTokens = true
 		case opSubmachine:
@@ -122,6 +138,10 @@ func (p *program) newSet(threads []thread, complete bool) *set {
 			e := &s.entries[len(s.entries)-1]
 			e.threads = e.threads[:len(e.threads)+1]
 		}
+	}
+	s.mayRead = s.first
+	for i := range s.entries {
+		s.mayRead.Union(s.entries[i].submachine.first())
 	}
 	count := 0
 	for i, word := range s.first {

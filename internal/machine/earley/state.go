@@ -20,7 +20,7 @@ type snapshot struct {
 // A state implements [machine.State]. It is a set, and the activations that run beside it.
 type state struct {
 	snapshot
-	machine.Refusal
+	machine.Metered
 	machine         *Machine
 	marks           []snapshot
 	activations     []activation // an arena, which also holds those that marks go back to
@@ -39,9 +39,12 @@ func (s *state) Step(b byte) bool {
 	if s.isOutOfWork() {
 		return false
 	}
+	if !s.masking {
+		s.AllowByte()
+	}
 	if s.set.first.Has(b) {
 		var err error
-		next, work, err = s.machine.table.step(s.set, b)
+		next, work, err = s.machine.table.step(s.Meter, s.set, b)
 		if err != nil {
 			return s.Refuse(err)
 		}
@@ -71,10 +74,7 @@ func (s *state) Step(b byte) bool {
 }
 
 func (s *state) Next() machine.ByteSet {
-	next := s.set.first
-	for i := range s.set.entries {
-		next.Union(s.set.entries[i].submachine.first())
-	}
+	next := s.set.mayRead
 	for _, a := range s.live() {
 		own := a.Next()
 		next.Union(&own)
@@ -112,11 +112,12 @@ func (s *state) Clone() machine.State {
 		snapshot: s.snapshot, machine: s.machine,
 		marks: slices.Clone(s.marks), activations: slices.Clone(s.activations[:s.hi]), submachineMarks: slices.Clone(s.submachineMarks),
 	}
+	c.InitLike(&s.Metered)
 	// One submachine's state can be in the arena several times, and must stay one state.
 	clones := map[machine.State]machine.State{}
 	for i, a := range c.activations {
 		if clones[a.State] == nil {
-			clones[a.State] = a.Clone()
+			clones[a.State] = c.adopt(a.Clone())
 		}
 		c.activations[i].State = clones[a.State]
 	}

@@ -41,6 +41,14 @@ type activation struct {
 // live returns the activations under way.
 func (s *state) live() []activation { return s.activations[s.lo:s.hi] }
 
+// adopt has a submachine's state count on the meter of s.
+func (s *state) adopt(sub machine.State) machine.State {
+	if metered, ok := sub.(interface{ ShareMeter(*machine.Meter) }); ok {
+		metered.ShareMeter(s.Meter)
+	}
+	return sub
+}
+
 // The work of starting a submachine, and of giving one a byte.
 const startCost, stepCost = 32, 4
 
@@ -60,13 +68,13 @@ func (s *state) stepSubmachines(b byte, next *set) bool {
 			continue
 		}
 		s.spend(startCost)
-		started := e.submachine.Start()
+		started := s.adopt(e.submachine.Start())
 		taken := started.Step(b)
 		if !taken {
 			s.Refuse(started.Limit())
 			continue
 		}
-		after, err := t.afterEntry(s.set, e)
+		after, err := t.afterEntry(s.Meter, s.set, e)
 		if err := cmp.Or(err, s.machine.checkActivations(len(arena)+1-int(s.lo))); err != nil {
 			return s.Refuse(err)
 		}
@@ -94,7 +102,7 @@ func (s *state) stepSubmachines(b byte, next *set) bool {
 		complete := a.Complete()
 		if complete {
 			s.spend(len(next.threads))
-			next = t.union(next, a.after)
+			next = t.union(s.Meter, next, a.after)
 		}
 		if complete && a.Done() {
 			ended += a.footprint()

@@ -4,6 +4,10 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
 )
 
 // A table interns the calls and sets of one machine, and builds successors under its
@@ -12,13 +16,17 @@ type table struct {
 	*program
 	mu      sync.Mutex
 	calls   map[string]*call
-	sets    map[string]*set // by their threads
-	kernels map[string]*set // by the threads that they were closed from
-	tracked []*set          // those that may know a successor
-	size    int             // in bytes, roughly
+	sets    map[string]*set       // by their threads
+	kernels map[string]*set       // by the threads that they were closed from
+	tracked []*set                // those that may know a successor
+	holes   []*call               // by group; see hole
+	locals  []atomic.Pointer[set] // by instruction; see localSetAt
+	tails   map[pc]*tail
+	size    int // in bytes, roughly
 
 	// Scratch space.
 	closure
+	meter  *machine.Meter // of whoever holds the lock
 	kernel []thread
 	key    []byte
 }
@@ -28,10 +36,14 @@ type table struct {
 const maxTableBytes = 32 << 20
 
 // init returns the set of the empty text.
-func (t *table) init(p *program) (*set, error) {
+func (t *table) init(m *machine.Meter, p *program) (*set, error) {
 	t.program = p
+	t.holes = make([]*call, len(p.groups))
+	t.locals = make([]atomic.Pointer[set], len(p.code))
 	t.forget()
 	t.closure.init(p)
+	t.begin(m, nothing)
+	defer t.end()
 	t.enter(returnAddr{0, acceptPC, outermost})
 	// No call is returned from where it was made, so an empty root is stepped over here.
 	if p.rules[0].nullable {
@@ -52,6 +64,12 @@ func (t *table) forget() {
 		}
 		s.tracked = false
 	}
+	for at := range t.locals {
+		if t.locals[at].Load() != nil {
+			t.locals[at].Store(nil)
+		}
+	}
+	t.tails = map[pc]*tail{}
 	t.calls = map[string]*call{}
 	t.sets = map[string]*set{}
 	t.kernels = map[string]*set{}
@@ -72,9 +90,10 @@ const (
 	scansPerStep   = 16 // the threads or return addresses that can be looked at in one step
 )
 
-// begin locks the table, to work out a successor of s. The caller unlocks it.
-func (t *table) begin(s *set) {
+// begin locks the table, to work out a successor of s. The caller must call end.
+func (t *table) begin(m *machine.Meter, s *set) {
 	t.mu.Lock()
+	t.meter = m
 	if t.size > maxTableBytes {
 		t.forget()
 	}
@@ -89,14 +108,19 @@ func (t *table) begin(s *set) {
 	t.work = len(s.threads) / scansPerStep
 }
 
+func (t *table) end() {
+	t.meter = nil
+	t.mu.Unlock()
+}
+
 // step returns the set after one of the first bytes of s, and the work that it took. This
 // is Earley's scan: the threads that take the byte are the kernel of the next set.
-func (t *table) step(s *set, b byte) (*set, int, error) {
+func (t *table) step(m *machine.Meter, s *set, b byte) (*set, int, error) {
 	if next := s.successor(b).Load(); next != nil {
 		return next, 0, nil
 	}
-	t.begin(s)
-	defer t.mu.Unlock()
+	t.begin(m, s)
+	defer t.end()
 	for _, th := range s.threads {
 		switch in := t.code[th.at]; in.op {
 		case opByte:
@@ -104,15 +128,14 @@ func (t *table) step(s *set, b byte) (*set, int, error) {
 				t.kernel = append(t.kernel, thread{at: in.next, call: th.call})
 			}
 		case opPattern:
-			char, next := th.char.step(th.state, b)
-			if err := th.state.Err(); err != nil {
-				return nil, 0, err
-			}
-			if next != nil {
+			if char, next := th.char.step(m, th.state, b); next != nil {
 				th.char, th.state = char, next
 				t.kernel = append(t.kernel, th)
 			}
 		}
+	}
+	if m.Err() != nil {
+		return nil, 0, m.Err()
 	}
 	next, err := t.close()
 	s.successor(b).Store(next) // nil after an error, which is thus not remembered
@@ -120,12 +143,12 @@ func (t *table) step(s *set, b byte) (*set, int, error) {
 }
 
 // afterEntry returns the set after a text of the submachine at one of the entries of s.
-func (t *table) afterEntry(s *set, e *entry) (*set, error) {
+func (t *table) afterEntry(m *machine.Meter, s *set, e *entry) (*set, error) {
 	if after := e.after.Load(); after != nil {
 		return after, nil
 	}
-	t.begin(s)
-	defer t.mu.Unlock()
+	t.begin(m, s)
+	defer t.end()
 	for _, th := range e.threads {
 		t.kernel = append(t.kernel, thread{at: t.code[th.at].next, call: th.call})
 	}
@@ -135,14 +158,14 @@ func (t *table) afterEntry(s *set, e *entry) (*set, error) {
 }
 
 // union returns the set that has the threads of both.
-func (t *table) union(a, b *set) *set {
+func (t *table) union(m *machine.Meter, a, b *set) *set {
 	if a == nothing || a == b {
 		return b
 	} else if b == nothing {
 		return a
 	}
-	t.begin(nothing)
-	defer t.mu.Unlock()
+	t.begin(m, nothing)
+	defer t.end()
 	t.kernel = append(append(t.kernel, a.threads...), b.threads...)
 	return t.internSet(t.kernel, a.complete || b.complete)
 }
@@ -158,7 +181,10 @@ func (t *table) internSet(threads []thread, complete bool) *set {
 	}
 	s := t.sets[string(t.key)]
 	if s == nil {
-		s = t.newSet(slices.Clone(threads), complete)
+		s = t.newSet(t.meter, slices.Clone(threads), complete)
+		if t.meter.Err() != nil {
+			return s // It may lack some of its first bytes, so it must not be found again.
+		}
 		s.ambiguity = t.ambiguity
 		s.newReturns = t.newReturns
 		// Each further thread at one instruction is an overlap.
@@ -176,16 +202,40 @@ func (t *table) internSet(threads []thread, complete bool) *set {
 // keyOf sorts threads, drops duplicates, and writes their key to t.key.
 func (t *table) keyOf(threads []thread) []thread {
 	slices.SortFunc(threads, compareThreads)
-	threads = slices.Compact(threads)
+	threads = t.merge(threads)
 	t.key = t.key[:0]
 	for _, th := range threads {
 		t.key = binary.LittleEndian.AppendUint32(t.key, uint32(th.at))
 		t.key = binary.LittleEndian.AppendUint64(t.key, th.call.id)
 		if t.code[th.at].op == opPattern {
-			t.key = binary.LittleEndian.AppendUint64(t.key, th.detail())
+			t.key = binary.LittleEndian.AppendUint32(t.key, th.detail())
+		}
+		if th.state != nil {
+			t.key = th.state.Key().Append(t.key)
 		}
 	}
 	return threads
+}
+
+// merge drops duplicates among sorted threads. It also makes one of those that differ only in how
+// far a pattern has counted, as where it was started at many points, since their union joins counts.
+func (t *table) merge(threads []thread) []thread {
+	kept := threads[:min(len(threads), 1)]
+	for _, th := range threads[len(kept):] {
+		last := &kept[len(kept)-1]
+		switch {
+		case last.at != th.at || last.call != th.call || last.detail() != th.detail():
+		case last.state == th.state || last.state.Key() == th.state.Key():
+			continue
+		case last.state.IsCounted() && th.state.IsCounted():
+			if union := regex.Union(t.meter, last.state, th.state); union != nil {
+				last.state = union
+				continue
+			}
+		}
+		kept = append(kept, th)
+	}
+	return kept
 }
 
 // internCall returns the call with these return addresses. It reorders them, and does not
@@ -197,7 +247,7 @@ func (t *table) internCall(returns []returnAddr) *call {
 			t.ambiguity += overlapCost
 		}
 	}
-	returns = slices.Compact(returns)
+	returns = t.dropCovered(slices.Compact(returns))
 	t.key = t.key[:0]
 	for _, e := range returns {
 		t.key = binary.LittleEndian.AppendUint64(t.key, uint64(e.rule)<<32|uint64(e.at))

@@ -172,10 +172,10 @@ func (s *state) StepToken(token int, piece []byte) bool {
 		return s.Refuse(s.machine.budget.TooMuchKept())
 	}
 	t := &s.machine.table
-	charged := s.machine.spendsBudget(s.set, piece)
+	charged := s.machine.spendsBudget(s.Meter, s.set, piece)
 	newest := s.newest
 	if s.Names(token) {
-		next, exclusive, err := t.stepToken(s.set, token)
+		next, exclusive, err := t.stepToken(s.Meter, s.set, token)
 		if err != nil {
 			return s.Refuse(err)
 		}
@@ -183,7 +183,7 @@ func (s *state) StepToken(token int, piece []byte) bool {
 		alsoAsBytes := len(piece) > 0 && !exclusive && machine.Takes(s, piece)
 		if alsoAsBytes {
 			machine.Feed(s, piece)
-			next = t.union(next, s.set)
+			next = t.union(s.Meter, next, s.set)
 		} else {
 			s.lo = s.hi // submachines read only bytes, so all activations end
 		}
@@ -200,23 +200,23 @@ func (s *state) StepToken(token int, piece []byte) bool {
 	if charged && s.set.budget != 0 {
 		s.tokensSpent++
 		if s.tokensSpent >= s.set.budget {
-			s.set = t.exhaust(s.set, s.tokensSpent)
+			s.set = t.exhaust(s.Meter, s.set, s.tokensSpent)
 		}
 	} else {
 		s.tokensSpent = 0
 	}
 	s.accountToken(newest, len(piece))
-	return true
+	return s.Meter.Err() == nil
 }
 
 // spendsBudget reports whether a pattern with a budget, under way in s, reads all of a piece.
-func (p *program) spendsBudget(s *set, piece []byte) bool {
+func (p *program) spendsBudget(m *machine.Meter, s *set, piece []byte) bool {
 	return s.budget > 0 && len(piece) > 0 && slices.ContainsFunc(s.threads, func(th thread) bool {
 		if th.state == nil || p.patterns[p.code[th.at].arg].budget == 0 {
 			return false
 		}
 		for i := 0; i < len(piece) && th.state != nil; i++ {
-			th.char, th.state = th.char.step(th.state, piece[i])
+			th.char, th.state = th.char.step(m, th.state, piece[i])
 		}
 		return th.state != nil
 	})
@@ -224,9 +224,9 @@ func (p *program) spendsBudget(s *set, piece []byte) bool {
 
 // stepToken returns the set after a token that s names, and whether some terminal that
 // takes it forbids reading it as bytes too.
-func (t *table) stepToken(s *set, token int) (next *set, exclusive bool, err error) {
-	t.begin(s)
-	defer t.mu.Unlock()
+func (t *table) stepToken(m *machine.Meter, s *set, token int) (next *set, exclusive bool, err error) {
+	t.begin(m, s)
+	defer t.end()
 	for _, th := range s.threads {
 		if t.waitsFor(th, token) {
 			t.kernel = append(t.kernel, thread{at: t.code[th.at].next, call: th.call})
@@ -242,9 +242,9 @@ func (t *table) stepToken(s *set, token int) (next *set, exclusive bool, err err
 //
 // A model that is cut off did not mean to write the marker, and might spell it in any
 // way. So where the marker is a special token, it must write that.
-func (t *table) exhaust(s *set, spent int32) *set {
-	t.begin(s)
-	defer t.mu.Unlock()
+func (t *table) exhaust(m *machine.Meter, s *set, spent int32) *set {
+	t.begin(m, s)
+	defer t.end()
 	var spelled []pc
 	for _, th := range s.threads {
 		if in := t.code[th.at]; th.state != nil {

@@ -46,7 +46,7 @@ func (s *state) slot() (slot Slot) {
 		if t.representative != int32(i) {
 			continue
 		}
-		f := t.item.Form()
+		f := t.item.Form(s.Meter)
 		forms = append(forms, f)
 		slot.Quoted = slot.Quoted || f.Quoted
 		hasUnquoted = hasUnquoted || f.First.Has('"') && !f.Quoted
@@ -68,7 +68,7 @@ func (s *state) slot() (slot Slot) {
 
 // isOpenEnded reports whether a form may have values that it does not list.
 func isOpenEnded(f *schema.Form) bool {
-	return f.Err != nil || f.Texts != nil || f.Arrays != nil || f.Objects != nil || f.Numbers != nil && f.Points == nil
+	return f == schema.Unbuilt || f.Texts != nil || f.Arrays != nil || f.Objects != nil || f.Numbers != nil && f.Points == nil
 }
 
 func appendLabels(labels []string, f *schema.Form) []string {

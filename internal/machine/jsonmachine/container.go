@@ -33,11 +33,10 @@ func (s *state) beginContainer(b byte) bool {
 		if t.representative != int32(i) {
 			continue
 		}
-		form := t.item.Form()
+		form := t.item.Form(s.Meter)
 		if int(s.nThreads-lo) > s.budget.Alternatives {
 			return s.Refuse(s.alternativesError())
 		}
-		s.Refuse(form.Err) // This only notes a limit that left the form empty. Other threads may go on.
 		if b == '{' {
 			for _, o := range form.Objects {
 				f.validateOnClose = f.validateOnClose || o.Checks.Exist()
@@ -143,7 +142,7 @@ func (s *state) nextItem() bool {
 			}
 			if t.array.Unique && s.count > 0 {
 				// The comma would be a dead end if every value of the item had been seen.
-				if !s.hasUnseenValue(move.Item.Form()) {
+				if !s.hasUnseenValue(move.Item.Form(s.Meter)) {
 					continue
 				}
 			}

@@ -143,7 +143,7 @@ func (s *state) choices() (choices []string) {
 		}
 	case beforeValue:
 		for _, t := range s.liveThreads() {
-			choices = append(choices, describeForm(t.item.Form())...)
+			choices = append(choices, describeForm(t.item.Form(s.Meter))...)
 		}
 	case inNumber:
 		for _, c := range s.liveCursors() {

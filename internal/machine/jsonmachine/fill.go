@@ -1,8 +1,6 @@
 package jsonmachine
 
 import (
-	"cmp"
-
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
@@ -20,6 +18,7 @@ type filler struct {
 
 // Fill implements [vocab.Filler].
 func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
+	tokens.Meter = s.Meter
 	f := filler{s, tokens}
 	switch {
 	case s.mode == done:
@@ -40,12 +39,6 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 		s.restore(&before)
 		f.fillStructural(l.StructuralTrie)
 		f.List = l.SlowPath.Walk(vocab.Root, s, f.List)
-	}
-	if s.mode == inString {
-		// A pattern that has passed a limit refuses strings that it has, so tokens may be missing.
-		for i := s.scalar.lo; i < s.scalar.hi; i++ {
-			tokens.Err = cmp.Or(tokens.Err, s.cursors[i].text.Err())
-		}
 	}
 }
 

@@ -16,11 +16,16 @@ type collisionFinder struct {
 	filler
 	trie       *vocab.Trie
 	hasRawKeys bool // the trie has the tokens as they are, not in their usual spelling
+	shortest   int  // the seen strings with fewer bytes do not matter
 }
 
 // recheck adds to Recheck the tokens that may collide after what a cursor has read.
 func (cf collisionFinder) recheck(c *cursor) {
 	prefix := cf.seenPrefix()
+	if cf.hasRawKeys {
+		// A plain token is a dead end only if all ways to go on were seen, the longest included.
+		cf.shortest = len(prefix) + min(cf.textLeft(c).GrowsTo(), maxText)
+	}
 	if p, ok := cf.findSeen(prefix); ok {
 		cf.followSeen(vocab.Root, p)
 	}
@@ -34,6 +39,9 @@ func (cf collisionFinder) recheck(c *cursor) {
 
 // followSeen goes down from n along the seen entries that go on from p.
 func (cf collisionFinder) followSeen(n vocab.Node, p seenPoint) {
+	if int(cf.seen[p.node].longest) < cf.shortest {
+		return
+	}
 	cf.recheckEscapes(n)
 	cf.seenBranches(p, func(b byte, next seenPoint) {
 		if b == terminator {

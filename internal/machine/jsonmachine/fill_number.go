@@ -8,7 +8,7 @@ import (
 
 // firstDigits has the tokens that can start a number of some range. Few ranges
 // make up most schemas, and this is where most tokens of digits are in question.
-var firstDigits = cache.New[digitsKey, vocab.Set]()
+var firstDigits cache.Map[digitsKey, vocab.Set]
 
 type digitsKey struct {
 	trie   vocab.TrieID
@@ -33,18 +33,18 @@ func (f filler) fillNumber(t *vocab.Trie) {
 		return
 	}
 	key := digitsKey{t.ID(), only.Key()}
-	set, ok := firstDigits.Get(key)
-	if !ok {
+	set := firstDigits.Get(key)
+	if set == nil {
 		found := len(f.List)
 		f.walkDigits(t, vocab.Root)
-		set = f.NewSet(f.List[found:])
+		set = new(f.NewSet(f.List[found:]))
 		f.List = f.List[:found]
 		// After a passed limit, the set may lack tokens that other grammars would have.
 		if !f.HasLimit() {
-			firstDigits.Put(key, set, set.Size()+len(key.number))
+			firstDigits.Put(f.Meter.Owner, key, set, set.Size()+len(key.number))
 		}
 	}
-	f.Add(set)
+	f.Add(*set)
 }
 
 // onlyNumber returns what a number that starts here must be, if that is one thing. Only then
@@ -54,7 +54,7 @@ func (s *state) onlyNumber() (only *decimal.Spelling) {
 		return nil
 	}
 	for _, t := range s.liveThreads() {
-		for _, number := range t.item.Form().Numbers {
+		for _, number := range t.item.Form(s.Meter).Numbers {
 			// Among unique items, the tokens also depend on the numbers so far.
 			isSecond := only != nil && only != number
 			if isSecond || t.valueConstraint().unique {

@@ -114,7 +114,7 @@ func (f filler) addContentClosers(table *vocab.StringTable, c *cursor, left sche
 	// Which contents can the string end with? Each has from 1 to LongestContent characters.
 	fitting := table.ByContent.Below(vocab.Root)
 	if left.State != nil || left.Min > 1 || left.Max < table.LongestContent {
-		fitting = table.FittingClosers(left)
+		fitting = table.FittingClosers(f.Meter, left)
 	}
 	f.addFittingClosers(table, c, left, fitting)
 }

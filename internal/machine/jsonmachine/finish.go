@@ -3,13 +3,10 @@ package jsonmachine
 import (
 	"cmp"
 	"slices"
-	"unicode"
 
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/decimal"
-	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // A finisher takes one step towards the nearest end of the text. It proposes moves
@@ -17,13 +14,12 @@ import (
 // caller goes back afterwards, so it may drop the alternatives that it does not want.
 type finisher struct {
 	*state
-	w     *machine.Writer
-	costs *costs
+	w *machine.Writer
 }
 
 // Finish implements [machine.State].
 func (s *state) Finish(w *machine.Writer) bool {
-	f := finisher{s, w, &s.machine.costs}
+	f := finisher{s, w}
 	if !f.pay(s.workOf(',')) { // as for a byte that concerns all alternatives
 		return false
 	}
@@ -116,7 +112,7 @@ func (f finisher) mayAddMember() bool {
 
 // best takes the cheapest move that the state allows.
 func (f finisher) best(moves []move) bool {
-	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(a.cost, b.cost) })
+	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(a.uses, b.uses)) })
 	varies := f.varies()
 	if varies && len(moves) > 1 {
 		i := f.w.Random.IntN(len(moves))
@@ -141,9 +137,25 @@ func (f finisher) varies() bool {
 
 // cost is [costs.of], within the effort that the completion has left.
 func (f finisher) cost(t *schema.Conjunction) int {
-	cost, effort := f.costs.of(t, f.budget.Work-f.w.Effort/masksPerCompletion)
+	cost, effort := f.machine.costs.of(f.Meter, t, f.budget.Work-f.w.Effort/masksPerCompletion)
 	f.w.Effort += masksPerCompletion * (1 + effort)
 	return cost
+}
+
+func (f finisher) estimator() estimator { return estimator{f.Meter, f.cost, f.pay} }
+
+// isCircling reports whether the value that is next would lie in several that the completion has
+// begun for the same conjunction. A shortest value has none, but costs do not know which of the
+// cheap values are taken, and so may lead round for ever.
+func (f finisher) isCircling(item *schema.Conjunction) bool {
+	const allowed, farthest = 2, 64
+	begun, count := f.nText-int32(len(f.w.Text)), 0
+	for n, open := 0, f.top(); n < farthest && open.depth > 0 && open.start >= begun; n, open = n+1, &f.frames[open.parent] {
+		if f.threads[open.live.lo].item == item {
+			count++
+		}
+	}
+	return count > allowed
 }
 
 // after returns what it costs to end a thread's container once its item is there,
@@ -156,10 +168,10 @@ func (f finisher) after(t *thread) int {
 		return 0 // the next step fails
 	}
 	if t.array != nil {
-		return arrayCost(t.array, f.count+1, t.tally, f.cost)
+		return f.estimator().arrayCost(t.array, f.count+1, t.tally)
 	}
 	f.w.Effort += len(t.object.Declared) / entriesPerStep
-	return objectCost(t.object, f.count+1, func(key int32) bool { return !f.isGiven(t, key) }, f.cost)
+	return f.estimator().objectCost(t.object, f.count+1, func(key int32) bool { return !f.isGiven(t, key) })
 }
 
 // startValue keeps only the thread that is cheapest to finish. With the others alive,
@@ -174,14 +186,8 @@ func (f finisher) startValue() bool {
 	var moves []move
 	least := infinite + 1
 	for _, t := range f.liveThreads() {
-		if t.valueConstraint().unique {
-			f.w.Work += int(f.count)
-		}
 		t.item = cmp.Or(f.hint(&t), t.item)
-		if !f.pay(startsEffort(t.item.Form())) {
-			return false
-		}
-		own := starts(t.item.Form(), f.numbersToAvoid(t.valueConstraint().unique), f.cost, f.pay)
+		own := f.starts(&t)
 		after := f.after(&t)
 		for _, m := range own {
 			if total := add(m.cost, after); total < least {
@@ -198,12 +204,48 @@ func (f finisher) startValue() bool {
 	chosen.representative = 0
 	push(&f.threads, &f.nThreads, chosen)
 	f.adoptThreads(lo)
-	if numbers := chosen.item.Form().Numbers; numbers != nil {
+	if numbers := chosen.item.Form(f.Meter).Numbers; numbers != nil {
 		if f.tryRandomNumber(numbers[0]) {
 			return true
 		}
 	}
-	return f.best(moves)
+	start := len(f.w.Text)
+	ok := f.best(moves)
+	if f.mode == inNumber && chosen.valueConstraint().unique {
+		f.w.LastNumber = string(f.w.Text[start:])
+	}
+	return ok
+}
+
+// starts lists the ways to start a thread's item.
+func (f finisher) starts(t *thread) []move {
+	const manyItems, circlingCost = 16, 1 << 20
+	form, unique := t.item.Form(f.Meter), t.valueConstraint().unique
+	if unique && form.Numbers != nil {
+		// The search for the shortest number goes past all that are taken, so among many the
+		// next one will do.
+		if f.count >= manyItems && f.w.LastNumber != "" {
+			for _, number := range form.Numbers {
+				if text := number.Following(f.w.LastNumber, f.numbersToAvoid(unique)); text != "" && spells(form, text) {
+					return []move{{text: text, cost: len(text)}}
+				}
+			}
+		}
+		f.w.Work += int(f.count)
+	}
+	if !f.pay(startsEffort(form)) {
+		return nil
+	}
+	moves := f.estimator().starts(form, f.numbersToAvoid(unique))
+	if (form.Arrays != nil || form.Objects != nil) && f.isCircling(t.item) {
+		f.w.Guesses++
+		for i, m := range moves {
+			if m.text == "[" || m.text == "{" {
+				moves[i].cost = add(m.cost, circlingCost)
+			}
+		}
+	}
+	return moves
 }
 
 // tryRandomNumber sometimes writes a number other than the shortest, which a check may refuse.
@@ -240,7 +282,7 @@ func (f finisher) finishNumber() bool {
 		if !f.pay(0) {
 			return false
 		}
-		moves = append(moves, move{rest, add(len(rest), f.afterValue(&c))})
+		moves = append(moves, move{text: rest, cost: add(len(rest), f.afterValue(&c))})
 	}
 	return f.best(moves)
 }
@@ -255,138 +297,4 @@ func (f finisher) afterValue(c *cursor) int {
 		}
 	}
 	return least
-}
-
-// partsOfCharacters are the bytes that can follow in an escape or a UTF-8 sequence.
-var partsOfCharacters = func() string {
-	bytes := []byte(`n"\/tbfr0123456789acdeu`)
-	for b := 0x80; b < 0xC0; b++ {
-		bytes = append(bytes, byte(b))
-	}
-	return string(bytes)
-}()
-
-func (f finisher) finishString() bool {
-	var moves []move
-	for _, c := range f.liveCursors() {
-		if !f.pay(int(c.span.len()) / entriesPerStep) {
-			return false
-		}
-		if f.isKey {
-			moves = f.appendKeyMoves(moves, &c)
-		} else {
-			moves = f.appendValueMoves(moves, &c)
-		}
-	}
-	if f.best(moves) {
-		return true
-	}
-	if f.chars.Between() {
-		return false
-	}
-	// A text proposes only whole characters, so the one under way is finished by trial.
-	return f.w.TryAny(partsOfCharacters)
-}
-
-// appendValueMoves proposes the shortest name that a cursor can still become, or a step in its text.
-func (f finisher) appendValueMoves(moves []move, c *cursor) []move {
-	after := f.afterValue(c)
-	if c.names == nil {
-		return f.appendTextMoves(moves, c, after)
-	}
-	// Among a few names it is worth asking which has the fewest tokens.
-	const few = 32
-	const tokenWeight = 1000 // so that bytes only break a tie
-	best, least := "", infinite
-	for i := c.lo; i < c.hi; i++ {
-		rest := c.names.Spelled[i][f.nText-f.start:]
-		size := len(rest)
-		if n := c.span.len(); 1 < n && n <= few && len(rest) <= f.w.Room {
-			size += tokenWeight * f.w.Tokens(rest[:len(rest)-1])
-		}
-		isPreferred := size < least
-		if !isPreferred {
-			isPreferred = f.varies()
-		}
-		if !isPreferred {
-			continue
-		}
-		if f.hasName(c, span{i, i + 1}) {
-			best, least = rest, size
-		}
-	}
-	return append(moves, move{best, add(len(best), after)})
-}
-
-// appendKeyMoves prefers a required key, which has to be paid for anyway.
-func (f finisher) appendKeyMoves(moves []move, c *cursor) []move {
-	t := f.keyOwner(c)
-	o := t.object
-	after := f.after(t)
-	known, at := c.span, int(f.nText-f.start)
-	if c.names == nil {
-		if !f.chars.Between() {
-			return moves
-		}
-		// A cursor with a text may become a known key too.
-		key := f.seenPrefix()
-		known = namesWith(&o.Names, key)
-		at = len(key)
-	}
-	var optional []int32
-	for i := known.lo; i < known.hi; i++ {
-		if !f.anyOpen(t, span{i, i + 1}) {
-			continue
-		}
-		if schema.HasBit(o.Required, i) {
-			return append(moves, move{o.Spelled[i][at:], after - 1})
-		}
-		optional = append(optional, i)
-	}
-	if c.names == nil {
-		// A key that ends here has its own value, which may be far dearer than most.
-		key := f.seenPrefix()
-		if _, isKnown := o.Find(key); !isKnown && f.textLeft(c).Ends() {
-			if value, _ := o.OtherValue(key); value != nil {
-				moves = append(moves, move{`"`, add(after, add(len(`,"":`), f.cost(value)))})
-			}
-		}
-		moves = f.appendTextMoves(moves, c, add(after, otherCost(o, f.cost)))
-	}
-	const effortPerKey = 8
-	f.w.Effort += effortPerKey * len(optional)
-	for _, i := range optional {
-		moves = append(moves, move{o.Spelled[i][at:], add(after, memberCost(o, i, f.cost)-at)})
-	}
-	return moves
-}
-
-// appendTextMoves proposes a value's quote, and characters that lead towards a match.
-func (f finisher) appendTextMoves(moves []move, c *cursor, after int) []move {
-	if !f.chars.Between() {
-		return moves
-	}
-	left := f.textLeft(c)
-	if left.Ends() && !f.isKey {
-		moves = append(moves, move{`"`, after})
-	}
-	mustBeNew := f.isKey || f.hasUniqueItems()
-	// Letters and digits are spelt in the fewest tokens, so they come first in a tie.
-	for _, span := range [...]regex.Range{{Lo: 'a', Hi: 'z'}, {Lo: '0', Hi: '9'}, {Lo: ' ', Hi: '~'}, {Hi: unicode.MaxRune}} {
-		left.Edges(span, func(chars regex.Range, next schema.Text) bool {
-			cost := add(after, 1+textCost(next))
-			r := chars.Lo
-			// A character along a seen string or a known key may need one more after it, so go on
-			// to the first that leaves them all.
-			for ; mustBeNew && r <= chars.Hi && f.startsSeenOrKnown(f.keyOwner(c), jsonvalue.AppendChar(f.seenPrefix(), r)); r++ {
-				moves = append(moves, move{string(jsonvalue.AppendChar(nil, r)), cost + 1})
-				f.w.Work++
-			}
-			if r <= chars.Hi {
-				moves = append(moves, move{string(jsonvalue.AppendChar(nil, r)), cost})
-			}
-			return true
-		})
-	}
-	return moves
 }

@@ -1,6 +1,8 @@
 package jsonmachine
 
 import (
+	"cmp"
+
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
@@ -17,7 +19,7 @@ var errTooLong = machine.Fixed(maxText, "the text has too many bytes")
 func (s *state) BeginMask() {
 	s.masking = true
 	s.work = int(s.carriedWork)
-	s.Refusal = machine.Refusal{}
+	s.Limit() // A mask is a step of its own.
 }
 
 // EndMask implements [vocab.Filler].
@@ -28,7 +30,7 @@ func (s *state) EndMask() (work int, err error) {
 	}
 	work = s.work
 	s.work = 0
-	return work, err
+	return work, cmp.Or(s.Meter.Err(), err)
 }
 
 // spend adds work, which is counted in threads, cursors and seen strings looked at, and reports
@@ -96,7 +98,7 @@ func (s *state) mayKeepComparing() bool {
 func (s *state) payForRereading(bytes int, work int64) bool {
 	const perByte = 2
 	shares := int64(s.reread) + (perByte*int64(bytes)+work)/schema.WorkPerByte
-	if shares > int64(s.nText)+2*int64(s.budget.Work)/schema.WorkPerByte {
+	if shares > int64(s.length())+2*int64(s.budget.Work)/schema.WorkPerByte {
 		return s.Refuse(s.budget.Passed(machine.Work, "too much of the text lies within many arrays or objects that are each judged as a whole"))
 	}
 	s.reread = int32(shares)
@@ -115,7 +117,7 @@ func (s *state) hasRoom() bool {
 		alive = max(alive, int(s.scalar.len()))
 	}
 	// Each byte may keep a few entries for free, so that length alone passes no limit.
-	kept := int64(s.nThreads) + int64(s.scalar.hi) + int64(s.nBits)/wordsPerEntry - keptPerByte*int64(s.nText)
+	kept := int64(s.nThreads) + int64(s.scalar.hi) + int64(s.nBits)/wordsPerEntry - keptPerByte*int64(s.length())
 	if kept > keptPerAlternative*int64(s.budget.Alternatives) {
 		return s.Refuse(s.budget.TooMuchKept())
 	}

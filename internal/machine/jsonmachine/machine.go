@@ -1,6 +1,8 @@
 package jsonmachine
 
 import (
+	"cmp"
+	"sync"
 	"sync/atomic"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -24,6 +26,9 @@ type Machine struct {
 	quotations vocab.QuotationCache
 	costs      costs
 	minimal    atomic.Pointer[Machine] // the same with minimal escapes, once it was asked for
+
+	renewing sync.Mutex
+	renewed  atomic.Pointer[Machine] // see current
 }
 
 // New returns the machine of a schema.
@@ -74,9 +79,26 @@ func (o Options) escapes() schema.Escapes {
 // A run of whitespace has room for a line break and an indent of 8 at any depth.
 const spaceCap, spaceCapPerLevel = 64, 8
 
+// current returns the machine for a new text. Some schemas have more forms than fit in memory, so
+// one that has built many is compiled again. The texts under way keep the one that they have.
+func (m *Machine) current() *Machine {
+	current := cmp.Or(m.renewed.Load(), m)
+	if !current.Schema.IsOvergrown() || !m.renewing.TryLock() {
+		return current
+	}
+	defer m.renewing.Unlock()
+	if s, err := m.Schema.Renew(); err == nil {
+		current = New(s, m.options)
+		m.renewed.Store(current)
+	}
+	return current
+}
+
 // Start implements [machine.Machine].
 func (m *Machine) Start() machine.State {
+	m = m.current()
 	s := &state{Options: m.options, machine: m, budget: m.Schema.Budget()}
+	s.Init(s.budget)
 	s.text = make([]byte, 0, 256)
 	s.marks = make([]snapshot, 0, 16)
 	s.cursors = make([]cursor, 0, 16)

@@ -173,9 +173,8 @@ func (s *state) endKey() bool {
 				}
 				isRecorded = true
 			}
-			value, err := t.object.OtherValue(s.buffer)
+			value := t.object.OtherValue(s.Meter, s.buffer)
 			if value == nil {
-				s.Refuse(err)
 				continue
 			}
 			s.useOther(&t, value)

@@ -9,6 +9,7 @@ type seenNode struct {
 	label          span // in seenText; the last node's ends where that arena does
 	child, sibling int32
 	entries        int32 // that pass through it
+	longest        int32 // none of those has more bytes
 	first          byte  // of the label
 }
 
@@ -111,14 +112,14 @@ func (s *state) addSeen(key []byte) bool {
 	// covers the changes to the last of them below.
 	root := s.top().seen
 	p := seenPoint{root, s.seen[root].label.hi}
-	s.changeSeen(root).entries++
+	s.countSeen(root, key)
 	for {
 		next, ok := s.seenAfter(p, rest[0])
 		if !ok {
 			break
 		}
 		if next.node != p.node {
-			s.changeSeen(next.node).entries++
+			s.countSeen(next.node, key)
 		}
 		p = next
 		rest = rest[1:]
@@ -143,6 +144,7 @@ func (s *state) addSeen(key []byte) bool {
 		child:   none,
 		sibling: s.seen[p.node].child,
 		entries: 1,
+		longest: int32(len(key)),
 		first:   s.seenText[end],
 	}
 	s.seen[p.node].child = s.nSeen
@@ -150,8 +152,10 @@ func (s *state) addSeen(key []byte) bool {
 	return true
 }
 
-// changeSeen logs a node, and returns it to be changed.
-func (s *state) changeSeen(node int32) *seenNode {
-	push(&s.seenLog, &s.nSeenLog, seenChange{node, s.seen[node]})
-	return &s.seen[node]
+// countSeen logs a node, and counts a new entry in it.
+func (s *state) countSeen(node int32, key []byte) {
+	n := &s.seen[node]
+	push(&s.seenLog, &s.nSeenLog, seenChange{node, *n})
+	n.entries++
+	n.longest = max(n.longest, int32(len(key)))
 }

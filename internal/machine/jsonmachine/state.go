@@ -51,6 +51,7 @@ type snapshot struct {
 	run    int32 // in a string, its characters so far; elsewhere, the bytes of whitespace in a row
 
 	carriedWork int32 // the work that the next byte or mask starts with; see [state.carryWork]
+	trimmed     int32 // the bytes of the text that its arena no longer has; see [state.trimText]
 	reread      int32 // in bytes' shares of work; see [state.payForRereading]
 
 	nText, nThreads, nFrames, nBits, nLog, nSeen, nSeenLog int32 // the arenas' lengths; that of cursors is scalar.hi
@@ -110,7 +111,7 @@ type state struct {
 	Options
 	machine *Machine
 	marks   []snapshot
-	machine.Refusal
+	machine.Metered
 
 	budget       *machine.Budget
 	masking      bool  // a mask is under way, so the work adds up over many bytes
@@ -190,11 +191,12 @@ func (s *state) Step(b byte) bool {
 	before := s.snapshot
 	if !s.masking {
 		s.work = int(s.carriedWork)
+		s.AllowByte()
 	}
 	ok := s.step(b)
-	if s.work > s.budget.Work {
-		// A search that ran out of work may have given any answer.
-		ok = false
+	if s.work > s.budget.Work || s.Meter.Err() != nil {
+		// A search that passed a limit may have given any answer.
+		ok = s.Refuse(s.Meter.Err())
 	}
 	if !s.masking && s.work > 0 {
 		s.carryWork()
@@ -231,7 +233,27 @@ func (s *state) reclaim() {
 	moved := copy(s.cursors, s.liveCursors())
 	s.scalar = span{0, int32(moved)}
 	s.nLog, s.nSeenLog = 0, 0
+	s.trimText()
 }
+
+// trimText drops the end of the text where nothing will read it again: the members of a container
+// that have ended, and the content of a string that only its own cursors judge.
+func (s *state) trimText() {
+	keep := s.nText
+	switch top := s.top(); {
+	case top.validateOnClose || s.frame == 0 && s.mode != inString:
+	case s.mode == inString && !s.isKey && !slices.ContainsFunc(s.liveCursors(), func(c cursor) bool { return c.names != nil }):
+		keep = s.start
+	case s.mode == beforeKey || s.mode == beforeValue && top.kind == jsonvalue.Array:
+		keep = top.start + 1
+		s.key = span{}
+	}
+	s.trimmed += s.nText - keep
+	s.nText = keep
+}
+
+// length returns that of the text so far.
+func (s *state) length() int32 { return s.nText + s.trimmed }
 
 // Complete implements [machine.State]. A number is the one value that has no last byte of its
 // own, so a text that is only a number may be complete without being done.
@@ -278,7 +300,7 @@ func (s *state) Rewind(mark int) {
 
 // Clone implements [machine.State].
 func (s *state) Clone() machine.State {
-	return &state{
+	c := &state{
 		snapshot: s.snapshot, Options: s.Options, machine: s.machine, budget: s.budget, marks: slices.Clone(s.marks),
 		text:     slices.Clone(s.text[:s.nText]),
 		frames:   slices.Clone(s.frames[:s.nFrames]),
@@ -290,4 +312,6 @@ func (s *state) Clone() machine.State {
 		seenText: slices.Clone(s.seenText[:s.seenBytes()]),
 		seenLog:  slices.Clone(s.seenLog[:s.nSeenLog]),
 	}
+	c.InitLike(&s.Metered)
+	return c
 }

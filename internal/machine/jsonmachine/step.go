@@ -7,7 +7,7 @@ import (
 
 // step takes a byte. If it reports false, the caller must restore the snapshot.
 func (s *state) step(b byte) bool {
-	if s.nText == maxText {
+	if s.length() == maxText {
 		return s.Refuse(errTooLong)
 	}
 	if s.hasAlternatives() {
@@ -109,7 +109,7 @@ func (s *state) Next() machine.ByteSet {
 	switch s.mode {
 	case beforeValue:
 		for i := s.live.lo; i < s.live.hi; i++ {
-			next.Union(&s.threads[i].item.Form().First)
+			next.Union(&s.threads[i].item.Form(s.Meter).First)
 		}
 	case inLiteral:
 		next.Add(s.literal()[s.nText-s.start])

@@ -104,10 +104,7 @@ func (s *state) stepString(b byte) bool {
 		case c.text.Escapes == schema.NoEscapes && s.escaped:
 			return false
 		}
-		if !s.stepText(c, c.text.Skip(charsBefore), r) {
-			return s.Refuse(c.text.Err())
-		}
-		return true
+		return s.stepText(c, c.text.Skip(charsBefore), r)
 	})
 	switch {
 	case !alive || r != jsonvalue.Closed:
@@ -131,7 +128,7 @@ func (s *state) stepText(c *cursor, left schema.Text, r rune) bool {
 	if r == jsonvalue.Pending {
 		return s.takesPartialChar(c, left)
 	}
-	next, ok := left.Next(r)
+	next, ok := left.Next(s.Meter, r)
 	if !ok {
 		return false
 	}
@@ -150,7 +147,7 @@ func (s *state) takesPartialChar(c *cursor, left schema.Text) bool {
 		if c.mayDuplicate {
 			return s.anyUnseenAfter(left, chars, s.keyOwner(c), s.seenPrefix())
 		}
-		return left.Edges(chars, func(regex.Range, schema.Text) bool { return false })
+		return left.Edges(s.Meter, chars, func(regex.Range, schema.Text) bool { return false })
 	})
 }
 

@@ -52,9 +52,6 @@ func (s *state) noteItem(text []byte) bool {
 
 // hasUnseenValue reports whether the form has a value that is not an item yet.
 func (s *state) hasUnseenValue(f *schema.Form) bool {
-	if f.Err != nil {
-		return s.Refuse(f.Err)
-	}
 	if f.Arrays != nil || f.Objects != nil {
 		return true // Containers are not searched, and are only compared when they close.
 	}

@@ -40,7 +40,7 @@ func (s *state) anyUnseen(text schema.Text, owner *thread, prefix []byte) bool {
 	if !s.spend(1 + len(prefix)/bytesPerStep) {
 		return true // This only ends the search: the byte is refused all the same.
 	}
-	if s.outnumbersSeen(text, owner, prefix) {
+	if s.outgrowsSeen(text, owner, prefix) || s.outnumbersSeen(text, owner, prefix) {
 		return true
 	}
 	isNew := !s.hasSeen(prefix)
@@ -53,6 +53,15 @@ func (s *state) anyUnseen(text schema.Text, owner *thread, prefix []byte) bool {
 		return true
 	}
 	return s.anyUnseenAfter(text, schema.AllChars, owner, prefix)
+}
+
+// outgrowsSeen reports whether text surely has a string longer than any that was seen after prefix.
+func (s *state) outgrowsSeen(text schema.Text, owner *thread, prefix []byte) bool {
+	p, ok := s.findSeen(prefix)
+	if !ok || int(s.seen[p.node].longest)-len(prefix) >= text.GrowsTo() {
+		return false
+	}
+	return owner == nil || namesWith(&owner.object.Names, prefix).isEmpty()
 }
 
 // outnumbersSeen reports whether text surely has more strings than there are seen and known
@@ -72,7 +81,7 @@ func (s *state) outnumbersSeen(text schema.Text, owner *thread, prefix []byte) b
 	ways := int64(1) // to spell the first length characters
 	for length := 0; used > few && length < longest && ways > 0; length++ {
 		width, here := rune(0), text
-		here.Edges(schema.AllChars, func(chars regex.Range, next schema.Text) bool {
+		here.Edges(s.Meter, schema.AllChars, func(chars regex.Range, next schema.Text) bool {
 			if chars.Hi-chars.Lo >= width {
 				width = chars.Hi - chars.Lo + 1
 				text = next
@@ -93,7 +102,7 @@ func (s *state) outnumbersSeen(text schema.Text, owner *thread, prefix []byte) b
 
 // anyUnseenAfter is anyUnseen for the strings that go on with one of chars.
 func (s *state) anyUnseenAfter(text schema.Text, chars regex.Range, owner *thread, prefix []byte) bool {
-	return text.Edges(chars, func(chars regex.Range, next schema.Text) bool {
+	return text.Edges(s.Meter, chars, func(chars regex.Range, next schema.Text) bool {
 		for r := chars.Lo; r <= chars.Hi; r++ {
 			if s.anyUnseen(next, owner, jsonvalue.AppendChar(prefix, r)) {
 				return false

@@ -71,7 +71,7 @@ func (s *state) beginValue(b byte) bool {
 		}
 		if t.representative == int32(i) {
 			mayDuplicate := t.valueConstraint().unique && s.count > 0
-			s.addCursors(cursor{owner: t.representative, mayDuplicate: mayDuplicate}, t.item.Form(), b)
+			s.addCursors(cursor{owner: t.representative, mayDuplicate: mayDuplicate}, t.item.Form(s.Meter), b)
 		}
 	}
 	return s.scalar.lo < s.scalar.hi
@@ -80,9 +80,7 @@ func (s *state) beginValue(b byte) bool {
 // addCursors adds a cursor like c for each scalar of the form that starts with b.
 func (s *state) addCursors(c cursor, form *schema.Form, b byte) {
 	switch {
-	case form.Err != nil:
-		s.Refuse(form.Err)
-	case !form.First.Has(b):
+	case !form.First.Has(b), form == schema.Unbuilt:
 		// No value of the form starts so.
 	case s.mode == inString:
 		s.addStringCursors(c, form.Names, form.Texts)

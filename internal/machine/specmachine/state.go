@@ -122,6 +122,7 @@ func (s *state) Next() machine.ByteSet {
 func (s *state) Complete() bool { return s.phase == closed }
 func (s *state) Done() bool     { return s.phase == closed }
 func (s *state) Limit() error   { return nil }
+func (s *state) HasLimit() bool { return false }
 
 func (s *state) Mark() int {
 	s.marks = append(s.marks, s.place)

@@ -48,6 +48,24 @@ func (sp *Spelling) ShortestWithin(text []byte, taken Taken, pay func(effort int
 	return ""
 }
 
+// Following returns the nearest member beyond a number, away from zero, that has no more digits
+// after the point and is not taken. It looks only at a few, and otherwise returns "".
+func (sp *Spelling) Following(number string, taken Taken) string {
+	const few = 4
+	n, d := split([]byte(number)), Parse(number)
+	for range few {
+		var ok bool
+		d.negative = false
+		if d, ok = sp.set.first(side(n.negative), bound{d, true}, -len(n.fraction), nil); !ok {
+			break
+		}
+		if d.negative = n.negative; !isTaken(taken, d, n.negative) {
+			return d.String()
+		}
+	}
+	return ""
+}
+
 // Guess returns a random number that is likely to be a member: one of an enum, or a small one.
 func (sp *Spelling) Guess(random *rand.Rand) string {
 	positive, negative := sp.set.sides[0], sp.set.sides[1]

@@ -3,7 +3,6 @@ package passage
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -17,8 +16,8 @@ type Demand struct {
 }
 
 // Next returns what is left of the demand after r, or false if it plainly cannot be met.
-func (d Demand) Next(r rune) (Demand, bool) {
-	d.State = d.State.Next(r)
+func (d Demand) Next(m *machine.Meter, r rune) (Demand, bool) {
+	d.State = d.State.Next(m, r)
 	d.Min = max(d.Min-1, 0)
 	if d.Max != regex.Unbounded {
 		d.Max--
@@ -31,17 +30,17 @@ const never = regex.Unbounded
 
 // A Set is the passages of a source that meet one demand. It is safe for concurrent use.
 //
-// What it builds and remembers counts against a grammar's limit on automata, and so does the
-// time of long searches. Past that limit it takes no wrong string, but may refuse right ones.
+// What a search builds counts against a grammar's limit on automata, and so does the time of a
+// long one. A search that passes the limit finds nothing. What searches remember is forgotten
+// once it has grown large.
 type Set struct {
 	*index
 	starts []int32 // those of the index, in order, but for some from which no passage will do
 	budget *machine.Budget
-	failed atomic.Bool
 
-	mu sync.Mutex
+	mu    sync.Mutex
+	meter *machine.Meter // of the search that holds the lock
 	runner
-	costly map[question]int32 // the distances that were paid for, and so are kept
 }
 
 type question struct {
@@ -56,12 +55,14 @@ const (
 )
 
 // NewSet returns the passages that meet a demand, whose Min must be at least 1.
-func NewSet(source *Source, d Demand, budget *machine.Budget) *Set {
+func NewSet(m *machine.Meter, source *Source, d Demand, budget *machine.Budget) *Set {
 	x := source.index()
 	s := &Set{index: x, starts: x.sorted, budget: budget}
 	if d.State.MatchesAll() {
 		return s
 	}
+	s.lock(m)
+	defer s.unlock()
 	// Going through the starts in the order of the text lets each use the notes of the last.
 	kept, count := newPositions(len(x.text)), 0
 	s.pay(func(steps *int) {
@@ -78,7 +79,7 @@ func NewSet(source *Source, d Demand, budget *machine.Budget) *Set {
 	})
 	if count < len(x.sorted) {
 		const startSize = 4
-		s.charge(startSize * count)
+		s.spend(startSize * count)
 		s.starts = slices.Grow([]int32(nil), count)
 		for _, at := range x.sorted {
 			if kept.has(int(at)) {
@@ -92,31 +93,51 @@ func NewSet(source *Source, d Demand, budget *machine.Budget) *Set {
 // Start returns the place of the empty string.
 func (s *Set) Start() Place { return Place{set: s, hi: int32(len(s.starts))} }
 
-// Err returns the limit, if any, that makes the place refuse strings that it has.
-func (p Place) Err() error {
-	if p.set.failed.Load() {
-		return p.set.budget.Passed(machine.AutomatonBytes, "the source takes too long to search for the passages that fit the schema")
-	}
-	return nil
+func (s *Set) lock(m *machine.Meter) {
+	s.mu.Lock()
+	s.meter = m
 }
 
-// charge accounts for bytes.
+// unlock forgets what searches remember if that is much, or if a passed limit has made it wrong.
+func (s *Set) unlock() {
+	const keptOneIn = 4
+	if s.hasFailed() || s.size > s.budget.AutomatonBytes/keptOneIn {
+		s.runner = runner{}
+	}
+	s.meter = nil
+	s.mu.Unlock()
+}
+
+func (s *Set) hasFailed() bool { return s.meter.Err() != nil }
+
+// charge accounts for bytes that are remembered.
 func (s *Set) charge(bytes int) {
-	if s.budget.Automata.Add(int64(bytes)) > int64(s.budget.AutomatonBytes) {
-		s.failed.Store(true)
+	s.size += bytes
+	s.spend(bytes)
+}
+
+// spend counts against the limit.
+func (s *Set) spend(bytes int) {
+	s.meter.Automata += int64(bytes)
+	if s.meter.Automata > int64(s.budget.AutomatonBytes) {
+		s.fail()
 	}
 }
 
-// pay runs a search with all the steps that the budget has left, and charges those that it
+func (s *Set) fail() {
+	s.meter.Fail(s.budget.Passed(machine.AutomatonBytes, "the source takes too long to search for the passages that fit the schema"))
+}
+
+// pay runs a search with all the steps that the meter has left, and counts those that it
 // takes. A search counts its steps down, and gives up when they are below zero.
 func (s *Set) pay(search func(steps *int)) {
-	room := max(int64(s.budget.AutomatonBytes)-s.budget.Automata.Load(), 0)
+	room := max(int64(s.budget.AutomatonBytes)-s.meter.Automata, 0)
 	allowed := int(min(stepsPerByte*room, regex.Unbounded))
 	steps := allowed
 	search(&steps)
-	s.charge((allowed - steps) / stepsPerByte)
+	s.spend((allowed - steps) / stepsPerByte)
 	if steps < 0 {
-		s.failed.Store(true)
+		s.fail()
 	}
 }
 
@@ -124,11 +145,11 @@ func (s *Set) pay(search func(steps *int)) {
 func (d Demand) allows(distance int32) bool { return distance != never && distance <= d.Max }
 
 // Meets reports whether the string can go on to quote a passage in a way that meets d.
-func (p Place) Meets(d Demand) bool {
+func (p Place) Meets(m *machine.Meter, d Demand) bool {
 	if d.Min == 0 && d.Max >= p.set.longest && d.State.MatchesAll() {
 		return true // The next end of any occurrence will do.
 	}
-	return p.Distance(d) != never
+	return p.Distance(m, d) != never
 }
 
 // Distance returns the characters in which the string can end and meet d, or
@@ -137,12 +158,15 @@ func (p Place) Meets(d Demand) bool {
 // They are the fewest for the first occurrence that can, and another may need fewer. That
 // occurrence is still the first after its next character, so some character always leads
 // to a smaller distance.
-func (p Place) Distance(d Demand) int32 {
+func (p Place) Distance(m *machine.Meter, d Demand) int32 {
+	if m.Err() != nil {
+		return never
+	}
 	s := p.set
 	hasPattern := !d.State.MatchesAll()
 	if hasPattern {
-		s.mu.Lock()
-		defer s.mu.Unlock()
+		s.lock(m)
+		defer s.unlock()
 	}
 	steps := quickSteps
 	distance := p.search(d, &steps)
@@ -150,16 +174,13 @@ func (p Place) Distance(d Demand) int32 {
 		return distance
 	}
 	if !hasPattern {
-		s.mu.Lock()
-		defer s.mu.Unlock()
+		s.lock(m)
+		defer s.unlock()
 	}
 	distance, known := s.costly[question{p, d}]
-	if known {
-		return distance
-	}
-	s.pay(func(steps *int) { distance = p.search(d, steps) })
-	if !s.failed.Load() {
+	if !known {
 		const answerSize = 96
+		s.pay(func(steps *int) { distance = p.search(d, steps) })
 		s.charge(answerSize)
 		if s.costly == nil {
 			s.costly = map[question]int32{}

@@ -109,31 +109,30 @@ func TestIndexAgreesWithFind(t *testing.T) {
 	assert.Greater(t, found, 1000)
 }
 
-func newSet(t *testing.T, source, pattern string, budget *machine.Budget) (*Set, Demand) {
+func newSet(t *testing.T, source, pattern string, m *machine.Meter) (*Set, Demand) {
 	p, err := regex.NewPool(machine.DefaultBudget()).Search(pattern)
 	require.NoError(t, err)
-	state, err := p.Start()
-	require.NoError(t, err)
-	d := Demand{State: state, Min: 1, Max: regex.Unbounded}
-	return NewSet(NewSource(source), d, budget), d
+	d := Demand{State: p.Start(m), Min: 1, Max: regex.Unbounded}
+	return NewSet(m, NewSource(source), d, machine.DefaultBudget()), d
 }
 
 // The values are those of the package's documentation.
 func TestWorkedExample(t *testing.T) {
 	const source = "pay 12 or 15 €"
-	all, _ := newSet(t, source, ``, machine.DefaultBudget())
+	all, _ := newSet(t, source, ``, new(machine.Meter))
 	assert.Equal(t, []int32{4, 10, 7, 0, 13}, all.starts)
 	one, _ := all.Start().Next('1')
 	assert.Equal(t, 2, one.Occurrences())
 	assert.False(t, one.Ends())
-	prices, _ := newSet(t, source, `^\d+ €$`, machine.DefaultBudget())
+	prices, _ := newSet(t, source, `^\d+ €$`, new(machine.Meter))
 	assert.Equal(t, []int32{10}, prices.starts)
 }
 
 func TestNotesGiveTheDistancesOfAPlainRun(t *testing.T) {
 	source := strings.Repeat(strings.Repeat("word ", 70)+"7 ", 5) + "end"
-	set, d := newSet(t, source, `\d`, machine.DefaultBudget())
+	set, d := newSet(t, source, `\d`, new(machine.Meter))
 	require.NotEmpty(t, set.notes)
+	set.lock(new(machine.Meter))
 	for at := range len(source) {
 		want := int32(strings.IndexByte(source[at:], '7') + 1)
 		if want == 0 {
@@ -147,9 +146,9 @@ func TestNotesGiveTheDistancesOfAPlainRun(t *testing.T) {
 func TestWorkIsLinearInTheSource(t *testing.T) {
 	for _, pattern := range []string{`@`, `^[\w ]{0,40}@$`} {
 		work := func(words int) float64 {
-			budget := machine.DefaultBudget()
-			newSet(t, strings.Repeat("ab ", words)+"@", pattern, budget)
-			return float64(budget.Automata.Load())
+			var m machine.Meter
+			newSet(t, strings.Repeat("ab ", words)+"@", pattern, &m)
+			return float64(m.Automata)
 		}
 		assert.Less(t, work(40_000), 4.5*work(10_000), pattern)
 	}

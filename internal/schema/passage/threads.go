@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
 )
 
@@ -42,9 +43,11 @@ type move struct {
 type runner struct {
 	interned  map[string]*threads
 	firsts    map[firstKey]*threads
-	notes     map[noteKey]int32 // the distance to the nearest end that matches
-	paidNotes int               // the most notes that there have been at once
-	trail     []crumb           // scratch space
+	notes     map[noteKey]int32  // the distance to the nearest end that matches
+	paidNotes int                // the most notes that there have been at once
+	costly    map[question]int32 // the distances that took long to find
+	size      int                // in bytes, roughly
+	trail     []crumb            // scratch space
 }
 
 type firstKey struct {
@@ -181,9 +184,9 @@ func (s *Set) newMove(t *threads, r rune) move {
 	var list []thread
 	for _, from := range t.list {
 		if r == ' ' {
-			list = from.appendNext(list, Whitespace...)
+			list = from.appendNext(s.meter, list, Whitespace...)
 		} else {
-			list = from.appendNext(list, r)
+			list = from.appendNext(s.meter, list, r)
 		}
 	}
 	s.charge(len(t.list))
@@ -202,10 +205,10 @@ func (s *Set) newMove(t *threads, r rune) move {
 }
 
 // appendNext appends the different threads that t can become by one of some characters.
-func (t thread) appendNext(list []thread, chars ...rune) []thread {
+func (t thread) appendNext(m *machine.Meter, list []thread, chars ...rune) []thread {
 	start := len(list)
 	for _, r := range chars {
-		next := thread{t.state.Next(r), max(t.min-1, 0), t.extra}
+		next := thread{t.state.Next(m, r), max(t.min-1, 0), t.extra}
 		if next.state != nil && !slices.Contains(list[start:], next) {
 			list = append(list, next)
 		}
@@ -216,12 +219,12 @@ func (t thread) appendNext(list []thread, chars ...rune) []thread {
 // stretch returns the threads that those in queue can become by any more whitespace, or none.
 func (s *Set) stretch(queue []thread) (list []thread) {
 	least := map[thread]int32{} // the extra of each state and min
-	for i := 0; i < len(queue) && !s.failed.Load(); i++ {
+	for i := 0; i < len(queue) && !s.hasFailed(); i++ {
 		t := queue[i]
 		s.charge(len(Whitespace))
-		next := t.appendNext(nil, Whitespace...)
+		next := t.appendNext(s.meter, nil, Whitespace...)
 		// A state that whitespace leaves as it is can take as much as the least length needs.
-		if slices.ContainsFunc(next, func(n thread) bool { return n.state == t.state }) {
+		if slices.ContainsFunc(next, func(n thread) bool { return n.state.Key() == t.state.Key() }) {
 			t.min = 0
 		}
 		key := thread{state: t.state, min: t.min}
@@ -239,19 +242,17 @@ func (s *Set) stretch(queue []thread) (list []thread) {
 
 // intern returns the one set of some threads. Past the limit, every new set is the empty one.
 func (s *Set) intern(list []thread) *threads {
-	if s.failed.Load() {
+	if s.hasFailed() {
 		list = nil
 	}
 	slices.SortFunc(list, func(a, b thread) int {
-		return cmp.Or(cmp.Compare(a.state.ID(), b.state.ID()), cmp.Compare(a.min, b.min), cmp.Compare(a.extra, b.extra))
+		return cmp.Or(a.state.Key().Compare(b.state.Key()), cmp.Compare(a.min, b.min), cmp.Compare(a.extra, b.extra))
 	})
-	list = slices.CompactFunc(list, func(a, b thread) bool { return a.state == b.state && a.min == b.min })
+	list = slices.CompactFunc(list, func(a, b thread) bool { return a.state.Key() == b.state.Key() && a.min == b.min })
 	var key []byte
 	ending := int32(never)
 	for _, t := range list {
-		for _, field := range [...]uint32{t.state.ID(), uint32(t.min), uint32(t.extra)} {
-			key = binary.LittleEndian.AppendUint32(key, field)
-		}
+		key = binary.LittleEndian.AppendUint64(t.state.Key().Append(key), uint64(t.min)<<32|uint64(t.extra))
 		if t.min == 0 && t.state.Matches() {
 			ending = min(ending, t.extra)
 		}

@@ -22,7 +22,7 @@ const (
 // value writes a value of a term, such that the text can go on.
 func (w *writer) value(t *schema.Conjunction, depth int) bool {
 	for try := 0; try < 3 && depth < deep && !w.givesUp(); try++ {
-		ways := w.ways(t.Form(), depth)
+		ways := w.ways(t.Form(&w.meter), depth)
 		if len(ways) == 0 {
 			break
 		}
@@ -187,8 +187,7 @@ func (w *writer) otherKey(o *schema.Object) *schema.Conjunction {
 	case !w.string(text):
 		return nil
 	}
-	value, _ := o.OtherValue(w.Text[start+1 : len(w.Text)-1]) // after a limit, another key is tried
-	return value
+	return o.OtherValue(&w.meter, w.Text[start+1:len(w.Text)-1]) // after a limit, another key is tried
 }
 
 // stringsIn returns the strings that a schema lists as values or requires as keys.

@@ -90,7 +90,8 @@ type hints struct {
 type writer struct {
 	machine.Writer
 	hints
-	misses int // how many values were taken back
+	meter  machine.Meter // for what it asks of a schema beside the state
+	misses int           // how many values were taken back
 }
 
 func newWriter(m machine.Machine, random *rand.Rand) *writer {

@@ -59,16 +59,16 @@ func (w *writer) string(t schema.Text) bool {
 	if t.State == nil {
 		return t.Min <= maxSize && w.Try(jsonvalue.Quote(w.phrase(int(t.Min), int(t.Max))))
 	}
-	if fitting := slices.DeleteFunc(w.familiar(), func(s string) bool { return !has(t, s) }); len(fitting) > 0 && !w.oneIn(8) {
+	if fitting := slices.DeleteFunc(w.familiar(), func(s string) bool { return !w.has(t, s) }); len(fitting) > 0 && !w.oneIn(8) {
 		return w.Try(jsonvalue.Quote(pick(w, fitting[:min(len(fitting), 2)])))
 	}
 	text, ok := w.walk(t)
 	return ok && w.Try(jsonvalue.Quote(text))
 }
 
-func has(t schema.Text, s string) (ok bool) {
+func (w *writer) has(t schema.Text, s string) (ok bool) {
 	for _, r := range s {
-		if t, ok = t.Next(r); !ok {
+		if t, ok = t.Next(&w.meter, r); !ok {
 			return false
 		}
 	}
@@ -99,7 +99,7 @@ func (w *writer) walk(t schema.Text) (string, bool) {
 		}
 		var edges []edge
 		for _, r := range ranges {
-			t.Edges(r.Range, func(chars regex.Range, next schema.Text) bool {
+			t.Edges(&w.meter, r.Range, func(chars regex.Range, next schema.Text) bool {
 				weight := r.weight * max(0.2, float64(chars.Hi-chars.Lo+1)/float64(r.Hi-r.Lo+1))
 				if wander <= 0 && distance(next) >= distance(t) {
 					weight *= 1e-4
@@ -113,7 +113,7 @@ func (w *writer) walk(t schema.Text) (string, bool) {
 		}
 		e := weighted(w, edges, func(e edge) float64 { return e.weight })
 		r := e.Lo + w.Random.Int32N(min(e.Hi-e.Lo+1, 64))
-		next, ok := t.Next(r)
+		next, ok := t.Next(&w.meter, r)
 		if !ok {
 			break
 		}

@@ -2,6 +2,8 @@ package constraint_test
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -140,4 +142,95 @@ func TestCompletionVariesItemsThatMustDiffer(t *testing.T) {
 
 	_, err := start(t, schemaGrammar(t, `{"type":"array","uniqueItems":true,"minItems":100000000}`), v).Completion(1 << 30)
 	assert.ErrorIs(t, err, constraint.ErrNoCompletion)
+}
+
+func spelled(v *constraint.Vocabulary, tokens []int) (text string) {
+	for _, token := range tokens {
+		text += string(v.Piece(token))
+	}
+	return text
+}
+
+func TestCompletionFindsTheWayOutOfRecursion(t *testing.T) {
+	v := byteVocabulary(t)
+	const long = `{"type":"string","minLength":30}`
+	longText := `"` + strings.Repeat("a", 30) + `"`
+	for schema, want := range map[string]string{
+		`{"type":"object","minProperties":1,"patternProperties":{"^x-":{"type":"string"}},"additionalProperties":{"$ref":"#"}}`:              `{"x-":""}`,
+		`{"type":"object","minProperties":1,"patternProperties":{"^[^]?$":{"$ref":"#"}},"additionalProperties":` + long + `}`:                `{"aa":` + longText + `}`,
+		`{"type":"object","minProperties":2,"patternProperties":{"^x$":{"const":1},"^y$":` + long + `},"additionalProperties":{"$ref":"#"}}`: `{"x":1,"y":` + longText + `}`,
+		`{"type":"object","minProperties":2,"properties":{"x":{"const":1},"y":` + long + `},"additionalProperties":{"$ref":"#"}}`:            `{"x":1,"y":` + longText + `}`,
+		`{"type":"object","minProperties":1,"patternProperties":{"^a":{"$ref":"#"},"end$":{"type":"null"}},"additionalProperties":false}`:    `{"end":null}`,
+	} {
+		tokens, err := start(t, schemaGrammar(t, schema), v).Completion(100)
+		require.NoError(t, err, schema)
+		assert.Equal(t, want, spelled(v, tokens))
+	}
+	completes(t, `{"type":"array","minItems":2,"uniqueItems":true,"items":{"anyOf":[{"const":1},{"$ref":"#"},`+long+`]}}`, v)
+}
+
+func TestCompletionHasManyDistinctValues(t *testing.T) {
+	v := byteVocabulary(t)
+	for _, schema := range []string{
+		`{"type":"array","minItems":3000,"uniqueItems":true,"items":{"type":"integer"}}`,
+		`{"type":"array","minItems":3000,"uniqueItems":true,"items":{"type":"integer","multipleOf":7,"maximum":50}}`,
+		`{"type":"array","minItems":1000,"uniqueItems":true,"items":{"type":"number","minimum":0,"maximum":1}}`,
+		`{"type":"array","minItems":1000,"uniqueItems":true,"items":{"type":"string"}}`,
+		`{"type":"array","minItems":1000,"uniqueItems":true,"items":{"type":"string","pattern":"^[a-z]{3}$"}}`,
+		`{"type":"object","minProperties":1000}`,
+	} {
+		g := schemaGrammar(t, schema)
+		tokens, err := start(t, g, v).Completion(30_000)
+		require.NoError(t, err, schema)
+		assert.NoError(t, g.Check(spelled(v, tokens)), schema)
+	}
+}
+
+func TestNoRoomIsSaidOnlyWhenItIsTrue(t *testing.T) {
+	run := strings.Repeat("a", 100)
+	v := byteVocabulary(t, run)
+	tokens, err := start(t, regexpGrammar(t, `a{300}`), v).Completion(3)
+	require.NoError(t, err)
+	assert.Len(t, tokens, 3)
+	_, err = start(t, regexpGrammar(t, `a{301}`), v).Completion(3)
+	assert.ErrorIs(t, err, constraint.ErrNoRoom)
+
+	// [1,"aa…"] would fit, but the search first goes round the recursion.
+	g := schemaGrammar(t, `{"type":"array","minItems":2,"uniqueItems":true,"items":{"anyOf":[{"const":1},{"$ref":"#"},{"const":"`+run+`"}]}}`)
+	_, err = start(t, g, v).Completion(7)
+	assert.NotErrorIs(t, err, constraint.ErrNoRoom)
+}
+
+func TestARememberedCompletionIsAsGoodAsANewOne(t *testing.T) {
+	v := byteVocabulary(t, `0,`, `,0`, `"",`, `{"`, `":`, `},{"`)
+	g := schemaGrammar(t, `{"type":"object","required":["rows","flags"],"properties":{
+		"rows":{"type":"array","minItems":40,"items":{"type":"object","required":["n"],"properties":{"n":{"type":"integer"}}}},
+		"flags":{"type":"array","minItems":60,"maxItems":61,"items":{"type":["string","integer"]}}}}`)
+	text := `{"note":[1,2],"rows":[` + times(`{"x":1,"n":12}, `, 41) + `{"n":1}],"y":0,"flags":[` + times(`"a",`, 60) + `3]}`
+	m := start(t, g, v)
+	for i, b := range []byte(text) {
+		got, err := m.Completion(1000)
+		require.NoError(t, err)
+		require.NoError(t, g.Check(text[:i]+spelled(v, got)))
+		want, err := after(t, g, v, text[:i]).Completion(1000)
+		require.NoError(t, err)
+		require.Len(t, got, len(want), "after %s", text[:i])
+		require.NoError(t, m.Accept(int(b)))
+	}
+}
+
+func TestAskingAfterEachItemTakesLinearWork(t *testing.T) {
+	v := byteVocabulary(t)
+	work := func(items int) float64 {
+		g := schemaGrammar(t, fmt.Sprintf(`{"type":"array","minItems":%d,"items":{"type":"integer"}}`, items))
+		return testing.AllocsPerRun(1, func() {
+			m := start(t, g, v)
+			for _, b := range []byte("[" + times("7,", items)) {
+				require.NoError(t, m.Accept(int(b)))
+				_, err := m.Completion(10 * items)
+				require.NoError(t, err)
+			}
+		})
+	}
+	assert.Less(t, work(800), 5*work(200))
 }
