@@ -81,7 +81,7 @@ func TestRoundCoversWhatAllPass(t *testing.T) {
 
 	var tables strings.Builder
 	r.print(&tables, 2)
-	assert.Contains(t, strings.ReplaceAll(tables.String(), " ", ""), "|Flangeway|6.50|6.00|6.67|6.67|3.00|3.00|3.00|3.00|4.00|")
+	assert.Contains(t, strings.ReplaceAll(tables.String(), " ", ""), "|Flangeway|6.50|6.00|6.67|6.67|6.67|3.00|3.00|3.00|3.00|4.00|")
 
 	var chart struct {
 		Curves []struct{} `xml:"g>polyline"`

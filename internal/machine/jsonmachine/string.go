@@ -36,9 +36,7 @@ func (s *state) addStringCursors(c cursor, names *schema.Names, texts []schema.T
 	mustBeNew := c.mayDuplicate
 	for _, c.text = range texts {
 		c.text.Escapes = max(c.text.Escapes, s.escapes())
-		// A string that can go on with anything, for ever, can always become new.
-		isRestricted := c.text.State != nil || c.text.Max != schema.Unbounded
-		c.mayDuplicate = mustBeNew && isRestricted && s.startsSeenOrKnown(s.keyOwner(&c), s.seenPrefix())
+		c.mayDuplicate = mustBeNew && !isEndless(c.text) && s.startsSeenOrKnown(s.keyOwner(&c), s.seenPrefix())
 		if c.mayDuplicate {
 			if !s.anyUnseen(c.text, s.keyOwner(&c), s.seenPrefix()) {
 				continue
@@ -47,6 +45,9 @@ func (s *state) addStringCursors(c cursor, names *schema.Names, texts []schema.T
 		push(&s.cursors, &s.scalar.hi, c)
 	}
 }
+
+// isEndless reports whether any start of a text surely can go on for ever, and so become new.
+func isEndless(t schema.Text) bool { return t.GrowsTo() == schema.Unbounded }
 
 // textLeft returns what a cursor's text asks of the rest of the string. The cursor does not
 // count characters itself, so that most characters leave it unchanged.
@@ -134,7 +135,7 @@ func (s *state) stepText(c *cursor, left schema.Text, r rune) bool {
 	}
 	c.text.Content = next.Content
 	// A string that has left the paths of all seen ones can never return to them.
-	c.mayDuplicate = c.mayDuplicate && s.startsSeenOrKnown(s.keyOwner(c), s.seenPrefix())
+	c.mayDuplicate = c.mayDuplicate && !isEndless(next) && s.startsSeenOrKnown(s.keyOwner(c), s.seenPrefix())
 	if !c.mayDuplicate {
 		return true
 	}
