@@ -138,6 +138,9 @@ var large = []attack{
 	{"unique records", none, func(n int) (compiler, string) {
 		return ofSchema(`{"uniqueItems":true}`), "[" + list(n, `{"id":§,"tags":["a","b"],"about":"`+times("x", 100)+`"}`, ",") + "]"
 	}, 100_000},
+	{"long equal items", none, func(n int) (compiler, string) {
+		return ofSchema(`{"uniqueItems":true,"items":{"pattern":"^a*$"}}`), `["` + times("a", n) + `","` + times("a", n) + `a"]`
+	}, 1_000_000},
 	{"long key", none, func(n int) (compiler, string) { return ofSchema(`{}`), `{"` + times("a", n) + `":1}` }, 10_000_000},
 	{"right recursion", none, func(n int) (compiler, string) { return ofGBNF(`root ::= [a-z] root | ""`), times("a", n) }, 200_000},
 	{"right recursion in Lark", none, func(n int) (compiler, string) { return ofLark("start: \"a\" start?\n%ignore \" \""), times("a", n) }, 200_000},
@@ -448,7 +451,7 @@ var attacks = []attack{
 	{"wide and deep", "Alternatives", func(n int) (compiler, string) {
 		return ofGBNF(`root ::= "(" (`, list(n, `root "§"`, "|"), `) | "x"`), times("(", 10_000)
 	}, 50_000},
-	{"long equal items", "Work", func(n int) (compiler, string) {
-		return ofSchema(`{"uniqueItems":true,"items":{"pattern":"^a*$"}}`), `["` + times("a", n) + `","` + times("a", n) + `a"]`
+	{"long equal items near their end", "Work", func(n int) (compiler, string) {
+		return ofSchema(fmt.Sprintf(`{"uniqueItems":true,"items":{"pattern":"^a*$","maxLength":%d}}`, n+1)), `["` + times("a", n) + `","` + times("a", n) + `a"]`
 	}, 1_000_000},
 }

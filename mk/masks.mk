@@ -1,6 +1,6 @@
 # make bench-masks times the library's masks beside its peers'. internal/bench/masks has the method.
 #
-#   PARTS=list    some of schemas,grammars,compositions,growth
+#   PARTS=list    some of schemas,grammars,counts,compositions,growth
 #   DATA=folder   holds MaskBench's archive, or a clone of its repository
 #   ENGINES=list  some of flangeway,llguidance,xgrammar,glrmask-masks,glrmask-compile
 #   MATCH=regexp  only the schemas and grammars whose names match
@@ -21,6 +21,6 @@ SVG ?= $(if $(ENGINES)$(value MATCH)$(SCHEMAS)$(SAMPLE)$(SEED)$(LIMIT),,docs/mas
 
 bench-masks: go
 	@$(call PYTHON,masks) CGO_ENABLED=0 go run ./internal/bench/masks -python "$$python" \
-		-parts $(or $(PARTS),schemas,grammars,compositions,growth) -data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
+		-parts $(or $(PARTS),schemas,grammars,counts,compositions,growth) -data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
 		$(SCHEMAS:%=-schemas %) $(SAMPLE:%=-sample %) $(SEED:%=-seed %) $(LIMIT:%=-limit %) \
 		$(STARTS:%=-starts %) $(SLOWEST:%=-slowest %)

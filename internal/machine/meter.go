@@ -69,5 +69,9 @@ func (m *Metered) HasLimit() bool { return m.Refusal.HasLimit() || m.Meter.err !
 
 // Limit implements [State]. It ends the step, unless the meter is shared.
 func (m *Metered) Limit() error {
-	return cmp.Or(m.own.EndStep(), m.Refusal.Limit())
+	built, refused := m.own.EndStep(), m.Refusal.Limit()
+	if built != nil {
+		return built
+	}
+	return refused
 }

@@ -29,6 +29,7 @@ type State struct {
 	run      atomic.Pointer[Run]
 	first    atomic.Pointer[machine.ByteSet]
 	parts    atomic.Pointer[[]*State] // see Split
+	edges    atomic.Pointer[[]edge]   // see listEdges
 
 	// All that decides how a text can go on.
 	expr   *expr
@@ -174,6 +175,17 @@ func (s *State) MatchesAll() bool { return s.expr == always }
 func (s *State) Edges(m *machine.Meter, span Range) iter.Seq2[Range, *State] {
 	return func(yield func(Range, *State) bool) {
 		a := s.a
+		if span == allChars[0] && s.edges.Load() == nil {
+			s.listEdges(m)
+		}
+		if known := s.edges.Load(); known != nil && len(*known) <= fewEdges {
+			for _, e := range *known {
+				if chars := (Range{max(span.Lo, e.Lo), min(span.Hi, e.Hi)}); chars.Lo <= chars.Hi && !yield(chars, e.next) {
+					return
+				}
+			}
+			return
+		}
 		for i := a.interval(span.Lo); i < len(a.starts) && a.starts[i] <= span.Hi; i++ {
 			chars := Range{max(span.Lo, a.starts[i]), min(span.Hi, a.end(i))}
 			if next := s.follow(m, a.classes[i]); next != nil && !yield(chars, next) {
@@ -181,6 +193,30 @@ func (s *State) Edges(m *machine.Meter, span Range) iter.Seq2[Range, *State] {
 			}
 		}
 	}
+}
+
+type edge struct {
+	Range
+	next *State
+}
+
+// fewEdges is how many are quicker to go through than the intervals are. Most states of a choice
+// of literals have one.
+const fewEdges = 8
+
+// listEdges keeps the edges of s, as far as shows that they are not few.
+func (s *State) listEdges(m *machine.Meter) {
+	a := s.a
+	var edges []edge
+	for i := 0; i < len(a.starts) && len(edges) <= fewEdges; i++ {
+		if next := s.follow(m, a.classes[i]); next != nil {
+			edges = append(edges, edge{Range{a.starts[i], a.end(i)}, next})
+		}
+	}
+	a.pool.build(m, func() {
+		a.pool.track(s)
+		s.edges.Store(&edges)
+	})
 }
 
 // Match reports whether text is in the pattern. The error is a passed limit.

@@ -126,6 +126,7 @@ func (pool *Pool) forget() {
 			s.next[class].Store(nil)
 		}
 		s.parts.Store(nil)
+		s.edges.Store(nil)
 		s.derived, s.tracked = nil, false
 	}
 	pool.builder = newBuilder()

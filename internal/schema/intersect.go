@@ -241,15 +241,14 @@ func (s *Schema) objectsContradict(a, b []*objectRule) bool {
 	if lo, hi := objectBounds(a, b); lo > hi {
 		return true
 	}
-	const manyRules = 32
 	var buf [8]*node
 	for _, deep := range [2]bool{false, true} {
 		for _, rules := range [2][]*objectRule{a, b} {
 			for _, r := range rules {
 				for _, key := range r.required {
-					// In a long allOf, most keys mean nothing to the rule that is added.
+					// Several rules have been compared already, and most of their keys mean nothing to those that are added.
 					s.spend(1 + lookUpCost(b, key))
-					if len(a) > manyRules && len(s.appendValue(buf[:0], b, key)) == 0 {
+					if len(a) > 1 && len(s.appendValue(buf[:0], b, key)) == 0 {
 						continue
 					}
 					s.spend(lookUpCost(a, key))

@@ -45,7 +45,9 @@ type Schema struct {
 	arena
 	conjunctions map[string]*Conjunction           // those of several nodes
 	places       map[passage.Demand]*passage.Place // where the quotations start
-	pass         int                               // numbers the passes, from 1
+	violationsOf map[*objectRule][]disjunct
+	witnessWays  map[witnessKey][]disjunct
+	pass         int // numbers the passes, from 1
 	meter
 	depth int // of conjunctions that are being multiplied out
 	search

@@ -42,8 +42,11 @@ func (s *Schema) subtract(disjuncts []disjunct, n *node) []disjunct {
 // dropSubsumedStrings drops the disjuncts of strings that ask all that another asks, and more.
 // Negating patterns in turn makes many of those.
 func (s *Schema) dropSubsumedStrings(disjuncts []disjunct) []disjunct {
-	var kept []disjunct
 	s.spend(len(disjuncts) / 2)
+	if !slices.ContainsFunc(disjuncts, func(d disjunct) bool { return d.strings != nil }) {
+		return disjuncts
+	}
+	var kept []disjunct
 	for i, d := range disjuncts {
 		if d.strings != nil && !d.strings.finite {
 			s.spend(len(disjuncts) * (1 + len(d.strings.patterns)/8) / 4)
@@ -104,11 +107,16 @@ func (s *Schema) without(d disjunct, excluded []disjunct, limit int, deadline in
 			}
 			apart, undecided := s.splitByKeys(a, b)
 			next = append(next, apart...)
-			for _, broken := range s.intersectAll(undecided, ways) {
-				next = append(next, s.expandWitnesses(broken)...)
-			}
-			if d.isContainer() && len(next) > limit {
-				return nil, false
+			for _, u := range undecided {
+				for _, way := range ways {
+					if broken, ok := s.intersect(u, way); ok {
+						s.spend(2)
+						next = append(next, s.expandWitnesses(broken)...)
+					}
+					if d.isContainer() && len(next) > limit {
+						return nil, false
+					}
+				}
 			}
 		}
 		left = s.dropSubsumedStrings(next)
@@ -154,7 +162,10 @@ func (s *Schema) violations(b disjunct) (ways []disjunct) {
 		ways = append(ways, s.arrayViolations(r)...)
 	}
 	for _, r := range b.objects {
-		ways = append(ways, s.objectViolations(r)...)
+		if _, known := s.violationsOf[r]; !known {
+			put(&s.violationsOf, r, s.objectViolations(r))
+		}
+		ways = append(ways, s.violationsOf[r]...)
 	}
 	return ways
 }
@@ -312,26 +323,45 @@ func (s *Schema) expandWitnesses(d disjunct) []disjunct {
 	}
 	s.descend()
 	defer s.ascend()
-	w := d.objects[at].witness
+	ways, ok := s.waysToWitness(d.objects[at].witness, d.objects[closed])
+	if !ok {
+		return []disjunct{d}
+	}
 	others := d
 	others.objects = slices.Concat(d.objects[:at], d.objects[at+1:])
 	var expanded []disjunct
-	for _, p := range d.objects[closed].properties {
-		switch s.judgeKey(w.key, p.name) {
-		case maybe:
-			// A format leaves open whether this key could be it, so the witness stays.
-			return []disjunct{d}
-		case yes:
-			both, ok := s.intersect(others, withMember(p.name, w.value))
-			if ok {
-				expanded = append(expanded, s.expandWitnesses(both)...)
-			}
+	for _, way := range ways {
+		if both, ok := s.intersect(others, way); ok {
+			expanded = append(expanded, s.expandWitnesses(both)...)
 		}
 		if len(expanded) > maxDisjuncts {
 			return []disjunct{d}
 		}
 	}
 	return expanded
+}
+
+type witnessKey struct {
+	witness *witness
+	closed  *objectRule
+}
+
+// waysToWitness returns a disjunct for each key of a closed rule that could be a witness. It
+// reports false if a format leaves that open for some key.
+func (s *Schema) waysToWitness(w *witness, closed *objectRule) (ways []disjunct, ok bool) {
+	if known, ok := s.witnessWays[witnessKey{w, closed}]; ok {
+		return known, true
+	}
+	for _, p := range closed.properties {
+		switch s.judgeKey(w.key, p.name) {
+		case maybe:
+			return nil, false
+		case yes:
+			ways = append(ways, withMember(p.name, w.value))
+		}
+	}
+	put(&s.witnessWays, witnessKey{w, closed}, ways)
+	return ways, true
 }
 
 func (s *Schema) judgeKey(n *node, key string) verdict {

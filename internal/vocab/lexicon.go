@@ -2,7 +2,6 @@ package vocab
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -95,8 +94,9 @@ func (l *Lexicon) Fill(s machine.State, mask []uint32) error {
 	}
 	err := tokens.Err
 	if isFiller {
-		_, errWorkLimit := f.EndMask()
-		err = cmp.Or(err, errWorkLimit)
+		if _, limit := f.EndMask(); err == nil {
+			err = limit
+		}
 	}
 	tokens.release()
 	return err

@@ -11,13 +11,14 @@ import (
 // Tokens gathers a mask as the union of a few ready-made ones and a list of further tokens,
 // with a list of exceptions to recheck. Both lists may have repeats, in any order.
 type Tokens struct {
-	List    []int32        // allowed
-	Recheck []int32        // to be judged one by one, whatever the rest says of them
-	Err     error          // the limit that kept a filler from finding them all
-	Walked  int            // the nodes of tries that patterns were run down, for the filler to account for
-	Meter   *machine.Meter // the filler's
-	bases   []base
-	words   int // of the mask
+	List       []int32        // allowed
+	Recheck    []int32        // to be judged one by one, whatever the rest says of them
+	Err        error          // the limit that kept a filler from finding them all
+	Walked     int            // the nodes of tries that patterns were run down, for the filler to account for
+	Meter      *machine.Meter // the filler's
+	bases      []base
+	basesAdded int // with those that were there already
+	words      int // of the mask
 }
 
 // A base is the tokens of a mask that are also within another, if that is not nil.
@@ -52,6 +53,28 @@ func (t *Tokens) AddMask(mask []uint32) { t.addBase(base{mask: mask}) }
 // NewMask returns a set as a mask that the caller may change.
 func (t *Tokens) NewMask(s Set) []uint32 { return s.toMask(t.words) }
 
+// Listed is a part of the lists of a [Tokens], kept to be added again.
+type Listed struct{ list, recheck []int32 }
+
+// A Position is how much a [Tokens] had at some time.
+type Position struct{ list, recheck, bases int }
+
+// Position returns the present one.
+func (t *Tokens) Position() Position { return Position{len(t.List), len(t.Recheck), t.basesAdded} }
+
+// ListSince copies what was added since a position. It reports false if that was more than lists.
+func (t *Tokens) ListSince(p Position, to *Listed) bool {
+	to.list = append(to.list[:0], t.List[p.list:]...)
+	to.recheck = append(to.recheck[:0], t.Recheck[p.recheck:]...)
+	return t.basesAdded == p.bases
+}
+
+// AddListed adds what ListSince has copied.
+func (t *Tokens) AddListed(l *Listed) {
+	t.List = append(t.List, l.list...)
+	t.Recheck = append(t.Recheck, l.recheck...)
+}
+
 // Apart returns as one set the sets that gather adds to tokens of its own.
 func (t *Tokens) Apart(gather func(own *Tokens)) Set {
 	own := scratch.Get().(*Tokens)
@@ -71,6 +94,7 @@ func (t *Tokens) Apart(gather func(own *Tokens)) Set {
 }
 
 func (t *Tokens) addBase(b base) {
+	t.basesAdded++
 	for _, old := range t.bases {
 		// Several alternatives often ask for the very same mask.
 		if &old.mask[0] == &b.mask[0] && old.within == nil {

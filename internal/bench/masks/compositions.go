@@ -31,7 +31,7 @@ func benchCompositions(engines []engine) error {
 	if !slices.Contains(engines, library) {
 		return nil
 	}
-	plain, _, err := loadMaskBench(cmp.Or(*schemas, composedSchemas))
+	plain, _, err := loadMaskBench(*match, cmp.Or(*schemas, composedSchemas))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 //
 //   - schemas: MaskBench, through all engines.
 //   - grammars: those of package languages, beside llguidance.
+//   - counts: prose under counted repeats, beside MaskBench's mean step.
 //   - compositions: schemas inside a larger grammar, beside the same schemas alone.
 //   - growth: the start of a long text, beside its end.
 //
@@ -53,6 +54,11 @@
 // and tools as Lark with %json, in the one layout that the texts have. Neither
 // translation is on its clock, while reading the list of tools is on the library's.
 //
+// # Counts
+//
+// A process replays 400 texts through one constraint, as a server would take 400
+// requests. Figures are medians over several processes.
+//
 // # Compositions
 //
 // The valid instances of a sample of MaskBench are replayed alone, after a reasoning
@@ -81,7 +87,7 @@ import (
 
 var (
 	data       = flag.String("data", "../shared/data", "the `folder` with MaskBench")
-	partNames  = flag.String("parts", "schemas", "a `list` of schemas, grammars, compositions and growth")
+	partNames  = flag.String("parts", "schemas", "a `list` of schemas, grammars, counts, compositions and growth")
 	names      = flag.String("engines", ours, "a `list` of flangeway, llguidance, xgrammar, glrmask-masks and glrmask-compile, or all")
 	match      = flag.String("match", "", "replay only the schemas or grammars whose names match this `regexp`")
 	schemas    = flag.Int("schemas", 0, "replay only this many schemas")
@@ -99,6 +105,7 @@ var (
 var parts = map[string]func([]engine) error{
 	"schemas":      benchSchemas,
 	"grammars":     benchGrammars,
+	"counts":       benchCounts,
 	"compositions": benchCompositions,
 	"growth":       benchGrowth,
 }

@@ -10,7 +10,7 @@ import (
 
 // benchSchemas replays MaskBench through the fast engines, and a sample of it through all.
 func benchSchemas(engines []engine) error {
-	w, size, err := loadMaskBench(*schemas)
+	w, size, err := loadMaskBench(*match, *schemas)
 	if err != nil {
 		return err
 	}

@@ -33,10 +33,10 @@ func (w workload) with(cases ...corpus.Case) *workload {
 	return &w
 }
 
-// loadMaskBench returns the schemas that -match chooses, in a shuffled order, and
+// loadMaskBench returns the schemas whose names match, in a shuffled order, and
 // the size of the corpus. If n is positive, they are a sample of that many.
-func loadMaskBench(n int) (w *workload, size int, err error) {
-	pattern, err := regexp.Compile(*match)
+func loadMaskBench(names string, n int) (w *workload, size int, err error) {
+	pattern, err := regexp.Compile(names)
 	if err != nil {
 		return nil, 0, err
 	}

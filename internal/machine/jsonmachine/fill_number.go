@@ -82,6 +82,10 @@ func (f filler) walkDigits(t *vocab.Trie, n vocab.Node) {
 		f.List = t.AppendUpTo(f.List, n, count)
 		return
 	}
+	if places, ok := f.freePlaces(t.Height()); ok {
+		f.addPadded(t, n, places)
+		return
+	}
 	// It matters which digits come next, so try each.
 	before := f.snapshot
 	for i, b := range labels {
@@ -92,6 +96,25 @@ func (f filler) walkDigits(t *vocab.Trie, n vocab.Node) {
 		}
 		f.restore(&before)
 	}
+}
+
+// addPadded adds the tokens below n that have only zeros after so many more digits.
+func (f filler) addPadded(t *vocab.Trie, n vocab.Node, digits int) {
+	first, labels := t.Children(n)
+	for i, b := range labels {
+		if child := first + vocab.Node(i); digits > 0 || b == '0' {
+			f.List = append(f.List, t.Tokens(child)...)
+			f.addPadded(t, child, digits-1)
+		}
+	}
+}
+
+// freePlaces is [decimal.Spelling.Places] for a number that has one cursor.
+func (s *state) freePlaces(zeros int) (count int, ok bool) {
+	if s.mode != inNumber || s.scalar.len() != 1 || s.liveCursors()[0].mayDuplicate {
+		return 0, false
+	}
+	return s.liveCursors()[0].number.Places(s.scalarText(), zeros)
 }
 
 // freeDigits returns how many more digits the number surely takes, whatever they are. If

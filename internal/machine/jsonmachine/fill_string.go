@@ -39,7 +39,7 @@ func (f filler) fillString(table *vocab.StringTable) {
 		left := f.textLeft(first)
 		if left.Min == 0 && left.Max >= table.LongestContent {
 			table.AddPlain(left, f.Tokens)
-			f.addAfterQuote(&table.Closers)
+			f.addAllClosers(table)
 			return
 		}
 	}
@@ -84,6 +84,31 @@ func (f filler) fillString(table *vocab.StringTable) {
 
 	// A closer without content ends the string as it really is, so one step serves all cursors.
 	f.addAfterQuote(&table.EmptyClosers)
+}
+
+// keptClosers are the closers of one string. They stay the same for as long as only its length matters.
+type keptClosers struct {
+	serial uint64
+	table  *vocab.StringTable
+	vocab.Listed
+}
+
+// addAllClosers is addAfterQuote for all of a table's closers. It tries them once for each string.
+func (f filler) addAllClosers(table *vocab.StringTable) {
+	kept := &f.closers
+	switch {
+	case !table.IsWhole():
+		f.addAfterQuote(&table.Closers)
+	case kept.serial == f.serial && kept.table == table:
+		f.AddListed(&kept.Listed)
+	default:
+		from := f.Position()
+		f.addAfterQuote(&table.Closers)
+		kept.table = nil
+		if f.ListSince(from, &kept.Listed) && !f.HasLimit() {
+			kept.serial, kept.table = f.serial, table
+		}
+	}
 }
 
 // addAfterQuote takes the closing quote, and adds the closers whose tails can follow.

@@ -1,8 +1,6 @@
 package jsonmachine
 
 import (
-	"cmp"
-
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
@@ -25,12 +23,12 @@ func (s *state) BeginMask() {
 // EndMask implements [vocab.Filler].
 func (s *state) EndMask() (work int, err error) {
 	s.masking = false
-	if s.work > s.budget.Work {
+	if err = s.Meter.Err(); err == nil && s.work > s.budget.Work {
 		err = s.workLimitError()
 	}
 	work = s.work
 	s.work = 0
-	return work, cmp.Or(s.Meter.Err(), err)
+	return work, err
 }
 
 // spend adds work, which is counted in threads, cursors and seen strings looked at, and reports

@@ -46,9 +46,10 @@ type snapshot struct {
 	live  span  // its threads
 	key   span  // the text of its latest key
 
-	scalar span  // the live cursors
-	start  int32 // where in the text the scalar's content starts
-	run    int32 // in a string, its characters so far; elsewhere, the bytes of whitespace in a row
+	scalar span   // the live cursors
+	start  int32  // where in the text the scalar's content starts
+	serial uint64 // of the string, among all that the state has begun
+	run    int32  // in a string, its characters so far; elsewhere, the bytes of whitespace in a row
 
 	carriedWork int32 // the work that the next byte or mask starts with; see [state.carryWork]
 	trimmed     int32 // the bytes of the text that its arena no longer has; see [state.trimText]
@@ -137,6 +138,8 @@ type state struct {
 	buffer          []byte
 	repeated        bool // the value that ended last was an item already
 	keyTokens       map[namesKey]*keyTokens
+	closers         keptClosers
+	strings         uint64 // how many it has begun, counting those that it has gone back on
 }
 
 // A change is the old value of a word of bits.
@@ -301,7 +304,7 @@ func (s *state) Rewind(mark int) {
 // Clone implements [machine.State].
 func (s *state) Clone() machine.State {
 	c := &state{
-		snapshot: s.snapshot, Options: s.Options, machine: s.machine, budget: s.budget, marks: slices.Clone(s.marks),
+		snapshot: s.snapshot, Options: s.Options, machine: s.machine, budget: s.budget, marks: slices.Clone(s.marks), strings: s.strings,
 		text:     slices.Clone(s.text[:s.nText]),
 		frames:   slices.Clone(s.frames[:s.nFrames]),
 		threads:  slices.Clone(s.threads[:s.nThreads]),

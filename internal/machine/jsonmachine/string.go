@@ -18,6 +18,8 @@ func (s *state) beginString(isKey bool) {
 	s.mode = inString
 	s.isKey = isKey
 	s.escaped = false
+	s.strings++
+	s.serial = s.strings
 	s.start = s.nText
 	s.run = 0
 }

@@ -119,6 +119,23 @@ func (sp *Spelling) Members(yield func(key []byte) bool) {
 	}
 }
 
+// Places returns how many more digits of any value a text with a point can take, if any number of
+// zeros can follow those, and no other digit. Otherwise it reports false.
+func (sp *Spelling) Places(text []byte, zeros int) (count int, ok bool) {
+	n, s := split(text), sp.set
+	if !n.hasPoint || n.last >= E || sp.usual != nil || !s.step.isPowerOfTen() || s.notSteps != nil || len(n.fraction)+zeros > sp.run {
+		return 0, false
+	}
+	count = max(-s.step.last()-len(n.fraction), 0)
+	if count == 0 {
+		return 0, true // The text is a member, or it could not be finished.
+	}
+	var buffer, scratch [64]byte
+	lo := n.mantissa(buffer[:])
+	in := from(s.sides[side(n.negative)], lo)
+	return count, len(in) > 0 && !in[0].lo.above(lo) && compare(in[0].hi.Decimal, ceiling(lo, -len(n.fraction), true, scratch[:])) >= 0
+}
+
 // Digits says how many more digits of any value a text that ends in a digit or a
 // point can surely take. If exact, it can take no more than that of any value.
 func (sp *Spelling) Digits(text []byte) (count int, exact bool) {

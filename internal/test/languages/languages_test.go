@@ -14,14 +14,14 @@ import (
 func TestTextsAreComplete(t *testing.T) {
 	assert.GreaterOrEqual(t, len(languages.All()), 7)
 	assert.NotEmpty(t, languages.Long())
-	for _, l := range slices.Concat(languages.All(), languages.Long()) {
+	for _, l := range slices.Concat(languages.All(), languages.Long(), languages.Counted()) {
 		t.Run(l.Name, func(t *testing.T) {
 			g, err := l.Grammar()
 			require.NoError(t, err)
 			for i, text := range l.Texts {
 				require.NoError(t, g.Check(text), "text %d", i)
 			}
-			assert.False(t, g.IsPrefix(l.Texts[0]+"\x00"), "the grammar takes anything")
+			assert.False(t, g.IsPrefix(l.Texts[0]+"\x00\n"), "the grammar takes anything")
 		})
 	}
 }

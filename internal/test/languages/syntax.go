@@ -13,6 +13,7 @@ type Syntax string
 
 const (
 	Schema    Syntax = ""          // a JSON Schema
+	Regexp    Syntax = "regexp"    // a regular expression
 	Lark      Syntax = "lark"      // a grammar in Lark
 	GBNF      Syntax = "gbnf"      // a grammar in GBNF
 	Tools     Syntax = "tools"     // a JSON list of names with parameters, for any number of tagged calls
@@ -30,6 +31,8 @@ func (s Syntax) Compile(source []byte) (*grammar.Grammar, error) {
 	switch s {
 	case Schema:
 		return grammar.JSONSchema(source)
+	case Regexp:
+		return grammar.Regexp(string(source))
 	case Lark:
 		return grammar.Lark(string(source))
 	case GBNF:
