@@ -243,12 +243,13 @@ func (s *Schema) objectsContradict(a, b []*objectRule) bool {
 	}
 	var buf [8]*node
 	for _, deep := range [2]bool{false, true} {
-		for _, rules := range [2][]*objectRule{a, b} {
+		for side, rules := range [2][]*objectRule{a, b} {
+			// Several rules of a have been compared with each other, and most of their keys mean nothing to b.
+			compared := side == 0 && len(a) > 1
 			for _, r := range rules {
 				for _, key := range r.required {
-					// Several rules have been compared already, and most of their keys mean nothing to those that are added.
 					s.spend(1 + lookUpCost(b, key))
-					if len(a) > 1 && len(s.appendValue(buf[:0], b, key)) == 0 {
+					if compared && len(s.appendValue(buf[:0], b, key)) == 0 {
 						continue
 					}
 					s.spend(lookUpCost(a, key))
