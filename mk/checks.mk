@@ -1,6 +1,6 @@
 # Checks that take longer than make test, and the record of the exported API.
 
-.PHONY: test-race test-adoption memory api
+.PHONY: test-race test-adoption memory soak api
 
 # The detector needs everything compiled again, which is quicker without a debugger's tables.
 RACE := -race -gcflags=all=-dwarf=false
@@ -18,6 +18,9 @@ test-adoption: setup
 memory: setup
 	CGO_ENABLED=0 go run ./internal/bench/memory schemas
 	@$(NATIVE) go run -tags native ./internal/bench/memory generations
+
+soak: go
+	CGO_ENABLED=0 go run ./internal/bench/memory soak
 
 # Writes additions to api.txt. With BREAK=1 it also writes what has changed or gone.
 api: setup

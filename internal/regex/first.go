@@ -13,16 +13,37 @@ func (s *State) First(m *machine.Meter) *machine.ByteSet {
 	first := s.first.Load()
 	if first == nil {
 		first = new(machine.ByteSet)
-		for class := range s.next {
-			if s.follow(m, int32(class)) != nil {
-				first.Union(&s.a.leadBytes()[class])
-			}
-		}
+		s.addFirst(m, first)
 		if m.Err() == nil {
 			s.first.Store(first)
 		}
 	}
 	return first
+}
+
+func (s *State) addFirst(m *machine.Meter, first *machine.ByteSet) {
+	if s.IsCounted() && s.expr.op == or {
+		// The state is likely to be new, but its alternatives are not.
+		for _, e := range s.expr.args {
+			var part *State
+			if s.a.pool.build(m, func() { part = s.a.state(e, afterOther) }) {
+				first.Union(part.First(m))
+			}
+		}
+		return
+	}
+	for class := range s.next {
+		if s.follow(m, int32(class)) != nil {
+			first.Union(&s.a.leadBytes()[class])
+		}
+	}
+}
+
+// AddCuts adds each ASCII character that the pattern may tell from the one before it.
+func (s *State) AddCuts(cuts *machine.ByteSet) {
+	for _, start := range s.a.starts[:s.a.interval(utf8.RuneSelf-1)+1] {
+		cuts.Add(byte(start))
+	}
 }
 
 // leadBytes returns, for each class, the first bytes of its characters.

@@ -26,7 +26,7 @@ func watchGenerations(ctx context.Context, n int) error {
 		return err
 	}
 	defer model.Close()
-	return watch("generations", n, func(i int) error {
+	return watch("generations", n, 1, func(i int) error {
 		limit := 10 + i
 		g, err := grammar.JSONSchema(fmt.Appendf(nil, answerSchema, limit), grammar.Compact())
 		if err != nil {

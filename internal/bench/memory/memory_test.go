@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,6 +20,20 @@ func TestEveryShapeTakesItsText(t *testing.T) {
 		assert.NoError(t, r.read(g, text))
 		assert.ErrorContains(t, r.read(g, text[:len(text)-1]), "not complete")
 	}
+}
+
+func TestASoakNoticesAMaskThatChanges(t *testing.T) {
+	s, err := newServer()
+	require.NoError(t, err)
+	for i := range 200 {
+		require.NoError(t, s.serve(i%100))
+	}
+	for _, script := range slices.Concat(s.grammars...) {
+		for i := range script.checksums {
+			script.checksums[i].Add(1)
+		}
+	}
+	assert.ErrorContains(t, s.serve(1), "is not what it was")
 }
 
 func TestGrowthIsNotFlat(t *testing.T) {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/test/fixture"
 )
@@ -50,62 +49,13 @@ func watchSchemas(n int) error {
 	if err != nil {
 		return err
 	}
-	r := newReader(vocabulary)
-	return watch("schemas", n, func(i int) error {
-		g, text, err := example(i)
-		if err != nil {
-			return err
-		}
-		return r.read(g, text)
-	})
+	return watch("schemas", n, 1, newReader(vocabulary).readExample)
 }
 
-// A reader feeds texts to matchers, with a mask before each token.
-type reader struct {
-	vocabulary *constraint.Vocabulary
-	tokens     map[string]int
-	mask       constraint.Mask
-}
-
-func newReader(v *constraint.Vocabulary) reader {
-	r := reader{v, map[string]int{}, v.NewMask()}
-	for token := range v.Len() {
-		r.tokens[string(v.Piece(token))] = token
-	}
-	return r
-}
-
-func (r reader) read(g *grammar.Grammar, text string) error {
-	c, err := constraint.New(g, r.vocabulary)
+func (r reader) readExample(i int) error {
+	g, text, err := example(i)
 	if err != nil {
 		return err
 	}
-	m := c.Start()
-	for rest := text; rest != ""; {
-		token := r.longestToken(rest)
-		if err := m.Fill(r.mask); err != nil {
-			return err
-		}
-		if !r.mask.Has(token) {
-			return fmt.Errorf("%s is masked at %s", text, rest)
-		}
-		if err := m.Accept(token); err != nil {
-			return err
-		}
-		rest = rest[len(r.vocabulary.Piece(token)):]
-	}
-	if !m.Complete() {
-		return fmt.Errorf("%s is not complete", text)
-	}
-	return nil
-}
-
-// longestToken needs a vocabulary that has every byte.
-func (r reader) longestToken(text string) int {
-	for n := len(text); n > 1; n-- {
-		if token, ok := r.tokens[text[:n]]; ok {
-			return token
-		}
-	}
-	return r.tokens[text[:1]]
+	return r.read(g, text)
 }

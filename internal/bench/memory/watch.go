@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
 	"slices"
+	"sync"
 )
 
 const (
@@ -15,29 +17,44 @@ const (
 	tolerance = 1.1
 )
 
-// watch does n jobs and prints the peak of each stage. It never asks for a
+// watch does n jobs, some at a time, and prints the peak of each stage. It never asks for a
 // collection, so the figures are those that a server would show.
-func watch(unit string, n int, job func(i int) error) error {
+func watch(unit string, n, goroutines int, job func(i int) error) error {
 	if n < stages {
 		return fmt.Errorf("want at least %d %s", stages, unit)
 	}
 	fmt.Printf("%12s %12s %11s\n", unit, "resident MB", "goroutines")
 	peaks := make([]float64, stages)
 	for stage := range stages {
-		end := (stage + 1) * n / stages
-		for i := stage * n / stages; i < end; i++ {
-			if err := job(i); err != nil {
-				return fmt.Errorf("number %d of the %s: %w", i, unit, err)
-			}
-			size, err := residentMB()
-			if err != nil {
-				return err
-			}
-			peaks[stage] = max(peaks[stage], size)
+		start, end := stage*n/stages, (stage+1)*n/stages
+		sizes, errs := make([]float64, goroutines), make([]error, goroutines)
+		var all sync.WaitGroup
+		for g := range goroutines {
+			all.Go(func() { sizes[g], errs[g] = peakOf(job, start+g, end, goroutines) })
 		}
+		all.Wait()
+		if err := errors.Join(errs...); err != nil {
+			return fmt.Errorf("%s: %w", unit, err)
+		}
+		peaks[stage] = slices.Max(sizes)
 		fmt.Printf("%12d %12.0f %11d\n", end, peaks[stage], runtime.NumGoroutine())
 	}
 	return checkFlat(peaks[warmUp:])
+}
+
+// peakOf does every step-th job of a range.
+func peakOf(job func(i int) error, start, end, step int) (peak float64, err error) {
+	for i := start; i < end; i += step {
+		if err := job(i); err != nil {
+			return 0, fmt.Errorf("number %d: %w", i, err)
+		}
+		size, err := residentMB()
+		if err != nil {
+			return 0, err
+		}
+		peak = max(peak, size)
+	}
+	return peak, nil
 }
 
 // checkFlat compares the second half of the peaks with the first.

@@ -33,6 +33,7 @@ func compile(meter *machine.Meter, root *rules.Rule, p *program) (*Machine, erro
 	if err != nil {
 		return nil, err
 	}
+	p.runs = p.findRuns()
 	m := &Machine{program: p, root: root, startsBefore: sync.OnceValue(p.findStartsBefore)}
 	m.paths = sync.OnceValue(func() *paths {
 		lengths := p.submachineLengths()

@@ -14,7 +14,8 @@ type program struct {
 	patterns    []pattern
 	submachines []*submachine
 	tokens      []*tokenClass
-	groups      [][]int32 // see findGroups
+	groups      [][]int32       // see findGroups
+	runs        machine.ByteSet // see findRuns
 
 	budget      *machine.Budget
 	automata    *regex.Pool

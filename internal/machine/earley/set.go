@@ -79,8 +79,9 @@ type set struct {
 	complete bool
 	first    machine.ByteSet             // exactly the bytes that its threads take
 	mayRead  machine.ByteSet             // those, and the first bytes of its entries
-	ranks    [4]uint8                    // how many bytes lie before each word of first
-	next     []atomic.Pointer[set]       // a successor for each byte of first, nil until known
+	runs     machine.ByteSet             // those of first that start a run; see findRuns
+	ranks    [4]uint8                    // how many bytes lie before each word of runs
+	next     []atomic.Pointer[set]       // a successor for each run, nil until known
 	cover    atomic.Pointer[vocab.Cover] // see coverOf
 
 	newReturns int // the return addresses of the calls that were made for it
@@ -111,7 +112,22 @@ var ids atomic.Uint64
 
 // successor returns where the set after b is kept. The byte must be one of the first.
 func (s *set) successor(b byte) *atomic.Pointer[set] {
-	return &s.next[int(s.ranks[b/64])+bits.OnesCount64(s.first[b/64]&(1<<(b%64)-1))]
+	return &s.next[int(s.ranks[b/64])+bits.OnesCount64(s.runs[b/64]<<(63-b%64))-1]
+}
+
+// findRuns returns the first byte of each run of bytes that no terminal tells apart.
+func (p *program) findRuns() machine.ByteSet {
+	runs := machine.ByteSet{1, 0, ^uint64(0), ^uint64(0)} // beyond ASCII, each byte is a run
+	for _, in := range p.code {
+		if in.op == opByte {
+			runs.Add(byte(in.arg))
+			runs.Add(byte(in.arg + 1))
+		}
+	}
+	for _, pattern := range p.patterns {
+		pattern.start.AddCuts(&runs)
+	}
+	return runs
 }
 
 func (p *program) newSet(m *machine.Meter, threads []thread, complete bool) *set {
@@ -145,8 +161,8 @@ func (p *program) newSet(m *machine.Meter, threads []thread, complete bool) *set
 	}
 	count := 0
 	for i, word := range s.first {
-		s.ranks[i] = uint8(count)
-		count += bits.OnesCount64(word)
+		s.runs[i], s.ranks[i] = word&p.runs[i], uint8(count)
+		count += bits.OnesCount64(s.runs[i])
 	}
 	s.next = make([]atomic.Pointer[set], count)
 	return s

@@ -79,7 +79,7 @@ func (t *table) forget() {
 
 // What things count for in a table's size, in bytes and apart from their keys.
 const (
-	kernelOverhead, setOverhead, callOverhead = 64, 240, 96
+	kernelOverhead, setOverhead, callOverhead = 64, 272, 96
 	perThread, perSuccessor, perReturnAddr    = 32, 8, 32
 )
 
