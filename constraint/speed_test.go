@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -39,6 +40,13 @@ func newReplay(t testing.TB, schema, text string) *replay {
 }
 
 func (r *replay) run() error {
+	if err := r.advance(); err != nil {
+		return err
+	}
+	return r.matcher.Rollback(len(r.tokens))
+}
+
+func (r *replay) advance() error {
 	for _, token := range r.tokens {
 		if err := r.matcher.Fill(r.mask); err != nil {
 			return err
@@ -47,7 +55,7 @@ func (r *replay) run() error {
 			return err
 		}
 	}
-	return r.matcher.Rollback(len(r.tokens))
+	return nil
 }
 
 func TestSteadyStepsDoNotAllocate(t *testing.T) {
@@ -100,6 +108,35 @@ func BenchmarkScale(b *testing.B) {
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(r.tokens)), "ns/step")
 			})
 		}
+	}
+}
+
+// BenchmarkLongArray compares the steps of an array's first tenth with those of its last.
+func BenchmarkLongArray(b *testing.B) {
+	const items = 5000
+	for _, c := range []struct{ name, schema, item string }{
+		{"unique integers of an enum", `"uniqueItems":true,"items":{"enum":[` + list(100_000, "§", ",") + `]}`, `§`},
+		{"unique integers of a range", `"uniqueItems":true,"items":{"type":"integer","minimum":0,"maximum":100000}`, `§`},
+		{"unique short strings", `"uniqueItems":true,"items":{"type":"string","maxLength":12}`, `"item §"`},
+		{"unique strings of a pattern", `"uniqueItems":true,"items":{"type":"string","pattern":"^[a-z]+ \\d{1,5}$"}`, `"item §"`},
+		{"a wide oneOf", `"items":{"oneOf":[` + list(1000, `{"type":"object","properties":{"is":{"const":§},"k§":{}},"required":["is"]}`, ",") + `]}`, `{"is":7,"k7":§}`},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			v, tokens := llama3(b), longestTokens("["+list(items, c.item, ",")+"]")
+			var times [10]time.Duration
+			for b.Loop() {
+				r := replay{matcher: startWithin(b, schemaGrammar(b, `{"type":"array",`+c.schema+`}`), v, 0), mask: v.NewMask()}
+				for i := range times {
+					r.tokens = tokens[i*len(tokens)/len(times) : (i+1)*len(tokens)/len(times)]
+					started := time.Now()
+					require.NoError(b, r.advance())
+					times[i] += time.Since(started)
+				}
+			}
+			steps := float64(b.N * len(tokens) / len(times))
+			b.ReportMetric(float64(times[0].Microseconds())/steps, "µs/first-step")
+			b.ReportMetric(float64(times[len(times)-1].Microseconds())/steps, "µs/last-step")
+		})
 	}
 }
 

@@ -136,7 +136,8 @@ type state struct {
 	satisfied       []bool // by representative, whether the value that is ending fits it
 	representatives map[valueConstraint]int32
 	buffer          []byte
-	repeated        bool // the value that ended last was an item already
+	digits          []byte // see [digitFinder]
+	repeated        bool   // the value that ended last was an item already
 	keyTokens       map[namesKey]*keyTokens
 	closers         keptClosers
 	strings         uint64 // how many it has begun, counting those that it has gone back on

@@ -17,6 +17,9 @@ func (s *state) hasUniqueItems() bool {
 	return slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return t.valueConstraint().unique })
 }
 
+// mayDuplicate reports whether the next value has items to differ from, for a thread.
+func (s *state) mayDuplicate(t *thread) bool { return t.valueConstraint().unique && s.count > 0 }
+
 // noteItem records a value that has just ended, if a thread needs its items to differ, and
 // notes whether it was there before. It reports false if a limit is passed.
 func (s *state) noteItem(text []byte) bool {
@@ -126,5 +129,7 @@ func (s *seenNumbers) Has(key []byte) bool {
 	}
 	return (*state)(s).hasSeen(key)
 }
+
+func (s *seenNumbers) With(prefix []byte) int { return int((*state)(s).seenWith(prefix)) }
 
 func (s *seenNumbers) Scratch() []byte { return s.buffer[:0] }

@@ -70,8 +70,7 @@ func (s *state) beginValue(b byte) bool {
 			return s.Refuse(s.alternativesError())
 		}
 		if t.representative == int32(i) {
-			mayDuplicate := t.valueConstraint().unique && s.count > 0
-			s.addCursors(cursor{owner: t.representative, mayDuplicate: mayDuplicate}, t.item.Form(s.Meter), b)
+			s.addCursors(cursor{owner: t.representative, mayDuplicate: s.mayDuplicate(&t)}, t.item.Form(s.Meter), b)
 		}
 	}
 	return s.scalar.lo < s.scalar.hi

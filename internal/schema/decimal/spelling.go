@@ -1,6 +1,7 @@
 package decimal
 
 import (
+	"crypto/sha256"
 	"math"
 	"slices"
 	"strconv"
@@ -80,7 +81,12 @@ func (s *Set) Spell(style Style) *Spelling {
 			return nil
 		}
 	}
-	sp.key = string(s.appendKey(style.appendKey(make([]byte, 0, 64))))
+	key := s.appendKey(style.appendKey(make([]byte, 0, 64)))
+	if len(key) > 4*sha256.Size {
+		digest := sha256.Sum256(key) // The key of a large enum would be slow to look up.
+		key = digest[:]
+	}
+	sp.key = string(key)
 	return sp
 }
 
@@ -212,7 +218,7 @@ func (sp *Spelling) hasDigits(n numeral, room, power int, taken Taken, thorough 
 			lo.Decimal = One.shift(length - 1 + power)
 		}
 		d, ok := sp.set.first(side(n.negative), lo, power-places, scratch[:])
-		if ok && !thorough && isTaken(taken, d, n.negative) {
+		if ok && !thorough && n.leads(d, length) && isTaken(taken, d, n.negative) {
 			if sp.lastIsFree(n, length, -places, taken) {
 				return true
 			}
