@@ -422,7 +422,7 @@ var attacks = []attack{
 		return ofSchema(`{"pattern":"x`, list(n, `(?=.*a§|.*b§)`, ""), `"}`), `"x"`
 	}, -100},
 	{"many large automata", "AutomatonBytes", func(n int) (compiler, string) {
-		return ofSchema(`{"anyOf":[`, list(n, `{"pattern":"^(?!b)§a{20000}\\b"}`, ","), `]}`), `"1"`
+		return ofSchema(`{"type":"array","minItems":1000,"prefixItems":[`, list(n, `{"type":"string","pattern":"^(?!b)§a{20000}\\b"}`, ","), `]}`), `["1"]`
 	}, -1000},
 	{"large alphabet", "AutomatonBytes", func(n int) (compiler, string) {
 		var classes strings.Builder
