@@ -12,7 +12,8 @@ import (
 // constructor fail. docs/limits.md has the details.
 //
 // Much of a grammar is built when a text first reaches it, so a limit can also be
-// passed while a text is judged or a mask is filled. The error is a [*LimitError].
+// passed while a text is judged or a mask is filled. The error is a [*LimitError], and
+// other texts are not affected.
 type Limits struct {
 	// Size is the bytes of a source, with the documents that it loads. The default is 16 MiB.
 	Size int
@@ -32,7 +33,7 @@ type Limits struct {
 	// is 1,000, and the most is 100,000.
 	Digits int
 
-	// AutomatonBytes is the memory for the states of all of a grammar's patterns. The
+	// AutomatonBytes is the memory for the states of patterns that one call may build. The
 	// time to build them counts against it too. The default is 128 MiB.
 	AutomatonBytes int
 

@@ -13,6 +13,7 @@
 #   SVG=file      where to draw the curves
 
 DATA ?= ../shared/data
+MASK_PARTS := schemas,grammars,counts,compositions,growth
 
 # Only the standard run redraws the documentation's chart.
 SVG ?= $(if $(ENGINES)$(value MATCH)$(SCHEMAS)$(SAMPLE)$(SEED)$(LIMIT),,docs/mask-latency.svg)
@@ -21,6 +22,6 @@ SVG ?= $(if $(ENGINES)$(value MATCH)$(SCHEMAS)$(SAMPLE)$(SEED)$(LIMIT),,docs/mas
 
 bench-masks: go
 	@$(call PYTHON,masks) CGO_ENABLED=0 go run ./internal/bench/masks -python "$$python" \
-		-parts $(or $(PARTS),schemas,grammars,counts,compositions,growth) -data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
+		-parts $(or $(PARTS),$(MASK_PARTS)) -data '$(DATA)' -engines $(or $(ENGINES),all) -match '$(value MATCH)' -svg '$(SVG)' \
 		$(SCHEMAS:%=-schemas %) $(SAMPLE:%=-sample %) $(SEED:%=-seed %) $(LIMIT:%=-limit %) \
 		$(STARTS:%=-starts %) $(SLOWEST:%=-slowest %)

@@ -12,8 +12,9 @@
 // "or". A pattern is parsed to a tree of nodes. A state is an expr: what the rest of the
 // string must meet. Its successor is the expr's derivative by one character of a class
 // that the pattern cannot tell apart. Equal exprs are one state, and a state is built
-// only when a text, or the search for a match, comes to it. Some patterns have
-// exponentially many states, so all building is paid for from a budget.
+// only when a text, or the search for a match, comes to it. A counted repeat is a number in an
+// expr, and is never written out. Some patterns have exponentially many states, so each step
+// of a text pays for what it builds, and a pool that has grown large forgets its states.
 //
 // # Words
 //
@@ -26,10 +27,13 @@
 //     A state is an expr and a context.
 //   - A state's distance is the fewest characters that lead from it to a match. It is live
 //     if it has one, and otherwise dead.
+//   - A simple state has no "and", "not" or assertion left, so its distance is mere arithmetic.
+//     That of any other takes a search.
+//   - A state's key is a hash of its expr. It outlives the state, and so serves the caches.
 //   - A run is a set of characters that a state can read many of, in any order.
 //   - A plain pattern has no assertions, and is not made with [And], [Or] or [Not].
-//   - A pool holds the automata of one grammar. It borrows those that all grammars share,
-//     among them those of the library's own patterns, which are called trusted.
+//   - A pool holds the automata of one grammar. The library's own patterns, which are called
+//     trusted, have one that all grammars share.
 //
 // # Example
 //
@@ -58,14 +62,10 @@
 // Classes 0 and 4 lead nowhere. The end of the text counts as one more character, and only
 // E3 derives to always by it, so only E3 matches.
 //
-// The start is E0 in the context of no text, and so is not the same state as E0 after a
-// letter. Before it is handed out, A* searches from it for a match. Each expr has a lower
-// bound on its length, which is the estimate. After one character, the way through E0 has
-// the estimate 1+3 and the way through E1 has 1+2, so the search goes on with E1, and then
-// with E2 and E3. That gives the start the distance 3, and settles the states on the path
-// as well. E0 after a letter has been made but not searched from: that waits until a text
-// comes to it. So "ab12" goes through the distances 3, 3, 2, 1 and 0, and "ab1c" is refused
-// at the "c".
+// All four are simple, so each knows its distance when it is made, and only E0 is made before
+// a text comes. "ab12" goes through the distances 3, 3, 2, 1 and 0, and "ab1c" is refused at
+// the "c". With a lookahead in the pattern, A* would search from each new state for a match,
+// with the lower bound on an expr's length as its estimate.
 //
 // # Files
 //
@@ -75,7 +75,8 @@
 //     Go's, and cost.go bounds the work of Go's parser.
 //   - Automata: alphabet.go finds the classes, expr.go interns exprs, derive.go takes
 //     derivatives, and automaton.go makes states of them. distance.go has the search for a
-//     match, and pool.go decides who owns an automaton.
+//     match, counts.go keeps counted repeats cheap, key.go hashes exprs, and pool.go bounds
+//     work and memory.
 //   - Questions about a state: first.go finds its next bytes, run.go its run, reach.go the
 //     lengths of its matches, and disjoint.go whether it has any in common with another.
 package regex

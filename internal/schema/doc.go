@@ -147,7 +147,7 @@
 //	names.go          strings that are listed; text.go has the other strings
 //	quote.go          quotations; escapes.go has the ways to spell a string
 //	array.go          arrays
-//	object.go         objects; otherkeys.go finds their usable other keys
+//	object.go         objects; otherkeys.go and otherkinds.go find their usable other keys
 //
 // Checking:
 //

@@ -76,10 +76,11 @@
 //   - lexicon.go builds the tables, and has [Lexicon.Fill], where every mask starts.
 //   - string_table.go and structural_trie.go classify the tokens.
 //   - pattern.go finds and caches the tokens that fit a text. It has pattern_walk.go run a
-//     pattern down the trie, and picker.go gather whole subtrees.
+//     pattern down the trie, and picker.go gather whole subtrees. horizon.go corrects the
+//     tokens of a pattern whose counts were relaxed.
 //   - quotation.go finds the tokens that go on with a quotation, and quotation_spaces.go
 //     those of them that start with whitespace.
-//   - trie.go, set.go and tokens.go are the containers.
+//   - trie.go, set.go, cached_set.go and tokens.go are the containers.
 //   - overrun.go serves grammars that have JSON as a part.
 //   - spell.go finds the fewest tokens that spell given bytes.
 package vocab

@@ -19,6 +19,9 @@
 // and going back is copying a pointer. A tail call passes on its caller's return
 // addresses, so right recursion goes round in a circle and costs nothing.
 //
+// A text that nests still comes to many new sets. So a mask is put together from what the
+// threads of each call do by themselves, which is the same wherever the call stands.
+//
 // # Words
 //
 //   - A terminal is an instruction that reads: a byte, a pattern of package regex, a
@@ -34,6 +37,9 @@
 //   - An overlap is an instruction being reached in one more way at the same point of the
 //     text. The work that overlaps cause is a set's ambiguity, which is limited.
 //   - What is pending of a call is the return addresses along the longest way out of it.
+//   - A local set is the threads of one call, in a hole: a call that returns nowhere. Its
+//     outcome is the tokens that it takes and its exits, the branches of the token trie at
+//     which its rule ends. A place is the branches that a local set is to go down.
 //   - A submachine is a machine of another kind, such as a JSON Schema's. An entry is the
 //     threads of a set that wait at one, and an activation is one that is under way.
 //   - A crossing is a branch of the token trie in which a submachine may start, and an
@@ -81,12 +87,13 @@
 // one load. The ")" takes 6/A to 4, from where A returns to 1 and accepts.
 //
 // Now take the mask after "(a", in S2, for a vocabulary of "(", ")", "a", "b)" and "b))".
-// S2 runs down the trie of those tokens. Its first bytes are a to z and ")", so ")" and "a"
-// are allowed at once, and "(" is not. For "b)" it follows "b" to S2, where ")" is a first
-// byte, so the token is allowed. Since a longer token lies below, it follows ")" too, to
-// S3. That has no first bytes, so "b))" is refused. The three tokens are cached under S2,
-// and the mask after "(ab" takes no walk at all. In a real vocabulary the cover of [a-z]+
-// would also take each subtree of nothing but lower-case letters without going into it.
+// S2 has threads in two calls. The local set of 5/B runs down the trie of those tokens, and
+// takes "a". Its rule can end after "b", so the branch ")" below that is an exit. B returns
+// to 6/A, whose local set goes down that branch, takes "b)", and has an exit at the last ")" of
+// "b))". A returns only to the end of the text, so that token is refused. The local set of
+// 6/A itself takes ")". The three tokens are cached under S2, so the mask after "(ab" takes no
+// work, and that after "((a" needs no new walk of [a-z]+. In a real vocabulary the cover of
+// [a-z]+ would take each subtree of nothing but lower-case letters without going into it.
 //
 // # Files
 //
@@ -95,10 +102,12 @@
 //   - Compiling: program.go has the instructions, and compile.go writes them. fold.go turns
 //     repeats into patterns, prune.go removes what cannot end, and groups.go finds groups.
 //   - Sets: set.go has threads, calls and sets. table.go interns them and scans a byte, and
-//     closure.go completes and predicts. char.go feeds bytes to patterns.
+//     closure.go completes and predicts. char.go feeds bytes to patterns, and operators.go
+//     keeps ambiguous operators cheap.
 //   - Following a text: state.go steps and goes back, submachine.go runs activations,
 //     token.go has named tokens and budgets of tokens, and limits.go bounds work and memory.
-//   - Masks: fill.go puts one together, and walk.go finds a set's own part.
+//   - Masks: fill.go puts one together, and gather.go finds a set's own part from the
+//     outcomes of local.go. walk.go runs a local set down the trie.
 //   - Completions and errors: finish.go writes a shortest completion along the paths of
 //     shortest.go, and explain.go says what was expected.
 //   - Containers: positions.go and queue.go.

@@ -93,7 +93,8 @@
 //     starting in a way that could only end as a duplicate.
 //   - fill.go makes a mask, with fill_string.go, fill_names.go, fill_collisions.go and
 //     fill_number.go.
-//   - finish.go writes a short completion, guided by the estimates of cost.go.
+//   - finish.go and finish_string.go write a short completion, guided by the estimates of
+//     cost.go. landmark.go names the points from which one is remembered.
 //   - choices.go tells a decoder which values and keys can come next.
 //   - explain.go words refusals, and limits.go bounds work and memory.
 package jsonmachine

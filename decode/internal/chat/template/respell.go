@@ -1,6 +1,8 @@
 package template
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,22 +13,41 @@ const whitespace = " \t\v\f\r\\n\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u
 	"\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000"
 
 var (
-	// Strings are matched whole, so that nothing in one is taken for code.
-	misread = regexp.MustCompile(`(?s)'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|\}|\.[lr]?strip\(\)`)
-	escape  = regexp.MustCompile(`\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|.)`)
+	// A token is a string, a name, a number or a sign, with the whitespace around a dot.
+	token  = regexp.MustCompile(`(?s)'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|\.[lr]?strip\(\)|\.\s*\w+|\w+|\S`)
+	escape = regexp.MustCompile(`\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|.)`)
 )
 
+// reserved starts the names that rewriting brings in.
+const reserved = "flangeway_"
+
+var errReserved = errors.New("names that start with " + reserved + " are reserved")
+
 // respell rewrites what the library would misread inside a tag.
-func respell(body string) string {
-	return misread.ReplaceAllStringFunc(body, func(match string) string {
-		switch match[0] {
-		case '}': // It takes the end of a nested dict for the end of the tag.
-			return "} "
-		case '.': // Its lstrip and rstrip know only ASCII.
-			return strings.TrimSuffix(match, ")") + "'" + whitespace + "')"
+func respell(body string) (_ string, err error) {
+	count := 0
+	body = token.ReplaceAllStringFunc(body, func(match string) string {
+		if count++; count > maxTokens {
+			err = fmt.Errorf("a tag has more than %d parts", maxTokens)
 		}
-		return escape.ReplaceAllStringFunc(match, unescape)
+		attribute := strings.TrimSpace(match[1:])
+		switch {
+		case match[0] == '\'' || match[0] == '"':
+			return escape.ReplaceAllStringFunc(match, unescape)
+		case match == "}": // It takes the end of a nested dict for the end of the tag.
+			return "} "
+		case match == ".":
+			err = errors.New("a dot needs a name after it")
+		case strings.HasSuffix(match, "strip()"): // Its lstrip and rstrip know only ASCII.
+			return strings.TrimSuffix(match, ")") + "'" + whitespace + "')"
+		case match[0] == '.' && methods[attribute].call != nil:
+			return match[1:len(match)-len(attribute)] + "|" + methodFilter + "('" + attribute + "')"
+		case strings.Contains(match, reserved):
+			err = errReserved
+		}
+		return match
 	})
+	return body, err
 }
 
 // unescape resolves an escape in a string, since the library knows only a few.

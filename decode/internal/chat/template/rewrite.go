@@ -14,12 +14,8 @@ import (
 	"unicode"
 )
 
-// The names that a rewritten template uses.
-const (
-	textsVariable = "flangeway_texts"
-	enterFunction = "flangeway_enter"
-	leaveFunction = "flangeway_leave"
-)
+// textsVariable has the text between a rewritten template's tags.
+const textsVariable = "flangeway_texts"
 
 var (
 	tagStart = regexp.MustCompile(`\{[{%#]`)
@@ -48,7 +44,7 @@ func (t tag) keyword() string {
 // rewrite returns the source for the library, and the texts that it refers to.
 func rewrite(source string) (rewritten string, texts []any, err error) {
 	source = strings.TrimSuffix(newlines.Replace(source), "\n")
-	var out strings.Builder
+	var out writer
 	var previous tag
 	for rest := source; rest != ""; {
 		finder := tagStart
@@ -57,21 +53,26 @@ func rewrite(source string) (rewritten string, texts []any, err error) {
 		}
 		var next tag
 		text, length := rest, len(rest)
+		failed := func(err error) error {
+			return fmt.Errorf("line %d: %w", 1+strings.Count(source[:len(source)-len(rest)+len(text)], "\n"), err)
+		}
 		if at := finder.FindStringIndex(rest); at != nil {
 			var size int
+			text = rest[:at[0]]
 			if next, size, err = scanTag(rest[at[0]:]); err != nil {
-				line := 1 + strings.Count(source[:len(source)-len(rest)+at[0]], "\n")
-				return "", nil, fmt.Errorf("line %d: %w", line, err)
+				return "", nil, failed(err)
 			}
-			text, length = rest[:at[0]], at[0]+size
+			length = len(text) + size
 		}
 
 		if kept := trim(previous, text, next); kept != "" {
 			fmt.Fprintf(&out, "{{ %s[%d] }}", textsVariable, len(texts))
 			texts = append(texts, kept)
 		}
-		writeLines(&out, text)
-		writeTag(&out, next)
+		out.writeLines(text)
+		if err := out.writeTag(next); err != nil {
+			return "", nil, failed(err)
+		}
 		previous, rest = next, rest[length:]
 	}
 	return out.String(), texts, nil
@@ -139,27 +140,4 @@ func trim(previous tag, text string, next tag) string {
 		return strings.TrimPrefix(text, "\n")
 	}
 	return text
-}
-
-func writeTag(out *strings.Builder, t tag) {
-	t.body = respell(t.body)
-	switch word := t.keyword(); {
-	case t.kind == '{':
-		fmt.Fprintf(out, "{{ %s }}", t.body)
-	case t.kind != '%', word == "raw", word == "endraw":
-		writeLines(out, t.body)
-	case word == "macro":
-		fmt.Fprintf(out, "{%% %s %%}{{ %s() }}", t.body, enterFunction)
-	case word == "endmacro":
-		fmt.Fprintf(out, "{{ %s() }}{%% %s %%}", leaveFunction, t.body)
-	default:
-		fmt.Fprintf(out, "{%% %s %%}", t.body)
-	}
-}
-
-// writeLines writes a comment that spans as many lines as text.
-func writeLines(out *strings.Builder, text string) {
-	if n := strings.Count(text, "\n"); n > 0 {
-		fmt.Fprintf(out, "{#%s#}", strings.Repeat("\n", n))
-	}
 }

@@ -68,3 +68,33 @@ func TestErrors(t *testing.T) {
 		assert.ErrorContains(t, err, want, "%.60q", source)
 	}
 }
+
+func TestNoTemplateOverflowsTheStack(t *testing.T) {
+	const ns, many = "{% set ns = namespace(v=[]) %}", "{% for i in range(100000) %}{% for j in range(100000) %}"
+	for _, c := range []struct{ source, want string }{
+		{"{% macro f(x=f()) %}{% endmacro %}{{ f() }}", "more than 100 deep"},
+		{"{% macro f() %}{{ 'a'[f():f()] }}{% endmacro %}{{ f() }}", "more than 100 deep"},
+		{ns + "{% macro f() %}{% set ns.v = caller %}{{ caller() }}{% endmacro %}{% call f() %}{{ ns.v() }}{% endcall %}", "more than 100 deep"},
+		{ns + "{% set ns.v = ns %}{{ ns }}", "holds itself"},
+		{"{% set l = [] %}{{ l.append(l) }}{{ l }}", "holds itself"},
+		{"{% set l = [] %}{% set add = l . insert %}{{ add(0, [l]) }}{{ l == l }}", "holds itself"},
+		{"{% set d = {} %}{{ d.update({'a': d}) }}{{ d | tojson }}", "holds itself"},
+		{"{% set l = [[], []] %}{% for x in l %}{{ x.append(loop) }}{% endfor %}{{ l }}", "a loop or a cycler"},
+		{ns + many + "{% set ns.v = [ns.v] %}{% endfor %}{% endfor %}{{ ns }}", "nests more than 100 deep"},
+		{"{% set v = [] %}" + many + "{% set v = [v, v] %}{% endfor %}{% endfor %}", "nests more than 100 deep"},
+		{ns + "{% set top = ns.v %}" + many + "{{ ns.v.append([]) }}{% set ns.v = ns.v[0] %}{% endfor %}{% endfor %}{{ top }}", "too many lists"},
+		{"{{ " + strings.Repeat("-", 5000) + "1 }}", "line 1: a tag has more than 2000 parts"},
+		{strings.Repeat("{% if 1 %}", 200), "blocks nest"},
+		{"{% set flangeway_check = dict %}", "reserved"},
+	} {
+		_, err := render(c.source)
+		assert.ErrorContains(t, err, c.want, "%.80q", c.source)
+	}
+}
+
+func TestListsAndDictsCanBeChanged(t *testing.T) {
+	text, err := render("{% set l = [1] %}{% set d = {'append': 2} %}{% set _ = l.append(d.append) %}{% set _ = l.insert(-1, 3) %}" +
+		"{% set _ = d.update({'l': l}) %}{{ d | tojson }}")
+	require.NoError(t, err)
+	assert.Equal(t, `{"append": 2, "l": [1, 3, 2]}`, text)
+}
