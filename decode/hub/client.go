@@ -30,7 +30,7 @@ type client struct {
 
 	statTimeout  time.Duration // for the answer to a question about a file
 	stallTimeout time.Duration // for the next bytes of a download
-	backoff      time.Duration
+	retries      retry.Policy
 }
 
 // A remoteFile is a file as the hub describes it.
@@ -38,11 +38,14 @@ type remoteFile struct {
 	name   string
 	commit string
 	sum    checksum
-	size   int64
+	size   int64 // or unknownSize
 }
 
-func newClient(repo string, backoff time.Duration) (*client, error) {
-	c := &client{repo: repo, backoff: backoff}
+// unknownSize is that of a file for which a mirror or a proxy gives no length. Its checksum tells when it is whole.
+const unknownSize = -1
+
+func newClient(repo string, o options) (*client, error) {
+	c := &client{repo: repo, retries: retryPolicy(o)}
 	var errs [4]error
 	c.endpoint, errs[0] = endpoint()
 	c.token, errs[1] = token()
@@ -63,16 +66,18 @@ func (c *client) close() {
 }
 
 func (c *client) checkRedirect(req *http.Request, via []*http.Request) error {
+	leavesHub := req.URL.Scheme != c.endpoint.Scheme || req.URL.Host != c.endpoint.Host
 	// The hub describes a large file in its redirect; the store behind it has
 	// checksums of its own kind.
-	if req.Method == http.MethodHead && req.Response.Header.Get("X-Linked-Size") != "" {
+	header := req.Response.Header
+	if req.Method == http.MethodHead && (header.Get("X-Linked-Size") != "" || leavesHub && header.Get("X-Linked-Etag") != "") {
 		return http.ErrUseLastResponse
 	}
 	if len(via) >= maxRedirects {
 		return errors.New("too many redirects")
 	}
 	// net/http alone would pass the token on to subdomains and other ports.
-	if req.URL.Scheme != c.endpoint.Scheme || req.URL.Host != c.endpoint.Host {
+	if leavesHub {
 		req.Header.Del("Authorization")
 	}
 	return nil
@@ -122,6 +127,9 @@ func withoutURL(err error) error {
 type statusError struct {
 	code int
 	text string
+
+	// noSuchFile: the hub itself says that a commit lacks the file. Any proxy can answer a bare 404.
+	noSuchFile bool
 }
 
 func (e statusError) Error() string { return e.text }
@@ -132,16 +140,21 @@ func status(err error) int {
 	return e.code
 }
 
+func isNoSuchFile(err error) bool {
+	e, _ := errors.AsType[statusError](err)
+	return e.noSuchFile
+}
+
 func (c *client) refusal(resp *http.Response) error {
 	code := resp.StatusCode
 	text := fmt.Sprintf("%s answered %d %s", resp.Request.URL.Host, code, http.StatusText(code))
 	if reason := resp.Header.Get("X-Error-Message"); reason != "" {
 		text += " (" + c.quote(reason) + ")"
 	}
-	err := statusError{code, text}
+	err := statusError{code, text, resp.Header.Get("X-Error-Code") == "EntryNotFound" && resp.Header.Get("X-Repo-Commit") != ""}
 	if code == http.StatusRequestTimeout || code == http.StatusTooManyRequests || code >= http.StatusInternalServerError {
 		// If the hub asks for too long a pause, it is tried sooner and not given up on.
-		return retry.Transient{Err: err, After: min(retry.After(resp.Header), retry.LongestPause)}
+		return retry.Transient{Err: err, After: min(askedPause(resp), longestPause)}
 	}
 	return err
 }
@@ -197,12 +210,20 @@ func (c *client) head(ctx context.Context, revision, name string) (remoteFile, e
 	if !ok {
 		return remoteFile{}, fmt.Errorf("%s gave %s as the checksum", c.endpoint.Host, c.quote(etag))
 	}
-	length := cmp.Or(resp.Header.Get("X-Linked-Size"), resp.Header.Get("Content-Length"))
-	size, err := strconv.ParseUint(length, 10, 62)
-	if err != nil {
-		return remoteFile{}, fmt.Errorf("%s gave %s as the size", c.endpoint.Host, c.quote(length))
+	return remoteFile{name: name, commit: commit, sum: sum, size: sizeIn(resp)}, nil
+}
+
+// sizeIn returns the size of the file that the answer to a HEAD describes.
+func sizeIn(resp *http.Response) int64 {
+	length := resp.Header.Get("X-Linked-Size")
+	if length == "" && resp.StatusCode == http.StatusOK { // The length of a redirect is not the file's.
+		length = resp.Header.Get("Content-Length")
 	}
-	return remoteFile{name: name, commit: commit, sum: sum, size: int64(size)}, nil
+	// Some proxies give the length of a HEAD's own empty body, and an empty file costs nothing to ask for.
+	if size, err := strconv.ParseUint(length, 10, 62); err == nil && size > 0 {
+		return int64(size)
+	}
+	return unknownSize
 }
 
 func (c *client) withStatTimeout(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"os"
 	"strings"
@@ -49,7 +50,7 @@ type transfer struct {
 
 // attempt fetches what part lacks and checks the whole.
 func (t *transfer) attempt(ctx context.Context) error {
-	if t.done < t.file.size {
+	if t.done < t.file.size || t.file.size == unknownSize {
 		if err := t.fetchRest(ctx); err != nil {
 			return err
 		}
@@ -88,7 +89,11 @@ func (t *transfer) fetchRest(ctx context.Context) error {
 		return t.restartAfter(errors.New("the server sent another range than was asked for"))
 	}
 
-	body := io.LimitReader(resp.Body, t.file.size-t.done)
+	size := t.file.size
+	if size == unknownSize {
+		size = math.MaxInt64
+	}
+	body := io.LimitReader(resp.Body, size-t.done)
 	buffer := make([]byte, 256<<10)
 	for {
 		n, readErr := body.Read(buffer)
@@ -99,18 +104,25 @@ func (t *transfer) fetchRest(ctx context.Context) error {
 		t.report(t.done)
 		watchdog.Reset(patience)
 
-		if t.done == t.file.size {
+		if t.done == size || t.file.size == unknownSize && readErr == io.EOF {
 			return nil
 		}
 		if readErr != nil {
 			advanced := t.done > t.furthest
 			t.furthest = max(t.furthest, t.done)
 			return retry.Transient{
-				Err:      fmt.Errorf("the download broke off at byte %d of %d: %w", t.done, t.file.size, readErr),
+				Err:      fmt.Errorf("the download broke off at %s: %w", t.position(), readErr),
 				Advanced: advanced,
 			}
 		}
 	}
+}
+
+func (t *transfer) position() string {
+	if t.file.size == unknownSize {
+		return fmt.Sprintf("byte %d", t.done)
+	}
+	return fmt.Sprintf("byte %d of %d", t.done, t.file.size)
 }
 
 func (t *transfer) restart() error {

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/json"
@@ -83,7 +84,7 @@ func newFakeHub(t *testing.T) *fakeHub {
 func clearEnv(t *testing.T) {
 	for _, pair := range os.Environ() {
 		name, _, _ := strings.Cut(pair, "=")
-		if strings.HasPrefix(name, "HF_") || name == "HUGGINGFACE_HUB_CACHE" || name == "XDG_CACHE_HOME" {
+		if strings.HasPrefix(name, "HF_") || strings.HasPrefix(name, "HUGGING") || name == "TRANSFORMERS_OFFLINE" || name == "XDG_CACHE_HOME" {
 			t.Setenv(name, "")
 		}
 	}
@@ -121,6 +122,10 @@ func (h *fakeHub) resolve(w http.ResponseWriter, r *http.Request) {
 	}
 	content, ok := h.commits[commit][name]
 	if !ok {
+		if h.commits[commit] != nil {
+			w.Header().Set("X-Error-Code", "EntryNotFound")
+			w.Header().Set("X-Repo-Commit", commit)
+		}
 		http.NotFound(w, r)
 		return
 	}
@@ -204,8 +209,8 @@ func sendPart(w http.ResponseWriter, r *http.Request, n int) {
 }
 
 func fetch(t *testing.T, name string, opts ...Option) (string, error) {
-	impatient := func(o *options) { o.backoff = time.Millisecond }
-	return Fetch(t.Context(), name, append(opts, impatient)...)
+	impatient := func(o *options) { o.sleep = func(context.Context, time.Duration) {} }
+	return Fetch(t.Context(), name, append([]Option{impatient}, opts...)...)
 }
 
 // requireFetches fetches a model and checks that its folder holds exactly want.

@@ -45,7 +45,7 @@ func locateGGUF(ctx context.Context, name string, o options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	root, err := cacheRoot()
+	root, err := cacheRoot(repo)
 	if err != nil {
 		return "", err
 	}
@@ -54,16 +54,16 @@ func locateGGUF(ctx context.Context, name string, o options) (string, error) {
 	first, isCached := cached.findGGUF(wanted)
 	switch {
 	case offline() && o.refresh:
-		return "", errRefreshOffline
+		return "", errRefreshOffline()
 	case isCached && !o.refresh:
 		return cached.path(first), nil
 	case offline():
-		return "", fmt.Errorf("%w: HF_HUB_OFFLINE is set, and the cache at %s lacks this file", ErrNotFound, root)
+		return "", fmt.Errorf("%w: %s is set, and the cache at %s lacks this file", ErrNotFound, offlineVariable(), root)
 	case cached.commit != "" && !o.refresh:
 		revision = cached.commit // moving the branch would hide the files that are cached for it
 	}
 
-	client, err := newClient(repo, o.backoff)
+	client, err := newClient(repo, o)
 	if err != nil {
 		return "", err
 	}

@@ -24,7 +24,9 @@ import (
 // shows to this user, or, offline, that the cache does not hold all of it.
 var ErrNotFound = errors.New("not found")
 
-var errRefreshOffline = errors.New("cannot refresh while HF_HUB_OFFLINE is set")
+func errRefreshOffline() error {
+	return fmt.Errorf("cannot refresh while %s is set", offlineVariable())
+}
 
 // An Option changes what [Fetch] and [FetchGGUF] do.
 type Option func(*options)
@@ -33,11 +35,11 @@ type options struct {
 	progress io.Writer
 	refresh  bool
 	check    func(config []byte) error
-	backoff  time.Duration // the pause before the first retry
+	sleep    func(context.Context, time.Duration) // between attempts
 }
 
 func newOptions(opts []Option) options {
-	o := options{backoff: retry.FirstPause}
+	o := options{sleep: retry.Sleep}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)
@@ -107,7 +109,7 @@ func locate(ctx context.Context, name string, o options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	root, err := cacheRoot()
+	root, err := cacheRoot(repo)
 	if err != nil {
 		return "", err
 	}
@@ -117,15 +119,15 @@ func locate(ctx context.Context, name string, o options) (string, error) {
 
 	switch {
 	case offline() && o.refresh:
-		return "", errRefreshOffline
+		return "", errRefreshOffline()
 	case state == whole && !o.refresh, state == loadable && offline():
 		return cached.dir(), o.checkConfig(cached.dir())
 	case offline():
-		return "", fmt.Errorf("%w: no such folder, HF_HUB_OFFLINE is set, and the cache at %s lacks %s",
-			ErrNotFound, root, missing)
+		return "", fmt.Errorf("%w: no such folder, %s is set, and the cache at %s lacks %s",
+			ErrNotFound, offlineVariable(), root, missing)
 	}
 
-	client, err := newClient(repo, o.backoff)
+	client, err := newClient(repo, o)
 	if err != nil {
 		return "", err
 	}

@@ -251,11 +251,15 @@ func TestCacheRoot(t *testing.T) {
 		{"HF_HOME", "", "/home/ann/.cache/huggingface/hub"},
 		{"XDG_CACHE_HOME", "/xdg", "/xdg/huggingface/hub"},
 		{"HF_HOME", "~/hf", "/home/ann/hf/hub"},
+		{"HF_HOME", "$HOME/hf", "/home/ann/hf/hub"},
+		{"HF_HOME", "${XDG_CACHE_HOME}2/$NOT_SET/${NOT_SET}", "/xdg2/$NOT_SET/${NOT_SET}/hub"},
+		{"HF_HOME", "~no-such-user/hf", "~no-such-user/hf/hub"},
 		{"HUGGINGFACE_HUB_CACHE", "/old", "/old"},
 		{"HF_HUB_CACHE", "/models", "/models"},
+		{"HF_HUB_CACHE", "$HOME/models", "/home/ann/models"},
 	} {
 		t.Setenv(step.variable, step.value)
-		root, err := cacheRoot()
+		root, err := cacheRoot(testRepo)
 		require.NoError(t, err)
 		assert.Equal(t, step.want, root)
 	}

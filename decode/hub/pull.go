@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"os"
 
 	"github.com/flangeway/flangeway/internal/plumbing/progress"
 )
@@ -40,7 +41,7 @@ func (p puller) pull(ctx context.Context, revision string) (string, error) {
 		return "", err
 	}
 	for _, name := range optionalFiles {
-		if _, err := p.fetch(ctx, s, name); err != nil {
+		if err := p.fetchOptional(ctx, s, name); err != nil {
 			return "", err
 		}
 	}
@@ -57,6 +58,9 @@ func explainRefusal(err error) error {
 	case http.StatusNotFound:
 		return fmt.Errorf("%w: no such folder, and no such model or revision on the hub: %w", ErrNotFound, err)
 	case http.StatusUnauthorized, http.StatusForbidden:
+		if isOn(noTokenVariable) {
+			err = fmt.Errorf("%w; no token was sent, because %s is set", err, noTokenVariable)
+		}
 		return fmt.Errorf("%w: no such folder, and on the hub the name is wrong, "+
 			"or the model is private or gated and needs an HF_TOKEN with access: %w", ErrNotFound, err)
 	}
@@ -94,16 +98,31 @@ func (p puller) require(ctx context.Context, s snapshot, name string) error {
 	return err
 }
 
-// fetch puts a file into the snapshot, or records that the commit lacks it.
+// fetchOptional goes on without a file even after a bare 404, which is all that some mirrors say.
+func (p puller) fetchOptional(ctx context.Context, s snapshot, name string) error {
+	found, err := p.fetch(ctx, s, name)
+	if found || err != nil || isFile(s.absentMark(name)) {
+		return err
+	}
+	// Only a snapshot that is being filled is worth a word: such a mirror says the same at every load.
+	if state, _ := s.inspect(); state == partial {
+		p.progress.Linef("%s: %s answered 404 without the hub's reason; going on without the file", name, p.client.endpoint.Host)
+	}
+	return nil
+}
+
+// fetch puts a file into the snapshot. If the hub says that the commit lacks it, that is recorded for good.
 func (p puller) fetch(ctx context.Context, s snapshot, name string) (found bool, err error) {
 	if s.has(name) && !p.options.refresh {
 		return true, nil
 	}
 	file, err := p.client.stat(ctx, s.commit, name)
-	if status(err) == http.StatusNotFound {
+	switch {
+	case isNoSuchFile(err):
 		return false, s.markAbsent(name)
-	}
-	if err != nil {
+	case status(err) == http.StatusNotFound && !exists(s.path(name)): // A link shows that the commit has the file.
+		return false, nil
+	case err != nil:
 		return false, err
 	}
 	return true, p.store(ctx, s, file)
@@ -113,6 +132,7 @@ func (p puller) store(ctx context.Context, s snapshot, file remoteFile) error {
 	if err := p.storeBlob(ctx, file); err != nil {
 		return fmt.Errorf("%s: %w", file.name, err)
 	}
+	os.Remove(s.absentMark(file.name)) // Python would believe a wrong mark over the file.
 	return s.link(file.name, file.sum)
 }
 
@@ -130,6 +150,10 @@ func (p puller) storeBlob(ctx context.Context, file remoteFile) error {
 	err = file.sum.check(ctx, blob)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errDamaged) {
 		return err
+	}
+	if file.size == unknownSize {
+		p.progress.Linef("%s: downloading, of unknown size", file.name)
+		return p.client.download(ctx, file, blob, func(int64) {})
 	}
 	report := p.progress.Download(file.name, file.size)
 	defer report.Close()

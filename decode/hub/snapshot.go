@@ -39,8 +39,8 @@ const (
 	partial completeness = iota
 
 	// loadable: nothing is known to be missing, but some optional file is
-	// neither there nor marked absent. Python's snapshot_download leaves this.
-	// We never do, because the weights are linked last.
+	// neither there nor marked absent. Python's snapshot_download leaves this,
+	// and so does a bare 404. An interruption does not, because the weights are linked last.
 	loadable
 
 	// whole: every file is there or marked absent.
@@ -88,7 +88,7 @@ func (s snapshot) inspect() (state completeness, missing string) {
 		}
 		// A link without its blob shows that the file exists, and hardly a
 		// model comes without a tokenizer configuration.
-		if _, err := os.Lstat(s.path(name)); err == nil || name == tokenizerConfigFile {
+		if exists(s.path(name)) || name == tokenizerConfigFile {
 			return partial, name
 		}
 		state = loadable
@@ -135,6 +135,12 @@ func (s snapshot) markAbsent(name string) error {
 		return err
 	}
 	return os.WriteFile(s.absentMark(name), nil, 0o666)
+}
+
+// exists is also true of a link that leads nowhere.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func isFile(path string) bool {

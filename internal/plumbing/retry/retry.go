@@ -3,6 +3,7 @@
 package retry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,14 +16,14 @@ import (
 const (
 	// FirstPause is the usual pause after a first failure.
 	FirstPause = 500 * time.Millisecond
-	// LongestPause is the most that is waited between two attempts.
+	// LongestPause is the most that is waited between two attempts, unless a Policy allows more.
 	LongestPause = time.Minute
 )
 
 // A Transient is a failure that another attempt may not meet. Any other error is final.
 type Transient struct {
 	Err      error
-	After    time.Duration // the pause that the server asked for; over LongestPause, it is final
+	After    time.Duration // the pause that the server asked for; over the Policy's LongestAsked, it is final
 	Advanced bool          // the attempt got further than any before it, so the count starts again
 	NoPause  bool          // time will not mend it, so the next attempt follows at once
 }
@@ -35,6 +36,8 @@ type Policy struct {
 	Attempts   int           // how many may fail in a row
 	FirstPause time.Duration // each further pause is twice the last
 	Jitter     bool          // adds up to half to a pause, so that many requests do not come back at once
+
+	LongestAsked time.Duration // the longest pause that a server may ask for; 0 means LongestPause
 
 	Sleep func(context.Context, time.Duration) // nil means the function Sleep
 }
@@ -62,7 +65,7 @@ func (p Policy) Do(ctx context.Context, attempt func() error) error {
 			return err
 		case failures >= p.Attempts:
 			return fmt.Errorf("after %d attempts: %w", failures, err)
-		case transient.After > LongestPause:
+		case transient.After > cmp.Or(p.LongestAsked, LongestPause):
 			return fmt.Errorf("%w; it asks for a pause of %v", err, transient.After.Round(time.Second))
 		case !transient.NoPause:
 			p.pause(ctx, backoff, transient.After)
