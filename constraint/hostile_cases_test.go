@@ -183,12 +183,12 @@ var attacks = []attack{
 	{"deep pattern", "Depth", func(n int) (compiler, string) {
 		return ofSchema(`{"pattern":"`, times("(", n), times(")", n), `"}`), `""`
 	}, 200_000},
-	{"deep regexp", fixed, func(n int) (compiler, string) { return ofRegexp(times("(", n), times(")", n)), "" }, 200_000},
-	{"deep groups that flatten", fixed, func(n int) (compiler, string) { return ofRegexp(times("(?:[)]", n), "a.", times(".)", n)), "" }, -20_000},
-	{"long regexp in groups", "Elements", func(n int) (compiler, string) {
-		return ofLark("start: /", times("(?:", 990), times(".", n), times(".)", 990), "/"), ""
+	{"deep regexp", "Depth", func(n int) (compiler, string) { return ofRegexp(times("(", n), times(")", n)), "" }, 200_000},
+	{"deep groups that flatten", "Depth", func(n int) (compiler, string) { return ofRegexp(times("(?:[)]", n), "a.", times(".)", n)), "" }, -20_000},
+	{"long regexp in groups", none, func(n int) (compiler, string) {
+		return ofLark("start: /", times("(?:", 990), times(".", n), times(".)", 990), "/"), times("a", n+990)
 	}, 100_000},
-	{"class names that never end", "Elements", func(n int) (compiler, string) { return ofRegexp("[", times("[:a", n), "]"), "a" }, 300_000},
+	{"class names that never end", none, func(n int) (compiler, string) { return ofRegexp("[", times("[:a", n), "]"), "a" }, 300_000},
 	{"many imports", "Elements", func(n int) (compiler, string) {
 		return ofLark("start: T1\n", list(n, "%import common.ESCAPED_STRING -> T§", "\n")), `""`
 	}, 100_000},
@@ -391,7 +391,7 @@ var attacks = []attack{
 		return ofSchema(`{"minItems":2e9,"uniqueItems":true,"minLength":2e9,"pattern":"^(ab)*$","minProperties":2e9}`), "1"
 	}, -1},
 	{"huge count in a pattern", fixed, func(int) (compiler, string) { return ofSchema(`{"pattern":"^a{1000000000000}$"}`), `"a"` }, -1},
-	{"large count in a regexp", fixed, func(int) (compiler, string) { return ofRegexp(`(a{100}){100}`), "a" }, -1},
+	{"huge nested counts", fixed, func(int) (compiler, string) { return ofRegexp(`(a{100000}){100000}`), "a" }, -1},
 	{"huge count in GBNF", fixed, func(int) (compiler, string) { return ofGBNF(`root ::= "a"{1000000000000}`), "a" }, -1},
 	{"large count of a rule", "Elements", func(int) (compiler, string) { return ofGBNF("root ::= r{2000000000}\nr ::= \"a\" r?"), "a" }, -1},
 	{"nested counts", fixed, func(int) (compiler, string) { return ofGBNF(`root ::= (("a"{2000}){2000}){2000}`), "a" }, -1},

@@ -14,15 +14,16 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 )
 
+// foreign finds what Go takes for plain text, and Regexp for counts or a class operator.
+var foreign = regexp.MustCompile(`\{,|[{,]0\d|\{[\d,]* [\d, ]*\}|(&&|--|~~)(\[|\\[pP])`)
+
 // checkRegexp compares a grammar with the standard library on some texts. It returns how many of
 // them both take, and how many both refuse.
 func checkRegexp(t *testing.T, pattern string, texts []string) (taken, refused int) {
 	re, wrong := regexp.Compile(pattern)
 	g, err := grammar.Regexp(pattern)
-	if wrong != nil {
-		var syntax *grammar.SyntaxError
-		require.ErrorAs(t, err, &syntax, pattern)
-		return 0, 0
+	if wrong != nil || foreign.MatchString(pattern) {
+		return 0, 0 // it may be from another language
 	}
 	if errors.Is(err, grammar.ErrLimit) {
 		return 0, 0
@@ -118,22 +119,18 @@ func TestRegexpErrorsNameThePlace(t *testing.T) {
 
 func TestRegexpNamesWhatOnlyOtherDialectsHave(t *testing.T) {
 	notation(grammar.Regexp).checkFaults(t, errors.ErrUnsupported, map[string]string{
-		`a‸(?=b)`:            "a lookahead",
-		`[(?!]‸(?!b)`:        "a lookahead",
-		`‸(?<=a)b`:           "a lookbehind",
-		`(?<n>a)‸(?<!a)b>`:   "a lookbehind",
-		`(a)‸\1`:             "a backreference",
-		`(?<n>a)‸\k<n>`:      "a backreference",
-		`(?P<n>a)‸(?P=n)`:    "a backreference",
-		`‸(?>a)`:             "an atomic group",
-		`(a)?‸(?(1)b)`:       "a conditional group",
-		`a‸*+`:               "a possessive quantifier",
-		`[a‸\p{Alphabetic}]`: `the Unicode property \p{Alphabetic}`,
+		`(a)‸\1`:          "a backreference",
+		`(?<n>a)‸\k<n>`:   "a backreference",
+		`(?P<n>a)‸(?P=n)`: "a backreference",
+		`‸(?>a|bc)`:       "an atomic group",
+		`(a)?‸(?(1)b)`:    "a conditional group",
+		`(a|bc)‸*+`:       "a possessive quantifier",
+		`[a‸\p{Nope}]`:    `the Unicode property "Nope"`,
 	})
 	notation(grammar.Regexp).checkFaults(t, nil, map[string]string{
-		`‸(?<a b>c)`: "invalid named capture",
-		`[‸z-a]`:     "invalid character class range",
-		`‸\q`:        "invalid escape",
+		`(?<‸a`:  "missing closing >",
+		`[‸z-a]`: "invalid character class range",
+		`‸\q`:    "invalid escape",
 	})
 }
 

@@ -15,7 +15,8 @@ type alphabet struct {
 	starts          []rune               // of the intervals, ascending
 	classes         []int32              // of each interval
 	representatives []rune               // the first member of each class
-	needsContext    bool                 // the pattern looks at the boundaries of words or lines
+	hasBoundary     bool                 // the pattern has \b or \B
+	lookbehinds     []*node              // what each of its lookbehinds holds
 }
 
 // newAlphabet gives up once the builder is over its budget.
@@ -89,10 +90,12 @@ func (a *alphabet) gather(p *Pattern, sets []charSet, seen *[utf8.RuneSelf]bool)
 			}
 		case n.kind == isChar:
 			sets = append(sets, n.chars)
-		case n.kind.needsContext() && !a.needsContext:
+		case (n.kind == isBoundary || n.kind == isNotBoundary) && !a.hasBoundary:
 			// A character's class must then also tell which context it leaves.
-			a.needsContext = true
-			sets = append(sets, wordChars, newline)
+			a.hasBoundary = true
+			sets = append(sets, wordChars)
+		case n.kind.isLookbehind():
+			a.lookbehinds = append(a.lookbehinds, n.parts[0])
 		}
 		for _, part := range n.parts {
 			visit(part)

@@ -60,7 +60,7 @@ func newAutomaton(p *Pattern, pool *Pool) *automaton {
 	if a.overBudget() {
 		return a
 	}
-	if start := a.state(a.pattern(p), afterNothing); a.isLive(start) {
+	if start := a.state(a.pattern(p), context{noChar, a.newHistory(a.lookbehinds)}); a.isLive(start) {
 		a.start = start
 	}
 	return a
@@ -72,10 +72,15 @@ func (a *automaton) state(e *expr, before context) *State {
 		return dead
 	}
 	key := e.key
+	if e.looksBehind {
+		key = key.with(before.history.key)
+	} else {
+		before.history = nil
+	}
 	if e.simple {
 		before = afterOther // no assertion is left to ask, so one state serves all contexts
 	} else {
-		key = newKey(stateKey+uint64(before), 0, 0, key, Key{})
+		key = newKey(stateKey+uint64(before.last), 0, 0, key, Key{})
 	}
 	s := a.pool.states[placeKey{a, key}]
 	if s != nil {
@@ -84,7 +89,7 @@ func (a *automaton) state(e *expr, before context) *State {
 	s = &State{a: a, expr: e, before: before, key: key, distance: unknown, next: make([]atomic.Pointer[State], len(a.representatives))}
 	if e.simple {
 		s.distance = e.minLength
-	} else if (deriver{a.builder, before, endOfText}).derive(e) == always {
+	} else if (deriver{builder: a.builder, before: before, char: endOfText}).derive(e) == always {
 		s.distance = 0
 	}
 	a.pool.states[placeKey{a, key}] = s
@@ -97,16 +102,18 @@ func (a *automaton) successor(s *State, class int32) *State {
 	if s.derived != nil {
 		return s.derived[class]
 	}
-	char, before := a.representatives[class], afterOther
-	switch {
-	case surrogates.has(char):
+	r := deriver{builder: a.builder, before: s.before, char: a.representatives[class]}
+	if surrogates.has(r.char) {
 		return dead // UTF-8 cannot spell one, so no match may rely on it
-	case a.needsContext && wordChars.has(char):
-		before = afterWord
-	case a.needsContext && char == '\n':
-		before = afterNewline
 	}
-	return a.state(deriver{a.builder, s.before, char}.derive(s.expr), before)
+	e, after := r.derive(s.expr), afterOther
+	if a.hasBoundary && wordChars.has(r.char) {
+		after.last = wordChar
+	}
+	if e.looksBehind {
+		after.history = r.advance()
+	}
+	return a.state(e, after)
 }
 
 // successors derives s by every class.

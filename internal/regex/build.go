@@ -8,18 +8,18 @@ import (
 	"unicode/utf8"
 )
 
-// This file builds patterns from parts. Only plain patterns can be parts: those
-// without assertions, and that are not made with [And], [Or] or [Not].
+// This file builds patterns from parts. Only trees can be parts, so not what is made with [And],
+// [Or] or [Not]. The assertions of a part see the text of the others.
 
 // Anything is every string.
 var Anything = &Pattern{key: "*", name: "any text", root: anyText, size: 2, plain: true}
 
-// IsPlain reports whether p can be a part of a [Sequence], a [Choice] or a [Repeat].
+// IsPlain reports whether p is a tree without assertions, which means the same as a part of another.
 func (p *Pattern) IsPlain() bool { return p.plain }
 
-// Size counts the characters, classes and operators of a plain pattern. It is 0 for others.
+// Size counts the characters, classes and operators of a tree. It is 0 for other patterns.
 func (p *Pattern) Size() int {
-	if !p.plain {
+	if p.root == nil {
 		return 0
 	}
 	return p.size
@@ -47,6 +47,16 @@ func Literal(text string) *Pattern {
 	return fromTree(literal(text), "T"+text, strconv.Quote(text), isPlain)
 }
 
+// AnyCase returns the strings that differ from a text only in case.
+func AnyCase(text string) *Pattern {
+	var chars []*node
+	for _, r := range text {
+		cases, _ := charSet{{r, r}}.fold()
+		chars = append(chars, oneOf(cases))
+	}
+	return fromTree(sequence(chars...), "I"+text, text, isPlain)
+}
+
 func literal(text string) *node {
 	var chars []*node
 	for _, r := range text {
@@ -62,7 +72,7 @@ func literal(text string) *node {
 // Sequence returns the strings that are made of one of each part, in order.
 func Sequence(parts ...*Pattern) *Pattern { return join("Q", " ", sequence, parts) }
 
-// Choice is [Or] for plain patterns, and is plain itself.
+// Choice is [Or] for trees, and is one itself.
 func Choice(parts ...*Pattern) *Pattern { return join("A", " | ", choice, parts) }
 
 func join(op, separator string, build func(...*node) *node, parts []*Pattern) *Pattern {
@@ -78,7 +88,8 @@ func join(op, separator string, build func(...*node) *node, parts []*Pattern) *P
 		names = append(names[:mostNamed], "…")
 	}
 	name := abridge("(" + strings.Join(names, separator) + ")")
-	return &Pattern{key: keyOf(op, parts), name: name, root: build(roots...), size: sizeOf(parts), plain: true}
+	root := build(roots...)
+	return &Pattern{key: keyOf(op, parts), name: name, root: root, size: sizeOf(parts), plain: !root.asserts}
 }
 
 // Repeat returns the strings that are made of lo to hi of a part's.
@@ -94,11 +105,11 @@ func Repeat(part *Pattern, lo, hi int) *Pattern {
 	}
 	return &Pattern{
 		key: digest("R" + counts + part.key), name: abridge(part.name + counts),
-		root: repeat(part.root, int32(lo), int32(hi)), size: sizeOf([]*Pattern{part}), plain: true,
+		root: repeat(part.root, int32(lo), int32(hi)), size: sizeOf([]*Pattern{part}), plain: !part.root.asserts,
 	}
 }
 
-// Shortest returns the strings of a plain pattern that do not start with another of them.
+// Shortest returns the strings of a tree that do not start with another of them.
 func Shortest(p *Pattern) *Pattern {
 	anyChar := Class(nil, true) // the negation of no characters
 	return And(p, Not(Sequence(p, anyChar, Anything))).Named(p.name)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -22,7 +23,6 @@ var (
 	digits     = charSet{{'0', '9'}}
 	wordChars  = charSet{{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}}
 	lineEnds   = charSet{{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}}
-	dotChars   = lineEnds.negate()
 	spaces     = normalize(slices.Concat(lineEnds, charSet{{'\t', '\f'}, {0xFEFF, 0xFEFF}}, tableChars(unicode.Zs)))
 )
 
@@ -81,29 +81,45 @@ func (s charSet) covers(t charSet) bool {
 	return true
 }
 
-// fold adds the other cases of every letter.
-func (s charSet) fold() charSet {
-	folded := slices.Clone(s)
-	if len(s) == 1 && s[0].Lo == s[0].Hi {
-		// One character is the usual case, and needs no pass over all cased letters.
-		for other := unicode.SimpleFold(s[0].Lo); other != s[0].Lo; other = unicode.SimpleFold(other) {
-			folded = append(folded, Range{other, other})
-		}
-		return normalize(folded)
-	}
-	for _, cased := range unicode.CaseRanges {
-		for _, r := range s {
-			for c := max(r.Lo, rune(cased.Lo)); c <= min(r.Hi, rune(cased.Hi)); c++ {
-				for other := unicode.SimpleFold(c); other != c; other = unicode.SimpleFold(other) {
+// with returns the characters that are in s or in any of the others.
+func (s charSet) with(others ...charSet) charSet {
+	return normalize(append(slices.Concat(others...), s...))
+}
+
+func (s charSet) without(t charSet) charSet { return s.negate().with(t).negate() }
+
+func (s charSet) within(t charSet) charSet { return s.without(t.negate()) }
+
+// fold adds the other cases of every letter, and says how many steps that took.
+func (s charSet) fold() (folded charSet, steps int) {
+	folded = slices.Clone(s)
+	letters := casedLetters()
+	for _, r := range s {
+		i, _ := slices.BinarySearch(letters, r.Lo)
+		for ; i < len(letters) && letters[i] <= r.Hi; i++ {
+			steps++
+			for other := unicode.SimpleFold(letters[i]); other != letters[i]; other = unicode.SimpleFold(other) {
+				if other < r.Lo || r.Hi < other {
 					folded = append(folded, Range{other, other})
 				}
 			}
 		}
 	}
-	return normalize(folded)
+	return normalize(folded), steps + len(s)
 }
 
-func tableChars(table *unicode.RangeTable) charSet {
+// casedLetters are those that have another case, in order.
+var casedLetters = sync.OnceValue(func() (letters []rune) {
+	for _, r := range unicode.CaseRanges {
+		for c := rune(r.Lo); c <= rune(r.Hi); c++ {
+			letters = append(letters, c, unicode.SimpleFold(c)) // ß is in no range, but ẞ leads to it
+		}
+	}
+	slices.Sort(letters)
+	return slices.Compact(letters)
+})
+
+func tableChars(tables ...*unicode.RangeTable) charSet {
 	var ranges []Range
 	add := func(lo, hi, stride rune) {
 		if stride == 1 {
@@ -114,40 +130,15 @@ func tableChars(table *unicode.RangeTable) charSet {
 			ranges = append(ranges, Range{r, r})
 		}
 	}
-	for _, r := range table.R16 {
-		add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
-	}
-	for _, r := range table.R32 {
-		add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
+	for _, table := range tables {
+		for _, r := range table.R16 {
+			add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
+		}
+		for _, r := range table.R32 {
+			add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
+		}
 	}
 	return normalize(ranges)
-}
-
-// Outside returns the characters that are in none of some ranges.
-func Outside(ranges []Range) []Range { return normalize(slices.Clone(ranges)).negate() }
-
-// Property finds the characters of \p{name}.
-func Property(name string) ([]Range, bool) {
-	if prefix, value, ok := strings.Cut(name, "="); ok {
-		if !slices.Contains([]string{"General_Category", "gc", "Script", "sc"}, prefix) {
-			return nil, false
-		}
-		name = value
-	}
-	switch name {
-	case "Any":
-		return allChars, true
-	case "ASCII":
-		return charSet{{0, unicode.MaxASCII}}, true
-	case "Alphabetic":
-		return normalize(slices.Concat(tableChars(unicode.L), tableChars(unicode.Nl), tableChars(unicode.Other_Alphabetic),
-			tableChars(unicode.Other_Lowercase), tableChars(unicode.Other_Uppercase))), true
-	}
-	table := cmp.Or(unicode.Categories[name], unicode.Categories[unicode.CategoryAliases[name]], unicode.Scripts[name], unicode.Properties[name])
-	if table == nil {
-		return nil, false
-	}
-	return tableChars(table), true
 }
 
 // String writes the inside of a class.

@@ -14,20 +14,28 @@ package regex
 const endOfText rune = -1
 
 // A context is what assertions need to know of the text already read.
-type context byte
+type context struct {
+	last    lastChar
+	history *history // nil unless a lookbehind is left to ask
+}
+
+type lastChar int32 // as wide as a rune, so that a factorKey is hashed in one piece
 
 const (
-	afterOther context = iota
-	afterWord
-	afterNewline
-	afterNothing
+	otherChar lastChar = iota
+	wordChar
+	noChar
 )
+
+// afterOther is the context of the states that ask nothing of it.
+var afterOther context
 
 // A deriver takes derivatives by one character, read in one context.
 type deriver struct {
 	*builder
-	before context
-	char   rune
+	before  context
+	char    rune
+	probing bool // a tracker is asked whether it ends before the character; see lookbehind.go
 }
 
 // derive returns the derivative of e.
@@ -40,7 +48,7 @@ func (r deriver) derive(e *expr) *expr {
 	ways := room[:0]
 	switch e.op {
 	case constant:
-		return e
+		return truth(e == always || e == here && r.probing)
 	case not:
 		return r.not(r.derive(e.args[0]))
 	case and:
@@ -68,7 +76,9 @@ func (r deriver) derive(e *expr) *expr {
 	// Any node of the chain may take the character, if all before it match nothing. The
 	// variable skipped is the condition for that. A chain can be long, so this is a loop.
 	for ; e.op == then && skipped != never; e = e.rest {
-		ways = append(ways, r.and(skipped, r.consume(e.chain)))
+		if !r.probing || !e.tracks {
+			ways = append(ways, r.and(skipped, r.consume(e.chain)))
+		}
 		skipped = r.and(skipped, r.skip(e.node, e.min))
 	}
 	if skipped != never {
@@ -78,14 +88,17 @@ func (r deriver) derive(e *expr) *expr {
 }
 
 type factorKey struct {
-	expr   Key
-	char   rune
-	before int32 // a context, as wide as char so that the struct is hashed in one piece
+	expr Key
+	char rune
+	last lastChar
 }
 
 // deriveFactor remembers its results: a factor's state recurs in many products.
 func (r deriver) deriveFactor(e *expr) *expr {
-	key := factorKey{e.key, r.char, int32(r.before)}
+	key := factorKey{e.key, r.char, r.before.last}
+	if e.looksBehind {
+		key.expr = key.expr.with(r.before.history.key)
+	}
 	derived := r.factors[key]
 	r.spend(1)
 	if derived == nil {
@@ -194,20 +207,20 @@ func (r deriver) skip(n *node, required int32) *expr {
 	}
 	switch n.kind {
 	case isStart:
-		return truth(r.before == afterNothing)
+		return truth(r.before.last == noChar)
 	case isEnd:
 		return truth(r.char == endOfText)
-	case isLineStart:
-		return truth(r.before == afterNothing || r.before == afterNewline)
-	case isLineEnd:
-		return truth(r.char == endOfText || r.char == '\n')
 	case isBoundary, isNotBoundary:
-		atBoundary := (r.before == afterWord) != wordChars.has(r.char)
+		atBoundary := (r.before.last == wordChar) != wordChars.has(r.char)
 		return truth(atBoundary == (n.kind == isBoundary))
 	case isLookahead:
 		return r.derive(r.then(n.parts[0], always))
 	case isNegativeLookahead:
 		return r.not(r.derive(r.then(n.parts[0], always)))
+	case isLookbehind:
+		return r.lookBehind(n.parts[0])
+	case isNegativeLookbehind:
+		return r.not(r.lookBehind(n.parts[0]))
 	}
 	// A choice matches nothing if any part does, and a sequence if all do.
 	e := truth(n.kind != isChoice)

@@ -11,9 +11,11 @@ import (
 // pattern has finitely many of those, so its automaton is finite. Only a product
 // of whole patterns is not multiplied out, since it never gains a member.
 type expr struct {
-	op      exprOp
-	simple  bool // it has no "and", no "not", and no assertion but a last $; so its lengths are exact
-	counted bool // a chain has a count that *, + and ? cannot write, or comes to a far one
+	op          exprOp
+	simple      bool // it has no "and", no "not", and no assertion but a last $; so its lengths are exact
+	counted     bool // a chain has a count that *, + and ? cannot write, or comes to a far one
+	looksBehind bool // it has a lookbehind, so its state needs a history
+	tracks      bool // it is a chain that ends in [here]
 	lengths
 	key   Key
 	shape uint64 // a hash that leaves out the counts of chains
@@ -132,6 +134,7 @@ func (b *builder) chain(c chain) *expr {
 		return e
 	}
 	e := &expr{op: then, chain: c, key: key, lengths: all, shape: c.unit().hi + 3*c.rest.shape, simple: !n.asserts && c.rest.simple}
+	e.looksBehind, e.tracks = n.looksBehind || c.rest.looksBehind, c.rest.tracks
 	e.counted = c.rest.counted || hasFar || c.min > 1 || 1 < c.max && c.max < Unbounded
 	if n.kind == isEnd && c.rest == always {
 		e.simple, e.lengths = true, lengths{}
@@ -234,6 +237,7 @@ func (b *builder) intern(op exprOp, args []*expr) *expr {
 	}
 	// A "not" keeps any length, the only bounds that are sure for it.
 	e := &expr{op: op, args: append([]*expr(nil), args...), key: key, shape: key.hi, lengths: anyLength}
+	e.looksBehind = slices.ContainsFunc(args, func(arg *expr) bool { return arg.looksBehind })
 	switch op {
 	case and, product:
 		for _, arg := range args {

@@ -7,14 +7,17 @@ import (
 
 // A node is part of a parsed expression.
 type node struct {
-	kind     kind
-	asserts  bool // it has an assertion
-	hasFar   bool // it has a repeat whose greatest count is far; see counts.go
-	chars    charSet
-	parts    []*node
-	min, max int32 // of a repeat
+	kind        kind
+	asserts     bool // it has an assertion
+	looksBehind bool // it has a lookbehind
+	lazy        bool // it is a repeat that prefers fewer rounds, which changes none of its matches
+	hasFar      bool // it has a repeat whose greatest count is far; see counts.go
+	chars       charSet
+	parts       []*node
+	min, max    int32 // of a repeat
 	lengths
-	key Key
+	sees sight
+	key  Key
 }
 
 // lengths bound those of the matches, and without assertions are exactly the least and the greatest.
@@ -66,6 +69,7 @@ func (l lengths) times(lo, hi int32) lengths {
 // clamp makes a length saturate at Unbounded.
 func clamp(n int64) int32 { return int32(min(n, Unbounded)) }
 
+// A kind is what a node is. The first ones are in the order of the ops of a [Tree].
 type kind byte
 
 const (
@@ -75,21 +79,22 @@ const (
 	isRepeat
 	isStart
 	isEnd
-	isLineStart
-	isLineEnd
-	isBoundary          // \b
-	isNotBoundary       // \B
-	isLookahead         // (?=
-	isNegativeLookahead // (?!
+	isBoundary           // \b
+	isNotBoundary        // \B
+	isLookahead          // (?=
+	isNegativeLookahead  // (?!
+	isLookbehind         // (?<=
+	isNegativeLookbehind // (?<!
 )
 
-// needsContext reports whether an assertion depends on which character came before it, or
-// tells newlines from others. The start and the end of the text do neither.
-func (k kind) needsContext() bool { return isLineStart <= k && k <= isNotBoundary }
+func (k kind) isLookahead() bool { return k == isLookahead || k == isNegativeLookahead }
+
+func (k kind) isLookbehind() bool { return k == isLookbehind || k == isNegativeLookbehind }
 
 // seal works out what follows from a new node's parts, but for its lengths.
 func (n *node) seal() *node {
 	n.asserts = n.kind >= isStart
+	n.looksBehind = n.kind.isLookbehind()
 	n.hasFar = isFar(n.max)
 	n.key = newKey(nodeKey+uint64(n.kind), n.min, n.max, Key{}, Key{})
 	for _, r := range n.chars {
@@ -97,8 +102,12 @@ func (n *node) seal() *node {
 	}
 	for _, part := range n.parts {
 		n.asserts = n.asserts || part.asserts
+		n.looksBehind = n.looksBehind || part.looksBehind
 		n.hasFar = n.hasFar || part.hasFar
 		n.key = n.key.with(part.key)
+	}
+	if n.asserts {
+		n.sees = sightOf(n)
 	}
 	return n
 }
@@ -152,11 +161,18 @@ func repeat(part *node, lo, hi int32) *node {
 	return (&node{kind: isRepeat, parts: []*node{part}, min: lo, max: hi, lengths: part.times(lo, hi)}).seal()
 }
 
-// assertion returns a node that reads nothing. Only a lookahead has a part.
+func lazyRepeat(part *node, lo, hi int32) *node {
+	n := repeat(part, lo, hi)
+	n.lazy, n.key = true, n.key.with(Key{})
+	return n
+}
+
+// assertion returns a node that reads nothing. Only a lookaround has a part.
 func assertion(kind kind, parts ...*node) *node { return (&node{kind: kind, parts: parts}).seal() }
 
 var (
 	anyText = repeat(oneOf(allChars), 0, Unbounded)
+	atStart = assertion(isStart)
 	atEnd   = assertion(isEnd)
 )
 
@@ -169,6 +185,11 @@ func (n *node) anchored() bool {
 		return !slices.ContainsFunc(n.parts, func(part *node) bool { return !part.anchored() })
 	}
 	return n.kind == isStart
+}
+
+// isLiteral reports whether n is one character, in one case or in all.
+func (n *node) isLiteral() bool {
+	return n.kind == isChar && !slices.ContainsFunc(n.chars, func(r Range) bool { return r.Lo < r.Hi })
 }
 
 func (n *node) size() int {

@@ -1,219 +1,173 @@
 package regex
 
 import (
-	"errors"
-	"fmt"
-	"strconv"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// Search parses an ECMAScript expression and returns the strings in which it
-// finds a match. It works on code points, as with the u flag, but like a browser
-// without that flag it reads a stray brace or an escaped symbol as itself.
-//
-// What is valid but not regular, such as a backreference, gives an error that
-// wraps [errors.ErrUnsupported].
-func (pool *Pool) Search(source string) (*Pattern, error) {
-	p := parser{source: source, budget: pool.budget}
+// Parse reads an expression. The flags are letters as in (?ims), and hold from its start. The
+// error is an [*Error].
+func Parse(source string, dialect *Dialect, flags string, budget *machine.Budget) (Tree, error) {
+	p := parser{scanner: scanner{source: source, budget: budget}, dialect: dialect}
+	p.hasOperator = slices.ContainsFunc(classOperators, func(op string) bool { return strings.Contains(source, op) })
+	p.flags.shorthands = dialect.shorthands
+	for _, letter := range flags {
+		p.setFlag(0, letter, true)
+	}
+	p.checkUTF8()
 	root := p.choice(0)
-	if p.more() {
-		p.fail("unmatched ')'")
+	if start := p.at; p.take(")") {
+		p.invalid(start, "unexpected )")
 	}
 	if p.err != nil {
-		return nil, p.err
+		return Tree{}, p.err
 	}
-	// A match may start anywhere. splitLookaheads lets it end anywhere too.
-	if !root.anchored() {
-		root = sequence(anyText, root)
-	}
-	pattern := splitLookaheads(root)
-	pattern.key = digest("S" + source)
-	pattern.name = abridge("/" + source + "/")
-	pattern.pool = pool
-	return pattern, nil
+	return Tree{root}, nil
 }
 
-// Search is [Pool.Search] in a new pool with the default limits.
-func Search(source string) (*Pattern, error) { return NewPool(machine.DefaultBudget()).Search(source) }
-
-// splitLookaheads makes the lookaheads right after a leading ^ patterns of their own,
-// whose product has far smaller states than they would have inside one pattern.
-func splitLookaheads(root *node) *Pattern {
-	startingWith := func(n *node) *Pattern { return fromTree(sequence(n, anyText), "", "", notPlain) }
-	if root.kind != isSequence || root.parts[0].kind != isStart {
-		return startingWith(root)
-	}
-	var factors []*Pattern
-	rest := root.parts[1:]
-	for ; len(rest) > 0 && (rest[0].kind == isLookahead || rest[0].kind == isNegativeLookahead); rest = rest[1:] {
-		factor := startingWith(rest[0].parts[0])
-		if rest[0].kind == isNegativeLookahead {
-			factor = Not(factor)
-		}
-		factors = append(factors, factor)
-	}
-	return And(append(factors, startingWith(sequence(rest...)))...)
-}
-
-// A parser keeps its first error and then sees the end of the source, which ends all its
-// loops. So its methods return no errors.
 type parser struct {
-	source string
-	at     int
-	flags  flags
-	budget *machine.Budget
-	err    error
+	scanner
+	dialect     *Dialect
+	flags       flags
+	hasOperator bool // the source has one of the class operators somewhere
 }
 
-type flags struct{ ignoreCase, dotAll bool }
-
-func (p *parser) fail(format string, args ...any) {
-	if p.err == nil {
-		p.err = fmt.Errorf("at byte %d of the pattern: %w", p.at, fmt.Errorf(format, args...))
-	}
-	p.at = len(p.source)
-}
-
-func (p *parser) refuse(what string) { p.fail("%w: %s", errors.ErrUnsupported, what) }
-
-func (p *parser) spend(elements int) {
-	if err := p.budget.Count(elements); err != nil {
-		p.fail("%w", err)
-	}
-}
-
-func (p *parser) more() bool { return p.at < len(p.source) }
-
-func (p *parser) sees(prefix string) bool { return strings.HasPrefix(p.source[p.at:], prefix) }
-
-// take moves past a prefix if it comes next, and reports whether it did.
-func (p *parser) take(prefix string) bool {
-	ok := p.sees(prefix)
-	if ok {
-		p.at += len(prefix)
-	}
-	return ok
-}
-
-func (p *parser) next() rune {
-	r, size := utf8.DecodeRuneInString(p.source[p.at:])
-	p.at += size
-	return r
-}
-
-// until takes the text up to and including end, and returns it without.
-func (p *parser) until(end string) string {
-	text, _, ok := strings.Cut(p.source[p.at:], end)
-	if !ok {
-		p.fail("missing '%s'", end)
-		return ""
-	}
-	p.at += len(text) + len(end)
-	return text
-}
-
+// choice reads up to the end of a group.
 func (p *parser) choice(depth int) *node {
-	if depth > p.budget.Depth {
-		p.fail("%w", p.budget.Passed(machine.Depth, "groups nest too deeply"))
-	}
-	var choices, parts []*node
-	for p.more() && !p.sees(")") {
+	p.checkDepth(depth)
+	branches := []*node{p.sequence(depth)}
+	for p.take("|") {
 		p.spend(nodeCost)
-		if p.take("|") {
-			choices = append(choices, sequence(parts...))
-			parts = nil
+		branches = append(branches, p.sequence(depth))
+	}
+	return choice(joinClasses(branches)...)
+}
+
+// joinClasses makes one class of neighbouring branches of one character, so that (.|\n)* is a run.
+func joinClasses(branches []*node) (joined []*node) {
+	for len(branches) > 0 {
+		var ranges []Range
+		n := 0
+		for ; n < len(branches) && branches[n].kind == isChar; n++ {
+			ranges = append(ranges, branches[n].chars...)
+		}
+		if n > 1 {
+			joined = append(joined, oneOf(normalize(ranges)))
 		} else {
-			parts = append(parts, p.quantified(p.atom(depth)))
+			joined = append(joined, branches[0])
+		}
+		branches = branches[max(n, 1):]
+	}
+	return joined
+}
+
+// sequence reads up to the end of a branch.
+func (p *parser) sequence(depth int) *node {
+	var parts []*node
+	for p.skipComments(); p.more() && !p.seesAny("|)"); p.skipComments() {
+		start, last := p.at, len(parts)-1
+		switch {
+		case last >= 0 && p.seesQuantifier(parts[last]):
+			parts[last] = p.quantified(parts[last])
+		case last < 0 && !p.sees("{,") && p.seesQuantifier(nil):
+			p.quantifier(nil)
+			p.invalid(start, "expected something to repeat before it")
+		case p.take(`\Q`):
+			for _, r := range p.upTo(`\E`) {
+				if p.err == nil {
+					parts = append(parts, p.oneOf(p.cased(charSet{{r, r}})))
+				}
+			}
+		case p.take("("):
+			if group := p.group(start, depth); group != nil {
+				parts = append(parts, group)
+			}
+		default:
+			parts = append(parts, p.atom(depth))
 		}
 	}
-	return choice(append(choices, sequence(parts...))...)
+	return sequence(parts...)
 }
 
-func (p *parser) quantified(atom *node) *node {
-	lo, hi, ok := p.quantifier()
-	if !ok {
-		return atom
-	}
-	p.take("?") // laziness changes which match is found, not whether one is
-	return repeat(atom, lo, hi)
-}
-
-func (p *parser) quantifier() (lo, hi int32, ok bool) {
-	switch {
-	case p.take("*"):
-		return 0, Unbounded, true
-	case p.take("+"):
-		return 1, Unbounded, true
-	case p.take("?"):
-		return 0, 1, true
-	case p.sees("{"):
-		return p.counts()
-	}
-	return 0, 0, false
-}
-
-// counts reads {n}, {n,} or {n,m}. Anything else is left unread, since its brace stands
-// for itself.
-func (p *parser) counts() (lo, hi int32, ok bool) {
-	start := p.at
-	p.take("{")
-	lo, hasLo := p.count()
-	hi = lo
-	if p.take(",") {
-		var hasHi bool
-		hi, hasHi = p.count()
-		if !hasHi {
-			hi = Unbounded
+func (p *parser) skipComments() {
+	for {
+		switch {
+		case p.take("(?#"):
+			p.until(")")
+		case p.flags.verbose && p.take("#"):
+			p.upTo("\n")
+		case p.flags.verbose && p.while(" \t\n\v\f\r") != "":
+		default:
+			return
 		}
 	}
-	closed := p.take("}")
-	if !hasLo || !closed {
-		p.at = start
-		return 0, 0, false
-	}
-	if lo > hi {
-		p.fail("the counts %d and %d are out of order", lo, hi)
-	}
-	return lo, hi, true
 }
 
-func (p *parser) count() (int32, bool) {
-	start := p.at
-	for p.more() && digits.has(rune(p.source[p.at])) {
-		p.at++
-	}
-	n, _ := strconv.ParseInt(p.source[start:p.at], 10, 32) // saturates at Unbounded
-	return int32(n), p.at > start
-}
-
+// atom reads an assertion or a character's worth.
 func (p *parser) atom(depth int) *node {
+	if n := p.anchor(); n != nil {
+		p.spend(nodeCost)
+		return n
+	}
 	switch {
-	case p.take("^"):
-		return assertion(isStart)
-	case p.take("$"):
-		return atEnd
-	case p.take(`\b`):
-		return assertion(isBoundary)
-	case p.take(`\B`):
-		return assertion(isNotBoundary)
-	case p.take("("):
-		return p.group(depth)
-	case p.take("["):
-		return oneOf(p.class())
 	case p.take("."):
 		if p.flags.dotAll {
-			return oneOf(allChars)
+			return p.oneOf(allChars)
 		}
-		return oneOf(dotChars)
+		return p.oneOf(p.dialect.dot)
+	case p.sees("["):
+		return p.oneOf(p.class(depth))
 	}
-	if _, _, ok := p.quantifier(); ok {
-		p.fail("nothing to repeat")
+	if chars, ok := p.classEscape(); ok {
+		return p.oneOf(chars)
 	}
-	chars, _ := p.char()
-	return oneOf(p.cased(chars))
+	r := p.char(outsideClass)
+	return p.oneOf(p.cased(charSet{{r, r}}))
+}
+
+// anchor returns nil if none comes next.
+func (p *parser) anchor() *node {
+	switch {
+	case p.flags.multiline && p.take("^"):
+		return assertion(isNegativeLookbehind, p.oneOf(p.dialect.dot))
+	case p.flags.multiline && p.take("$"):
+		return assertion(isNegativeLookahead, p.oneOf(p.dialect.dot))
+	case p.take("^"), p.take(`\A`):
+		return atStart
+	case p.take("$"), p.take(`\z`), p.take(`\Z`):
+		return atEnd
+	case p.take(`\b`):
+		return p.boundary(isBoundary)
+	case p.take(`\B`):
+		return p.boundary(isNotBoundary)
+	}
+	return nil
+}
+
+// boundary returns \b or \B. A context knows only of ASCII words, and nothing of the text around
+// a terminal, so for the others it is spelled out with lookarounds.
+func (p *parser) boundary(which kind) *node {
+	chars := p.flags.shorthands().word
+	if slices.Equal(chars, wordChars) && !p.dialect.seesNeighbours {
+		return assertion(which)
+	}
+	word := p.oneOf(chars)
+	afterWord, afterOther := assertion(isNegativeLookahead, word), assertion(isLookahead, word)
+	if which == isNotBoundary {
+		afterWord, afterOther = afterOther, afterWord
+	}
+	p.spend(8 * nodeCost)
+	return choice(sequence(assertion(isLookbehind, word), afterWord), sequence(assertion(isNegativeLookbehind, word), afterOther))
+}
+
+// oneOf pays for the node of a class.
+func (p *parser) oneOf(chars charSet) *node {
+	if p.spend(len(chars)); !chars.isASCIIChar() {
+		p.spend(nodeCost)
+	}
+	return oneOf(chars)
 }
 
 // cased adds the other cases of letters if the flags ask for that.
@@ -221,61 +175,11 @@ func (p *parser) cased(chars charSet) charSet {
 	if !p.flags.ignoreCase {
 		return chars
 	}
-	for _, r := range chars {
-		p.spend(nodeCost + min(int(r.Hi-r.Lo), foldCost))
+	folded, steps := chars.fold()
+	p.spend(steps)
+	if p.flags.asciiCase {
+		letters, _ := chars.within(posixClasses["alpha"]).fold()
+		return chars.with(letters.within(posixClasses["alpha"]))
 	}
-	return chars.fold()
-}
-
-// group reads what follows a '('.
-func (p *parser) group(depth int) *node {
-	outer := p.flags
-	kind := isSequence // unless it turns out a lookahead
-	switch {
-	case p.take("?="):
-		kind = isLookahead
-	case p.take("?!"):
-		kind = isNegativeLookahead
-	case p.sees("?<=") || p.sees("?<!"):
-		p.refuse("a lookbehind")
-	case p.take("?<"):
-		p.until(">") // the group's name makes no difference
-	case p.take("?P<"): // as Python spells it
-		p.until(">")
-	case p.take("?"):
-		// Patterns that come from Python or Rust set flags for the whole: (?i).
-		p.setFlags()
-		if p.take(")") {
-			return sequence()
-		}
-		if !p.take(":") {
-			p.fail("unknown kind of group")
-		}
-	}
-	inner := p.choice(depth + 1)
-	p.flags = outer
-	if !p.take(")") {
-		p.fail("missing ')'")
-	}
-	if kind == isSequence {
-		return inner
-	}
-	return assertion(kind, inner)
-}
-
-func (p *parser) setFlags() {
-	for on := true; ; {
-		switch {
-		case p.take("i"):
-			p.flags.ignoreCase = on
-		case p.take("s"):
-			p.flags.dotAll = on
-		case p.take("-"):
-			on = false
-		case p.sees("m"):
-			p.refuse("the m flag")
-		default:
-			return
-		}
-	}
+	return folded
 }

@@ -37,7 +37,7 @@ func TestSyntax(t *testing.T) {
 		`^a[]|b`:             {"b", "a"},
 		`^[\w-.]+$`:          {"a-.", ","},
 		`^[a-\d]$`:           {"-", "b"},
-		`^a{,2}}$`:           {"a{,2}}", "a}"},
+		`^a{,2}}$`:           {"aa}", "a{,2}}"},
 		`^\ud83e\udda9{2}$`:  {"🦩🦩", "🦩"},
 		`^\u{1F9A9}\x41\cJ$`: {"🦩A\n", "🦩A"},
 		`^\p{Lu}\P{Letter}$`: {"É1", "Éa"},
@@ -54,12 +54,12 @@ func TestSyntax(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	for _, source := range []string{`[a-`, `(a`, `a)`, `*a`, `a**`, `a{2,1}`, `[z-a]`, `\`, `\Z`, `\x4`, `\u{110000}`, `(?#a)`, `\p{L`} {
+	for _, source := range []string{`[a-`, `(a`, `a)`, `*a`, `a**`, `a{2,1}`, `[z-a]`, `\`, `\q`, `\x4`, `\u{110000}`, `(?#a`, `\p{L`} {
 		_, err := Search(source)
 		assert.ErrorContains(t, err, "of the pattern", source)
 		assert.NotErrorIs(t, err, errors.ErrUnsupported, source)
 	}
-	for _, source := range []string{`(a)\1`, `(?<=a)b`, `(?<!a)b`, `(?m)^a`, `\p{Nope}`} {
+	for _, source := range []string{`(a)\1`, `\p{Nope}`} {
 		_, err := Search(source)
 		assert.ErrorIs(t, err, errors.ErrUnsupported, source)
 	}
@@ -82,7 +82,7 @@ func randomSource(r *rand.Rand, depth int) string {
 		case n == 0:
 			source += pick("^", "$", `\b`, `\B`, "|")
 		case n == 1 && depth > 0:
-			source += pick("(?=", "(?!") + randomSource(r, depth-1) + ")"
+			source += pick("(?=", "(?!", "(?<=", "(?<!") + randomSource(r, depth-1) + ")"
 		case n < 5 && depth > 0:
 			source += "(?:" + randomSource(r, depth-1) + pick("", "", "|"+randomSource(r, depth-1)) + ")" + pick("", "*", "+", "?", "{2}", "{1,2}")
 		default:
@@ -157,7 +157,7 @@ func FuzzSearchAgreesWithGo(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source, text string) {
 		p, err := Search(source)
 		want, goErr := regexp.Compile(source)
-		if err != nil || goErr != nil || !shared.MatchString(source) || strings.ContainsAny(text, "\r\u2028\u2029") {
+		if err != nil || goErr != nil || !shared.MatchString(source) || strings.Contains(source, "{,") || strings.ContainsAny(text, "\r\u2028\u2029") {
 			return
 		}
 		if got, err := p.Match(new(machine.Meter), text); err == nil {

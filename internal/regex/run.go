@@ -60,8 +60,8 @@ func weightOf(char rune) int {
 // [a-z]{1,64} does, and as every pattern does that is not anchored.
 func (s *State) repeatRun() *Run {
 	a := s.a
-	if a.needsContext && !s.expr.simple {
-		return nil // what holds after the repeat would depend on its last character
+	if a.hasBoundary && !s.expr.simple || s.expr.looksBehind {
+		return nil // what holds after the repeat would depend on its last characters
 	}
 	var best *Run
 	most := 0

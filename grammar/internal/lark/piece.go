@@ -1,7 +1,6 @@
 package lark
 
 import (
-	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -50,27 +49,11 @@ func class(ranges []regex.Range) piece {
 	return piece{pattern: regex.Class(ranges, false), width: 1, hasBreak: hasBreak, allBut: lineEndOutside(ranges)}
 }
 
-// leafOf takes an expression that has no parts.
-func leafOf(re *syntax.Regexp) piece {
-	switch re.Op {
-	case syntax.OpCharClass:
-		return class(rangesOf(re))
-	case syntax.OpAnyChar:
-		return class([]regex.Range{{Lo: 0, Hi: utf8.MaxRune}})
-	case syntax.OpAnyCharNotNL:
-		return class(allButLineFeed)
-	}
-	leaf := literal(string(re.Rune))
-	leaf.pattern, leaf.text = regex.FromSyntax(re, leaf.text), "" // it may ignore case
+// anyCase is a literal whose case is ignored.
+func anyCase(text string) piece {
+	leaf := literal(text)
+	leaf.pattern, leaf.text = regex.AnyCase(text), ""
 	return leaf
-}
-
-// rangesOf takes a class.
-func rangesOf(re *syntax.Regexp) (ranges []regex.Range) {
-	for i := 0; i < len(re.Rune); i += 2 {
-		ranges = append(ranges, regex.Range{Lo: re.Rune[i], Hi: re.Rune[i+1]})
-	}
-	return ranges
 }
 
 // join starts the piece that has some parts, within the limits.

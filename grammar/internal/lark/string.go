@@ -1,7 +1,6 @@
 package lark
 
 import (
-	"regexp/syntax"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -21,7 +20,7 @@ func (p *parser) stringOrRange() piece {
 		if p.Spend(start, 4*len(text)); p.Err() != nil {
 			return literal("")
 		}
-		return leafOf(&syntax.Regexp{Op: syntax.OpLiteral, Flags: syntax.FoldCase, Rune: []rune(text)})
+		return anyCase(text)
 	}
 	p.Seek(end)
 	if p.Skip(); !p.Take("..") {

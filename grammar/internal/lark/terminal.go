@@ -64,6 +64,11 @@ func (p *parser) finish(whole piece, name string, offset int) rules.Expr {
 		return nil
 	}
 	pattern := whole.pattern
+	if ways, err := pattern.Ways(p.Budget); err != nil {
+		p.Failf(offset, "%w", err)
+	} else if len(ways) != 1 || ways[0].Body != pattern {
+		p.refuse(offset, "an assertion in "+name+" that looks beyond the terminal")
+	}
 	switch whole.laziness {
 	case shortest:
 		pattern = regex.Shortest(pattern)
