@@ -49,7 +49,7 @@ func TestGrammarFields(t *testing.T) {
 		{LlamaCpp, must(grammar.For[int]()), "json_schema", asSchema},
 		{LlamaCpp, schema(`{"pattern":"^\\d+$","items":{"pattern":"a"}}`), "json_schema", `{"pattern":"^(([0-9]+))$","items":{}}`},
 		{LlamaCpp, schema(`{"pattern":"^a|b$","items":{"pattern":"^a\\$"}}`), "json_schema", `{"items":{}}`},
-		{LlamaCpp, schema(`{"pattern":"(^a$)|^b$"}`), "json_schema", `{"pattern":"^(((([a])))|(([b])))$"}`},
+		{LlamaCpp, schema(`{"pattern":"(^a$)|^b$"}`), "json_schema", `{"pattern":"^(([a])|([b]))$"}`},
 		{LlamaCpp, gbnf, "grammar", quote(seven)},
 		{LlamaCpp, digits, "grammar", quote("root ::= ([0-9]+)\n")},
 	} {

@@ -2,109 +2,94 @@ package remote
 
 import (
 	"fmt"
-	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
 )
 
 // regexpAsGBNF translates a pattern to one item of GBNF, for llama.cpp, which has no field
-// for one. Without its spaces and empty strings, the item is a regular expression again.
+// for one.
 func regexpAsGBNF(pattern string) (string, error) {
-	re, err := syntax.Parse(pattern, syntax.Perl)
+	tree, err := regex.Parse(pattern, regex.Go, "", machine.DefaultBudget())
 	if err != nil {
 		return "", err
 	}
-	return gbnfOf(re, true, true)
+	return gbnfOf(tree, true, true)
 }
 
-// gbnfOf returns one item of GBNF. first and last say whether re is sure to start or to
-// end the text, where an anchor means nothing.
-func gbnfOf(re *syntax.Regexp, first, last bool) (string, error) {
-	var parts []string
-	for i, sub := range re.Sub {
-		isAlone := re.Op == syntax.OpCapture || re.Op == syntax.OpAlternate || re.Op == syntax.OpQuest
-		inRow := re.Op == syntax.OpConcat
-		part, err := gbnfOf(sub, first && (isAlone || inRow && i == 0), last && (isAlone || inRow && i == len(re.Sub)-1))
+// gbnfOf returns one item of GBNF. Without its spaces and empty strings, the item is a regular
+// expression again. first and last say whether the tree is sure to start or to end the text, where
+// an anchor means nothing.
+func gbnfOf(tree regex.Tree, first, last bool) (string, error) {
+	var items []string
+	op, parts := tree.Op(), tree.Parts()
+	lo, hi, _ := tree.Counts()
+	for i, part := range parts {
+		isAlone, inRow := op == regex.OpChoice || op == regex.OpRepeat && hi <= 1, op == regex.OpSequence
+		item, err := gbnfOf(part, first && (isAlone || inRow && i == 0), last && (isAlone || inRow && i == len(parts)-1))
 		if err != nil {
 			return "", err
 		}
-		parts = append(parts, part)
+		items = append(items, item)
 	}
-	switch op := re.Op; {
-	case op == syntax.OpEmptyMatch,
-		first && (op == syntax.OpBeginText || op == syntax.OpBeginLine),
-		last && (op == syntax.OpEndText || op == syntax.OpEndLine):
+	switch {
+	case op == regex.OpSequence && parts == nil, first && tree.HoldsAtStart(), last && tree.HoldsAtEnd():
 		return `""`, nil
-	case op == syntax.OpLiteral:
-		return literal(re.Rune, re.Flags&syntax.FoldCase != 0), nil
-	case op == syntax.OpCharClass && len(re.Rune) > 0:
-		return class(re.Rune...), nil
-	case op == syntax.OpAnyChar:
-		return class(0, unicode.MaxRune), nil
-	case op == syntax.OpAnyCharNotNL:
-		return `[^\n]`, nil
-	case op == syntax.OpConcat, op == syntax.OpCapture:
-		return "(" + strings.Join(parts, " ") + ")", nil
-	case op == syntax.OpAlternate:
-		return "(" + strings.Join(parts, " | ") + ")", nil
-	case len(parts) == 1:
-		return "(" + parts[0] + quantifier(re) + ")", nil
+	case op == regex.OpClass && len(tree.Chars()) > 0:
+		return class(tree.Chars()), nil
+	case op == regex.OpSequence:
+		return "(" + strings.Join(items, " ") + ")", nil
+	case op == regex.OpChoice:
+		return "(" + strings.Join(items, " | ") + ")", nil
+	case op == regex.OpRepeat:
+		return "(" + items[0] + quantifier(lo, hi) + ")", nil
 	}
-	return "", unsupportedf("llama.cpp takes a pattern only as GBNF, which has no way to say %s there", re)
+	return "", unsupportedf(`llama.cpp takes a pattern only as GBNF, which has no way to say \b, a lookaround, an inner anchor or an empty class`)
 }
 
 // isAnchored reports whether every match of a pattern is the whole text. That of ^a|b$ is not.
-func isAnchored(pattern string) bool {
-	re, err := syntax.Parse(pattern, syntax.Perl)
-	return err == nil && reaches(re, syntax.OpBeginText) && reaches(re, syntax.OpEndText)
+func isAnchored(tree regex.Tree) bool {
+	return reaches(tree, regex.OpStart) && reaches(tree, regex.OpEnd)
 }
 
-// reaches reports whether each branch of re has the anchor at that end.
-func reaches(re *syntax.Regexp, anchor syntax.Op) bool {
-	switch {
-	case re.Op == syntax.OpAlternate, re.Op == syntax.OpCapture:
-		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !reaches(sub, anchor) })
-	case re.Op == syntax.OpConcat && anchor == syntax.OpBeginText:
-		return reaches(re.Sub[0], anchor)
-	case re.Op == syntax.OpConcat:
-		return reaches(re.Sub[len(re.Sub)-1], anchor)
+// reaches reports whether each branch of a tree has the anchor at that end.
+func reaches(tree regex.Tree, anchor regex.Op) bool {
+	switch parts := tree.Parts(); {
+	case tree.Op() == regex.OpChoice:
+		return !slices.ContainsFunc(parts, func(part regex.Tree) bool { return !reaches(part, anchor) })
+	case tree.Op() != regex.OpSequence || parts == nil:
+		return tree.Op() == anchor
+	case anchor == regex.OpStart:
+		return reaches(parts[0], anchor)
+	default:
+		return reaches(parts[len(parts)-1], anchor)
 	}
-	return re.Op == anchor
 }
 
-func quantifier(re *syntax.Regexp) string {
+func quantifier(lo, hi int) string {
 	switch {
-	case re.Op == syntax.OpStar:
-		return "*"
-	case re.Op == syntax.OpPlus:
-		return "+"
-	case re.Op == syntax.OpQuest:
+	case lo == 0 && hi == 1:
 		return "?"
-	case re.Max < 0:
-		return fmt.Sprintf("{%d,}", re.Min)
+	case hi != regex.Unbounded:
+		return fmt.Sprintf("{%d,%d}", lo, hi)
+	case lo <= 1:
+		return "*+"[lo : lo+1]
 	}
-	return fmt.Sprintf("{%d,%d}", re.Min, re.Max)
+	return fmt.Sprintf("{%d,}", lo)
 }
 
-func literal(text []rune, anyCase bool) string {
-	var classes []string
-	for _, r := range text {
-		spans := []rune{r, r}
-		for other := unicode.SimpleFold(r); anyCase && other != r; other = unicode.SimpleFold(other) {
-			spans = append(spans, other, other)
-		}
-		classes = append(classes, class(spans...))
-	}
-	return "(" + strings.Join(classes, " ") + ")"
-}
-
-// class takes the first and the last character of each of its spans.
-func class(spans ...rune) string {
+func class(ranges []regex.Range) string {
 	var text strings.Builder
-	for span := range slices.Chunk(spans, 2) {
-		if text.WriteString(classChar(span[0])); span[1] > span[0] {
-			text.WriteString("-" + classChar(span[1]))
+	if others := regex.Outside(ranges); 0 < len(others) && len(others) < len(ranges) {
+		text.WriteString("^")
+		ranges = others
+	}
+	for _, r := range ranges {
+		if text.WriteString(classChar(r.Lo)); r.Hi > r.Lo {
+			text.WriteString("-" + classChar(r.Hi))
 		}
 	}
 	return "[" + text.String() + "]"

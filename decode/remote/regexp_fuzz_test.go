@@ -19,9 +19,11 @@ func FuzzRegexpAsGBNFAgreesWithGo(f *testing.F) {
 	_, errRegexp := grammar.Regexp(seed)
 	_, errGBNF := grammar.GBNF("root ::= " + source)
 	require.NoError(f, errors.Join(errRegexp, errGBNF), "the seed would be skipped")
+	// Go takes these for plain text, and Regexp for counts or a class operator.
+	foreign := regexp.MustCompile(`\{,|[{,]0\d|\{[\d,]* [\d, ]*\}|(&&|--|~~)(\[|\\[pP])`)
 	f.Fuzz(func(t *testing.T, pattern, text string) {
 		re, err := regexp.Compile(pattern)
-		if err != nil || !utf8.ValidString(text) || len(pattern) > 100 {
+		if err != nil || !utf8.ValidString(text) || len(pattern) > 100 || foreign.MatchString(pattern) {
 			t.Skip()
 		}
 		source, err := regexpAsGBNF(pattern)

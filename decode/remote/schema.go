@@ -5,6 +5,7 @@ import (
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema/portable"
@@ -62,8 +63,12 @@ func simplifyPattern(schema *jsonvalue.Value) {
 	if pattern == nil {
 		return
 	}
-	item, err := regexpAsGBNF(pattern.Text)
-	if err != nil || !isAnchored(pattern.Text) {
+	item := ""
+	tree, err := regex.Parse(pattern.Text, regex.ECMAScript, "", machine.DefaultBudget())
+	if err == nil {
+		item, err = gbnfOf(tree, true, true)
+	}
+	if err != nil || !isAnchored(tree) {
 		portable.Remove(schema, "pattern")
 		return
 	}

@@ -141,6 +141,9 @@ func tableChars(tables ...*unicode.RangeTable) charSet {
 	return normalize(ranges)
 }
 
+// Outside returns the characters that are in none of some ranges.
+func Outside(ranges []Range) []Range { return normalize(slices.Clone(ranges)).negate() }
+
 // String writes the inside of a class.
 func (s charSet) String() string {
 	var text []byte

@@ -32,7 +32,7 @@ func (p *parser) classEscape() (chars charSet, ok bool) {
 		}
 		if p.spend(propertyCost); name == "" {
 			p.invalid(start, "expected the name of a Unicode property")
-		} else if chars, ok = property(name); !ok {
+		} else if chars, ok = Property(name); !ok {
 			p.refuse(start, fmt.Sprintf("the Unicode property %.100q", name))
 		}
 	}

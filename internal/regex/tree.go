@@ -39,6 +39,16 @@ func (t Tree) Chars() []Range { return t.root.chars }
 // Counts describes a repeat. hi may be [Unbounded].
 func (t Tree) Counts() (lo, hi int, lazy bool) { return int(t.root.min), int(t.root.max), t.root.lazy }
 
+// HoldsAtStart reports whether t is an assertion that asks nothing of the start of a text.
+func (t Tree) HoldsAtStart() bool {
+	return t.root.kind == isStart || t.root.kind == isNegativeLookbehind && t.root.parts[0].minLength > 0
+}
+
+// HoldsAtEnd is the same for the end.
+func (t Tree) HoldsAtEnd() bool {
+	return t.root.kind == isEnd || t.root.kind == isNegativeLookahead && t.root.parts[0].minLength > 0
+}
+
 // Pattern returns the strings that t matches from end to end, for which laziness makes no difference.
 func (t Tree) Pattern() *Pattern {
 	return fromTree(t.root, string(t.root.key.Append([]byte("P"))), "a regular expression", !t.root.asserts)
