@@ -109,7 +109,20 @@ func loadLocal(ctx context.Context, f modelFlags, progress io.Writer) (local.Mod
 	if f.cache != 0 {
 		opts = append(opts, local.Llama(llama.CacheLength(f.cache)))
 	}
-	return local.Load(ctx, f.name, opts...)
+	model, err := local.Load(ctx, f.name, opts...)
+	if err != nil {
+		return nil, err
+	}
+	// Such a model runs as one without a template, which it may not be.
+	if err := tryChat(model); errors.Is(err, os.ErrNotExist) {
+		(&console{stderr: progress}).notef("warning: %s has no tokenizer_config.json, and so no chat template", f.name)
+	}
+	return model, nil
+}
+
+func tryChat(model decode.Model) error {
+	_, err := model.Tokenizer().EncodeChat([]decode.Message{{Role: decode.User, Content: "Hello"}})
+	return err
 }
 
 // withModel loads a model for the time of a call to use.
@@ -125,8 +138,7 @@ type localBackend struct{ model decode.Model }
 
 // hasChatTemplate is true of a broken template too, so that its error is seen.
 func (b localBackend) hasChatTemplate() bool {
-	_, err := b.model.Tokenizer().EncodeChat([]decode.Message{{Role: decode.User, Content: "Hello"}})
-	return !errors.Is(err, tokenizer.ErrNoChatTemplate)
+	return !errors.Is(tryChat(b.model), tokenizer.ErrNoChatTemplate)
 }
 
 func (b localBackend) stream(ctx context.Context, r decode.Request, typed bool) iter.Seq2[piece, error] {

@@ -1,6 +1,7 @@
 package tokenizer
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -51,6 +52,37 @@ func TestConfigFindsTheTemplate(t *testing.T) {
 	}
 }
 
+func TestALostTemplateIsNotTakenForNone(t *testing.T) {
+	for want, contents := range map[string]files{
+		"chat_template.jinja is empty": {tokenizerConfigFile: `{"chat_template": "x"}`, templateFile: ""},
+		`called "default"`:             {tokenizerConfigFile: `{"chat_template": [{"name": "rag", "template": "x"}]}`},
+	} {
+		cfg, err := readConfig(folderWith(t, contents))
+		require.NoError(t, err)
+		assert.ErrorContains(t, cfg.templateErr, want)
+		assert.NotErrorIs(t, cfg.templateErr, ErrNoChatTemplate)
+	}
+
+	cfg, err := readConfig(t.TempDir())
+	require.NoError(t, err)
+	assert.ErrorContains(t, cfg.templateErr, tokenizerConfigFile)
+	assert.ErrorIs(t, cfg.templateErr, ErrNoChatTemplate)
+	assert.ErrorIs(t, cfg.templateErr, fs.ErrNotExist)
+}
+
+func TestDanglingLinks(t *testing.T) {
+	for _, name := range []string{tokenizerConfigFile, generationFile, "special_tokens_map.json", templateFile} {
+		dir := t.TempDir()
+		require.NoError(t, os.Symlink("../../blobs/gone", filepath.Join(dir, name)))
+		cfg, err := readConfig(dir)
+		if name == templateFile { // Plain prompts do not need it.
+			require.NoError(t, err)
+			err = cfg.templateErr
+		}
+		assert.ErrorContains(t, err, name+" is a link to ../../blobs/gone, which is missing")
+	}
+}
+
 func TestBadConfig(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
 		{"config.json", `{"a": 1,}`, "byte 9"},
@@ -62,6 +94,8 @@ func TestBadConfig(t *testing.T) {
 		{"generation_config.json", `{"eos_token_id": [1.5]}`, "eos_token_id"},
 		{"special_tokens_map.json", `{"eos_token": 2}`, "eos_token"},
 		{"tokenizer_config.json", `{"chat_template": 1}`, "chat_template"},
+		{"tokenizer_config.json", `{"added_tokens_decoder": {"x": {}}}`, "added_tokens_decoder: this is not"},
+		{"tokenizer_config.json", `{"added_tokens_decoder": {"7": {}}}`, "added_tokens_decoder: token 7 has no content"},
 		{"tokenizer_config.json", ``, "byte 0"},
 	} {
 		_, err := readConfig(folderWith(t, files{c.file: c.content}))

@@ -67,17 +67,6 @@ func parseDefinition(data []byte) (*definition, error) {
 	return &definition{file.Added, file.Normalizer, file.PreTokenizer, file.Model, file.PostProcessor}, nil
 }
 
-// markControls marks the start and end tokens special. Some fine-tuned models
-// forget to, which would let a message end its own turn.
-func (d *definition) markControls(cfg config) {
-	for i, token := range d.added {
-		ends := slices.ContainsFunc(cfg.endTokens, func(end endToken) bool { return end.id == token.ID })
-		if ends || token.Content == cfg.named["eos_token"] || token.Content == cfg.named["bos_token"] {
-			d.added[i].Special = true
-		}
-	}
-}
-
 func (d *definition) controls() (all []chat.Control) {
 	for _, token := range d.added {
 		if token.Special {

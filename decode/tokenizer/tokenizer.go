@@ -3,8 +3,8 @@
 // wrote stays text, even where it spells a control token.
 //
 // A control token is one that gives a prompt its structure, such as <|im_end|>:
-// a token that tokenizer.json marks special, or an added token that starts or
-// ends a text. Only a chat template can write one.
+// a token that the model's files mark special, or one that starts or ends a
+// text. Only a chat template can write one.
 //
 // [Load] needs the build tag native and libtokenizers. docs/models.md lists the
 // files that it reads and its limits.
@@ -28,7 +28,8 @@ var (
 	ErrClosed = schedule.ErrClosed
 
 	// ErrNoChatTemplate is returned by EncodeChat for a model that was not made
-	// for conversations.
+	// for conversations. If the folder lacks tokenizer_config.json, so that the
+	// template may only be missing, the error is also an [io/fs.ErrNotExist].
 	ErrNoChatTemplate = chat.ErrNoTemplate
 
 	errNotBuilt = errors.New(`this program was built without libtokenizers; ` +
@@ -87,8 +88,16 @@ func assemble(data []byte, cfg config) (*Tokenizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	def.markControls(cfg)
-	enc, err := newEncoder(def, parsed)
+	inFile, vocabulary := slices.Clone(def.added), parsed
+	def.amend(cfg)
+	if !slices.EqualFunc(inFile, def.added, func(a, b addedToken) bool { return a.Special == b.Special }) {
+		amended, err := withAdded(data, def.added)
+		if err != nil {
+			return nil, err
+		}
+		vocabulary = func() (*constraint.Vocabulary, error) { return constraint.ParseVocabulary(amended) }
+	}
+	enc, err := newEncoder(def, vocabulary)
 	if err != nil {
 		return nil, err
 	}

@@ -165,7 +165,7 @@ func TestTextIsNeverLost(t *testing.T) {
 
 func TestPlainPromptsNeedNoTemplate(t *testing.T) {
 	for want, extra := range map[string]string{
-		"no chat template": "", "chat_template.jinja: line 1": "{%", "chat_template.jinja: line 1, column 4: this is not UTF-8": "caf\xe9",
+		"chat_template.jinja is empty": " \n", "chat_template.jinja: line 1": "{%", "chat_template.jinja: line 1, column 4: this is not UTF-8": "caf\xe9",
 	} {
 		tok := mustLoad(t, folderWith(t, files{"tokenizer.json": tinyJSON(t), "chat_template.jinja": extra}))
 		_, err := tok.Encode("the moon")

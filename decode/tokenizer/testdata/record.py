@@ -6,12 +6,14 @@ Run from the module's root, with transformers and jinja2 installed:
 """
 
 import json
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
 import transformers
-from transformers import PreTrainedTokenizerFast
+from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
 HERE = Path(__file__).parent
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -148,6 +150,55 @@ def cases(name: str, tokenizer: Any) -> list[Json]:
     return found
 
 
+def listed(content: str, **flags: bool) -> Json:
+    return {"content": content, "special": True, "normalized": False, **flags}
+
+
+LLAMA = {"tokenizer_class": "LlamaTokenizer"}
+
+# What tokenizer_config.json may say beside the tokenizer.json of "prepend", by model_type.
+AMENDMENTS: list[tuple[str, Json]] = [
+    ("llama", {**LLAMA, "legacy": False}),
+    ("llama", {**LLAMA, "legacy": True}),
+    ("llama", {"tokenizer_class": "LlamaTokenizerFast"}),
+    ("llama", {**LLAMA, "legacy": True, "add_prefix_space": False}),
+    ("llama", {"tokenizer_class": "PreTrainedTokenizerFast", "legacy": False}),
+    ("llama", {"legacy": False}),
+    ("mistral", {**LLAMA, "legacy": False}),
+    ("qwen3", {**LLAMA, "legacy": False}),
+    ("llama", {"added_tokens_decoder": {"303": listed("<|b|>"), "302": listed("<|a|>")}}),
+    ("llama", {"added_tokens_decoder": {"900": listed("<|a|>", rstrip=True)}}),
+    ("llama", {"added_tokens_decoder": {"302": listed("<|a|>", special=False)}}),
+    ("llama", {"added_tokens_decoder": {"300": listed("<think>"), "288": listed("he")}}),
+    ("llama", {"added_tokens_decoder": {"299": listed("[GO]", lstrip=True, rstrip=True)}}),
+    ("llama", {"additional_special_tokens": ["<|b|>", "<|a|>"]}),
+    ("llama", {"extra_special_tokens": ["<|a|>"], "pad_token": "he"}),
+]
+
+AMENDED_TEMPLATE = "<s>{{ messages[0].content }}</s>in <|a|> on<|b|><think> he [GO] so"
+
+
+def amended(model_type: str, amendment: Json) -> Json:
+    """Returns the files to put beside tokenizer.json, and the ids of some messages."""
+    config = {"chat_template": AMENDED_TEMPLATE, **amendment}
+    files = {"config.json": {"model_type": model_type}, "tokenizer_config.json": config}
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(HERE / "prepend/tokenizer.json", folder)
+        for name, content in files.items():
+            write_json(Path(folder, name), content)
+        tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+    ids = {
+        text: tokenizer.apply_chat_template([{"role": "user", "content": text}], return_dict=False)
+        for text in ["moon", " moon"]
+    }
+    return {"files": files, "ids": ids}
+
+
+def record_amendments() -> None:
+    lines = [json.dumps(amended(*case)) + "\n" for case in AMENDMENTS]
+    (HERE / "amended.jsonl").write_text("".join(lines), encoding="utf-8")
+
+
 def main() -> None:
     # SentencePiece's two ways: a space before the first run only, or before each.
     metaspace = {
@@ -178,6 +229,7 @@ def main() -> None:
         for name, tokenizer in tokenizers.items():
             for case in cases(name, tokenizer):
                 out.write(json.dumps(case) + "\n")
+    record_amendments()
     print("recorded with transformers", transformers.__version__)
 
 
