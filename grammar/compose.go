@@ -10,8 +10,8 @@ import (
 )
 
 // A Part is a piece of a grammar that is composed in Go. Every [*Grammar] is one, and
-// [Literal], [Sequence], [Choice], [Repeat], [Special] and [Until] make others. A
-// mistake in a part is reported by [Compose].
+// [Literal], [Sequence], [Choice], [Repeat], [Special], [Until] and [FreeText] make
+// others. A mistake in a part is reported by [Compose].
 type Part interface {
 	part() (rules.Expr, error)
 }
@@ -108,6 +108,17 @@ func Until(marker string) Part {
 		return mistake("Until: %w", err)
 	}
 	return piece{expr: rules.Until(marker)}
+}
+
+// FreeText is any text, the empty one too, that holds none of some markers. Beside [Until]
+// in a [Choice], it is free text that need never reach its marker.
+func FreeText(without ...string) Part {
+	for _, marker := range without {
+		if err := rules.CheckMarker(marker); err != nil {
+			return mistake("FreeText: %w", err)
+		}
+	}
+	return piece{expr: rules.Pattern{Pattern: rules.FreeText(without...)}}
 }
 
 // A piece is a part that is not a Grammar.

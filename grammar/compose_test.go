@@ -118,3 +118,18 @@ func TestTheLongestMarkerWorks(t *testing.T) {
 	g := built(grammar.Compose(grammar.Until(marker)))
 	assert.NoError(t, g.Check("ab"+marker))
 }
+
+func TestFreeTextNeedNotReachItsMarker(t *testing.T) {
+	call := grammar.Sequence(grammar.Until("<call>"), grammar.Literal("1"))
+	g := built(grammar.Compose(grammar.Repeat(call, 0, grammar.Unbounded), grammar.FreeText("<call>", "<end>")))
+	for _, text := range []string{"", "no <call", "a<call>1b<call>1", "<call>1 é\n"} {
+		assert.NoError(t, g.Check(text))
+	}
+	for _, text := range []string{"a<call>", "a<call>2", "a<end>", "\xff"} {
+		assert.False(t, g.IsComplete(text), text)
+	}
+	assert.NoError(t, built(grammar.Compose(grammar.FreeText())).Check("<call>"))
+
+	_, err := grammar.Compose(grammar.FreeText("a", ""))
+	assert.ErrorContains(t, err, "FreeText: the marker")
+}

@@ -6,7 +6,8 @@ import (
 )
 
 // GBNF returns the grammar of the texts that match the rule "root", in the notation of
-// llama.cpp. Left recursion, empty alternatives and ambiguity all work.
+// llama.cpp or the EBNF of XGrammar, with its macros. Left recursion, empty alternatives
+// and ambiguity all work.
 //
 // The error for a fault at some place of the source is a [*SyntaxError].
 func GBNF(source string, opts ...Option) (*Grammar, error) {

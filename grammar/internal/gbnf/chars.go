@@ -3,6 +3,7 @@ package gbnf
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // literal reads a string, which may span lines.
-func (p *parser) literal() rules.Expr {
+func (p *parser) literal() rules.Literal {
 	start := opening{"string", p.Offset()}
 	var text strings.Builder
 	for p.Next(); !p.Take(`"`); {
@@ -31,13 +32,13 @@ func (p *parser) literal() rules.Expr {
 }
 
 // class follows llama.cpp in its corners: a backward range holds no character, and
-// brackets with nothing in them stand for the empty text.
+// [] is the empty text. But [^] is any character, as in XGrammar.
 func (p *parser) class() rules.Expr {
 	start := opening{"class", p.Offset()}
 	p.Next()
 	p.Spend(start.offset, notation.PartCost)
 	negated := p.Take("^")
-	if p.Take("]") {
+	if !negated && p.Take("]") {
 		return rules.Sequence{}
 	}
 	var ranges []regex.Range
@@ -62,6 +63,11 @@ func (p *parser) class() rules.Expr {
 // punctuation is what stands for itself after a backslash.
 const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
 
+const (
+	escapeLetters, escapedChars = "0abefnrtv", "\x00\a\b\x1b\f\n\r\t\v"
+	hexDigits                   = notation.Digits + "abcdefABCDEF"
+)
+
 // char reads a character of a string or a class.
 func (p *parser) char(in opening) rune {
 	if p.spill == nil && p.Sees("\n") {
@@ -70,13 +76,20 @@ func (p *parser) char(in opening) rune {
 	if !p.Take(`\`) || p.SeesAny(punctuation) {
 		return p.Next()
 	}
+	if rest := p.Rest(); p.Sees("x") && len(rest) > 2 && !strings.Contains(hexDigits, rest[2:3]) {
+		// XGrammar takes a single digit too.
+		if digit, err := strconv.ParseUint(rest[1:2], 16, 8); err == nil {
+			p.Take(rest[:2])
+			return rune(digit)
+		}
+	}
 	if r, ok := p.CodePoint(); ok {
 		return r
 	}
-	if p.SeesAny("tnr") {
-		return rune("\t\n\r"[strings.IndexRune("tnr", p.Next())])
+	if p.SeesAny(escapeLetters) {
+		return rune(escapedChars[strings.IndexRune(escapeLetters, p.Next())])
 	}
-	p.Expected("t, n, r, x, u, U or punctuation after the backslash")
+	p.Expected("one of " + escapeLetters + "xuU or punctuation after the backslash")
 	return 0
 }
 

@@ -114,6 +114,8 @@ func (c *compiler) emit(e rules.Expr, next pc) pc {
 			next = c.add(opByte, next, int32(e[i]))
 		}
 		return next
+	case rules.Markup:
+		return c.emitMarkup(string(e), next)
 	case rules.Sequence:
 		for i := len(e) - 1; i >= 0; i-- {
 			next = c.emit(e[i], next)

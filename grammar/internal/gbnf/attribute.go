@@ -1,0 +1,134 @@
+package gbnf
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/flangeway/flangeway/grammar/internal/notation"
+	"github.com/flangeway/flangeway/internal/machine/rules"
+	"github.com/flangeway/flangeway/internal/regex"
+)
+
+// This file reads XGrammar's attributes of a rule, as in name[max_chars=80, lazy] ::= ...,
+// and narrows the rule by them once all rules are known.
+
+// bounds are the attributes that narrow a rule.
+type bounds struct {
+	tokens, chars int // the most, or [rules.Unbounded]
+	lazy          bool
+}
+
+var noBounds = bounds{tokens: rules.Unbounded, chars: rules.Unbounded}
+
+// attributes reads those of a rule, if it has any.
+func (p *parser) attributes(rule *rules.Rule) {
+	if !p.Take("[") {
+		return
+	}
+	b := noBounds
+	for more := true; more; more = p.Take(",") {
+		p.Skip()
+		p.attribute(&b)
+		p.Skip()
+	}
+	p.Need("]")
+	if b != noBounds {
+		p.bounded = append(p.bounded, rule)
+		p.bounds[rule] = b
+	}
+}
+
+func (p *parser) attribute(b *bounds) {
+	start := p.Offset()
+	name := p.While(notation.NameChars)
+	p.Skip()
+	number := func() int {
+		p.Need("=")
+		p.Skip()
+		return p.Number()
+	}
+	switch {
+	case name == "max_tokens":
+		b.tokens = number()
+	case name == "max_chars":
+		b.chars = number()
+	case name == "lazy":
+		b.lazy = true
+	case name == "temperature":
+		p.Failf(start, "%w: a rule's own temperature", errors.ErrUnsupported)
+	// The rest say what to record of a text, and not which texts are allowed.
+	case name == "capture" || name == "stop_capture":
+		if p.Take("=") {
+			p.Skip()
+			p.string()
+		}
+	case strings.HasPrefix(name, "capture_hidden_"):
+		number()
+	default:
+		p.Failf(start, "found the attribute %q, expected max_tokens, max_chars, lazy or capture", name)
+	}
+}
+
+// narrow makes a rule one pattern within its bounds, unless it has none left to apply.
+func (p *parser) narrow(rule *rules.Rule, depth int) {
+	b, ok := p.bounds[rule]
+	if !ok || p.Err() != nil {
+		return
+	}
+	delete(p.bounds, rule)
+	pattern := p.pattern(rule.Body, depth)
+	if pattern == nil || b.lazy && !pattern.IsPlain() {
+		p.Failf(rule.Offset, "%w: max_tokens, max_chars or lazy on a rule that is not one regular expression", errors.ErrUnsupported)
+		return
+	}
+	if b.lazy {
+		pattern = regex.Shortest(pattern)
+	}
+	if b.tokens == 0 {
+		b.chars = 0
+	}
+	if b.chars != rules.Unbounded {
+		pattern = regex.And(pattern, regex.Repeat(anyChar.Pattern, 0, b.chars)).Named(rule.Name)
+	}
+	if b.tokens == rules.Unbounded {
+		b.tokens = 0
+	}
+	rule.Body = rules.Pattern{Pattern: pattern, Budget: b.tokens}
+}
+
+// pattern writes an expression as a regular one. It returns nil for one with a token or
+// recursion, which shows as a depth beyond the limit.
+func (p *parser) pattern(e rules.Expr, depth int) *regex.Pattern {
+	if p.Spend(0, notation.PartCost); depth > p.Budget.Depth || p.Err() != nil {
+		return nil
+	}
+	switch e := e.(type) {
+	case *rules.Rule:
+		p.narrow(e, depth+1)
+		return p.pattern(e.Body, depth+1)
+	case rules.Literal:
+		p.Spend(0, len(e))
+		return regex.Literal(string(e))
+	case rules.Pattern:
+		if p.Spend(0, e.Size()); e.Budget == 0 {
+			return e.Pattern
+		}
+	case rules.Sequence:
+		return p.join(e, depth, regex.Sequence)
+	case rules.Choice:
+		return p.join(e, depth, regex.Choice)
+	case rules.Repeat:
+		return p.join([]rules.Expr{e.Part}, depth, func(part ...*regex.Pattern) *regex.Pattern { return regex.Repeat(part[0], e.Min, e.Max) })
+	}
+	return nil
+}
+
+func (p *parser) join(parts []rules.Expr, depth int, build func(...*regex.Pattern) *regex.Pattern) *regex.Pattern {
+	patterns := make([]*regex.Pattern, len(parts))
+	for i, part := range parts {
+		if patterns[i] = p.pattern(part, depth+1); patterns[i] == nil || !patterns[i].IsPlain() {
+			return nil
+		}
+	}
+	return build(patterns...)
+}
