@@ -24,19 +24,23 @@ func Lark(source string, opts ...Option) (*Grammar, error) {
 	if err != nil {
 		return nil, err
 	}
+	root, err := parseLark(source, o, budget)
+	if err != nil {
+		return nil, locate(origin, err)
+	}
+	return compileRules(root, origin, budget)
+}
+
+func parseLark(source string, o options, budget *machine.Budget) (rules.Expr, error) {
 	o.Schema.Budget, o.Schema.Foreign = budget, guidance
 	o.Machine.NoLeadingSpace = true // that is for the Lark grammar to allow
-	root, err := lark.Parse(source, budget, func(schema string) (rules.Expr, error) {
+	return lark.Parse(source, budget, func(schema string) (rules.Expr, error) {
 		g, err := compileGuided(schema, o)
 		if err != nil {
 			return nil, &rules.Error{Offset: offsetInSchema(o, schema, err), Err: innerError{err}}
 		}
 		return rules.Submachine{Machine: machine.Of(g).Machine}, nil
 	})
-	if err != nil {
-		return nil, locate(origin, err)
-	}
-	return compileRules(root, origin, budget)
 }
 
 // guidance is llguidance's keyword for its settings.

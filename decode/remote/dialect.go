@@ -54,6 +54,8 @@ func (d Dialect) grammarFields(j judge, chat bool) (fields, error) {
 		return d.schemaFields(schema, chat), err
 	case source.Language == machine.Lark:
 		return nil, unsupportedf("servers have no common field for Lark; write it as GBNF")
+	case source.Language == machine.StructuralTag:
+		return nil, unsupportedf("a structural tag is enforced only on a model in this process")
 	case source.Language == "":
 		return nil, unsupportedf("it is composed in Go; write it as GBNF")
 	case !d.isExtended():

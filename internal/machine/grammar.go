@@ -55,9 +55,10 @@ type Language string
 
 // The languages.
 const (
-	Spec       Language = "spec"
-	JSONSchema Language = "JSON Schema"
-	Regexp     Language = "regular expression"
-	GBNF       Language = "GBNF"
-	Lark       Language = "Lark"
+	Spec          Language = "spec"
+	JSONSchema    Language = "JSON Schema"
+	Regexp        Language = "regular expression"
+	GBNF          Language = "GBNF"
+	Lark          Language = "Lark"
+	StructuralTag Language = "structural tag"
 )

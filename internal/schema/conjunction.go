@@ -120,6 +120,9 @@ func (s *Schema) disjuncts(conj *Conjunction) []disjunct {
 			final = append(final, s.expandWitnesses(d)...)
 		}
 	}
+	if s.options.Within != nil {
+		final = s.confineAll(final)
+	}
 	conj.final, conj.hasFinal = final, true
 	return final
 }

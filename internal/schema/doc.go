@@ -138,7 +138,7 @@
 //	subtract.go       "and not"
 //	discriminator.go  which branches of a oneOf can overlap
 //	unevaluated.go    unevaluatedProperties and unevaluatedItems
-//	closed.go         closing
+//	closed.go         closing; within.go holds all strings to one pattern
 //
 // Laying out:
 //
@@ -148,6 +148,7 @@
 //	quote.go          quotations; escapes.go has the ways to spell a string
 //	array.go          arrays
 //	object.go         objects; otherkeys.go and otherkinds.go find their usable other keys
+//	unquoted.go       strings and keys as patterns, for notations other than JSON
 //
 // Checking:
 //

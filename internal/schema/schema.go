@@ -18,6 +18,7 @@ type Options struct {
 	Load            func(uri string) ([]byte, error) // other documents; may be nil
 	FormatsAnnotate bool                             // do not enforce format
 	Closed          bool                             // close objects that do not mention additionalProperties
+	Within          *regex.Pattern                   // if not nil, it holds all keys, and the strings without a pattern or a format
 	GoSpelling      bool                             // allow only the spellings that encoding/json reads
 	ObjectsOnly     bool                             // the whole text must be an object
 	Budget          *machine.Budget                  // nil for a new one with the default limits
@@ -47,7 +48,8 @@ type Schema struct {
 	places       map[passage.Demand]*passage.Place // where the quotations start
 	violationsOf map[*objectRule][]disjunct
 	witnessWays  map[witnessKey][]disjunct
-	pass         int // numbers the passes, from 1
+	confinedKeys *objectRule // see [Schema.confine]
+	pass         int         // numbers the passes, from 1
 	meter
 	depth int // of conjunctions that are being multiplied out
 	search

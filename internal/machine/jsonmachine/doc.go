@@ -91,8 +91,9 @@
 //   - step.go takes a byte. It hands over to value.go, string.go, object.go and container.go.
 //   - seen.go stores what a container has seen. unique.go and unseen.go keep a value from
 //     starting in a way that could only end as a duplicate.
-//   - fill.go makes a mask, with fill_string.go, fill_names.go, fill_collisions.go and
-//     fill_number.go.
+//   - fill.go makes a mask, with fill_string.go, fill_names.go, fill_collisions.go,
+//     fill_number.go and fill_gaps.go.
+//   - part.go has the machine of a value within the schema.
 //   - finish.go and finish_string.go write a short completion, guided by the estimates of
 //     cost.go. landmark.go names the points from which one is remembered.
 //   - choices.go tells a decoder which values and keys can come next.

@@ -25,9 +25,12 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 		// Nothing may follow.
 	case s.mode == inString && s.chars.Between():
 		f.fillString(l.StringTable)
+		if s.hasLowCap() {
+			f.recheckGaps(l)
+		}
 	case s.mode == inString:
 		f.fillMidCharacter(l)
-	case s.run > 0 && s.run+vocab.LongestGap > s.spaceCap():
+	case s.run > 0 && s.run+vocab.LongestGap > s.spaceCap(), s.hasLowCap():
 		// One space in the structural trie stands for up to LongestGap bytes. So near the cap on
 		// whitespace some of those fit and others do not, and only the plain walk is exact.
 		f.List = l.All.Walk(vocab.Root, s, f.List)

@@ -16,6 +16,7 @@ type Options struct {
 	NoLeadingSpace bool // none before the value
 	Ordered        bool // known keys in the schema's order, and before all others
 	MinimalEscapes bool // strings and keys only in their usual spelling
+	MaxSpace       int  // if not 0, the most bytes of whitespace in a row
 }
 
 // A Machine recognises the JSON texts that a schema allows.
@@ -65,6 +66,9 @@ func (m *Machine) Loose() *Machine {
 	return New(m.Schema, Options{MinimalEscapes: m.options.MinimalEscapes})
 }
 
+// Options returns those that the machine was made with.
+func (m *Machine) Options() Options { return m.options }
+
 // IsCompact reports whether the machine refuses whitespace.
 func (m *Machine) IsCompact() bool { return m.options.Compact }
 
@@ -97,6 +101,10 @@ func (m *Machine) current() *Machine {
 // Start implements [machine.Machine].
 func (m *Machine) Start() machine.State {
 	m = m.current()
+	return m.start(m.Schema.Root)
+}
+
+func (m *Machine) start(root *schema.Conjunction) machine.State {
 	s := &state{Options: m.options, machine: m, budget: m.Schema.Budget()}
 	s.Init(s.budget)
 	s.text = make([]byte, 0, 256)
@@ -104,7 +112,7 @@ func (m *Machine) Start() machine.State {
 	s.cursors = make([]cursor, 0, 16)
 	// Frame 0 stands for the whole text, and has one thread, whose item is the root schema.
 	s.frames = append(make([]frame, 0, 8), frame{})
-	s.threads = append(make([]thread, 0, 16), thread{item: m.Schema.Root})
+	s.threads = append(make([]thread, 0, 16), thread{item: root})
 	s.nFrames = 1
 	s.nThreads = 1
 	s.live = span{0, 1}

@@ -83,7 +83,11 @@ func (s *state) spaceCap() int32 {
 	if s.Compact || s.mode == done || s.NoLeadingSpace && s.frame == 0 {
 		return 0
 	}
-	return spaceCap + spaceCapPerLevel*s.top().depth
+	most := spaceCap + spaceCapPerLevel*s.top().depth
+	if s.MaxSpace != 0 {
+		return min(most, int32(s.MaxSpace))
+	}
+	return most
 }
 
 const whitespace = jsonvalue.Whitespace

@@ -51,14 +51,16 @@ func Opener(marker string) string {
 	return ""
 }
 
+// LongestMarker is the most bytes that a marker may have.
+const LongestMarker = 256
+
 // CheckMarker says what is wrong with a text as a marker.
 func CheckMarker(marker string) error {
-	const longest = 256
 	switch {
 	case marker == "" || !utf8.ValidString(marker):
 		return fmt.Errorf("the marker %q is empty or not valid UTF-8", marker)
-	case len(marker) > longest:
-		return machine.Fixed(longest, "the marker has too many bytes")
+	case len(marker) > LongestMarker:
+		return machine.Fixed(LongestMarker, "the marker has too many bytes")
 	}
 	return nil
 }
