@@ -12,11 +12,12 @@ import (
 
 // The errors of [Matcher.Completion].
 var (
-	// ErrNoRoom means that a shortest completion needs more tokens than it may have.
+	// ErrNoRoom means that a shortest completion needs more tokens than it may have, and at the
+	// start of a text that no completion in long tokens was found either.
 	ErrNoRoom = errors.New("constraint: no complete text fits")
 	// ErrNoCompletion means that the search gave up, and there may well be a completion. That
-	// takes a schema with logic that is checked only at a closing bracket, one that asks for many
-	// distinct arrays or objects, or a vocabulary that cannot spell every byte. If a limit is the
+	// takes a schema with logic that is checked only at a closing bracket, one that asks for
+	// hundreds of distinct arrays or objects, or a vocabulary that cannot spell every byte. If a limit is the
 	// cause, the error wraps that too.
 	ErrNoCompletion = errors.New("constraint: found no way to complete the text")
 )
@@ -34,15 +35,24 @@ func (m *Matcher) Completion(limit int) ([]int, error) {
 		return nil, cmp.Or(m.broken, errZero)
 	}
 	tokens, err := m.finish(limit, nil)
+	// The search is slow, and so is only for the start, where the answer decides if anything is written.
+	if m.tokens == 0 && tokens != nil && errors.Is(err, ErrNoRoom) {
+		if text, ok := m.completeInLongTokens(limit); ok {
+			return text, nil
+		}
+	}
 	for seed := uint64(1); err == errRefused && seed < attempts; seed++ {
 		if varied, failure := m.finish(limit, rand.New(rand.NewPCG(seed, 0))); failure == nil {
 			return varied, nil
 		}
 	}
-	return tokens, err
+	if err != nil {
+		return nil, err
+	}
+	return tokens, nil
 }
 
-// finish makes one attempt at a completion.
+// finish makes one attempt at a completion. One that merely has too many tokens comes with its error.
 func (m *Matcher) finish(limit int, random *rand.Rand) ([]int, error) {
 	const mostBytes = 32 << 20
 	m.state.Limit()
@@ -97,7 +107,7 @@ func (m *Matcher) finish(limit int, random *rand.Rand) ([]int, error) {
 		}
 	}
 	if len(tokens) > limit {
-		return nil, tooLong(fmt.Sprintf(": the shortest found takes %d", len(tokens)))
+		return tokens, tooLong(fmt.Sprintf(": the shortest found takes %d", len(tokens)))
 	}
 	return tokens, nil
 }

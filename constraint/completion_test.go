@@ -178,12 +178,52 @@ func TestCompletionHasManyDistinctValues(t *testing.T) {
 		`{"type":"array","minItems":1000,"uniqueItems":true,"items":{"type":"string"}}`,
 		`{"type":"array","minItems":1000,"uniqueItems":true,"items":{"type":"string","pattern":"^[a-z]{3}$"}}`,
 		`{"type":"object","minProperties":1000}`,
+		`{"type":"array","minItems":100,"uniqueItems":true,"items":{"type":"object","properties":{"id":{"type":"integer"}},"required":["id"],"additionalProperties":false}}`,
+		`{"type":"array","minItems":100,"uniqueItems":true,"items":{"type":"array","minItems":2,"maxItems":2,"items":{"type":"integer"}}}`,
+		`{"type":"array","minItems":20,"uniqueItems":true,"items":{"type":"object","properties":{"s":{"type":"string"}},"required":["s"]}}`,
 	} {
 		g := schemaGrammar(t, schema)
 		tokens, err := start(t, g, v).Completion(30_000)
 		require.NoError(t, err, schema)
 		assert.NoError(t, g.Check(spelled(v, tokens)), schema)
+		if strings.Contains(schema, "properties") {
+			assert.NotContains(t, spelled(v, tokens), `\u`, schema)
+		}
 	}
+}
+
+func TestLongTokensMayFitWhereTheShortestTextDoesNot(t *testing.T) {
+	v := llama3(t)
+	for g, limit := range map[*grammar.Grammar]int{
+		regexpGrammar(t, `xqzj|information`):                             1,
+		regexpGrammar(t, `[a-z]{13}`):                                    1,
+		schemaGrammar(t, `{"type":"string","minLength":400}`):            25,
+		schemaGrammar(t, `{"type":"string","pattern":"^[a-z ]{140,}$"}`): 12,
+	} {
+		tokens, err := start(t, g, v).Completion(limit)
+		require.NoError(t, err)
+		assert.LessOrEqual(t, len(tokens), limit)
+		assert.NoError(t, g.Check(spelled(v, tokens)))
+	}
+}
+
+func TestAskingAfterEachCharacterTakesLinearWork(t *testing.T) {
+	v := byteVocabulary(t)
+	work := func(length int) float64 {
+		g := schemaGrammar(t, fmt.Sprintf(`{"required":["a","b"],"properties":{"a":{"type":"string","minLength":%d}}}`, length))
+		return testing.AllocsPerRun(1, func() {
+			m, text := start(t, g, v), `{"a":"`+times("x", length)
+			for i := range text {
+				require.NoError(t, m.Accept(int(text[i])))
+				tokens, err := m.Completion(2 * length)
+				require.NoError(t, err)
+				if i%100 == 50 {
+					require.NoError(t, g.Check(text[:i+1]+spelled(v, tokens)))
+				}
+			}
+		})
+	}
+	assert.Less(t, work(1600), 6*work(400))
 }
 
 func TestNoRoomIsSaidOnlyWhenItIsTrue(t *testing.T) {

@@ -17,6 +17,13 @@ type Writer struct {
 	Arrive func(landmark uint64) bool
 
 	Search
+	retry retryPoint
+}
+
+// A retryPoint is where a writer goes back to, to try something else.
+type retryPoint struct {
+	mark, length, guesses int
+	triesLeft             int
 }
 
 // A Search is what machines keep between the steps of one completion.
@@ -24,6 +31,7 @@ type Search struct {
 	Guesses    int    // how often a machine has gone on without knowing that it helps
 	Work       int    // what a machine has spent on looking for distinct values
 	Effort     int    // the steps of choosing among alternatives, which count against the limit on work
+	Retries    int    // how often the writer has gone back
 	LastNumber string // that was written as a distinct value
 }
 
@@ -44,9 +52,35 @@ const mostWork = 100_000
 // is full or out of work first, or if the machine finds no way on.
 func (w *Writer) WriteOut() bool {
 	for !w.Complete() && !w.hasArrived() {
-		if w.IsFull() || w.IsOutOfWork() || !w.Finish(w) {
+		if w.IsFull() || w.IsOutOfWork() || !w.Finish(w) && !w.goBack() {
 			return false
 		}
+	}
+	return true
+}
+
+// AllowRetries says that what comes next may be refused only at its end, as a duplicate is. The
+// writer then comes back here, and varies its choices.
+func (w *Writer) AllowRetries() {
+	const tries = 24
+	if w.retry.triesLeft == 0 || w.retry.length != len(w.Text) {
+		w.retry = retryPoint{length: len(w.Text), triesLeft: tries + 1}
+	}
+	w.retry.mark, w.retry.guesses = w.Mark(), w.Guesses
+}
+
+func (w *Writer) goBack() bool {
+	const workPerRetry = 16
+	if w.retry.triesLeft <= 1 || w.HasLimit() {
+		return false
+	}
+	w.retry.triesLeft--
+	w.Retries++
+	w.Work += workPerRetry
+	w.Rewind(w.retry.mark)
+	w.Text, w.Guesses = w.Text[:w.retry.length], max(w.retry.guesses, 1)
+	if w.Random == nil {
+		w.Random = rand.New(rand.NewPCG(0, 0))
 	}
 	return true
 }

@@ -134,4 +134,5 @@ func (pool *Pool) forget() {
 	pool.states = map[placeKey]*State{}
 	pool.reaches = map[reachKey]bool{}
 	pool.tracked = nil
+	pool.mostUsed /= 2 // or one large step would keep the pool large for life
 }

@@ -108,7 +108,7 @@ func (s *Schema) IsOvergrown() bool { return s.built.Load() > s.mostForOneText()
 // run is a pass for a caller that holds the lock.
 func (s *Schema) run(m *machine.Meter, limit int64, f func()) error {
 	s.pass++
-	s.meter = meter{Meter: m, budget: s.budget, limit: limit}
+	s.Meter, s.work, s.limit, s.chain = m, 0, limit, 0 // The budget stays, since it is read without the lock.
 	// An aborted pass leaves these as they were deep in its recursion.
 	s.depth = 0
 	s.nesting = 0

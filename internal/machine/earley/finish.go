@@ -49,9 +49,7 @@ func (s *state) Finish(w *machine.Writer) bool {
 // more than w has room for.
 func finishSubmachine(s machine.State, w *machine.Writer) ([]byte, bool) {
 	defer s.Rewind(s.Mark())
-	own := *w
-	own.State = s
-	own.Text, own.Named, own.Arrive = nil, nil, nil
+	own := machine.Writer{State: s, Room: w.Room, Tokens: w.Tokens, Random: w.Random, Search: w.Search}
 	ok := own.WriteOut()
 	w.Search = own.Search
 	return own.Text, ok || own.IsFull()

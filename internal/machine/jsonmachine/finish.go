@@ -3,6 +3,7 @@ package jsonmachine
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema"
@@ -116,7 +117,10 @@ func (f finisher) best(moves []move) bool {
 	varies := f.varies()
 	if varies && len(moves) > 1 {
 		i := f.w.Random.IntN(len(moves))
-		moves[0], moves[i] = moves[i], moves[0]
+		// A control character would do, but nobody wants to be given one.
+		if !strings.HasPrefix(moves[i].text, `\u`) {
+			moves[0], moves[i] = moves[i], moves[0]
+		}
 	}
 	for _, m := range moves {
 		if f.w.Try(m.text) {
@@ -127,9 +131,9 @@ func (f finisher) best(moves []move) bool {
 }
 
 // varies draws whether to leave the cheapest way at this choice. That can only help where a
-// check may refuse the cheapest text.
+// check may refuse the cheapest text, or that may be a duplicate.
 func (f finisher) varies() bool {
-	if f.w.Random == nil || !f.top().validateOnClose {
+	if f.w.Random == nil || !f.top().validateOnClose && f.w.Retries == 0 {
 		return false
 	}
 	return f.w.Random.IntN(2) == 0
@@ -177,6 +181,9 @@ func (f finisher) after(t *thread) int {
 // startValue keeps only the thread that is cheapest to finish. With the others alive,
 // the value could end for one of them, and bring the end no nearer.
 func (f finisher) startValue() bool {
+	if f.mode == beforeValue && f.count > 0 && f.hasUniqueContainers() {
+		f.w.AllowRetries()
+	}
 	if f.mode == arrayStart {
 		if !f.nextItem() {
 			return false
@@ -217,6 +224,14 @@ func (f finisher) startValue() bool {
 	return ok
 }
 
+// hasUniqueContainers reports whether the next item may be a container that must be a new one.
+func (f finisher) hasUniqueContainers() bool {
+	return slices.ContainsFunc(f.liveThreads(), func(t thread) bool {
+		form := t.item.Form(f.Meter)
+		return t.valueConstraint().unique && (form.Arrays != nil || form.Objects != nil)
+	})
+}
+
 // starts lists the ways to start a thread's item.
 func (f finisher) starts(t *thread) []move {
 	const manyItems, circlingCost = 16, 1 << 20
@@ -253,7 +268,7 @@ func (f finisher) tryRandomNumber(number *decimal.Spelling) bool {
 	if !f.varies() {
 		return false
 	}
-	text := number.Guess(f.w.Random)
+	text := number.Guess(f.w.Random, 99+4*f.w.Retries)
 	if !number.Starts([]byte(text[:1]), nil) {
 		return false
 	}

@@ -66,11 +66,11 @@ func (sp *Spelling) Following(number string, taken Taken) string {
 	return ""
 }
 
-// Guess returns a random number that is likely to be a member: one of an enum, or a small one.
-func (sp *Spelling) Guess(random *rand.Rand) string {
+// Guess returns a random number that is likely to be a member: one of an enum, or one up to most.
+func (sp *Spelling) Guess(random *rand.Rand, most int) string {
 	positive, negative := sp.set.sides[0], sp.set.sides[1]
 	if len(positive) < 2 && len(negative) < 2 && slices.ContainsFunc(positive, func(s span) bool { return !s.isPoint() }) {
-		return strconv.Itoa(1 + random.IntN(99))
+		return strconv.Itoa(1 + random.IntN(most))
 	}
 	i := random.IntN(len(positive) + len(negative))
 	if i < len(positive) {
