@@ -102,7 +102,7 @@ func (f *Format) render(messages []decode.Message) (Prompt, error) {
 		if m.Role == "" {
 			return Prompt{}, fmt.Errorf("messages[%d] has no role", i)
 		}
-		turns[i] = map[string]any{"role": d.hideRole(m.Role), "content": d.hide(m.Content)}
+		turns[i] = template.Object{{Key: "role", Value: d.hideRole(m.Role)}, {Key: "content", Value: d.hide(m.Content)}}
 	}
 
 	variables := map[string]any{"messages": turns, "add_generation_prompt": true, "tools": nil, "documents": nil}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/internal/chat/template"
 )
 
 var testControls = []Control{
@@ -61,6 +62,8 @@ func TestMessagesStayText(t *testing.T) {
 		"in the source":     {"m.content if m.content != '<|user|>x' else ''", user("<|user|>"), "<|user|>"},
 		"as a role":         {"m.role", role("<|end|>"), "<|end|>"},
 		"as a wrapped role": {"'<|' + m.role + '|>'", role("end"), "<|end|>"},
+		"as JSON":           {"m | tojson(ensure_ascii=true)", user("é<|end|>"), `{"role": "user", "content": "\u00e9<|end|>"}`},
+		"as a dict":         {"m", user("a<|end|>"), "{'role': 'user', 'content': 'a<|end|>'}"},
 		"private use":       {"m.content", user("\U000f0000\U000f0001<\U000f0003"), "\U000f0000\U000f0001<\U000f0003"},
 	} {
 		p, err := format(each(c.expression), c.messages)
@@ -92,7 +95,7 @@ func TestChatErrors(t *testing.T) {
 	assert.ErrorIs(t, err, ErrNoTemplate)
 
 	var private strings.Builder
-	for r := rune(firstPrivate); r <= unicode.MaxRune; r++ {
+	for r := rune(template.FirstPrivate); r <= unicode.MaxRune; r++ {
 		private.WriteRune(r)
 	}
 	for _, c := range []struct {

@@ -23,10 +23,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/decode/internal/chat/template"
 )
-
-// Unicode's last two planes are for private use.
-const firstPrivate = 0xF0000
 
 var tagPattern = regexp.MustCompile(`<[\w/|-]+>|\[[\w/|-]+\]`)
 
@@ -102,13 +100,13 @@ func spareCharacters(n int, texts []string) []string {
 	taken := map[rune]bool{}
 	for _, text := range texts {
 		for _, r := range text {
-			if r >= firstPrivate {
+			if r >= template.FirstPrivate {
 				taken[r] = true
 			}
 		}
 	}
 	var spare []string
-	for r := rune(firstPrivate); r <= unicode.MaxRune; r++ {
+	for r := rune(template.FirstPrivate); r <= unicode.MaxRune; r++ {
 		if !taken[r] {
 			spare = append(spare, string(r))
 		}

@@ -16,7 +16,7 @@ var costly = regexp.MustCompile(`\*|[\d_]{3}|\de`)
 
 func FuzzAnySourceGivesATextOrAnError(f *testing.F) {
 	rendered := 0
-	for _, r := range recordings(f)[:30] {
+	for _, r := range recordings(f)[:110] {
 		f.Add(r.Source)
 		if _, err := Compile(r.Source); err == nil && !costly.MatchString(r.Source) {
 			rendered++
@@ -24,15 +24,16 @@ func FuzzAnySourceGivesATextOrAnError(f *testing.F) {
 	}
 	require.GreaterOrEqual(f, rendered, 15, "too few seeds would be rendered")
 	f.Fuzz(func(t *testing.T, source string) {
-		if rewritten, _, err := rewrite(source); err == nil {
-			lines := strings.Count(strings.TrimSuffix(newlines.Replace(source), "\n"), "\n")
-			require.Equal(t, lines, strings.Count(rewritten, "\n"), "errors would name the wrong line")
-		}
 		compiled, err := Compile(source)
+		if err != nil {
+			require.Regexp(t, `^(line \d+: |it has)`, err.Error(), "the library refused the translation")
+			require.NotContains(t, err.Error(), "engine failed")
+		}
 		if err != nil || costly.MatchString(source) {
 			return
 		}
 		first, err := compiled.Render(variables())
+		require.NotContains(t, fmt.Sprint(err), "engine failed")
 		second, again := compiled.Render(variables())
 		require.Equal(t, err == nil, again == nil)
 		require.Len(t, second, len(first), "a rendering changed the template")

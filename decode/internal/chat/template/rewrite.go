@@ -4,18 +4,12 @@ package template
 // text even when other tags stand between, so "{% if x %}{{ y }}\n" loses its
 // newline; "+" is unknown; and the source's final newline is kept. A model
 // notices each such byte. So the trimming is done here, and the library gets a
-// source made only of tags, in which text is a variable. Line numbers stay the
-// same, for its errors.
+// source made only of tags, in which text is a constant.
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
 )
-
-// textsVariable has the text between a rewritten template's tags.
-const textsVariable = "flangeway_texts"
 
 var (
 	tagStart = regexp.MustCompile(`\{[{%#]`)
@@ -41,45 +35,35 @@ func (t tag) keyword() string {
 	return keyword.FindString(strings.TrimSpace(t.body))
 }
 
-// rewrite returns the source for the library, and the texts that it refers to.
-func rewrite(source string) (rewritten string, texts []any, err error) {
-	source = strings.TrimSuffix(newlines.Replace(source), "\n")
-	var out writer
+// rewrite returns the source for the library.
+func (w *writer) rewrite(source string) string {
+	rest := strings.TrimSuffix(newlines.Replace(source), "\n")
+	w.line, w.open = 1, []*block{{}}
 	var previous tag
-	for rest := source; rest != ""; {
+	for rest != "" {
 		finder := tagStart
 		if previous.keyword() == "raw" {
 			finder = rawEnd
 		}
 		var next tag
-		text, length := rest, len(rest)
-		failed := func(err error) error {
-			return fmt.Errorf("line %d: %w", 1+strings.Count(source[:len(source)-len(rest)+len(text)], "\n"), err)
-		}
+		text, size := rest, 0
 		if at := finder.FindStringIndex(rest); at != nil {
-			var size int
 			text = rest[:at[0]]
-			if next, size, err = scanTag(rest[at[0]:]); err != nil {
-				return "", nil, failed(err)
-			}
-			length = len(text) + size
+			w.line += strings.Count(text, "\n")
+			next, size = scanTag(rest[len(text):])
+		} else if finder == rawEnd {
+			panic(fault("raw is never closed"))
 		}
-
-		if kept := trim(previous, text, next); kept != "" {
-			fmt.Fprintf(&out, "{{ %s[%d] }}", textsVariable, len(texts))
-			texts = append(texts, kept)
-		}
-		out.writeLines(text)
-		if err := out.writeTag(next); err != nil {
-			return "", nil, failed(err)
-		}
-		previous, rest = next, rest[length:]
+		w.writeText(trim(previous, text, next))
+		w.writeTag(next)
+		w.line += strings.Count(next.body, "\n")
+		previous, rest = next, rest[len(text)+size:]
 	}
-	return out.String(), texts, nil
+	return w.finish()
 }
 
 // scanTag reads the tag that begins source.
-func scanTag(source string) (t tag, size int, err error) {
+func scanTag(source string) (t tag, size int) {
 	t.kind = source[1]
 	closer := string(t.kind) + "}"
 	if t.kind == '{' {
@@ -97,19 +81,19 @@ func scanTag(source string) (t tag, size int, err error) {
 			}
 		case depth == 0 && strings.HasPrefix(source[i:], closer):
 			t.setBody(source[2:i])
-			return t, i + len(closer), nil
+			return t, i + len(closer)
 		case t.kind == '#':
 		case c == '"' || c == '\'':
 			quote = c
 		case c == '(' || c == '[' || c == '{':
 			if depth++; depth > maxDepth {
-				return tag{}, 0, fmt.Errorf("brackets nest more than %d deep", maxDepth)
+				panic(faultf("brackets nest more than %d deep", maxDepth))
 			}
 		case (c == ')' || c == ']' || c == '}') && depth > 0:
 			depth--
 		}
 	}
-	return tag{}, 0, fmt.Errorf("%s is never closed", source[:2])
+	panic(faultf("%s is never closed", source[:2]))
 }
 
 func (t *tag) setBody(body string) {
@@ -126,16 +110,16 @@ func (t *tag) setBody(body string) {
 func trim(previous tag, text string, next tag) string {
 	switch {
 	case next.before == '-':
-		text = strings.TrimRightFunc(text, unicode.IsSpace)
+		text = strings.TrimRightFunc(text, isSpace)
 	case next.isBlock() && next.before != '+':
 		lineStart := strings.LastIndexByte(text, '\n') + 1
-		if (lineStart > 0 || previous.kind == 0) && strings.TrimSpace(text[lineStart:]) == "" {
+		if (lineStart > 0 || previous.kind == 0) && strings.TrimFunc(text[lineStart:], isSpace) == "" {
 			text = text[:lineStart]
 		}
 	}
 	switch {
 	case previous.after == '-':
-		return strings.TrimLeftFunc(text, unicode.IsSpace)
+		return strings.TrimLeftFunc(text, isSpace)
 	case previous.isBlock() && previous.after != '+' && previous.keyword() != "raw":
 		return strings.TrimPrefix(text, "\n")
 	}

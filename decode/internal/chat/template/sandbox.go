@@ -1,148 +1,168 @@
 package template
 
 import (
-	"errors"
-	"fmt"
+	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/ardanlabs/jinja"
 )
 
-// The library recurses into blocks, expressions, calls and values without any bound, and no caller
-// survives an overflow of the stack. So each is bounded here, far above what chat templates need.
+// No caller survives an overflow of the stack, so all that recurses is bounded, far above what chat templates need.
 const (
-	maxSource = 128 << 10
-	maxDepth  = 100     // of blocks, of brackets, of macro calls, and of a variable's value
-	maxTokens = 2000    // in one tag
-	maxRange  = 100_000 // as in Jinja's sandbox
+	maxSource     = 128 << 10
+	maxDepth      = 100 // of blocks, of brackets, and of calls
+	maxValueDepth = 1000
+	maxTokens     = 2000    // in one tag, apart from strings, commas and colons
+	maxRange      = 100_000 // as in Jinja's sandbox
 
-	// A value can also grow at its far end, where no variable's depth shows it. So this bounds the
-	// depths of all that is stored into lists and dicts, taken together.
-	maxStored = 200_000
+	maxCopied = 64 << 20 // bytes, while translating
+	maxText   = 64 << 20 // bytes in a string
+	maxItems  = 1 << 20  // in a list
+
+	// A step is one operation. A long conversation gets more of them, since
+	// templates like to search all messages for each message, and some read each character.
+	baseSteps     = 1_000_000
+	stepsPerValue = 10_000
+	stepsPerByte  = 100
 )
 
-// The names by which a rewritten template calls its sandbox.
-const (
-	guardFunction  = "flangeway_guard"
-	checkFunction  = "flangeway_check"
-	storedFunction = "flangeway_stored"
-	methodFilter   = "flangeway_method"
-)
-
-type (
-	arguments = []jinja.Value
-	keywords  = map[string]jinja.Value
-)
-
-// A sandbox enforces the limits for one rendering.
+// A sandbox is the state of one rendering.
 type sandbox struct {
-	calls, stored int
-	err           error // the passed limit; it is kept because the library drops errors within slices
+	line  int   // of the tag that runs
+	calls int   // that are under way
+	steps int64 // that are left
 }
 
-func (s *sandbox) functions() map[string]jinja.Value {
-	return map[string]jinja.Value{
-		guardFunction: jinja.NewCallable("macro", s.guard),
-		methodFilter:  jinja.NewCallable("method", s.method),
-		"range":       jinja.NewCallable("range", boundedRange),
-		checkFunction: jinja.NewCallable("set", func(args arguments, _ keywords) (jinja.Value, error) {
-			s.measure(args[0], false)
-			return jinja.NewString(""), s.err
-		}),
-		storedFunction: jinja.NewCallable("set", func(args arguments, _ keywords) (jinja.Value, error) {
-			return jinja.NewString(""), s.noteStored(args)
-		}),
-	}
+// operations are the functions of the translation that need no state.
+var operations = map[string]func(args []value) value{
+	"print":     func(a []value) value { return jinja.NewString(str(a[0])) },
+	"tuple":     newTuple,
+	"dict":      func(a []value) value { return dictOf(iterate(a[0])) },
+	"pairs":     func(a []value) value { return jinja.NewList(pairsOf(a[0])) },
+	"iterate":   func(a []value) value { return jinja.NewList(iterate(a[0])) },
+	"attribute": func(a []value) value { return attribute(a[0], a[1].AsString()) },
+	"callee":    func(a []value) value { return callee(a[0], a[1].AsString()) },
+	"item":      func(a []value) value { return item(a[0], a[1]) },
+	"slice":     func(a []value) value { return slice(a[0], a[1], a[2], a[3]) },
+	"sign":      func(a []value) value { return signed(a[0].AsString(), a[1]) },
+	"operate":   operateAll,
+	"compare":   compareAll,
+	"filter":    func(a []value) value { return filter(a[1].AsString(), a[0], argumentsOf(a[2], a[3])) },
+	"test":      func(a []value) value { return jinja.NewBool(test(a[1].AsString(), a[0], argumentsOf(a[2], a[3]))) },
+	"unpack":    func(a []value) value { return jinja.NewList(unpack(a[0], toInt(a[1]))) },
+	"store":     func(a []value) value { return store(a[0], a[1].AsString(), a[2]) },
+	"bind":      func(a []value) value { return bind(a[0], a[1], a[2]) },
+	"take":      func(a []value) value { return remove(a[0].AsDict(), a[1].AsString()) },
 }
 
-// guard returns a macro whose calls are counted.
-func (s *sandbox) guard(args arguments, _ keywords) (jinja.Value, error) {
-	if !args[0].IsCallable() {
-		return args[0], nil
-	}
-	macro := args[0].AsCallable()
-	return jinja.NewCallable(macro.Name, func(args arguments, named keywords) (jinja.Value, error) {
-		s.calls++
-		defer func() { s.calls-- }()
-		if s.calls > maxDepth {
-			s.err = fmt.Errorf("macros call each other more than %d deep", maxDepth)
-		}
-		if s.err != nil {
-			return jinja.Undefined(), s.err
-		}
-		return macro.Fn(args, named)
-	}), nil
-}
-
-// noteStored is for values that have just been put into a list or a dict. If that has closed
-// a circle, then they are on it.
-func (s *sandbox) noteStored(values arguments) error {
-	for _, v := range values {
-		if s.stored += s.measure(v, true); s.stored > maxStored {
-			s.err = errors.New("too many lists and dicts are stored into others")
-		}
-	}
-	return s.err
-}
-
-// measure returns how deep a value nests.
-func (s *sandbox) measure(value jinja.Value, isStored bool) int {
-	depths := map[jinja.Value]int{} // of lists and dicts, which are pointers and may be shared
-	var depthOf func(v jinja.Value, above int) int
-	depthOf = func(v jinja.Value, above int) int {
-		if !v.IsList() && !v.IsDict() || s.err != nil {
-			return 0
-		}
-		if depth, known := depths[v]; known || above+depth >= maxDepth {
-			if above+max(depth, 1) > maxDepth {
-				s.err = fmt.Errorf("a value holds itself, or nests more than %d deep", maxDepth)
+// scope returns all that a translated template can call.
+func (s *sandbox) scope() map[string]value {
+	scope := maps.Clone(globals)
+	define := func(name string, run func(args []value, kwargs map[string]value) value) {
+		scope[reserved+name] = jinja.NewCallable(name, func(args []value, kwargs map[string]value) (value, error) {
+			if s.steps--; s.steps < 0 {
+				panic(fault("the template takes too many steps"))
 			}
-			return depth
-		}
-		deepest := 0
-		if v.IsList() {
-			for _, item := range v.AsList().Items {
-				deepest = max(deepest, depthOf(item, above+1))
-			}
-		} else {
-			for _, member := range v.AsDict().Data {
-				// The library changes these by itself, which could close a circle later.
-				if isStored && member.IsCallable() {
-					s.err = errors.New("a loop or a cycler cannot be stored")
-				}
-				deepest = max(deepest, depthOf(member, above+1))
-			}
-		}
-		depths[v] = deepest + 1
-		return deepest + 1
+			return checkSize(run(args, kwargs)), nil
+		})
 	}
-	return depthOf(value, 0)
+	for name, run := range operations {
+		define(name, func(args []value, _ map[string]value) value { return run(args) })
+	}
+	define("call", s.call)
+	define("line", func(args []value, _ map[string]value) value {
+		s.line = toInt(args[0])
+		return jinja.None()
+	})
+	return scope
 }
 
-func boundedRange(args arguments, _ keywords) (jinja.Value, error) {
-	errUsage := errors.New("range takes one to three integers, and a step that is not 0")
-	if len(args) < 1 || len(args) > 3 {
-		return jinja.Undefined(), errUsage
+// call calls a macro, a method or a global. kwargs has the body of a call block.
+func (s *sandbox) call(args []value, kwargs map[string]value) value {
+	if !isFunction(args[0]) {
+		panic(faultf("%s cannot be called", describe(args[0])))
 	}
-	if len(args) == 1 {
-		args = []jinja.Value{jinja.NewInt(0), args[0]}
+	if s.calls++; s.calls > maxDepth {
+		panic(faultf("macros call each other more than %d deep", maxDepth))
 	}
-	bounds := [3]int64{2: 1}
-	for i, arg := range args {
-		if !arg.IsInt() {
-			return jinja.Undefined(), errUsage
+	function, line := args[0].AsCallable(), s.line
+	passed := []value{args[1], dictOf(iterate(args[2]))}
+	if function.Name == "loop.cycle" { // the one function of the library's that a template can reach
+		passed = iterate(args[1])
+	}
+	result, err := function.Fn(passed, kwargs)
+	if err != nil {
+		panic(fault(err.Error()))
+	}
+	s.calls, s.line = s.calls-1, line
+	return result
+}
+
+// bind gives a macro's positional arguments their names, and returns those that are left over.
+func bind(positional, named, names value) value {
+	rest := iterate(positional)
+	for _, name := range iterate(names) {
+		if len(rest) > 0 {
+			named.AsDict().Set(name.AsString(), rest[0])
+			rest = rest[1:]
 		}
-		bounds[i] = arg.AsInt()
 	}
-	start, stop, step := bounds[0], bounds[1], bounds[2]
-	if step == 0 {
-		return jinja.Undefined(), errUsage
+	return newTuple(rest)
+}
+
+func checkSize(v value) value {
+	if v.IsString() {
+		checkLength(len(v.AsString()), maxText)
+	} else if v.IsList() {
+		checkLength(v.AsList().Len(), maxItems)
 	}
-	var items []jinja.Value
-	for i := start; step > 0 && i < stop || step < 0 && i > stop; i += step {
-		if len(items) == maxRange {
-			return jinja.Undefined(), fmt.Errorf("a range has more than %d items", maxRange)
+	return v
+}
+
+func checkLength(n, limit int) int {
+	if n > limit {
+		panic(faultf("a value is longer than %d", limit))
+	}
+	return n
+}
+
+// deeper is for each level of a walk through a value.
+func deeper(depth int) int {
+	if depth >= maxValueDepth {
+		panic(faultf("a value holds itself, or nests more than %d deep", maxValueDepth))
+	}
+	return depth + 1
+}
+
+// admit converts a caller's variable.
+func (s *sandbox) admit(variable any) value {
+	s.steps += stepsPerValue
+	switch variable := variable.(type) {
+	case nil, bool, int, float64:
+		return jinja.FromGoValue(variable)
+	case string:
+		s.steps += stepsPerByte * int64(len(variable))
+		return jinja.NewString(variable)
+	case json.Number:
+		return parseNumber(string(variable))
+	case json.RawMessage:
+		parsed, err := ParseJSON(variable)
+		if err != nil {
+			panic(exception(err.Error()))
 		}
-		items = append(items, jinja.NewInt(i))
+		return s.admit(parsed)
+	case []any:
+		return jinja.NewList(mapped(variable, s.admit))
+	case Object:
+		dict := jinja.NewDict()
+		for _, member := range variable {
+			dict.AsDict().Set(member.Key, s.admit(member.Value))
+		}
+		return dict
+	case map[string]any:
+		member := func(key string) Member { return Member{key, variable[key]} }
+		return s.admit(Object(mapped(slices.Sorted(maps.Keys(variable)), member)))
 	}
-	return jinja.NewList(items), nil
+	panic(exception(faultf("a template cannot take a %T", variable)))
 }

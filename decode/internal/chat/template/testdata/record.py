@@ -1,18 +1,17 @@
 """Records what transformers' Jinja environment makes of small templates.
 
-Run with transformers and jinja2 installed. It writes renderings.jsonl here.
+Run with transformers and jinja2 installed. The templates are those below and the lines of
+idioms.txt, and their variables are in variables.json. It writes renderings.jsonl here.
 """
 
 import json
 import random
 from pathlib import Path
 
+from jinja2 import UndefinedError
 from transformers.utils.chat_template_utils import render_jinja_template
 
-MESSAGES = [
-    {"role": "system", "content": " Be <brief> & 'kind' "},
-    {"role": "user", "content": 'é "月"\n\U000f0000'},
-]
+HERE = Path(__file__).parent
 
 IDIOMS = [
     "{% for m in messages %}{{ m.role }}\n{% endfor %}",
@@ -56,13 +55,23 @@ def whitespace_template(rng: random.Random) -> str:
     return text() + filler() + opening + filler() + closing + filler()
 
 
+def render(source: str) -> str | None:
+    """Returns None if the template fails as it runs."""
+    variables = json.loads((HERE / "variables.json").read_text(encoding="utf-8"))
+    messages = variables.pop("messages")
+    try:
+        texts, _ = render_jinja_template([messages], chat_template=source, **variables)
+    except (UndefinedError, ArithmeticError, LookupError, TypeError, ValueError):
+        return None
+    return str(texts[0])
+
+
 def main() -> None:
     rng = random.Random(1)
-    sources = IDIOMS + [whitespace_template(rng) for _ in range(200)]
-    with Path(__file__).with_name("renderings.jsonl").open("w") as out:
-        for source in sources:
-            texts, _ = render_jinja_template([MESSAGES], chat_template=source)
-            out.write(json.dumps({"source": source, "text": texts[0]}) + "\n")
+    idioms = IDIOMS + (HERE / "idioms.txt").read_text(encoding="utf-8").splitlines()
+    with (HERE / "renderings.jsonl").open("w") as out:
+        for source in idioms + [whitespace_template(rng) for _ in range(200)]:
+            out.write(json.dumps({"source": source, "text": render(source)}) + "\n")
 
 
 if __name__ == "__main__":
