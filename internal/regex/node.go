@@ -187,11 +187,6 @@ func (n *node) anchored() bool {
 	return n.kind == isStart
 }
 
-// isLiteral reports whether n is one character, in one case or in all.
-func (n *node) isLiteral() bool {
-	return n.kind == isChar && !slices.ContainsFunc(n.chars, func(r Range) bool { return r.Lo < r.Hi })
-}
-
 func (n *node) size() int {
 	total := 1
 	for _, part := range n.parts {

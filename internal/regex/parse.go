@@ -66,13 +66,15 @@ func joinClasses(branches []*node) (joined []*node) {
 // sequence reads up to the end of a branch.
 func (p *parser) sequence(depth int) *node {
 	var parts []*node
+	// Only Rust reads {1, 3} as counts. Nothing else can be meant in \d{1, 3}, but it may in "x = {1, 3}".
+	spaced := false // the last part is a class or a group
 	for p.skipComments(); p.more() && !p.seesAny("|)"); p.skipComments() {
-		start, last := p.at, len(parts)-1
+		start, last, isSet := p.at, len(parts)-1, p.seesAny("([.") || p.seesClassEscape()
 		switch {
-		case last >= 0 && p.seesQuantifier(parts[last]):
-			parts[last] = p.quantified(parts[last])
-		case last < 0 && !p.sees("{,") && p.seesQuantifier(nil):
-			p.quantifier(nil)
+		case last >= 0 && p.seesQuantifier(spaced):
+			parts[last] = p.quantified(parts[last], spaced)
+		case last < 0 && !p.sees("{,") && p.seesQuantifier(false):
+			p.quantifier(false)
 			p.invalid(start, "expected something to repeat before it")
 		case p.take(`\Q`):
 			for _, r := range p.upTo(`\E`) {
@@ -87,6 +89,7 @@ func (p *parser) sequence(depth int) *node {
 		default:
 			parts = append(parts, p.atom(depth))
 		}
+		spaced = isSet
 	}
 	return sequence(parts...)
 }

@@ -8,13 +8,18 @@ import (
 	"unicode/utf16"
 )
 
+func (p *parser) seesClassEscape() bool {
+	ahead := p.scanner
+	return ahead.take(`\`) && ahead.seesAny("dDsSwWpP")
+}
+
 // classEscape reads an escape that stands for a class, such as \d or \p{Greek}, if one comes next.
 func (p *parser) classEscape() (chars charSet, ok bool) {
-	start := p.at
-	if !p.take(`\`) || !p.seesAny("dDsSwWpP") {
-		p.at = start
+	if !p.seesClassEscape() {
 		return nil, false
 	}
+	start := p.at
+	p.take(`\`)
 	letter := p.next()
 	negated := unicode.IsUpper(letter)
 	switch unicode.ToLower(letter) {

@@ -2,13 +2,12 @@ package regex
 
 import (
 	"strconv"
-	"strings"
 )
 
 // quantified reads the quantifier of a part.
-func (p *parser) quantified(part *node) *node {
+func (p *parser) quantified(part *node, spaced bool) *node {
 	start := p.at
-	lo, hi, _ := p.quantifier(part)
+	lo, hi, _ := p.quantifier(spaced)
 	if lo > hi {
 		p.invalid(start, "the counts are out of order")
 		return part
@@ -28,23 +27,23 @@ func (p *parser) quantified(part *node) *node {
 	}
 	// A second quantifier is an error in most languages, and more likely a slip than meant.
 	p.skipComments()
-	if _, _, ok := p.quantifier(nil); ok {
+	if _, _, ok := p.quantifier(false); ok {
 		p.invalid(start, "invalid nested repetition operator")
 	}
 	return n
 }
 
-func (p *parser) seesQuantifier(part *node) bool {
+func (p *parser) seesQuantifier(spaced bool) bool {
 	if !p.seesAny("*+?{") {
 		return false
 	}
 	ahead := *p
-	_, _, ok := ahead.quantifier(part)
+	_, _, ok := ahead.quantifier(spaced)
 	return ok
 }
 
-// quantifier takes the part that it follows, or nil.
-func (p *parser) quantifier(part *node) (lo, hi int32, ok bool) {
+// quantifier reads one if it comes next. spaced lets its counts hold spaces.
+func (p *parser) quantifier(spaced bool) (lo, hi int32, ok bool) {
 	switch {
 	case p.take("*"):
 		return 0, Unbounded, true
@@ -53,8 +52,7 @@ func (p *parser) quantifier(part *node) (lo, hi int32, ok bool) {
 	case p.take("?"):
 		return 0, 1, true
 	case p.sees("{"):
-		// Only Rust reads {1, 3} as counts. Nothing else can be meant in \d{1, 3}, but it may in "x = {1, 3}".
-		return p.counts(part != nil && strings.IndexByte(")]dDwWS.", p.source[p.at-1]) >= 0 && !part.isLiteral())
+		return p.counts(spaced)
 	}
 	return 0, 0, false
 }

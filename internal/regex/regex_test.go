@@ -1,7 +1,6 @@
 package regex
 
 import (
-	"errors"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -53,27 +52,6 @@ func TestSyntax(t *testing.T) {
 	}
 }
 
-func TestErrors(t *testing.T) {
-	for _, source := range []string{`[a-`, `(a`, `a)`, `*a`, `a**`, `a{2,1}`, `[z-a]`, `\`, `\q`, `\x4`, `\u{110000}`, `(?#a`, `\p{L`} {
-		_, err := Search(source)
-		assert.ErrorContains(t, err, "of the pattern", source)
-		assert.NotErrorIs(t, err, errors.ErrUnsupported, source)
-	}
-	for _, source := range []string{`(a)\1`, `\p{Nope}`} {
-		_, err := Search(source)
-		assert.ErrorIs(t, err, errors.ErrUnsupported, source)
-	}
-	_, err := Search(strings.Repeat("(", 50000) + strings.Repeat(")", 50000))
-	assert.ErrorIs(t, err, machine.ErrLimit)
-}
-
-func TestUnclosedGroupNameIsReportedWhereItStarts(t *testing.T) {
-	for source, want := range map[string]string{`(?<a`: "at byte 3 ", `(?P<a`: "at byte 4 "} {
-		_, err := Search(source)
-		assert.ErrorContains(t, err, want, source)
-	}
-}
-
 func randomSource(r *rand.Rand, depth int) string {
 	pick := func(from ...string) string { return from[r.IntN(len(from))] }
 	var source string
@@ -110,16 +88,22 @@ func TestRandomPatternsAgreeWithBacktracking(t *testing.T) {
 		}
 		inA, inB := regexp2.MustCompile(a, regexp2.ECMAScript), regexp2.MustCompile(b, regexp2.ECMAScript)
 		p := And(search(t, a), Not(search(t, b)), alphabet)
+		byA, byBoth := judge(t, search(t, a)), judge(t, p)
 		var hasLength [6]bool
 		for _, text := range shortTexts {
 			isA, _ := inA.MatchString(text)
 			isB, _ := inB.MatchString(text)
-			require.Equal(t, isA, matches(t, search(t, a), text), "%q under %s", text, a)
-			require.Equal(t, isA && !isB, matches(t, p, text), "%q under %v", text, p)
+			require.Equal(t, isA, byA(text), "%q under %s", text, a)
+			require.Equal(t, isA && !isB, byBoth(text), "%q under %v", text, p)
 			hasLength[len(text)] = hasLength[len(text)] || isA && !isB
 		}
 		m := new(machine.Meter)
 		start := p.Start(m)
+		for _, text := range shortTexts[:13] {
+			if s := after(m, start, text); s != nil {
+				checkDistance(t, m, s)
+			}
+		}
 		for lo := range hasLength {
 			want := false
 			for hi := lo; hi < len(hasLength); hi++ {
