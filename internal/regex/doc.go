@@ -4,7 +4,7 @@
 // is being generated must never come to a dead end, so a [State] is only ever handed out
 // if some string leads from it to a match. It knows how short that string can be, and can
 // tell whether one of a given length exists. Patterns can be joined with and, or and not,
-// as schemas are, and may hold lookaheads.
+// as schemas are, and may hold lookarounds.
 //
 // # Method
 //
@@ -24,7 +24,7 @@
 //     always. A chain is the expr "this node, and then that expr".
 //   - A product is an "and" of whole patterns, which are its factors.
 //   - A context is what assertions such as ^ and \b need to know of the text already read.
-//     A state is an expr and a context.
+//     For lookbehinds it has a history, with a tracker for each. A state is an expr and a context.
 //   - A state's distance is the fewest characters that lead from it to a match. It is live
 //     if it has one, and otherwise dead.
 //   - A simple state has no "and", "not" or assertion left, so its distance is mere arithmetic.
@@ -32,6 +32,7 @@
 //   - A state's key is a hash of its expr. It outlives the state, and so serves the caches.
 //   - A run is a set of characters that a state can read many of, in any order.
 //   - A plain pattern has no assertions, and is not made with [And], [Or] or [Not].
+//   - A dialect settles the few spellings on which ECMAScript, Go and Python disagree.
 //   - A pool holds the automata of one grammar. The library's own patterns, which are called
 //     trusted, have one that all grammars share.
 //
@@ -69,12 +70,14 @@
 //
 // # Files
 //
-//   - Patterns: pattern.go has the type with and, or and not, and build.go makes plain ones
+//   - Patterns: pattern.go has the type with and, or and not, and build.go makes them
 //     from parts. node.go has their trees, and charset.go the sets of characters.
-//   - Parsing: parse.go and parse_chars.go read ECMAScript's syntax. syntax.go translates
-//     Go's, and cost.go bounds the work of Go's parser.
+//   - Parsing: parse.go and the other parse files are the one parser, on top of scan.go.
+//     dialect.go has its variations, and property.go the Unicode properties. tree.go has its result,
+//     of which search.go makes the patterns of schemas and of Regexp, and ways.go those of a terminal.
 //   - Automata: alphabet.go finds the classes, expr.go interns exprs, derive.go takes
-//     derivatives, and automaton.go makes states of them. distance.go has the search for a
+//     derivatives, lookbehind.go keeps histories, and automaton.go makes states of them.
+//     distance.go has the search for a
 //     match, counts.go keeps counted repeats cheap, key.go hashes exprs, and pool.go bounds
 //     work and memory.
 //   - Questions about a state: first.go finds its next bytes, run.go its run, reach.go the

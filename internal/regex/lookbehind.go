@@ -18,6 +18,9 @@ type history struct {
 	key      Key
 }
 
+// trackerCost is the steps that it takes to hash a tracker, or to find one.
+const trackerCost = 8
+
 func compareNodes(x, y *node) int { return x.key.Compare(y.key) }
 
 // newHistory returns the history of the empty text, or nil if there are no lookbehinds.
@@ -39,6 +42,7 @@ func (r deriver) advance() *history {
 func (b *builder) history(bodies []*node, tracker func(i int) *expr) *history {
 	h := &history{bodies: bodies, trackers: make([]*expr, len(bodies))}
 	b.grow(exprBytes + argBytes*len(bodies))
+	b.spend(trackerCost * len(bodies))
 	for i, body := range bodies {
 		h.trackers[i] = tracker(i)
 		h.key = h.key.with(body.key).with(h.trackers[i].key)
@@ -50,6 +54,7 @@ func (b *builder) history(bodies []*node, tracker func(i int) *expr) *history {
 func (r deriver) lookBehind(body *node) *expr {
 	past := r.before.history
 	i, _ := slices.BinarySearchFunc(past.bodies, body, compareNodes)
+	r.spend(trackerCost)
 	r.probing = true
 	return r.derive(past.trackers[i])
 }

@@ -110,10 +110,6 @@ func (p *parser) skipComments() {
 
 // atom reads an assertion or a character's worth.
 func (p *parser) atom(depth int) *node {
-	if n := p.anchor(); n != nil {
-		p.spend(nodeCost)
-		return n
-	}
 	switch {
 	case p.take("."):
 		if p.flags.dotAll {
@@ -122,9 +118,14 @@ func (p *parser) atom(depth int) *node {
 		return p.oneOf(p.dialect.dot)
 	case p.sees("["):
 		return p.oneOf(p.class(depth))
-	}
-	if chars, ok := p.classEscape(); ok {
-		return p.oneOf(chars)
+	case p.seesAny(`^$\`):
+		if n := p.anchor(); n != nil {
+			p.spend(nodeCost)
+			return n
+		}
+		if chars, ok := p.classEscape(); ok {
+			return p.oneOf(chars)
+		}
 	}
 	r := p.char(outsideClass)
 	return p.oneOf(p.cased(charSet{{r, r}}))

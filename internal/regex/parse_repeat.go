@@ -94,11 +94,11 @@ func (p *parser) count(spaced bool) (int32, bool) {
 // withoutBacktracking returns a node for the one match of n that a backtracking matcher finds
 // first. It is nil if that depends on the order in which it tries.
 func withoutBacktracking(n *node) *node {
-	isFixed := func(n *node) bool { return !n.asserts && n.minLength == n.maxLength }
+	isFixed := func(n *node) bool { return n.minLength == n.maxLength }
 	switch {
 	case isFixed(n):
 		return n
-	case n.kind != isRepeat || !isFixed(n.parts[0]):
+	case n.kind != isRepeat || !isFixed(n.parts[0]) || n.parts[0].asserts: // the part is used thrice, which must not nest
 		return nil
 	}
 	part := n.parts[0]

@@ -21,6 +21,7 @@ func Counted() []Language {
 		{"line-gbnf", GBNF, `root ::= [^\n]{1,80} " " [^\n]{1,200} "."`, prose.texts(400, 0, "$sentence Then $remark.", "")},
 		pattern("letters-pattern", label, without(`[^\pL\pN .,'-]`, long)),
 		{"letters-regexp", Regexp, label, without(`[^\pL\pN .,'-]`, long)},
+		lookarounds(long),
 	}
 }
 
