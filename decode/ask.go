@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/decode/internal/typed"
+	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/request"
 	"github.com/flangeway/flangeway/internal/request/prompts"
 )
@@ -22,6 +23,9 @@ type Answer[T any] struct {
 
 	// Quotes says where each quotation stands in the source, by its JSON Pointer.
 	Quotes map[string]Span
+
+	// Warnings are the probable slips in the schema, as [grammar.Grammar.Warnings] lists them.
+	Warnings []*grammar.SchemaError
 
 	Err error // set only by [AskBatch] and its like, which have no other place for it
 }
@@ -126,6 +130,7 @@ func (c *call[T]) run(ctx context.Context, model Model, r Request) (answer Answe
 		return Answer[T]{}, err
 	}
 	answer.Steps, answer.Duration = answer.Steps+spent.Steps, answer.Duration+spent.Duration
+	answer.Warnings = c.question.Warnings()
 	answer.Confidence, answer.Quotes = c.writer.confidence(), map[string]Span{}
 	for pointer, span := range c.question.Quotes(answer.Text) {
 		answer.Quotes[pointer] = Span(span)

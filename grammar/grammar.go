@@ -89,7 +89,7 @@ func (g *Grammar) Check(text string) error {
 }
 
 // Schema returns the JSON Schema that the grammar enforces, or nil if it was
-// not made from one.
+// not made from one. If the schema had to be unwrapped or repaired, this is the result.
 func (g *Grammar) Schema() []byte {
 	if source := machine.Of(g).Source; source.Language == machine.JSONSchema {
 		return []byte(source.Text)

@@ -15,6 +15,11 @@ import (
 // of draft 4, 6, 7, 2019-09 or 2020-12. By default keys come in any order,
 // whitespace is flexible, and formats are enforced.
 //
+// The schema may be as people write it: still in its wrapper for the API of OpenAI,
+// Anthropic, Gemini or MCP, with null for a keyword that is not set, with Python's names
+// for types, and so on. What has one obvious meaning is given it, and [Grammar.Warnings]
+// lists what is probably a slip. docs/json-schema.md has the rules.
+//
 // Every keyword is enforced or refused. The error for a schema that is malformed,
 // that cannot be enforced, or that nothing can match is a [*SchemaError].
 func JSONSchema(schema []byte, opts ...Option) (*Grammar, error) {
@@ -40,15 +45,16 @@ func compileSchema(source string, o options) (*Grammar, error) {
 	default:
 		return nil, fmt.Errorf("grammar: there is no draft %d", d)
 	}
-	origin := machine.Source{Language: machine.JSONSchema, Text: source}
-	if load := o.Schema.Load; load != nil {
-		o.Schema.Load = func(uri string) ([]byte, error) {
-			data, err := load(uri)
-			origin.Loaded = append(origin.Loaded, machine.Document{URI: uri, Text: string(data)})
-			return data, err
-		}
+	origin := machine.Source{Language: machine.JSONSchema}
+	if o.Load != nil {
+		o.Schema.Load = loadDocuments(o.Load, o.Schema.Budget, &origin)
 	}
-	compiled, err := schema.Compile(source, o.Schema)
+	var compiled *schema.Schema
+	document, repaired, err := readDocument("", "", source, o.Schema.Budget)
+	if err == nil {
+		origin.Text = repaired
+		compiled, err = schema.CompileDocument(document, o.Schema)
+	}
 	if e, ok := errors.AsType[*schema.Error](err); ok {
 		if o.Schema.Closed && errors.Is(e, ErrUnsatisfiable) {
 			e.Err = fmt.Errorf("%w, with objects closed", e.Err)
@@ -74,19 +80,19 @@ func (g *Grammar) schemas() (schemas []*schema.Schema) {
 	return schemas
 }
 
-// Warnings lists what looks like a constraint in the grammar's schemas but, by the
-// standard, is none: an unknown format, a keyword of a later draft, a keyword
-// beside $ref in an early draft. It also lists x-quote, if there is no [Source].
+// Warnings lists the probable slips in the grammar's schemas, most with the likely fix: what
+// looks like a constraint but is none, such as "maxlength" or an unknown format, a root
+// that constrains nothing, and a property or a value that can never be written. It also
+// lists x-quote, if there is no [Source]. The first call reads the schemas again.
 //
 // Each pointer may be as long as the schema. If they pass 16 MiB together, the list
 // ends with a warning that wraps a [*LimitError].
 func (g *Grammar) Warnings() (warnings []*SchemaError) {
-	const most = 16 << 20
 	size := 0
 	for _, s := range g.schemas() {
 		for w := range s.Warnings {
-			if size += len(w.Pointer); size > most {
-				return append(warnings, &SchemaError{Err: machine.Fixed(most, "the pointers of further warnings have too many bytes")})
+			if size += len(w.Pointer); size > schema.MostWarningBytes {
+				return append(warnings, &SchemaError{Err: schema.ErrManyWarnings})
 			}
 			warnings = append(warnings, (*SchemaError)(w))
 		}

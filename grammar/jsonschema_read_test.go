@@ -36,7 +36,7 @@ func TestSchemaErrorsNameThePlace(t *testing.T) {
 		`{"anyOf":[]}`:                                                                  {"anyOf", "/anyOf", nil},
 		`{"maximum":1e999999999}`:                                                       {"maximum", "/maximum", grammar.ErrLimit},
 		`{"minItems":1e12}`:                                                             {"minItems", "/minItems", grammar.ErrLimit},
-		`{"$schema":"http://json-schema.org/draft-03/schema#"}`:                         {"$schema", "/$schema", errors.ErrUnsupported},
+		`{"$schema":"http://json-schema.org/draft-02/schema#"}`:                         {"$schema", "/$schema", errors.ErrUnsupported},
 		`{"pattern":"` + strings.Repeat("(", 50000) + `"}`:                              {"pattern", "/pattern", grammar.ErrLimit},
 		`{"type":"integer","exclusiveMinimum":6,"exclusiveMaximum":7}`:                  {"exclusiveMaximum", "/exclusiveMaximum", grammar.ErrUnsatisfiable},
 		`{"type":"object","required":["a"],"properties":{"a":{"type":"string","enum":[1],"title":"A"}}}`: {"enum", "/properties/a/enum", grammar.ErrUnsatisfiable},

@@ -78,5 +78,5 @@ func DefaultDraft(d Draft) Option { return func(o *options) { o.Schema.Draft = s
 // and otherwise relative to the schema itself.
 // Without a loader such a reference is an error: nothing is ever fetched.
 func Loader(load func(uri string) ([]byte, error)) Option {
-	return func(o *options) { o.Schema.Load = load }
+	return func(o *options) { o.Load = load }
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/earley"
 	"github.com/flangeway/flangeway/internal/machine/rules"
+	"github.com/flangeway/flangeway/internal/schema"
 )
 
 // A Set is the tools that a model is offered, and the rules for calling them. Make one
@@ -93,4 +94,22 @@ func (s *Set) Grammar() *grammar.Grammar {
 		return nil
 	}
 	return s.grammar
+}
+
+// Warnings lists the probable slips in the schemas of the tools that can be called. Each
+// names its tool, and wraps one of [grammar.Grammar.Warnings]. The list is bounded as that one is.
+func (s *Set) Warnings() (warnings []error) {
+	if s == nil {
+		return nil
+	}
+	size := 0
+	for _, t := range s.tools {
+		for _, w := range t.warnings() {
+			if size += len(t.name) + len(w.Pointer); size > schema.MostWarningBytes {
+				return append(warnings, fmt.Errorf("tool: %w", schema.ErrManyWarnings))
+			}
+			warnings = append(warnings, fmt.Errorf("tool: %q: %w", t.name, w))
+		}
+	}
+	return warnings
 }

@@ -10,9 +10,9 @@
 package tool
 
 import (
-	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/grammar"
@@ -33,9 +33,12 @@ type Tool struct {
 const noArguments = `{"type":"object","properties":{},"additionalProperties":false}`
 
 // New returns a tool whose arguments are an object valid under a JSON Schema, which is
-// read as by [grammar.JSONSchema]. With an empty schema the arguments are always {}.
+// read as by [grammar.JSONSchema]. With a schema that is empty, null or [], the arguments are always {}.
 func New(name, description string, schema []byte, opts ...grammar.Option) Tool {
-	source := cmp.Or(string(schema), noArguments)
+	source := string(schema)
+	if slices.Contains([]string{"", "null", "[]"}, strings.TrimSpace(source)) {
+		source = noArguments
+	}
 	compile := func(opts ...grammar.Option) (*grammar.Grammar, error) {
 		return grammar.JSONSchema([]byte(source), opts...)
 	}
@@ -56,6 +59,7 @@ type compiled struct {
 
 	schema    string
 	arguments machine.Machine
+	warnings  func() []*grammar.SchemaError
 }
 
 // within compiles a tool that has a name, on the budget of its set.
@@ -71,5 +75,5 @@ func (t Tool) within(budget *machine.Budget) (compiled, error) {
 		return compiled{}, err
 	}
 	arguments := machine.Of(g)
-	return compiled{t.name, t.description, arguments.Source.Text, arguments.Machine}, nil
+	return compiled{t.name, t.description, arguments.Source.Text, arguments.Machine, g.Warnings}, nil
 }

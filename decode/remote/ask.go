@@ -101,7 +101,7 @@ func ask[T any](server *Server, prompt decode.Prompt, opts []decode.Option, gene
 	if err != nil {
 		return decode.Answer[T]{}, err
 	}
-	answer.Quotes = map[string]decode.Span{}
+	answer.Warnings, answer.Quotes = q.Warnings(), map[string]decode.Span{}
 	for pointer, span := range q.Quotes(answer.Text) {
 		answer.Quotes[pointer] = decode.Span(span)
 	}

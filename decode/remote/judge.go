@@ -21,7 +21,7 @@ type judge struct {
 func newJudge(g *grammar.Grammar) judge {
 	inner := machine.Of(g)
 	if m, ok := inner.Machine.(*jsonmachine.Machine); ok {
-		loose := machine.Wrap[grammar.Grammar](jsonmachine.New(m.Schema, jsonmachine.Options{}), inner.Source)
+		loose := machine.Wrap[grammar.Grammar](jsonmachine.New(m.Schema, jsonmachine.Options{Unordered: true}), inner.Source)
 		return judge{g, loose, true}
 	}
 	return judge{g, g, inner.Source.Language == machine.Spec}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/flangeway/flangeway/internal/cache"
 )
@@ -78,6 +79,8 @@ type Budget struct {
 	// Only the one goroutine that compiles may use these.
 	size, elements int // read so far
 	Compiling      Meter
+
+	Reviewed atomic.Int64 // the work of finding the warnings of its schemas, against Work
 }
 
 // NewBudget checks limits, and gives those that are zero their defaults.

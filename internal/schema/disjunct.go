@@ -79,6 +79,7 @@ type contains struct {
 type objectRule struct {
 	min, max         int
 	required         []string
+	order            []string // of the keys that come first; if there is one, the other known keys keep their order too
 	properties       []property
 	index            map[string]*node // of many properties
 	patterns         []patternProperty

@@ -127,7 +127,7 @@
 //	read.go           documents to nodes; cycles
 //	read_keywords.go  each keyword; read_values.go and read_enum.go read their values
 //	resolve.go        references; dynamic.go has the dynamic ones, and uri.go their bases
-//	draft.go          which draft has which keyword
+//	draft.go          the drafts; package keyword says which has which keyword
 //	format.go         formats, as patterns
 //	error.go          errors with their places; explain.go finds that of an empty schema
 //
@@ -156,4 +156,5 @@
 //	validate.go       the plain validator
 //	key.go            equality of values
 //	deadend.go        whether a schema has a dead end
+//	review.go         warnings of probable slips, with package lint
 package schema

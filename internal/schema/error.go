@@ -2,11 +2,11 @@ package schema
 
 import (
 	"errors"
-	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/keyword"
 )
 
 // An Error is something wrong at one place of a schema.
@@ -38,21 +38,8 @@ type problem struct {
 	err     error
 }
 
-// locate finds the pointer by the offsets, which grow along a container's items.
 func (p problem) locate() *Error {
-	e := &Error{Document: p.doc.uri, Keyword: p.keyword, Err: p.err}
-	var pointer strings.Builder
-	for v := p.doc.root; v.Offset != p.at.Offset; {
-		i := sort.Search(len(v.Items), func(i int) bool { return v.Items[i].Offset > p.at.Offset }) - 1
-		if v.Kind == jsonvalue.Array {
-			pointer.WriteString("/" + strconv.Itoa(i))
-		} else {
-			pointer.WriteString("/" + jsonvalue.PointerToken(v.Items[i].Key))
-		}
-		v = &v.Items[i]
-	}
-	e.Pointer = pointer.String()
-	return e
+	return &Error{Document: p.doc.uri, Pointer: p.doc.written.PointerTo(p.at.Offset), Keyword: p.keyword, Err: p.err}
 }
 
 // unreadable returns the error for a schema that is not JSON. A repeated key has a place.
@@ -67,12 +54,12 @@ func unreadable(err error) *Error {
 	for _, key := range syntax.Repeated {
 		pointer.WriteString("/" + jsonvalue.PointerToken(key))
 		_, notNumber := strconv.Atoi(key)
-		isIndex := notNumber == nil && holdsSchemas(e.Keyword)
+		isIndex := notNumber == nil && keyword.HoldsSchemas(e.Keyword)
 		switch {
 		case inSchema && !isIndex:
 			e.Keyword = key
-			inSchema = holdsSchemas(key)
-		case holdsNamedSchemas(e.Keyword):
+			inSchema = keyword.HoldsSchemas(key)
+		case keyword.HoldsNamedSchemas(e.Keyword):
 			// The key was a name, such as a property's, and its value is a subschema.
 			inSchema = true
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/keyword"
 )
 
 // This file finds the keyword to point at when nothing matches a schema.
@@ -17,16 +18,27 @@ var (
 	errEmptyPart   = fmt.Errorf("%w the schema, since this keyword leaves no value", ErrEmpty)
 )
 
-// explainEmpty says why nothing matches root. It goes down to the innermost node
-// that is at fault, and there finds the first keyword that leaves nothing.
+// explainEmpty says why nothing matches root.
 func (s *Schema) explainEmpty(root *node) *Error {
 	explained := &Error{Err: errEmptySchema}
 	// If the search passes a limit, the schema is empty all the same, and the error has no place.
-	_ = s.build(new(machine.Meter), func() { explained = cmp.Or(s.findEmptyingKeyword(root), explained) })
+	_ = s.build(new(machine.Meter), func() {
+		n, at := s.findEmptyingKeyword(root)
+		if n == nil {
+			return
+		}
+		err := errEmptyPart
+		if s.lacksPassage(n) {
+			at, err = cmp.Or(n.source.Get(keyword.Quote), at), errNoPassage
+		}
+		explained = problem{n.doc, at, at.Key, err}.locate()
+	})
 	return explained
 }
 
-func (s *Schema) findEmptyingKeyword(root *node) *Error {
+// findEmptyingKeyword goes down from an empty node to the innermost one that is at fault, and
+// there finds the first keyword that leaves nothing. Both are nil if that node has no keywords.
+func (s *Schema) findEmptyingKeyword(root *node) (*node, *jsonvalue.Value) {
 	n := root
 	path := map[*node]bool{root: true} // a recursive schema may lead back
 	isEmpty := func(n *node) bool { return n.source != nil && s.form(s.conjunction(n)).isEmpty() }
@@ -40,7 +52,7 @@ func (s *Schema) findEmptyingKeyword(root *node) *Error {
 		path[n] = true
 	}
 	if n.source == nil || n.source.Kind != jsonvalue.Object {
-		return nil
+		return nil, nil
 	}
 	keywords := n.source.Items
 	// Search for the shortest run of keywords from the first that is empty. All of them
@@ -52,11 +64,7 @@ func (s *Schema) findEmptyingKeyword(root *node) *Error {
 		reread := s.reread(&part, n.context, withQuotes)
 		return reread != nil && s.form(s.conjunction(reread)).isEmpty()
 	})
-	at, err := &keywords[culprit], errEmptyPart
-	if s.lacksPassage(n) {
-		at, err = cmp.Or(n.source.Get(quoteKeyword), at), errNoPassage
-	}
-	return problem{n.doc, at, at.Key, err}.locate()
+	return n, &keywords[culprit]
 }
 
 // How to read a subschema again.

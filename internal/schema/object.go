@@ -22,6 +22,7 @@ type Object struct {
 	Usable   []uint64 // a bit for each known key
 	Required []uint64 // likewise
 	Others   []Text   // the other keys that can be used, and perhaps known ones
+	Ordered  bool     // the schema itself asks for the known keys in their order, and before all others
 	Inexact  bool     // Others may hold keys that no value fits
 
 	NumRequired int32
@@ -56,6 +57,7 @@ func (s *Schema) object(d disjunct) *Object {
 	lo, hi := objectBounds(d.objects)
 	o := &Object{Min: int32(lo), Max: int32(hi), Checks: Checks{d.checks}, schema: s, disjunct: d}
 	keys, keyRules := s.keysOf(d.objects)
+	keys, o.Ordered = s.inOrder(keys, d.objects)
 	s.spend(4 + len(keys))
 	o.Names = s.newNames(keys)
 	words := (len(o.Spelled) + 63) / 64
@@ -137,6 +139,23 @@ func (s *Schema) keysOf(rules []*objectRule) (keys []string, keyRules []*stringR
 		}
 	}
 	return keys, keyRules
+}
+
+// inOrder brings forward the keys to which a rule gives an order, and reports whether one does.
+func (s *Schema) inOrder(keys []string, rules []*objectRule) (_ []string, isOrdered bool) {
+	var listed []string
+	for _, r := range rules {
+		listed = append(listed, r.order...)
+	}
+	if listed == nil {
+		return keys, false
+	}
+	s.spend(len(listed))
+	isKnown := map[string]bool{}
+	for _, key := range keys {
+		isKnown[key] = true
+	}
+	return append(slices.DeleteFunc(listed, func(key string) bool { return !isKnown[key] }), keys...), true
 }
 
 // appendNames appends the rules' propertyNames.

@@ -19,8 +19,6 @@ import (
 // negation too. But no Text stands for the strings that are not quotations, and a schema
 // that needs one is refused.
 
-const quoteKeyword = "x-quote"
-
 // ErrNoSource is the warning for a quotation in a schema that has no source.
 var ErrNoSource = errors.New("not enforced, because the grammar was compiled without a source to quote from")
 

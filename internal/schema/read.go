@@ -36,14 +36,14 @@ type targetKey struct {
 // errDynamic restarts reading, this time with the bindings that few schemas need.
 var errDynamic = errors.New("dynamic reference")
 
-func (s *Schema) read(value *jsonvalue.Value) (root *node, err error) {
+func (s *Schema) read(d Document) (root *node, err error) {
 	// The first try keeps no bindings, and the second starts with empty ones.
 	for _, b := range [2]*bindings{nil, {}} {
 		err = catch(func() {
 			r := &reader{Schema: s}
-			s.warnings = nil
-			doc := r.addDocument("", value, cmp.Or(s.options.Draft, Draft2020))
-			root = r.target(target{value, doc.scope}, context{bindings: b})
+			s.warnings, s.subschemas = nil, nil
+			doc := r.addDocument("", d, cmp.Or(s.options.Draft, Draft2020))
+			root = r.target(target{d.Root, doc.scope}, context{bindings: b})
 			r.finish()
 			r.checkUnused()
 		})

@@ -3,10 +3,13 @@ package schema
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/schema/decimal"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/keyword"
+	"github.com/flangeway/flangeway/internal/schema/lint"
 )
 
 // This file reads the keywords of one subschema. Those of one type gather in a rule, the
@@ -15,9 +18,8 @@ import (
 var (
 	errLaterDraft    = errors.New("ignored, because the schema's draft does not have this keyword")
 	errBesideRef     = errors.New("ignored, because it stands beside $ref in a draft before 2019-09")
-	errNullableAlone = errors.New(`ignored, because it only adds null to a "type" beside it`)
+	errNullableAlone = errors.New(`ignored, because it only adds null to a "type" beside it; write {"anyOf": [..., {"type": "null"}]}`)
 	errBelowRoot     = errors.New("ignored, because it counts only at the root of a schema")
-	errUnknownFormat = errors.New("unknown format, so it is only an annotation")
 )
 
 // keywords gathers what the keywords of one subschema say.
@@ -46,11 +48,11 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 		k.keyword = m.Key
 		r.countValues(c.scope, v, 1)
 		isForeign := m.Key != "" && m.Key == r.options.Foreign
-		switch first := since(m.Key); {
-		case isForeign && (v != c.doc.root || c.doc.uri != ""):
+		switch first := Draft(keyword.Since(m.Key)); {
+		case isForeign && (v.Offset != c.doc.written.Offset || c.doc.uri != ""):
 			r.warn(c.scope, m, errBelowRoot)
 		case first == 0:
-			if m.Key == "$defs" || m.Key == "definitions" {
+			if keyword.HoldsDefinitions(m.Key) {
 				r.definitions = append(r.definitions, target{m, c.scope})
 			}
 		case first > c.draft:
@@ -66,18 +68,27 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 			k.readNumber(m)
 		}
 	}
+	n = k.node(n)
+	if r.isReview && !r.unused {
+		r.subschemas = append(r.subschemas, subschema{v, c.doc, n, k.object})
+	}
+	return n
+}
+
+// node returns what the keywords say, in n if that is not nil, unless a shared node says it.
+func (k *keywords) node(n *node) *node {
 	own, isBare := k.ownDisjuncts()
 	if isBare && k.applied == nil {
-		return r.typeNode(k.types)
+		return k.typeNode(k.types)
 	}
-	r.countValues(c.scope, v, len(own))
+	k.countValues(k.scope, k.source, len(own))
 	if n == nil {
-		n = r.newNode()
+		n = k.newNode()
 	}
 	n.own, n.logic = own, k.applied
-	n.source, n.context = v, c
+	n.source, n.context = k.source, k.context
 	if n.logic != nil {
-		r.withLogic = append(r.withLogic, n)
+		k.withLogic = append(k.withLogic, n)
 	}
 	return n
 }
@@ -149,7 +160,8 @@ func (k *keywords) readGeneral(m *jsonvalue.Value) {
 			k.types |= typeOf(jsonvalue.Null)
 		}
 	case "nullable":
-		if m.IsTrue() && k.source.Get("type") == nil {
+		// Beside an enum, what counts is whether that has null.
+		if m.IsTrue() && cmp.Or(k.source.Get("type"), k.source.Get("enum"), k.source.Get("const")) == nil {
 			k.warn(k.scope, m, errNullableAlone)
 		}
 	case "enum":
@@ -184,8 +196,8 @@ func (k *keywords) readGeneral(m *jsonvalue.Value) {
 func (k *keywords) test(v *jsonvalue.Value) *node {
 	k.hasNegations = true
 	c := k.context
-	// Without closing, the flag stays off, so that a target is not read a second time for it.
-	c.testOnly = k.options.Closed
+	// Unless the flag is needed, it stays off, so that a target is not read a second time for it.
+	c.testOnly = k.options.Closed || k.isReview
 	return k.subschema(v, k.keyword, c)
 }
 
@@ -231,6 +243,11 @@ func (k *keywords) readObject(m *jsonvalue.Value) {
 		k.objectRule().names = k.schema(m)
 	case "required":
 		k.objectRule().required = k.names(m)
+	case keyword.Ordering:
+		// To the standard it is an annotation, so a malformed one is no error.
+		if m.Kind == jsonvalue.Array && len(m.Items) > 0 && !slices.ContainsFunc(m.Items, func(v jsonvalue.Value) bool { return v.Kind != jsonvalue.String }) {
+			k.objectRule().order = k.names(m)
+		}
 	case "minProperties":
 		k.objectRule().min = k.leastSize(m)
 	case "maxProperties":
@@ -293,7 +310,7 @@ func (k *keywords) readString(m *jsonvalue.Value) {
 	case "maxLength":
 		// A format may have set a greatest length already.
 		k.stringRule().max = min(k.stringRule().max, k.size(m))
-	case quoteKeyword:
+	case keyword.Quote:
 		k.readQuote(m)
 	case "pattern":
 		p := k.pattern(m, k.want(m, jsonvalue.String).Text)
@@ -310,8 +327,8 @@ func (k *keywords) readString(m *jsonvalue.Value) {
 			p.unescaped = k.options.GoSpelling && m.Text == "date-time" // time.Time does not undo escapes
 			rule.patterns = append(rule.patterns, p)
 			rule.max = min(rule.max, cmp.Or(f.longest, Unbounded))
-		} else {
-			k.warn(k.scope, m, errUnknownFormat)
+		} else if err := lint.Format(m.Text, maps.Keys(formats)); err != nil {
+			k.warn(k.scope, m, err)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/keyword"
 )
 
 // This file finds what a reference points to. Its URI is resolved against the scope that it
@@ -24,9 +25,13 @@ const maxDocuments = 10_000
 type document struct {
 	uri     string // empty for the schema itself
 	root    *jsonvalue.Value
+	written *jsonvalue.Value // see [Document]
 	scope   *scope
 	indexed bool
 }
+
+// place returns as much of a document as a problem needs, so that one does not keep a reading alive.
+func (d *document) place() *document { return &document{uri: d.uri, written: d.written} }
 
 // A scope is a schema resource: a document, or a subschema with an id of its own.
 type scope struct {
@@ -63,8 +68,9 @@ type resolver struct {
 	members   map[*jsonvalue.Value]map[string]*jsonvalue.Value
 }
 
-func (r *reader) addDocument(uri string, root *jsonvalue.Value, draft Draft) *document {
-	doc := &document{uri: uri, root: root}
+func (r *reader) addDocument(uri string, d Document, draft Draft) *document {
+	root := d.Root
+	doc := &document{uri: uri, root: root, written: d.Written}
 	r.documents = append(r.documents, doc)
 	doc.scope = &scope{doc: doc, root: root, id: uri, draft: draft}
 	doc.scope.draft = r.declaredDraft(root, doc.scope)
@@ -94,11 +100,11 @@ var errUnknownDraft = errors.New("unknown meta-schema, so the default draft is a
 
 // identifier returns the two parts of a subschema's id, which may be empty.
 func identifier(v *jsonvalue.Value, draft Draft) (uri, fragment string) {
-	keyword := "$id"
+	key := "$id"
 	if draft == Draft4 {
-		keyword = "id"
+		key = "id"
 	}
-	if id := v.Get(keyword); id != nil && id.Kind == jsonvalue.String {
+	if id := v.Get(key); id != nil && id.Kind == jsonvalue.String {
 		uri, fragment, _ = strings.Cut(id.Text, "#")
 	}
 	return uri, fragment
@@ -176,9 +182,9 @@ func (r *reader) indexSchema(v *jsonvalue.Value, outer *scope) {
 	}
 	for i := range v.Items {
 		switch m := &v.Items[i]; {
-		case holdsSchemas(m.Key):
+		case keyword.HoldsSchemas(m.Key):
 			r.indexSchema(m, s)
-		case holdsNamedSchemas(m.Key):
+		case keyword.HoldsNamedSchemas(m.Key):
 			for j := range m.Items {
 				r.indexSchema(&m.Items[j], s)
 			}
@@ -213,7 +219,7 @@ func (r *reader) lookUp(uri string) (t target, known bool, err error) {
 	return t, known, err
 }
 
-func (r *reader) load(uri string, draft Draft) (target, error) {
+func (r *reader) load(uri, fragment string, draft Draft) (target, error) {
 	uri = stripAnonymous(uri)
 	if r.options.Load == nil {
 		return target{}, fmt.Errorf("%q is another document, and there is no loader", uri)
@@ -221,19 +227,18 @@ func (r *reader) load(uri string, draft Draft) (target, error) {
 	if len(r.documents) > maxDocuments {
 		return target{}, machine.Fixed(maxDocuments, "the schema loads too many documents")
 	}
-	data, err := r.options.Load(uri)
-	tooLarge := r.budget.Read(len(data))
-	if err := cmp.Or(err, tooLarge); err != nil {
-		return target{}, fmt.Errorf("loading %q: %w", uri, err)
+	d, err := r.options.Load(uri, fragment)
+	if e, ok := err.(*Error); ok && e.Document != "" {
+		panic(abort{e}) // it has its place already
+	} else if ok {
+		err = e.Err
 	}
-	text := string(data)
-	root, err := jsonvalue.ParseWithin(text, r.budget)
 	if err != nil {
 		return target{}, fmt.Errorf("loading %q: %w", uri, err)
 	}
-	put(&r.loaded, uri, text)
-	doc := r.addDocument(uri, root, draft)
-	return target{root, doc.scope}, nil
+	put(&r.loaded, uri, d)
+	doc := r.addDocument(uri, d, draft)
+	return target{d.Root, doc.scope}, nil
 }
 
 // resolve finds the static target of a reference.
@@ -249,7 +254,7 @@ func (r *reader) resolve(ref string, from *scope) (t target, err error) {
 		var known bool
 		t, known, err = r.lookUp(uri)
 		if !known {
-			t, err = r.load(uri, from.draft)
+			t, err = r.load(uri, fragment, from.draft)
 		}
 		if err != nil {
 			return t, err
@@ -266,8 +271,6 @@ func (r *reader) resolve(ref string, from *scope) (t target, err error) {
 	return found, err
 }
 
-var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
-
 // fragment finds an anchor or a JSON Pointer within t. A missing target has no value.
 func (r *reader) fragment(t target, fragment string) (target, error) {
 	if fragment == "" {
@@ -280,15 +283,13 @@ func (r *reader) fragment(t target, fragment string) (target, error) {
 		return t, err
 	}
 	for token := range strings.SplitSeq(fragment[1:], "/") {
-		if strings.Contains(token, "~") {
-			token = pointerUnescaper.Replace(token)
-		}
+		token = jsonvalue.PointerKey(token)
 		t.value = r.member(t.value, token)
 		if t.value == nil {
 			return target{}, nil
 		}
 		// In a map of names, "id" is a name like any other, and starts no scope.
-		if !holdsNamedSchemas(token) {
+		if !keyword.HoldsNamedSchemas(token) {
 			r.charge(t.scope, t.scope.root, len(t.value.Items)/256)
 			t.scope = r.scopeOf(t.value, t.scope)
 		}

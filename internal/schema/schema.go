@@ -14,30 +14,55 @@ import (
 
 // Options say how to read a schema.
 type Options struct {
-	Draft           Draft                            // for a document without $schema
-	Load            func(uri string) ([]byte, error) // other documents; may be nil
-	FormatsAnnotate bool                             // do not enforce format
-	Closed          bool                             // close objects that do not mention additionalProperties
-	Within          *regex.Pattern                   // if not nil, it holds all keys, and the strings without a pattern or a format
-	GoSpelling      bool                             // allow only the spellings that encoding/json reads
-	ObjectsOnly     bool                             // the whole text must be an object
-	Budget          *machine.Budget                  // nil for a new one with the default limits
-	Foreign         string                           // a keyword of another tool, which the caller has read at the root
-	Source          *passage.Source                  // what quotations must come from; nil leaves them unenforced
+	Draft           Draft           // for a document without $schema
+	Load            Loader          // other documents; may be nil
+	FormatsAnnotate bool            // do not enforce format
+	Closed          bool            // close objects that do not mention additionalProperties
+	Within          *regex.Pattern  // if not nil, it holds all keys, and the strings without a pattern or a format
+	GoSpelling      bool            // allow only the spellings that encoding/json reads
+	ObjectsOnly     bool            // the whole text must be an object
+	Budget          *machine.Budget // nil for a new one with the default limits
+	Foreign         string          // a keyword of another tool, which the caller has read at the root
+	Source          *passage.Source // what quotations must come from; nil leaves them unenforced
 }
+
+// A Document is a parsed JSON text.
+type Document struct {
+	// Root is the schema. It may have been changed since it was parsed, as long as each
+	// of its values has the offset of one in Written.
+	Root    *jsonvalue.Value
+	Written *jsonvalue.Value // what the JSON Pointers of errors are about
+	size    int              // of the text
+}
+
+// Parse makes a document of a text. Its errors are of type [*Error].
+func Parse(text string, budget *machine.Budget) (Document, error) {
+	root, err := jsonvalue.ParseWithin(text, budget)
+	if err != nil {
+		return Document{}, unreadable(err)
+	}
+	return Document{root, root, len(text)}, nil
+}
+
+// A Loader gives the document of a URI. The fragment is that of the first reference to it.
+type Loader func(uri, fragment string) (Document, error)
 
 // A Schema is a compiled JSON Schema. It is safe for concurrent use.
 type Schema struct {
 	Root     *Conjunction
 	options  Options
-	warnings []problem
 	automata *regex.Pool
+
+	warnings    []problem        // that reading has found
+	allWarnings func() []problem // with those of a review
+	isReview    bool             // it is being read only to be looked into
+	subschemas  []subschema      // of such a reading
 
 	// What reading has found, and what [Schema.compileAgain] needs to read it again.
 	hasQuotations, hasNegations bool
 	isSourceCounted             bool // against the limit on size; reading may start twice
-	document                    string
-	loaded                      map[string]string // by URI
+	document                    Document
+	loaded                      map[string]Document // by URI
 
 	share int64        // of work, that its subschemas add to the limits
 	built atomic.Int64 // the work of all that texts have made it build
@@ -62,24 +87,27 @@ var ErrEmpty = machine.ErrEmpty
 // ErrNoObject is wrapped by the error for a schema that allows no object, under [Options.ObjectsOnly].
 var ErrNoObject = errors.New("it allows no object")
 
-// Compile reads and checks a schema. Its errors are of type [*Error].
-func Compile(document string, options Options) (*Schema, error) {
+// Compile is [CompileDocument] for a text that is to be read as it stands.
+func Compile(text string, options Options) (*Schema, error) {
 	if options.Budget == nil {
 		options.Budget = machine.DefaultBudget()
 	}
+	document, err := Parse(text, options.Budget)
+	if err != nil {
+		return nil, err
+	}
+	return CompileDocument(document, options)
+}
+
+// CompileDocument reads and checks a schema, on the budget that it was parsed on. Its errors are of type [*Error].
+func CompileDocument(document Document, options Options) (*Schema, error) {
 	if options.Source != nil {
 		if err := options.Source.Validate(); err != nil {
 			return nil, &Error{Err: err}
 		}
 	}
-	value, err := jsonvalue.ParseWithin(document, options.Budget)
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	s := &Schema{options: options, document: document, automata: regex.NewPool(options.Budget)}
-	s.meter = meter{Meter: &options.Budget.Compiling, budget: options.Budget, limit: int64(options.Budget.Work)}
-	s.mayDeadEnd = sync.OnceValue(s.findDeadEnd)
-	root, err := s.read(value)
+	s := newSchema(document, options)
+	root, err := s.read(document)
 	if err != nil {
 		return nil, err
 	}
@@ -98,26 +126,44 @@ func Compile(document string, options Options) (*Schema, error) {
 	return s, nil
 }
 
+func newSchema(document Document, options Options) *Schema {
+	s := &Schema{options: options, document: document, automata: regex.NewPool(options.Budget)}
+	s.meter = meter{Meter: &options.Budget.Compiling, budget: options.Budget, limit: int64(options.Budget.Work)}
+	s.mayDeadEnd = sync.OnceValue(s.findDeadEnd)
+	s.allWarnings = sync.OnceValue(s.findWarnings)
+	return s
+}
+
 // Renew returns the same schema without what texts have made it build.
 func (s *Schema) Renew() (*Schema, error) { return s.compileAgain(s.options.Source) }
 
 // compileAgain compiles s under the same options and limits, and loads nothing.
 func (s *Schema) compileAgain(source *passage.Source) (*Schema, error) {
+	options := s.optionsAgain(source)
+	size := s.document.size
+	for _, d := range s.loaded {
+		size += d.size
+	}
+	if err := options.Budget.Read(size); err != nil {
+		return nil, &Error{Err: err}
+	}
+	return CompileDocument(s.document, options)
+}
+
+// optionsAgain returns the options for another reading of s.
+func (s *Schema) optionsAgain(source *passage.Source) Options {
 	options := s.options
 	options.Source = source
 	options.Budget = s.options.Budget.Fresh()
-	if err := options.Budget.Read(len(s.document)); err != nil {
-		return nil, &Error{Err: err}
-	}
 	loaded := s.loaded
-	options.Load = func(uri string) ([]byte, error) {
-		data, ok := loaded[uri]
+	options.Load = func(uri, _ string) (Document, error) {
+		d, ok := loaded[uri]
 		if !ok {
-			return nil, errors.New("it was not loaded when the schema was first compiled")
+			return d, errors.New("it was not loaded when the schema was first compiled")
 		}
-		return []byte(data), nil
+		return d, nil
 	}
-	return Compile(s.document, options)
+	return options
 }
 
 // compileRoot returns the conjunction of the whole text, which some value must match.
@@ -152,15 +198,3 @@ func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
 
 // Budget returns the limits that the schema was compiled under.
 func (s *Schema) Budget() *machine.Budget { return s.options.Budget }
-
-// Warnings yields the keywords that look like constraints but have no effect.
-func (s *Schema) Warnings(yield func(*Error) bool) {
-	// A subschema is read once for each context, and warns each time.
-	seen := map[*jsonvalue.Value]bool{}
-	for _, p := range s.warnings {
-		if !seen[p.at] && !yield(p.locate()) {
-			return
-		}
-		seen[p.at] = true
-	}
-}

@@ -24,6 +24,7 @@ type Question struct {
 	IsJSON  bool             // or else the answer is a string, as it stands
 	Prompt  prompts.Content
 
+	given  *grammar.Grammar // before the source was bound
 	layout layout
 }
 
@@ -40,7 +41,7 @@ func New[T any](prompt prompts.Content, o request.Typed) (*Question, error) {
 		return nil, err
 	}
 	language := machine.Of(g).Source.Language
-	q := &Question{Typed: o, IsJSON: language == machine.JSONSchema || language == machine.Spec}
+	q := &Question{Typed: o, given: g, IsJSON: language == machine.JSONSchema || language == machine.Spec}
 	if t := reflect.TypeFor[T](); !q.IsJSON && t.Kind() != reflect.String {
 		return nil, fmt.Errorf("decode: the answer is not JSON, so it needs a string, and not a %v", t)
 	}
@@ -58,6 +59,16 @@ func New[T any](prompt prompts.Content, o request.Typed) (*Question, error) {
 	}
 	q.Prompt = q.layout.prompt()
 	return q, q.Prompt.Err
+}
+
+// Warnings returns those of the grammar as it was given, which keeps them between calls.
+// Its lack of a source is not among them, since the call has supplied one.
+func (q *Question) Warnings() []*grammar.SchemaError {
+	warnings := slices.DeleteFunc(q.given.Warnings(), func(w *grammar.SchemaError) bool { return errors.Is(w, schema.ErrNoSource) })
+	if len(warnings) == 0 {
+		return nil
+	}
+	return warnings
 }
 
 // readsText reports whether the user's text is known to be what the answer is about. Otherwise it

@@ -83,6 +83,7 @@ func (s *state) objectionToKey(text []byte, refusedAtQuote bool) string {
 			key = jsonvalue.AppendChar(key, r)
 		}
 	}
+	isOrdered := slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return s.isOrdered(t.object) })
 	given := slices.ContainsFunc(s.liveThreads(), func(t thread) bool {
 		i, known := t.object.Find(key)
 		return known && schema.HasBit(t.object.Usable, i) && s.isGiven(&t, i)
@@ -90,7 +91,7 @@ func (s *state) objectionToKey(text []byte, refusedAtQuote bool) string {
 	switch {
 	case r != jsonvalue.Closed:
 		// The text does not hold the whole key.
-	case s.hasSeen(key), given && !s.Ordered:
+	case s.hasSeen(key), given && !isOrdered:
 		return fmt.Sprintf(`a new key, and "%s" is repeated`, key)
 	case given:
 		return fmt.Sprintf(`a key that the schema declares later, and "%s" is repeated or out of order`, key)

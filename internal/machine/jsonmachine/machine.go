@@ -10,11 +10,12 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
-// Options narrow the spellings of a value.
+// Options choose among the spellings of a value.
 type Options struct {
 	Compact        bool // no whitespace
 	NoLeadingSpace bool // none before the value
 	Ordered        bool // known keys in the schema's order, and before all others
+	Unordered      bool // keys in any order, even where the schema itself asks for one
 	MinimalEscapes bool // strings and keys only in their usual spelling
 	MaxSpace       int  // if not 0, the most bytes of whitespace in a row
 }
@@ -63,7 +64,7 @@ func (m *Machine) ForGeneration(source *string) (*Machine, error) {
 
 // Loose returns the machine of the same schema that takes keys in any order, and whitespace.
 func (m *Machine) Loose() *Machine {
-	return New(m.Schema, Options{MinimalEscapes: m.options.MinimalEscapes})
+	return New(m.Schema, Options{Unordered: true, MinimalEscapes: m.options.MinimalEscapes})
 }
 
 // Options returns those that the machine was made with.

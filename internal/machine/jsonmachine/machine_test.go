@@ -14,9 +14,9 @@ func TestForGenerationCompilesAgainForASource(t *testing.T) {
 	loads := 0
 	budget, err := machine.NewBudget(machine.Limits{Size: 100})
 	require.NoError(t, err)
-	compiled, err := schema.Compile(`{"items":{"$ref":"other"}}`, schema.Options{Budget: budget, Load: func(string) ([]byte, error) {
+	compiled, err := schema.Compile(`{"items":{"$ref":"other"}}`, schema.Options{Budget: budget, Load: func(string, string) (schema.Document, error) {
 		loads++
-		return []byte(`{"x-quote":true}`), nil
+		return schema.Parse(`{"x-quote":true}`, budget)
 	}})
 	require.NoError(t, err)
 	assert.True(t, compiled.HasQuotations())

@@ -13,7 +13,8 @@ import (
 type Grammar struct {
 	Strict  bool
 	Limits  machine.Limits
-	Shared  *machine.Budget // that a schema without limits of its own draws on, or nil
+	Shared  *machine.Budget                  // that a schema without limits of its own draws on, or nil
+	Load    func(uri string) ([]byte, error) // the texts of a schema's other documents, or nil
 	Schema  schema.Options
 	Machine jsonmachine.Options
 	Enums   []goschema.Enum

@@ -2,6 +2,7 @@ package jsonvalue
 
 import (
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -25,6 +26,32 @@ var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
 // PointerToken escapes a key for use in a JSON Pointer.
 func PointerToken(key string) string { return pointerEscaper.Replace(key) }
+
+var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
+
+// PointerKey undoes [PointerToken].
+func PointerKey(token string) string {
+	if !strings.Contains(token, "~") {
+		return token
+	}
+	return pointerUnescaper.Replace(token)
+}
+
+// PointerTo returns the JSON Pointer of the value within v that starts at an offset. It goes
+// by the offsets, which grow along a container's items.
+func (v *Value) PointerTo(offset int32) string {
+	var pointer strings.Builder
+	for v.Offset != offset {
+		i := sort.Search(len(v.Items), func(i int) bool { return v.Items[i].Offset > offset }) - 1
+		if v.Kind == Array {
+			pointer.WriteString("/" + strconv.Itoa(i))
+		} else {
+			pointer.WriteString("/" + PointerToken(v.Items[i].Key))
+		}
+		v = &v.Items[i]
+	}
+	return pointer.String()
+}
 
 // All yields v and the values within it, in the order of the text, each with its JSON Pointer.
 func (v *Value) All(yield func(pointer string, value *Value) bool) { v.all("", yield) }

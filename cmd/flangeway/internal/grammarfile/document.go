@@ -1,50 +1,52 @@
 package grammarfile
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
+	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
-	"github.com/flangeway/flangeway/internal/schema/unwrap"
+	"github.com/flangeway/flangeway/internal/schema/repair"
 )
 
-// A document is one file of a schema.
+// A document is one file of a schema. Its text is JSON, on the lines of the file as it was saved.
 type document struct {
 	files.File
-	uri     string
-	pointer string // where the schema is in the file; empty unless it is wrapped
-	root    *jsonvalue.Value
-	schema  string // the text of root
+	uri  string
+	root *jsonvalue.Value
 }
 
-// unwrap narrows the document to its schema, if it is a response format or a tool.
-func (d *document) unwrap() error {
-	pointer, err := unwrap.Schema(d.root)
-	if e, ok := errors.AsType[*unwrap.Error](err); ok {
-		return d.fault(e.Pointer, e)
+// readDocument takes a file of JSON or YAML.
+func readDocument(uri string, f files.File) (document, error) {
+	root, err := jsonvalue.Parse(f.Text)
+	if err != nil && isYAML(f) {
+		if f.Text, err = yamlAsJSON(f); err != nil {
+			return document{}, err
+		}
+		root, err = jsonvalue.Parse(f.Text)
 	}
-	if pointer != "" {
-		d.pointer, d.root = pointer, d.root.Follow(pointer)
-		d.schema = files.Spelling(d.Text, d.root)
-	}
-	return nil
+	return document{f, uri, root}, files.Locate(f.Name, 1, err)
 }
 
-// fault places an error at a JSON Pointer into the document's schema.
+// fault places an error at a JSON Pointer into the document.
 func (d document) fault(pointer string, err error) error {
-	if d.pointer+pointer != "" {
-		err = fmt.Errorf("%s: %w", d.pointer+pointer, err)
+	if pointer != "" {
+		err = fmt.Errorf("%s: %w", pointer, err)
 	}
 	line, _ := jsonvalue.Position(d.Text, int(d.root.Follow(pointer).Offset))
 	return files.At(d.Name, line).Wrap(err)
 }
 
-// id returns the URI that the schema gives itself, or nil.
+// id returns the URI that the schema gives itself, or nil. It is for a document that the compiler has taken.
 func (d document) id() *url.URL {
+	root, _ := jsonvalue.Parse(d.Text)
+	root, _, err := repair.Schema(root, "", machine.DefaultBudget()) // for the schema may be in a wrapper
+	if err != nil {
+		return nil
+	}
 	for _, keyword := range []string{"$id", "id"} {
-		if v := d.root.Get(keyword); v != nil {
+		if v := root.Get(keyword); v != nil {
 			id, _ := url.Parse(v.Text)
 			return id
 		}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
@@ -15,6 +16,7 @@ import (
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/lint"
 	"github.com/flangeway/flangeway/internal/schema/portable"
 )
 
@@ -22,14 +24,14 @@ import (
 // URL that a schema spells out is followed.
 const localScheme = "local"
 
-// Schema compiles a JSON Schema, which may be wrapped as it was for an API. Its relative
-// references name the files around it.
+// Schema compiles a JSON Schema in JSON or YAML. Its relative references name the files around it.
 func Schema(source files.File, opts ...grammar.Option) (*Format, error) {
 	path, err := filepath.Abs(source.Name)
 	if err != nil {
 		return nil, files.At(source.Name).Wrap(err)
 	}
 	s := &schemaFiles{home: filepath.Dir(path)}
+	s.id = sync.OnceValue(func() *url.URL { return s.documents[0].id() })
 	uri := (&url.URL{Scheme: localScheme, Path: filepath.ToSlash(path)}).String()
 	if _, err := s.add(uri, source); err != nil {
 		return nil, err
@@ -45,27 +47,39 @@ func Schema(source files.File, opts ...grammar.Option) (*Format, error) {
 		return nil, files.At(source.Name).Wrap(err)
 	}
 
-	f := &Format{Grammar: machine.Wrap[grammar.Grammar](machine.Of(g).Machine, s.source())}
-	f.Schema = []byte(s.documents[0].schema)
+	repaired := machine.Of(g).Source.Loaded // in the order of s.documents
+	f := &Format{Grammar: machine.Wrap[grammar.Grammar](machine.Of(g).Machine, join(repaired))}
+	f.Schema = []byte(repaired[0].Text)
 	for _, d := range s.documents[1:] {
 		f.Referred = append(f.Referred, d.Name)
 	}
-	for _, warning := range g.Warnings() {
-		if errors.Is(warning, schema.ErrNoSource) {
-			f.Unquoted = append(f.Unquoted, s.locate(warning))
-		} else {
-			f.Warnings = append(f.Warnings, s.locate(warning))
-		}
-	}
-	if allowsEveryType(g) {
-		f.Warnings = append(f.Warnings, files.At(source.Name).Errorf(`the schema allows a value of any type; does it lack "type"?`))
-	}
-	f.Instructions, err = s.describeOthers()
+	s.addWarnings(f, g)
+	f.Instructions, err = s.describeOthers(repaired)
 	return f, err
 }
 
-// allowsEveryType catches the JSON that is not meant as a schema, such as a sample of
-// the output, but is a valid one because unknown keywords mean nothing.
+func (s *schemaFiles) addWarnings(f *Format, g *grammar.Grammar) {
+	var ofWhole error
+	if allowsEveryType(g) {
+		ofWhole = fmt.Errorf(`%w; does it lack "type"?`, lint.ErrUnconstrained)
+	}
+	for _, warning := range g.Warnings() {
+		switch {
+		case errors.Is(warning, schema.ErrNoSource):
+			f.Unquoted = append(f.Unquoted, s.locate(warning))
+		case errors.Is(warning, lint.ErrUnconstrained):
+			ofWhole = warning.Err
+		default:
+			f.Warnings = append(f.Warnings, s.locate(warning))
+		}
+	}
+	if ofWhole != nil {
+		f.Warnings = append(f.Warnings, files.At(s.documents[0].Name).Wrap(ofWhole))
+	}
+}
+
+// allowsEveryType catches the schema that describes an object and does not say that it is one,
+// which leaves a model free to write any string or number.
 func allowsEveryType(g *grammar.Grammar) bool {
 	return !slices.ContainsFunc([]string{"null", "true", "0", `"`, "[", "{"}, func(start string) bool { return !g.IsPrefix(start) })
 }
@@ -73,38 +87,24 @@ func allowsEveryType(g *grammar.Grammar) bool {
 // A schemaFiles is a schema's own file, and then those that it has referred to.
 type schemaFiles struct {
 	documents []document
-	home      string // the absolute path of the first one's folder
+	id        func() *url.URL // that of the first one
+	home      string          // the absolute path of the first one's folder
 }
 
-// add takes in a file, and returns the text of its schema.
+// add takes in a file, and returns its JSON.
 func (s *schemaFiles) add(uri string, f files.File) ([]byte, error) {
-	root, err := jsonvalue.Parse(f.Text)
+	d, err := readDocument(uri, f)
 	if err != nil {
-		return nil, files.Locate(f.Name, 1, err)
-	}
-	d := document{File: f, uri: uri, root: root, schema: f.Text}
-	if !s.pointsInto(d) {
-		if err := d.unwrap(); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	s.documents = append(s.documents, d)
-	return []byte(d.schema), nil
-}
-
-// pointsInto reports whether a reference so far names a member of a file as it is
-// written, which must then stay wrapped.
-func (s *schemaFiles) pointsInto(target document) bool {
-	return slices.ContainsFunc(target.root.Items, func(m jsonvalue.Value) bool {
-		ref := filepath.Base(target.Name) + "#/" + m.Key
-		return slices.ContainsFunc(s.documents, func(d document) bool { return strings.Contains(d.schema, ref) })
-	})
+	return []byte(d.Text), nil
 }
 
 // load is the grammar's loader.
 func (s *schemaFiles) load(uri string) ([]byte, error) {
 	if first := s.documents[0]; uri == first.uri {
-		return []byte(first.schema), nil
+		return []byte(first.Text), nil
 	}
 	relative, ok := s.relativePath(uri)
 	if !ok {
@@ -133,7 +133,7 @@ func (s *schemaFiles) relativePath(uri string) (path string, ok bool) {
 	from := s.home
 	if target.Scheme != localScheme {
 		// An $id turns relative references into URLs. They still mean the files around it.
-		id := s.documents[0].id()
+		id := s.id()
 		if id == nil || id.Host == "" || id.Scheme != target.Scheme || id.Host != target.Host {
 			return "", false
 		}
@@ -143,31 +143,27 @@ func (s *schemaFiles) relativePath(uri string) (path string, ok bool) {
 	return path, err == nil
 }
 
-// source returns what a server is sent and a trace shows: the files as one schema, which
+// join returns what a server is sent and a trace shows: the files as one schema, which
 // names no path of this machine. Joining them would change what a dynamic reference
 // means, so files that have one stay apart.
-func (s *schemaFiles) source() machine.Source {
-	source := machine.Source{Language: machine.JSONSchema, Text: s.documents[0].schema}
-	if slices.ContainsFunc(s.documents, func(d document) bool { return portable.IsDynamic(d.root) }) {
-		for _, d := range s.documents[1:] {
-			source.Loaded = append(source.Loaded, machine.Document{URI: d.uri, Text: d.schema})
-		}
-		return source
-	}
+func join(repaired []machine.Document) machine.Source {
 	var documents []portable.Document
-	for _, d := range s.documents {
-		documents = append(documents, portable.Document{URI: d.uri, Root: d.root})
+	for _, d := range repaired {
+		root, _ := jsonvalue.Parse(d.Text) // it has compiled, so it is JSON
+		if portable.IsDynamic(root) {
+			return machine.Source{Language: machine.JSONSchema, Text: repaired[0].Text, Loaded: repaired[1:]}
+		}
+		documents = append(documents, portable.Document{URI: d.URI, Root: root})
 	}
-	source.Text = portable.Bundle(documents)
-	return source
+	return machine.Source{Language: machine.JSONSchema, Text: portable.Bundle(documents)}
 }
 
 // describeOthers spells out the files that were referred to, since a reference
 // alone tells a model nothing.
-func (s *schemaFiles) describeOthers() (string, error) {
+func (s *schemaFiles) describeOthers(repaired []machine.Document) (string, error) {
 	var lines []string
-	for _, d := range s.documents[1:] {
-		brief, err := goschema.Brief(d.schema)
+	for i, d := range s.documents[1:] {
+		brief, err := goschema.Brief(repaired[i+1].Text)
 		if err != nil {
 			return "", files.At(d.Name).Wrap(err)
 		}
