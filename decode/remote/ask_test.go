@@ -63,3 +63,15 @@ func TestANilGrammarSendsNone(t *testing.T) {
 	assert.Equal(t, "Any text", result.Text)
 	assert.Empty(t, f.field(t, 0, "response_format"))
 }
+
+func TestAServerIsSentTheRepairedSchema(t *testing.T) {
+	const written = `{"name":"n","schema":{"type":"OBJECT","required":null,"propertyOrdering":["why","pick"],
+		"properties":{"pick":{"type":"int","max":3},"why":{"type":"str"}}}}`
+	f := serve(t, VLLM, says(`{"pick": 1, "why": "a"}`))
+	answer, err := Ask[map[string]any](t.Context(), f.Server, toPorto, decode.WithGrammar(schema(written)))
+	require.NoError(t, err)
+	assert.Contains(t, f.field(t, 0, "response_format"), `"properties":{"why":{"type":"string"},"pick":{"type":"integer"`)
+	assert.Equal(t, `{"why":"a","pick":1}`, answer.Text, "the order is put right, and not held against the server")
+	require.Len(t, answer.Warnings, 1)
+	assert.Equal(t, "/schema/properties/pick/max", answer.Warnings[0].Pointer)
+}

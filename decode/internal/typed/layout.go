@@ -8,6 +8,7 @@ import (
 
 	"github.com/flangeway/flangeway/internal/request/prompts"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
+	"github.com/flangeway/flangeway/internal/schema/repair"
 )
 
 // A layout is the parts of a prompt for a typed answer.
@@ -34,6 +35,9 @@ func requestFor(schema []byte) (string, error) {
 
 // ShowSchema is decode.Prompt.WithSchema.
 func ShowSchema(prompt prompts.Content, schema []byte) prompts.Content {
+	if schema != nil {
+		schema = []byte(repair.Text(string(schema))) // as its grammar has it
+	}
 	request, err := requestFor(schema)
 	if err != nil {
 		return prompts.Content{Err: err}

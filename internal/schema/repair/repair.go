@@ -57,6 +57,19 @@ func Schema(document *jsonvalue.Value, fragment string, budget *machine.Budget) 
 	return root, r.changed, nil
 }
 
+// Text is [Schema] for a text that is not to be compiled. One that it cannot read comes back as it is.
+func Text(source string) string {
+	document, err := jsonvalue.Parse(source)
+	if err != nil {
+		return source
+	}
+	root, changed, err := Schema(document, "", machine.DefaultBudget())
+	if err != nil || !changed {
+		return source
+	}
+	return jsonvalue.Write(root)
+}
+
 // A repairer works on one schema.
 type repairer struct {
 	root    *value

@@ -5,7 +5,6 @@ import (
 	"net/url"
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
-	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema/repair"
 )
@@ -38,10 +37,9 @@ func (d document) fault(pointer string, err error) error {
 	return files.At(d.Name, line).Wrap(err)
 }
 
-// id returns the URI that the schema gives itself, or nil. It is for a document that the compiler has taken.
+// id returns the URI that the schema gives itself, or nil.
 func (d document) id() *url.URL {
-	root, _ := jsonvalue.Parse(d.Text)
-	root, _, err := repair.Schema(root, "", machine.DefaultBudget()) // for the schema may be in a wrapper
+	root, err := jsonvalue.Parse(repair.Text(d.Text)) // for the schema may be in a wrapper
 	if err != nil {
 		return nil
 	}

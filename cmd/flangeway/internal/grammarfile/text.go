@@ -1,6 +1,7 @@
 package grammarfile
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -29,7 +30,7 @@ func textCompiler(description string, compile func(string, ...grammar.Option) (*
 		f := &Format{Grammar: g, PlainText: true}
 		f.Instructions = "Answer with a text that matches this " + description + ":\n" + strings.TrimRight(source.Text, "\n")
 		for _, warning := range g.Warnings() {
-			f.Warnings = append(f.Warnings, files.At(source.Name).Errorf("in %%json, %s: %w", warning.Pointer, warning.Err))
+			f.Warnings = append(f.Warnings, files.At(source.Name).Errorf("in %%json, %s: %w", cmp.Or(warning.Pointer, "at the root"), warning.Err))
 		}
 		return f, nil
 	}
