@@ -56,7 +56,7 @@ func (s *Schema) findWarnings() []problem {
 
 func (s *Schema) review() []problem {
 	options := s.optionsAgain(nil)
-	options.Closed = false // the caller's narrowing is no slip of the author's
+	options.Closed, options.Within = false, nil // the caller's narrowing is no slip of the author's
 	r := review{Schema: newSchema(s.document, options)}
 	r.isReview = true
 	root, err := r.read(s.document)
