@@ -1,6 +1,7 @@
 package decode_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,9 +14,9 @@ import (
 func TestAnAnswerHasTheWarningsOfItsSchema(t *testing.T) {
 	const schema = `{"name":"n","schema":{"type":"dict","properties":{"to":{"type":"str","x-quote":true,"maxlength":9}},"required":["to"]}}`
 	heard := ""
-	model := &decodetest.Model{Script: func(prompt, _ string) string {
+	model := &decodetest.Model{Script: func(prompt, written string) string {
 		heard = prompt
-		return `{"to": "Porto"}`
+		return strings.TrimPrefix(`{"to": "Porto"}`, written)
 	}}
 	answer, err := decode.Ask[map[string]any](t.Context(), model, decode.Text("I fly to Porto."), decode.Schema([]byte(schema)))
 	require.NoError(t, err)

@@ -17,7 +17,7 @@ func Unconstrained(root *jsonvalue.Value) error {
 	has := func(test func(m value) bool) bool { return slices.ContainsFunc(root.Items, test) }
 	fix := `does it lack "type"?`
 	switch {
-	case !has(func(m value) bool { return m.Key != "$schema" }):
+	case !has(func(m value) bool { return m.Key != "$schema" && !isSetAside(m.Key) }):
 		return nil
 	case has(func(m value) bool { return keyword.HoldsDefinitions(m.Key) || m.Key == "components" }):
 		fix = `add a "$ref" to the definition that is meant`

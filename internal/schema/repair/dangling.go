@@ -39,7 +39,7 @@ func (r *repairer) retarget(ref *value) *value {
 	}
 	pointer := "/" + strings.TrimPrefix(ref.Text[len("#"):], "/")
 	var around []*value // the objects that hold the reference, from the nearest to the root
-	for v := r.places[ref].parent; v != nil && r.spend(ref, 1+len(pointer)/16); v = r.places[v].parent {
+	for v := r.places[ref].parent; v != nil && r.spend(ref, lookUpCost(pointer)); v = r.places[v].parent {
 		hasID := r.member(v, "$id") != nil || r.member(v, "id") != nil
 		if hasID && r.follow(v, decoded(ref.Text[len("#"):])) != nil {
 			return nil // it is right as it is, since pointers start from a subschema with an id
@@ -64,6 +64,9 @@ func (r *repairer) retarget(ref *value) *value {
 	}
 	return found[0]
 }
+
+// lookUpCost is what looking for a name counts for among a grammar's elements.
+func lookUpCost(name string) int { return 4 + len(name)/8 }
 
 // survey notes the places and the definitions within v.
 func (r *repairer) survey(v *value) {
@@ -114,7 +117,7 @@ func (r *repairer) followLoosely(found []*value, v *value, pointer string) []*va
 		if end < len(pointer) && pointer[end] != '/' {
 			continue
 		}
-		if !r.spend(v, 1+end/16) {
+		if !r.spend(v, lookUpCost(pointer[:end])) {
 			break
 		}
 		for _, key := range readings(pointer[1:end]) {
@@ -139,7 +142,7 @@ func (r *repairer) findByName(ref *value, pointer string) (found []*value) {
 			continue
 		}
 		for end := 1; end <= len(path); end++ {
-			if end < len(path) && path[end] != '/' || !r.spend(ref, 1+end/16) {
+			if end < len(path) && path[end] != '/' || !r.spend(ref, lookUpCost(path[:end])) {
 				continue
 			}
 			for _, name := range readings(path[:end]) {

@@ -66,7 +66,7 @@ func (r *repairer) isFlagged(v *value, seen map[*value]bool) bool {
 		return flag.IsTrue()
 	}
 	seen[v] = true
-	if ref := v.Get("$ref"); is(ref, jsonvalue.String) && r.isFlagged(r.target(ref), seen) {
+	if ref := v.Get("$ref"); is(ref, jsonvalue.String) && r.spend(ref, len(ref.Text)/16) && r.isFlagged(r.target(ref), seen) {
 		return true
 	}
 	parts := v.Get("allOf")

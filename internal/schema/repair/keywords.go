@@ -46,7 +46,7 @@ func (r *repairer) dropUnset(v *value) {
 		case m.Key == "anyOf" || m.Key == "oneOf":
 			return constrains // on its own, it could as well mean that there is no value
 		}
-		return m.Key == "allOf" || m.Key == "prefixItems" || m.Key == "required" && m.Kind == jsonvalue.Object
+		return m.Key == "type" && m.Kind == jsonvalue.Array || m.Key == "allOf" || m.Key == "prefixItems" || m.Key == "required" && m.Kind == jsonvalue.Object
 	})
 	r.changed = r.changed || len(v.Items) < count
 }
@@ -113,7 +113,7 @@ func (r *repairer) subschema(v *value) {
 	case jsonvalue.Array:
 		r.emptyObject(v)
 	case jsonvalue.String:
-		if t, ok := parseType(v, v.Text); ok {
+		if t, ok := r.readTypes(v, v.Text); ok {
 			r.replace(v, t.schema(v))
 		}
 	}

@@ -63,6 +63,7 @@ var wrappers = map[string]string{
 	`{'generationConfig':{'responseMimeType':'application/json','responseSchema':{'type':'OBJECT'}}}`: `S_`,
 	`{'tools':[{'functionDeclarations':[{'name':'f','parameters':S_}]}]}`:                             `S_`,
 	`{'type':'function','function':{'name':'f'}}`:                                                     noArguments,
+	`{'name':'f','parameters':{}}`:                                                                    `S_`,
 	`{'name':'f','parameters':null}`:                                                                  noArguments,
 	`{'name':'f','inputSchema':[]}`:                                                                   noArguments,
 	`{'$defs':{'a':{'type':'int'}},'name':'p','schema':{'$ref':'#/$defs/a'}}`:                         `{'$ref':'#/$defs/a','$defs':{'a':{'type':'integer'}}}`,
@@ -91,6 +92,8 @@ var types = map[string]string{
 	`{'type':['string','TYPE_UNSPECIFIED']}`:                             `{}`,
 	`{'type':'Optional[List[int]]','title':'t'}`:                         `{'type':['array','null'],'items':{'type':'integer'},'title':'t'}`,
 	`{'type':'dict[str, int | None]'}`:                                   `{'type':'object','additionalProperties':{'type':['integer','null']}}`,
+	`{'type':'Optional[datetime]'}`:                                      `{'type':['string','null'],'format':'date-time'}`,
+	`{'type':[]}`:                                                        `{}`,
 	`{'type':'Union[set, str]'}`:                                         `{'type':['array','string'],'uniqueItems':true}`,
 	`{'type':'INTEGER','enum':['1','x']}`:                                `{'type':'integer','enum':[1,'x']}`,
 	`{'properties':{'type':'str'},'items':'number'}`:                     `{'properties':{'type':{'type':'string'}},'items':{'type':'number'}}`,
@@ -143,7 +146,7 @@ var untouched = []string{
 	`{'items':{'$id':'i','not':{'$ref':'#/$defs/a','$defs':{'a':true}},'$defs':{'a':S_}}}`,
 	// These have no one meaning.
 	`{'anyOf':[]}`, `{'not':[]}`, `{'required':'true'}`, `{'minItems':'01'}`, `{'properties':{'type':'object'}}`,
-	`{'type':'text'}`, `{'type':'tuple[int, str]'}`, `{'type':'list[int] | list[str]'}`, `{'type':'list[int]','items':S_}`, `{'type':[1]}`,
+	`{'type':'text'}`, `{'type':'date | str'}`, `{'type':'tuple[int, str]'}`, `{'type':'list[int] | list[str]'}`, `{'type':'list[int]','items':S_}`, `{'type':[1]}`,
 	`{'$ref':'#/$defs/a','not':{'$defs':{'a':S_}},'items':{'$defs':{'a':{}}}}`,
 	`{'$ref':'#/$defs/a/b/c','$defs':{'a':{'b/c':S_},'a/b':{'c':{}}}}`,
 }

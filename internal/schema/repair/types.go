@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -15,18 +16,24 @@ import (
 var typeNames = map[string]string{
 	"null": "null", "none": "null", "nonetype": "null",
 	"boolean": "boolean", "bool": "boolean",
-	"integer": "integer", "int": "integer", "long": "integer",
-	"number": "number", "float": "number", "double": "number",
+	"integer": "integer", "int": "integer", "long": "integer", "int32": "integer", "int64": "integer", "bigint": "integer",
+	"number": "number", "float": "number", "double": "number", "float32": "number", "float64": "number",
 	"string": "string", "str": "string",
 	"array": "array", "list": "array", "tuple": "array", "sequence": "array", "set": "array", "arraylist": "array",
 	"object": "object", "dict": "object", "mapping": "object", "map": "object", "hashmap": "object",
 	"any": "", "type_unspecified": "",
 }
 
+// typeFormats has the types that JSON writes as strings, with their formats.
+var typeFormats = map[string]string{"date": "date", "datetime": "date-time", "date-time": "date-time", "uuid": "uuid"}
+
+// longestType bounds the recursion into a type's arguments.
+const longestType = 200
+
 // A union is what a type's name says, in the standard's words.
 type union struct {
 	names    []string // nil for any type
-	keywords []value  // of the items or the members
+	keywords []value  // that say more of one of them
 }
 
 // types repairs v's keyword type.
@@ -42,7 +49,7 @@ func (r *repairer) types(v *value) {
 			parts = append(parts, item.Text) // which for null is its name
 		}
 	}
-	u, ok := parseUnion(written, parts)
+	u, ok := r.readTypes(written, parts...)
 	if !ok || slices.ContainsFunc(u.keywords, func(m value) bool { return v.Get(m.Key) != nil }) {
 		return
 	}
@@ -51,6 +58,16 @@ func (r *repairer) types(v *value) {
 	}
 	i := slices.IndexFunc(v.Items, func(m value) bool { return m.Key == "type" })
 	v.Items, r.changed = slices.Replace(v.Items, i, i+1, u.schema(written).Items...), true
+}
+
+// readTypes is parseUnion within the budget, since a short name can stand for several subschemas.
+func (r *repairer) readTypes(at *value, names ...string) (union, bool) {
+	for _, name := range names {
+		if !r.spend(at, min(len(name), longestType)) {
+			return union{}, false
+		}
+	}
+	return parseUnion(at, names)
 }
 
 func isStandard(types *value) bool {
@@ -66,8 +83,8 @@ func unquoteNumbers(enum *value) {
 		return
 	}
 	for i, item := range enum.Items {
-		if number, err := jsonvalue.Parse(item.Text); err == nil && number.Kind == jsonvalue.Number {
-			enum.Items[i].Kind, enum.Items[i].Text = number.Kind, number.Text
+		if strings.Trim(item.Text, "0123456789+-.eE") == "" && json.Valid([]byte(item.Text)) {
+			enum.Items[i].Kind = jsonvalue.Number
 		}
 	}
 }
@@ -100,7 +117,7 @@ func (u union) schema(at *value) value {
 	return newObject(at, append([]value{named("type", newArray(at, names...))}, u.keywords...)...)
 }
 
-// parseUnion reports false for a part that is no type, and for two that say different things of one kind of container.
+// parseUnion reports false for a part that is no type, and for two that may say different things of one kind of value.
 func parseUnion(at *value, parts []string) (u union, ok bool) {
 	isAny := false
 	for _, part := range parts {
@@ -111,7 +128,7 @@ func parseUnion(at *value, parts []string) (u union, ok bool) {
 		for _, name := range next.names {
 			if !slices.Contains(u.names, name) {
 				u.names = append(u.names, name)
-			} else if (name == "array" || name == "object") && len(u.keywords)+len(next.keywords) > 0 {
+			} else if name != "null" && len(u.keywords)+len(next.keywords) > 0 {
 				return union{}, false
 			}
 		}
@@ -125,8 +142,7 @@ func parseUnion(at *value, parts []string) (u union, ok bool) {
 }
 
 func parseType(at *value, text string) (u union, ok bool) {
-	const longest = 200 // which bounds the recursion
-	if len(text) > longest {
+	if len(text) > longestType {
 		return union{}, false
 	}
 	if parts := splitOutsideBrackets(text, '|'); len(parts) > 1 {
@@ -146,6 +162,8 @@ func parseType(at *value, text string) (u union, ok bool) {
 		return parseUnion(at, append(arguments, "null"))
 	case name == "union" && isGeneric:
 		return parseUnion(at, arguments)
+	case typeFormats[name] != "" && !isGeneric:
+		return union{[]string{"string"}, []value{named("format", newString(at, typeFormats[name]))}}, true
 	}
 	standard, ok := typeNames[name]
 	if !ok || standard == "" {

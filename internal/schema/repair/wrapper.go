@@ -111,10 +111,14 @@ func searchHeld(held *value) (*value, error) {
 	// OpenAI's json_schema is another wrapper, though people also put the schema itself there.
 	inner, err := search(held, held.Key == "json_schema")
 	isOnlyALabel := held.Key == "json_schema" && held.Get("name") != nil && firstConstraint(held) == nil
-	if inner == nil && err == nil && !isOnlyALabel {
-		return held, nil
+	if inner != nil || err != nil || isOnlyALabel {
+		return inner, err
 	}
-	return inner, err
+	// Arguments are an object, whether their schema says so or not.
+	if holdsArguments && held.Get("type") == nil && held.Get("$ref") == nil {
+		held.Items = slices.Insert(held.Items, 0, named("type", newString(held, "object")))
+	}
+	return held, nil
 }
 
 func searchTools(list *value) (inner *value, err error) {
