@@ -180,7 +180,7 @@ func round(v value, a arguments) value {
 			return truncate(f)
 		}
 	case isWhole(v):
-		return v
+		return signed("+", v)
 	default: // Python rounds the exact value, which scaling would spoil.
 		f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'f', places, 64), 64)
 	}

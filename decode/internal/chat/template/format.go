@@ -61,7 +61,8 @@ func formatPercent(format string, operand value) string {
 		}
 		return s.withFlags(flags).writePercent(v)
 	})
-	if len(values) > 0 && !operand.IsDict() {
+	// Python lets go unused whatever might have been meant for fields with keys.
+	if mayHaveKeys := isSequence(operand) && !isTuple(operand) && !operand.IsString(); len(values) > 0 && !mayHaveKeys {
 		panic(fault("the format has too many values"))
 	}
 	return text

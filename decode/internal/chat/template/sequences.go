@@ -41,11 +41,19 @@ func reverseFilter(v value, _ arguments) value {
 	return newGenerator(items)
 }
 
+// itemsIfTrue is for the filters to which False and 0 are as good as an empty list.
+func itemsIfTrue(v value) []value {
+	if !v.IsTruthy() {
+		return nil
+	}
+	return iterate(v)
+}
+
 func mapFilter(v value, a arguments) value {
 	if len(a.positional) > maxDepth { // map('map', 'map', …) recurses
 		panic(faultf("map has more than %d arguments", maxDepth))
 	}
-	return newGenerator(mapped(iterate(v), func(item value) value {
+	return newGenerator(mapped(itemsIfTrue(v), func(item value) value {
 		if len(a.positional) > 0 {
 			return filter(toString(a.positional[0]), item, a.after(1))
 		}
@@ -75,7 +83,7 @@ func selector(keepsPassing, byAttribute bool) method {
 			}
 			path, a = a.positional[0], a.after(1)
 		}
-		return newGenerator(slices.DeleteFunc(slices.Clone(iterate(v)), func(item value) bool {
+		return newGenerator(slices.DeleteFunc(slices.Clone(itemsIfTrue(v)), func(item value) bool {
 			if item = follow(item, path); len(a.positional) == 0 {
 				return item.IsTruthy() != keepsPassing
 			}

@@ -8,7 +8,6 @@ import json
 import random
 from pathlib import Path
 
-from jinja2 import UndefinedError
 from transformers.utils.chat_template_utils import render_jinja_template
 
 HERE = Path(__file__).parent
@@ -56,12 +55,12 @@ def whitespace_template(rng: random.Random) -> str:
 
 
 def render(source: str) -> str | None:
-    """Returns None if the template fails as it runs."""
+    """Returns None if the template fails."""
     variables = json.loads((HERE / "variables.json").read_text(encoding="utf-8"))
     messages = variables.pop("messages")
     try:
         texts, _ = render_jinja_template([messages], chat_template=source, **variables)
-    except (UndefinedError, ArithmeticError, LookupError, TypeError, ValueError):
+    except Exception:
         return None
     return str(texts[0])
 
