@@ -4,9 +4,12 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// Counted returns grammars that bound prose by counted repeats, each with the texts of 400 requests.
+// Counted returns grammars that bound prose by counted repeats, and those that no peer is measured
+// on, each with the texts of 400 requests.
 func Counted() []Language {
 	const sentences, words, label = `(.{1,200}[.!?] ?){1,5}`, `(\S+\s*){1,200}`, `[\p{L}\p{N} .,'-]{1,500}`
 	prose := newAuthor(prosePhrases)
@@ -22,6 +25,8 @@ func Counted() []Language {
 		pattern("letters-pattern", label, without(`[^\pL\pN .,'-]`, long)),
 		{"letters-regexp", Regexp, label, without(`[^\pL\pN .,'-]`, long)},
 		lookarounds(long),
+		taggedCalls("json", jsonvalue.WriteSpaced),
+		taggedCalls("qwen_xml", asParameters),
 	}
 }
 

@@ -18,6 +18,8 @@ const (
 	GBNF      Syntax = "gbnf"      // a grammar in GBNF
 	Tools     Syntax = "tools"     // a JSON list of names with parameters, for any number of tagged calls
 	Reasoning Syntax = "reasoning" // the JSON Schema of what follows free text and EndOfReasoning
+
+	StructuralTag Syntax = "structural-tag" // one of XGrammar's
 )
 
 // EndOfReasoning is the marker of [Reasoning].
@@ -37,6 +39,8 @@ func (s Syntax) Compile(source []byte) (*grammar.Grammar, error) {
 		return grammar.Lark(string(source))
 	case GBNF:
 		return grammar.GBNF(string(source))
+	case StructuralTag:
+		return grammar.StructuralTag(source)
 	case Tools:
 		return compileTools(source)
 	case Reasoning:
