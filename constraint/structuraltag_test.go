@@ -85,6 +85,17 @@ func TestMasksUnderALowCapOnWhitespaceAreExact(t *testing.T) {
 	checkAlong(t, g, cutUp(t, []string{text, strings.ReplaceAll(text, " ", "  ")}), text)
 }
 
+func TestMasksOfBoundedFreeTextAreExact(t *testing.T) {
+	const text = "a </p long é text </parameter that ends</parameter>"
+	v := cutUp(t, []string{text, "</parameter></parameter>", strings.Repeat("é ", 20)})
+	for _, least := range []string{"0", "3", "30"} {
+		schema := `{"properties": {"s": {"type": "string", "maxLength": 39, "minLength": ` + least + `}}}`
+		checkAlong(t, structuralTag(t, `{"style": "qwen_xml", "json_schema": `+schema+`}`), v, "<parameter=s>"+text)
+	}
+	checkAlong(t, structuralTag(t, `{"begin": "", "content": {"type": "any_text", "max_chars": 39}, "end": "</parameter>"}`), v, text)
+	checkAlong(t, structuralTag(t, `{"json_schema": {"pattern": "^(?!.*</parameter>).{2,39}$"}}`), v, `"`+text[:40]+`"`)
+}
+
 func TestMarkersOfStructuralTagsMayBeSpecialTokens(t *testing.T) {
 	s := newSpeller(t, []string{"hi", "<", "<|", "call|>", "f", "1", "｜DSML｜", "x>", "{", "}", "s:"}, "<|call|>", "<|arg|>", `<|"|>`, "<|other|>")
 	g := structuralTag(t, `{"triggers": ["<|call"], "stop_after_first": true, "tags": [

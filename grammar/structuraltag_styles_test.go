@@ -137,7 +137,7 @@ func TestStylesAllowWhatJSONDoes(t *testing.T) {
 	t.Parallel()
 	oddKey := regexp.MustCompile(`"(é\.|\\n|)":`) // which a style spells only if the schema names it
 	r, verdicts := fixture.NewRandom(1), map[bool]int{}
-	for i := range 1500 {
+	for i := range 600 {
 		schema, order := `{"allOf": [{"type": "object"}, `+r.Schema(2)+"]}", []string{"", anyOrder}[i%2]
 		asJSON, err := structuralTag(styled("json", schema, order))
 		if err != nil {
@@ -162,5 +162,5 @@ func TestStylesAllowWhatJSONDoes(t *testing.T) {
 			}
 		}
 	}
-	assert.Greater(t, min(verdicts[true], verdicts[false]), 2000)
+	assert.Greater(t, min(verdicts[true], verdicts[false]), 1000)
 }

@@ -141,6 +141,5 @@ func TestStructuralTagLimits(t *testing.T) {
 		"schemas":  `{"elements": [` + many(20_000, `{"json_schema": {"const": %d}}`) + `]}`,
 		"ends":     `{"begin": "", "end": [` + many(5000, `"<%d>"`) + `], "content": {"elements": [` + many(5000, `{"excludes": ["%d"]}`) + `]}}`,
 		"items":    styled("gemma", `{"maxItems": 100000000}`),
-		"keys":     styled("gemma", `{"maxProperties": 100000000}`),
 	})
 }

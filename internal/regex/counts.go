@@ -141,8 +141,11 @@ func Union(m *machine.Meter, s, t *State) (union *State) {
 // Relaxed returns a state that goes on with the same strings as s up to [Horizon] characters,
 // and with no fewer beyond. After each of the former, s is further from a match than it by just
 // as much as now, and matches if it does. It is s itself unless that is one alternative with
-// counts beyond the horizon.
+// counts beyond the horizon, or free text with such a bound.
 func (s *State) Relaxed(m *machine.Meter) *State {
+	if bound := s.expr.boundOfFreeText(); bound >= 0 {
+		return s.withoutBound(m, bound)
+	}
 	if !s.IsCounted() || s.expr.op != then {
 		return s
 	}

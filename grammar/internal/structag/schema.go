@@ -55,7 +55,10 @@ func (r *reader) schema(v *jsonvalue.Value, how spelling) rules.Expr {
 	}
 	rule := &rules.Rule{Body: rules.Submachine{Machine: json}}
 	if how.style != jsonStyle {
-		rule.Body, err = arguments.Rules(json, arguments.Styles[how.style])
+		if r.spellers[how.style] == nil {
+			r.spellers[how.style] = arguments.NewSpeller(arguments.Styles[how.style])
+		}
+		rule.Body, err = r.spellers[how.style].Rules(json)
 		r.check(v, err)
 	}
 	r.schemas[key] = rule

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/arguments"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/machine/settings"
@@ -27,7 +28,10 @@ func Parse(source string, o settings.Grammar, notations Notations) (rules.Expr, 
 	if err != nil {
 		return nil, unreadable(source, err)
 	}
-	r := &reader{Notations: notations, options: o, budget: o.Schema.Budget, schemas: map[string]rules.Expr{}}
+	r := &reader{
+		Notations: notations, options: o, budget: o.Schema.Budget,
+		schemas: map[string]rules.Expr{}, spellers: map[string]*arguments.Speller{},
+	}
 	e := r.whole(root)
 	if r.err != nil {
 		return nil, r.err
@@ -62,10 +66,11 @@ func unreadable(source string, err error) error {
 // A reader keeps its first error. After one, what its methods return is of no use.
 type reader struct {
 	Notations
-	options settings.Grammar
-	budget  *machine.Budget
-	schemas map[string]rules.Expr // by all that their formats say
-	err     error
+	options  settings.Grammar
+	budget   *machine.Budget
+	schemas  map[string]rules.Expr         // by all that their formats say
+	spellers map[string]*arguments.Speller // by style
+	err      error
 }
 
 // whole reads {"type": "structural_tag", "format": ...}, the older form, or a format alone.

@@ -17,6 +17,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
@@ -26,49 +27,89 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
-// Rules returns the values of a machine's schema in a style. The machine's options hold for
+// A Speller writes the rules of any number of schemas in one style. They share the rules of their
+// markup and strings, and so the masks that are found for those.
+type Speller struct {
+	*Style
+	free     *regex.Pattern // the strings that the style can spell
+	markups  map[string]*rules.Rule
+	patterns map[string]*rules.Rule // by their keys
+}
+
+// NewSpeller returns a speller, which is for one goroutine.
+func NewSpeller(style *Style) *Speller {
+	return &Speller{style, rules.FreeText(style.barred()), map[string]*rules.Rule{}, map[string]*rules.Rule{}}
+}
+
+// Rules returns the values of a machine's schema. The machine's options hold for
 // the tags too. The error wraps [errors.ErrUnsupported] or [machine.ErrLimit].
-func Rules(json *jsonmachine.Machine, style *Style) (rules.Expr, error) {
+func (s *Speller) Rules(json *jsonmachine.Machine) (rules.Expr, error) {
+	w := s.newWriter(json, &parts{style: s.Style})
+	root, err := w.write()
+	if err != nil {
+		return nil, err
+	}
+	w.parts.latest.Store(new(w.edition))
+	// No text takes the second way. It lets the grammar find the schema, for its warnings.
+	return rules.Choice{root, rules.Sequence{rules.Choice{}, rules.Submachine{Machine: json}}}, nil
+}
+
+func (s *Speller) markup(text string) rules.Expr {
+	if len(text) <= 1 {
+		return rules.Literal(text)
+	}
+	if s.markups[text] == nil {
+		s.markups[text] = &rules.Rule{Body: rules.Markup(text)}
+	}
+	return s.markups[text]
+}
+
+func (s *Speller) shared(p *regex.Pattern) rules.Expr {
+	if s.patterns[p.Key()] == nil {
+		s.patterns[p.Key()] = &rules.Rule{Body: rules.Pattern{Pattern: p}}
+	}
+	return s.patterns[p.Key()]
+}
+
+// A writer keeps its first error.
+type writer struct {
+	*Speller
+	edition
+	parts   *parts
+	budget  *machine.Budget
+	meter   *machine.Meter
+	ordered bool
+	space   rules.Expr
+
+	values  map[*schema.Conjunction][]spelled
+	pending []func() // give rules their bodies, so that neither long nor recursive schemas nest calls
+	err     error
+}
+
+var whitespace = pattern(`[ \t\n\r]`)
+
+func (s *Speller) newWriter(json *jsonmachine.Machine, p *parts) *writer {
 	const longestSpace = 64 // without a bound, a model could write whitespace for ever
 	options, budget := json.Options(), json.Schema.Budget()
 	w := &writer{
-		Style: style, json: json, budget: budget, meter: &budget.Compiling, ordered: options.Ordered,
-		space:  rules.Pattern{Pattern: regex.Repeat(whitespace, 0, min(cmp.Or(options.MaxSpace, longestSpace), longestSpace)).Named("whitespace")},
-		free:   rules.FreeText(cmp.Or(style.Barred, style.End)),
-		values: map[*schema.Conjunction][]spelled{}, markups: map[string]rules.Expr{},
+		Speller: s, edition: edition{json: json}, parts: p, budget: budget, meter: &budget.Compiling, ordered: options.Ordered,
+		space: rules.Sequence{}, values: map[*schema.Conjunction][]spelled{},
 	}
-	if options.Compact {
-		w.space = rules.Sequence{}
+	if !options.Compact {
+		most := min(cmp.Or(options.MaxSpace, longestSpace), longestSpace)
+		w.space = rules.Pattern{Pattern: regex.Repeat(whitespace, 0, most).Named("whitespace")}
 	}
-	root := w.root(json.Schema.Root)
+	return w
+}
+
+func (w *writer) write() (rules.Expr, error) {
+	root := w.root(w.json.Schema.Root)
 	for len(w.pending) > 0 && w.err == nil {
 		next := w.pending[len(w.pending)-1]
 		w.pending = w.pending[:len(w.pending)-1]
 		next()
 	}
-	if w.err != nil {
-		return nil, w.err
-	}
-	// No text takes the second way. It lets the grammar find the schema, for its warnings.
-	return rules.Choice{root, rules.Sequence{rules.Choice{}, rules.Submachine{Machine: json}}}, nil
-}
-
-var whitespace = pattern(`[ \t\n\r]`)
-
-// A writer keeps its first error.
-type writer struct {
-	*Style
-	json    *jsonmachine.Machine
-	budget  *machine.Budget
-	meter   *machine.Meter
-	ordered bool
-	space   rules.Expr
-	free    *regex.Pattern // the strings that the style can spell
-
-	values  map[*schema.Conjunction][]spelled
-	markups map[string]rules.Expr
-	pending []func() // give rules their bodies, so that neither long nor recursive schemas nest calls
-	err     error
+	return root, w.err
 }
 
 func (w *writer) fail(err error) { w.err = cmp.Or(w.err, err) }
@@ -82,17 +123,6 @@ func (w *writer) later(body func() rules.Expr) *rules.Rule {
 	rule := new(rules.Rule)
 	w.pending = append(w.pending, func() { rule.Body = body() })
 	return rule
-}
-
-// markup returns one rule for each text of the style, so that it is compiled once.
-func (w *writer) markup(text string) rules.Expr {
-	if len(text) <= 1 {
-		return rules.Literal(text)
-	}
-	if w.markups[text] == nil {
-		w.markups[text] = &rules.Rule{Body: rules.Markup(text)}
-	}
-	return w.markups[text]
 }
 
 func (w *writer) form(conj *schema.Conjunction) *schema.Form {
@@ -177,7 +207,8 @@ func (w *writer) spell(conj *schema.Conjunction) []spelled {
 func (w *writer) asJSON(conj *schema.Conjunction, kind jsonvalue.Kind) rules.Expr {
 	only, err := conj.Only(w.meter, kind)
 	w.fail(err)
-	return rules.Submachine{Machine: w.json.Part(only)}
+	w.roots = append(w.roots, only)
+	return rules.Submachine{Machine: part{w.parts, len(w.roots) - 1}}
 }
 
 func (w *writer) strings(conj *schema.Conjunction) spelled {
@@ -186,16 +217,17 @@ func (w *writer) strings(conj *schema.Conjunction) spelled {
 	var choice rules.Choice
 	isFree := slices.Contains(patterns, regex.Anything)
 	if isFree {
-		listed, patterns, choice = nil, nil, rules.Choice{rules.Pattern{Pattern: w.free}}
+		listed, patterns, choice = nil, nil, rules.Choice{w.shared(w.free)}
 	}
-	if len(listed) > 0 {
-		for _, text := range listed {
-			w.fail(w.budget.Count(len(text)))
-		}
-		patterns = append(patterns, regex.Literals(listed))
+	listed = slices.DeleteFunc(listed, func(text string) bool {
+		w.fail(w.budget.Count(len(text)))
+		return strings.Contains(text, w.barred())
+	})
+	if len(listed) > 0 && w.err == nil {
+		choice = append(choice, rules.Pattern{Pattern: regex.Literals(listed)})
 	}
 	for _, p := range patterns {
-		choice = append(choice, rules.Pattern{Pattern: regex.And(p, w.free).Named(p.String())})
+		choice = append(choice, w.shared(regex.And(p, w.free).Named(p.String())))
 	}
 	quote := w.markup(w.Quote)
 	return spelled{jsonvalue.String, rules.Sequence{quote, choice, quote}, isFree && w.Quote == ""}

@@ -138,7 +138,7 @@ func (w *writer) otherMembers(o *schema.Object) (members []member) {
 		if other.Keys == regex.Anything {
 			keys = regex.And(cmp.Or(w.FreeKeys, identifiers), unknown)
 		}
-		members = append(members, member{expr: w.member(rules.Pattern{Pattern: keys.Named("another key")}, other.Value, w.markup(w.End))})
+		members = append(members, member{expr: w.member(w.shared(keys.Named("another key")), other.Value, w.markup(w.End))})
 	}
 	return members
 }

@@ -1,6 +1,7 @@
 package arguments
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -98,6 +99,8 @@ func pattern(source string) *regex.Pattern {
 	}
 	return p
 }
+
+func (s *Style) barred() string { return cmp.Or(s.Barred, s.End) }
 
 func (s *Style) escape(key string) string {
 	if s.KeyEscapes == nil {

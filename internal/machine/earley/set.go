@@ -21,7 +21,7 @@ type thread struct {
 }
 
 // isCounted reports whether the thread stands between two characters of a pattern that counts.
-func (t thread) isCounted() bool { return t.state != nil && t.char == 0 && t.state.IsCounted() }
+func (t thread) isCounted() bool { return t.state != nil && t.char == 0 && t.state.CanRelax() }
 
 // compareThreads is 0 for threads that go on alike.
 func compareThreads(a, b thread) int {

@@ -93,7 +93,6 @@
 //     starting in a way that could only end as a duplicate.
 //   - fill.go makes a mask, with fill_string.go, fill_names.go, fill_collisions.go,
 //     fill_number.go and fill_gaps.go.
-//   - part.go has the machine of a value within the schema.
 //   - finish.go and finish_string.go write a short completion, guided by the estimates of
 //     cost.go. landmark.go names the points from which one is remembered.
 //   - choices.go tells a decoder which values and keys can come next.

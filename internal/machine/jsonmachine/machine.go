@@ -102,10 +102,11 @@ func (m *Machine) current() *Machine {
 // Start implements [machine.Machine].
 func (m *Machine) Start() machine.State {
 	m = m.current()
-	return m.start(m.Schema.Root)
+	return m.StartAt(m.Schema.Root)
 }
 
-func (m *Machine) start(root *schema.Conjunction) machine.State {
+// StartAt returns the state of the empty text under one of the conjunctions of m.Schema.
+func (m *Machine) StartAt(root *schema.Conjunction) machine.State {
 	s := &state{Options: m.options, machine: m, budget: m.Schema.Budget()}
 	s.Init(s.budget)
 	s.text = make([]byte, 0, 256)
