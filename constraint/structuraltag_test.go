@@ -109,10 +109,24 @@ func TestMarkersOfStructuralTagsMayBeSpecialTokens(t *testing.T) {
 	assert.Equal(t, []string{"<end>"}, s.allowed(g, "<|call|>", "f", "<|arg|>", "{", "s:", `<|"|>`, "hi", `<|"|>`, "}"))
 }
 
+func TestATagMayEndWithAnEndToken(t *testing.T) {
+	s := newSpeller(t, []string{"a", "<", "end>"})
+	g := structuralTag(t, `{"begin": "a", "content": {"value": "a"}, "end": "<end>"}`)
+	assert.Equal(t, []string{"a"}, s.allowed(g, "a"))
+	assert.Equal(t, []string{"<", "<end>"}, s.allowed(g, "a", "a"))
+	assert.True(t, s.after(g, "a", "a", "<end>").Done())
+}
+
 func TestBudgetsInStructuralTags(t *testing.T) {
 	s := newSpeller(t, []string{"a", "b", "!"})
 	for _, free := range []string{"any_text", "any_tokens"} {
 		g := structuralTag(t, `{"begin": "", "content": {"type": "`+free+`", "max_tokens": 2}, "end": "!"}`)
+		assert.Equal(t, []string{"a", "b", "!"}, s.allowed(g, "a"), free)
+		assert.Equal(t, []string{"!"}, s.allowed(g, "a", "b"), free)
+	}
+	for _, free := range []string{`TagDispatch(excludes=("!"))`, `("" | (token free))`} {
+		g, err := grammar.GBNF("root ::= free \"!\"\ntoken ::= ((ExcludeToken(2)))\nfree[max_tokens=2] ::= " + free)
+		require.NoError(t, err)
 		assert.Equal(t, []string{"a", "b", "!"}, s.allowed(g, "a"), free)
 		assert.Equal(t, []string{"!"}, s.allowed(g, "a", "b"), free)
 	}

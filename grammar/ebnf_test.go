@@ -32,6 +32,7 @@ var ebnfMeanings = map[string]meaning{
 	"a bound on the chars": {"root ::= w \"!\"\nw[max_chars=3, capture=\"w\"] ::= l+\nl ::= [a-zé]", texts("ééé!"), texts("!", "abcd!")},
 	"a lazy rule":          {"root ::= w \"x\"\nw[lazy] ::= [^]* \";\"", texts("a;x"), texts("a;b;x")},
 	"nested bounds":        {"root[max_chars=5] ::= w\nw[max_chars=2] ::= [a-z]*", texts("ab"), texts("abc")},
+	"a printed repetition": {"root[max_chars=3] ::= ((w))\nw ::= (([a-z] w) | ([0-9]))", texts("1", "ab1"), texts("abc1", "ab")},
 	"no tokens at all":     {"root ::= w \"!\"\nw[max_tokens=0] ::= [a-z]*", texts("!"), texts("a!")},
 }
 
@@ -58,10 +59,10 @@ func TestEBNFFaults(t *testing.T) {
 		`root[‸max_token=3] ::= "a"`:            "expected max_tokens",
 	})
 	notation(grammar.GBNF).checkFaults(t, errors.ErrUnsupported, map[string]string{
-		`root[‸temperature=0.5] ::= "a"`:       "temperature",
-		`‸root[max_chars=9] ::= "(" root? ")"`: "not one regular expression",
-		`‸root[max_tokens=9] ::= Token(1)*`:    "not one regular expression",
-		`root ::= Regex‸("a", flags="x")`:      "flags other than",
+		`root[‸temperature=0.5] ::= "a"`:        "temperature",
+		`‸root[max_chars=9] ::= "(" root? ")"`:  "not one regular expression",
+		`‸root[max_tokens=9] ::= Token(1)* "a"`: "not one regular expression",
+		`root ::= Regex‸("a", flags="x")`:       "flags other than",
 	})
 }
 

@@ -32,8 +32,8 @@ func (e *SchemaError) Error() string {
 // Unwrap returns e.Err.
 func (e *SchemaError) Unwrap() error { return e.Err }
 
-// A SyntaxError is something wrong at one place of a regular expression, or of a grammar
-// in GBNF or Lark. For what is well formed but not supported, it wraps [errors.ErrUnsupported].
+// A SyntaxError is something wrong at one place of a regular expression, of a grammar in
+// GBNF or Lark, or of a structural tag. For what is well formed but not supported, it wraps [errors.ErrUnsupported].
 type SyntaxError struct {
 	Line, Column int    // from 1; a column counts characters
 	Text         string // of the line

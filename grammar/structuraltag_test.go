@@ -44,7 +44,8 @@ const legacyTag = `"structures": [{"begin": "<f=a>", "schema": {"type": "integer
 
 var tagMeanings = map[string]meaning{
 	"the older form":             {`{"type": "structural_tag", ` + legacyTag, texts("", "x<f=a>1</f>y<f=b>null"), texts("<f=a> 1</f>", "<f=c>", "<f=b>1")},
-	"the same, untyped":          {"{" + legacyTag, texts("<f=b>null."), texts("<f=")},
+	"a request":                  {`{"model": "m", "response_format": {"type": "structural_tag", "format": {"value": "a"}}}`, texts("a"), texts("")},
+	"no type at the top":         {"{" + legacyTag, texts("<f=b>null."), texts("<f=")},
 	"types that are left out":    {`{"format": {"elements": [{"value": "a"}, {"begin": "(", "content": {"pattern": "."}, "end": ")"}]}}`, texts("a(\n)"), texts("a()")},
 	"null and other fields":      {`{"type": "any_text", "max_chars": null, "excludes": ["a"], "description": "Prose."}`, texts("b"), texts("a")},
 	"a trigger with no tag":      {`{"triggers": ["<a", "<b"], "tags": [{"begin": "<a>", "content": {"value": ""}, "end": ""}]}`, texts("<a>"), texts("<b", "<b>")},

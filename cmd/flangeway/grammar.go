@@ -46,6 +46,7 @@ func (f *grammarFlags) register(flags *pflag.FlagSet) {
 		{name: "regex", usage: "match the regular expression `PATTERN` from end to end", compiler: grammarfile.Regexp, inline: true},
 		{name: "gbnf", usage: "follow the GBNF grammar in `FILE`", compiler: grammarfile.GBNF},
 		{name: "lark", usage: "follow the Lark grammar in `FILE`", compiler: grammarfile.Lark},
+		{name: "structural-tag", usage: "follow the structural tag in `FILE`", compiler: grammarfile.StructuralTag},
 	}
 	for i, kind := range f.kinds {
 		flags.Var(&f.kinds[i], kind.name, kind.usage)

@@ -13,11 +13,13 @@ func TestTextGrammarsAreEnforcedAndShown(t *testing.T) {
 	s := newShell(t, model, map[string]string{
 		"a.gbnf": "root ::= (\"yes\" | \"no\") \".\"\r\n",
 		"a.lark": "start: /yes|no/ \".\"\n",
+		"a.json": `{"type": "regex", "pattern": "(yes|no)[.]"}`,
 	})
 	for flags, shown := range map[string]string{
-		`--regex (yes|no)\.`: "regular expression:\n(yes|no)\\.",
-		"--gbnf a.gbnf":      "GBNF grammar:\n" + `root ::= ("yes" | "no") "."`,
-		"--lark a.lark":      "Lark grammar:\n" + `start: /yes|no/ "."`,
+		`--regex (yes|no)\.`:      "regular expression:\n(yes|no)\\.",
+		"--gbnf a.gbnf":           "GBNF grammar:\n" + `root ::= ("yes" | "no") "."`,
+		"--lark a.lark":           "Lark grammar:\n" + `start: /yes|no/ "."`,
+		"--structural-tag a.json": "structural tag:\n" + `{"type": "regex", "pattern": "(yes|no)[.]"}`,
 	} {
 		assert.Equal(t, exit{stdout: "no.\n", loaded: true, closed: true}, s.run("run Well? "+flags), flags)
 		assert.Equal(t, "user: Answer with a text that matches this "+shown+"\n\nWell?\n", *heard)
@@ -36,6 +38,19 @@ func TestStyleFlagsReachASchemaInLark(t *testing.T) {
 	s.stdin = `start: "=" %json ` + personSchema
 	assert.Equal(t, spaced+"\n", s.run("run --lark - Who?").stdout)
 	assert.Regexp(t, `^={"name":"`, s.run("run --lark - -n 60 --compact Who?").stdout)
+}
+
+func TestCheckingUnderAStructuralTag(t *testing.T) {
+	s := newShell(t, nil, map[string]string{
+		"tag.json": `{"style": "qwen_xml", "json_schema": {"properties": {"a": {"enum": ["x"], "format": "foo"}}}}`,
+		"bad.json": "{\n\"type\": \"anytext\"}",
+		"good.txt": "<parameter=a>x</parameter>", "wrong.txt": "<parameter=a>y</parameter>",
+	})
+	e := s.run("check --structural-tag tag.json good.txt")
+	assert.Equal(t, exitOK, e.status)
+	assert.Regexp(t, `warning: tag.json: in a schema, /properties/a/format: .*unknown format`, e.stderr)
+	assert.Contains(t, s.run("check --structural-tag tag.json wrong.txt").stdout, "invalid")
+	assert.Contains(t, s.run("check --structural-tag bad.json").stderr, `bad.json:2:9: found the type "anytext"; did you mean "any_text"?`)
 }
 
 func TestWarningsOfSchemasInLark(t *testing.T) {

@@ -110,7 +110,7 @@ func TestAServerIsSentNoDynamicReferenceAcrossFiles(t *testing.T) {
 
 func TestWrongServerFlags(t *testing.T) {
 	url := newServer(t, maria).url
-	s := newShell(t, nil, map[string]string{"a.lark": `start: "a"`})
+	s := newShell(t, nil, map[string]string{"a.lark": `start: "a"`, "tag.json": `{"type": "any_text"}`})
 	for flags, want := range map[string]string{
 		"--regex a --server=":                        "--server is empty",
 		"--regex a --server " + url + "?key=sesame":  "may not have a user, a query",
@@ -119,6 +119,7 @@ func TestWrongServerFlags(t *testing.T) {
 		"--regex a --attempts 0 --server " + url:     "must be at least 1",
 		"--regex a --device cuda --server " + url:    "--device does not apply with --server",
 		"--regex a --dialect openai --server " + url: "the grammar cannot be sent",
+		"--structural-tag tag.json --server " + url:  "a structural tag is enforced only",
 		"--lark a.lark --server " + url:              "the grammar cannot be sent",
 	} {
 		e := s.run("run Who? " + flags)

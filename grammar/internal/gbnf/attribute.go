@@ -76,7 +76,13 @@ func (p *parser) narrow(rule *rules.Rule, depth int) {
 		return
 	}
 	delete(p.bounds, rule)
-	pattern := p.pattern(rule.Body, depth)
+	body := withoutTailCalls(rule)
+	if tokens, ok := body.(rules.Repeat); ok && isOneToken(tokens.Part) && b.chars == rules.Unbounded && !b.lazy && tokens.Min <= b.tokens {
+		tokens.Max = min(tokens.Max, b.tokens)
+		rule.Body = tokens
+		return
+	}
+	pattern := p.pattern(body, depth)
 	if pattern == nil || b.lazy && !pattern.IsPlain() {
 		p.Failf(rule.Offset, "%w: max_tokens, max_chars or lazy on a rule that is not one regular expression", errors.ErrUnsupported)
 		return
@@ -96,6 +102,36 @@ func (p *parser) narrow(rule *rules.Rule, depth int) {
 	rule.Body = rules.Pattern{Pattern: pattern, Budget: b.tokens}
 }
 
+// withoutTailCalls returns a rule's body, with a repetition for the alternatives that end in the
+// rule itself. That is how XGrammar prints * and +.
+func withoutTailCalls(rule *rules.Rule) rules.Expr {
+	choice, _ := rule.Body.(rules.Choice)
+	var rounds, exits rules.Choice
+	for _, e := range choice {
+		if s, ok := e.(rules.Sequence); ok && len(s) > 1 && s[len(s)-1] == rules.Expr(rule) {
+			rounds = append(rounds, notation.Unwrap(s[:len(s)-1]))
+		} else {
+			exits = append(exits, e)
+		}
+	}
+	if rounds == nil {
+		return rule.Body
+	}
+	loop := rules.Repeat{Part: notation.Unwrap(rounds), Max: rules.Unbounded}
+	if len(exits) == 1 && exits[0] == rules.Expr(rules.Literal("")) {
+		return loop
+	}
+	return rules.Sequence{loop, exits}
+}
+
+func isOneToken(e rules.Expr) bool {
+	if rule, ok := e.(*rules.Rule); ok {
+		e = rule.Body
+	}
+	_, ok := e.(rules.Token)
+	return ok
+}
+
 // pattern writes an expression as a regular one. It returns nil for one with a token or
 // recursion, which shows as a depth beyond the limit.
 func (p *parser) pattern(e rules.Expr, depth int) *regex.Pattern {
@@ -105,7 +141,7 @@ func (p *parser) pattern(e rules.Expr, depth int) *regex.Pattern {
 	switch e := e.(type) {
 	case *rules.Rule:
 		p.narrow(e, depth+1)
-		return p.pattern(e.Body, depth+1)
+		return p.pattern(withoutTailCalls(e), depth+1)
 	case rules.Literal:
 		p.Spend(0, len(e))
 		return regex.Literal(string(e))

@@ -3,6 +3,7 @@
 package structag
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -74,7 +75,9 @@ type reader struct {
 }
 
 // whole reads {"type": "structural_tag", "format": ...}, the older form, or a format alone.
+// A request that has one as its "response_format" stands for that.
 func (r *reader) whole(v *jsonvalue.Value) rules.Expr {
+	v = cmp.Or(v.Get("response_format"), v)
 	kind := v.Get("type")
 	isWrapped := v.Get("format") != nil || v.Get("structures") != nil || kind != nil && kind.Text == "structural_tag"
 	if !isWrapped {

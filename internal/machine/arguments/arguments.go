@@ -66,7 +66,7 @@ func (s *Speller) markup(text string) rules.Expr {
 
 func (s *Speller) shared(p *regex.Pattern) rules.Expr {
 	if s.patterns[p.Key()] == nil {
-		s.patterns[p.Key()] = &rules.Rule{Body: rules.Pattern{Pattern: p}}
+		s.patterns[p.Key()] = &rules.Rule{Body: rules.Pattern{Pattern: p}, Called: true}
 	}
 	return s.patterns[p.Key()]
 }
@@ -97,7 +97,7 @@ func (s *Speller) newWriter(json *jsonmachine.Machine, p *parts) *writer {
 	}
 	if !options.Compact {
 		most := min(cmp.Or(options.MaxSpace, longestSpace), longestSpace)
-		w.space = rules.Pattern{Pattern: regex.Repeat(whitespace, 0, most).Named("whitespace")}
+		w.space = s.shared(regex.Repeat(whitespace, 0, most).Named("whitespace"))
 	}
 	return w
 }

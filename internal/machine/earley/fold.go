@@ -27,6 +27,9 @@ func (f *sizer) size(e rules.Expr, depth int) int {
 	var parts []rules.Expr
 	switch e := e.(type) {
 	case *rules.Rule:
+		if e.Called {
+			return irregular
+		}
 		if _, ok := f.sizes[e]; !ok {
 			f.sizes[e] = irregular // which is what a recursive rule finds when it meets itself
 			f.sizes[e] = min(1+f.size(e.Body, depth+1), irregular)

@@ -20,6 +20,7 @@ type Rule struct {
 	Name   string // empty if no author named it
 	Offset int    // of its definition in the source, in bytes
 	Body   Expr
+	Called bool // even if it is small enough to be written out, so that all its uses share their masks
 }
 
 // A Literal is exactly its text, which is valid UTF-8.

@@ -33,7 +33,7 @@ type Lesson struct {
 // An Example is a question with its answer.
 type Example struct{ Question, Answer string }
 
-// A Compiler reads one language: [Schema], [Spec], [Regexp], [GBNF] or [Lark].
+// A Compiler reads one language: [Schema], [Spec], [Regexp], [GBNF], [Lark] or [StructuralTag].
 type Compiler func(files.File, ...grammar.Option) (*Format, error)
 
 // A Source is a grammar that is not compiled yet. The zero Source is no grammar.

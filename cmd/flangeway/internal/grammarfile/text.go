@@ -7,6 +7,7 @@ import (
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
 // The languages whose texts need not be JSON.
@@ -14,6 +15,10 @@ var (
 	Regexp = textCompiler("regular expression", grammar.Regexp)
 	GBNF   = textCompiler("GBNF grammar", grammar.GBNF)
 	Lark   = textCompiler("Lark grammar", grammar.Lark)
+
+	StructuralTag = textCompiler("structural tag", func(source string, opts ...grammar.Option) (*grammar.Grammar, error) {
+		return grammar.StructuralTag([]byte(source), opts...)
+	})
 )
 
 // textCompiler shows the model the source, under a description of what it is.
@@ -29,8 +34,12 @@ func textCompiler(description string, compile func(string, ...grammar.Option) (*
 		}
 		f := &Format{Grammar: g, PlainText: true}
 		f.Instructions = "Answer with a text that matches this " + description + ":\n" + strings.TrimRight(source.Text, "\n")
+		holder := "a schema"
+		if machine.Of(g).Source.Language == machine.Lark {
+			holder = "%json"
+		}
 		for _, warning := range g.Warnings() {
-			f.Warnings = append(f.Warnings, files.At(source.Name).Errorf("in %%json, %s: %w", cmp.Or(warning.Pointer, "at the root"), warning.Err))
+			f.Warnings = append(f.Warnings, files.At(source.Name).Errorf("in %s, %s: %w", holder, cmp.Or(warning.Pointer, "at the root"), warning.Err))
 		}
 		return f, nil
 	}

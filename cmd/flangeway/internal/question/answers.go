@@ -46,7 +46,7 @@ func answerOf(format *grammarfile.Format, text string, object *jsonvalue.Value, 
 	case !format.PlainText:
 		return files.Spelling(text, v), nil
 	case v.Kind != jsonvalue.String:
-		return "", fmt.Errorf("%q must be a string under --regex, --gbnf or --lark", key)
+		return "", fmt.Errorf("%q must be a string under --regex, --gbnf, --lark or --structural-tag", key)
 	default:
 		return v.Text, nil
 	}
