@@ -64,6 +64,10 @@ var styleMeanings = map[string]meaning{
 		styled("qwen_xml", `{"properties": {"a": {}, "b": {}, "c": {}, "d": {}, "e": {}, "f": {}, "g": {}, "h": {}, "i": {}, "j": {}, "k": {}}, "required": ["b"]}`, anyOrder),
 		texts(qwen("k", "", "b", "", "a", "")), texts(qwen("k", "", "a", ""), qwen("b", "", "b", "")),
 	},
+	"the schema's own order": {
+		styled("qwen_xml", `{"properties": {"a": {}, "b": {}}, "propertyOrdering": ["b", "a"]}`, anyOrder),
+		texts(qwen("b", "", "a", "")), texts(qwen("a", "", "b", "")),
+	},
 	"any arguments":    {styled("qwen_xml", "true"), texts("", qwen("x", "1", "y", "z")), texts("x", qwen("1", "x"))},
 	"a value alone":    {styled("qwen_xml", `{"enum": ["a", 1]}`), texts("a", "1"), texts(`"a"`)},
 	"a label and kind": {styled("kimi_k3_xml", `{"properties": {"a&\"": {"type": ["null", "integer"]}}}`), texts(kimi("null", "null"), kimi("number", "1")), texts(kimi("null", "1"))},
@@ -137,7 +141,7 @@ func TestStylesAllowWhatJSONDoes(t *testing.T) {
 	t.Parallel()
 	oddKey := regexp.MustCompile(`"(é\.|\\n|)":`) // which a style spells only if the schema names it
 	r, verdicts := fixture.NewRandom(1), map[bool]int{}
-	for i := range 600 {
+	for i := range 750 {
 		schema, order := `{"allOf": [{"type": "object"}, `+r.Schema(2)+"]}", []string{"", anyOrder}[i%2]
 		asJSON, err := structuralTag(styled("json", schema, order))
 		if err != nil {

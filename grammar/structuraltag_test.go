@@ -139,6 +139,7 @@ func TestStructuralTagLimits(t *testing.T) {
 		"a count":  `{"min": 1e99, "max": -1, "content": {"value": "a"}}`,
 		"tokens":   `{"type": "any_tokens", "max_tokens": 2000000000}`,
 		"triggers": `{"rules": [` + many(20_000, `["<%d>", {"value": ""}]`) + `]}`,
+		"excludes": `{"excludes": [` + many(100_000, `"<%d>"`) + `]}`,
 		"schemas":  `{"elements": [` + many(20_000, `{"json_schema": {"const": %d}}`) + `]}`,
 		"ends":     `{"begin": "", "end": [` + many(5000, `"<%d>"`) + `], "content": {"elements": [` + many(5000, `{"excludes": ["%d"]}`) + `]}}`,
 		"items":    styled("gemma", `{"maxItems": 100000000}`),

@@ -71,7 +71,9 @@ def text_formats() -> Iterator[Format]:
     yield tag("<r>", of("triggered_tags", triggers=["<f="], tags=tags[:2]), "</r>")
     yield tag("```", of("any_text"), "```")
     yield tag("<r>", of("sequence", elements=[of("any_text", excludes=["-"]), const("-"), DIGITS]), "</r>")
-    yield of("sequence", elements=[of("any_text", max_chars=3, excludes=["ab"]), const("é"), of("any_text", max_tokens=0)])
+    yield of(
+        "sequence", elements=[of("any_text", max_chars=3, excludes=["ab"]), const("é"), of("any_text", max_tokens=0)]
+    )
     yield of("or", elements=[of(kind, content=tag(kind[0], DIGITS, ";")) for kind in ("optional", "plus", "star")])
     for least, most in (0, 0), (2, 3), (2, -1):
         yield of("sequence", elements=[of("repeat", min=least, max=most, content=const("ab")), const("!")])
@@ -136,7 +138,9 @@ def vocabulary_for(tag_json: Format, printed: str) -> list[str]:
     whole = {*strings_in(tag_json), *(text.encode().decode("unicode_escape") for text in literals)}
     pieces = {piece for text in whole for piece in (text, text[: len(text) // 2], text[len(text) // 2 :], *text)}
     # JSON's escapes and spellings of numbers are left out: there XGrammar departs from the standard.
-    return sorted(piece for piece in pieces | set('ab-12 \n"(),:[]{}') if piece not in ("", ".", "0") and "\\" not in piece)
+    return sorted(
+        piece for piece in pieces | set('ab-12 \n"(),:[]{}') if piece not in ("", ".", "0") and "\\" not in piece
+    )
 
 
 class Judge:

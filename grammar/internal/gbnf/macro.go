@@ -189,6 +189,7 @@ func (p *parser) marker() string {
 	if err := rules.CheckMarker(text); err != nil {
 		p.Failf(start, "%w", err)
 	}
+	p.Spend(start, notation.PartCost*len(text))
 	return text
 }
 

@@ -59,8 +59,14 @@ func (r *reader) text(v *jsonvalue.Value) string {
 func (r *reader) marker(v *jsonvalue.Value) string {
 	text := r.text(v)
 	r.check(v, rules.CheckMarker(text))
-	r.check(v, r.budget.Count(len(text)))
+	r.spendOn(v, text)
 	return text
+}
+
+// spendOn accounts for the pattern that looks for a marker.
+func (r *reader) spendOn(at *jsonvalue.Value, marker string) {
+	const elementsPerByte = 8
+	r.check(at, r.budget.Count(elementsPerByte*len(marker)))
 }
 
 func (r *reader) markers(v *jsonvalue.Value) (texts []string) {

@@ -123,7 +123,7 @@ func (r *reader) anyText(o *object, end ending) rules.Expr {
 	excluded := append(r.markers(o.optional("excludes")), end.texts...)
 	tokens, chars := r.bound(o.optional("max_tokens")), r.bound(o.optional("max_chars"))
 	for _, text := range end.texts {
-		r.check(o.Value, r.budget.Count(len(text)))
+		r.spendOn(o.Value, text)
 	}
 	if tokens == 0 || r.err != nil {
 		return rules.Sequence{}

@@ -75,11 +75,10 @@ func (s *Speller) shared(p *regex.Pattern) rules.Expr {
 type writer struct {
 	*Speller
 	edition
-	parts   *parts
-	budget  *machine.Budget
-	meter   *machine.Meter
-	ordered bool
-	space   rules.Expr
+	parts  *parts
+	budget *machine.Budget
+	meter  *machine.Meter
+	space  rules.Expr
 
 	values  map[*schema.Conjunction][]spelled
 	pending []func() // give rules their bodies, so that neither long nor recursive schemas nest calls
@@ -92,7 +91,7 @@ func (s *Speller) newWriter(json *jsonmachine.Machine, p *parts) *writer {
 	const longestSpace = 64 // without a bound, a model could write whitespace for ever
 	options, budget := json.Options(), json.Schema.Budget()
 	w := &writer{
-		Speller: s, edition: edition{json: json}, parts: p, budget: budget, meter: &budget.Compiling, ordered: options.Ordered,
+		Speller: s, edition: edition{json: json}, parts: p, budget: budget, meter: &budget.Compiling,
 		space: rules.Sequence{}, values: map[*schema.Conjunction][]spelled{},
 	}
 	if !options.Compact {

@@ -30,7 +30,7 @@ func (w *writer) objects(form *schema.Form) (choice rules.Choice) {
 	for _, o := range form.Objects {
 		w.refuseChecks(o.Checks)
 		choice = append(choice, w.later(func() rules.Expr {
-			if w.ordered {
+			if w.json.Options().Orders(o) {
 				return container(w, w.nesting().Object, w.object(o).inOrder)
 			}
 			return container(w, w.nesting().Object, w.object(o).inAnyOrder)
@@ -40,10 +40,10 @@ func (w *writer) objects(form *schema.Form) (choice rules.Choice) {
 }
 
 func (w *writer) object(o *schema.Object) *object {
-	obj := &object{most: schema.Unbounded}
+	obj, ordered := &object{most: schema.Unbounded}, w.json.Options().Orders(o)
 	for _, i := range o.Declared {
 		m := member{w.knownMember(o.Key(i), o.Members[i].Value), schema.HasBit(o.Required, i)}
-		if w.ordered || m.required || len(o.Declared) <= mostTracked {
+		if ordered || m.required || len(o.Declared) <= mostTracked {
 			obj.once = append(obj.once, m)
 		} else {
 			obj.repeatable = append(obj.repeatable, m)
@@ -52,7 +52,7 @@ func (w *writer) object(o *schema.Object) *object {
 	if !w.EndsWithKey {
 		obj.repeatable = append(obj.repeatable, w.otherMembers(o)...)
 	}
-	if !w.ordered && len(obj.once) > mostTracked {
+	if !ordered && len(obj.once) > mostTracked {
 		w.refuse(fmt.Sprintf("more than %d required keys in any order, in an object that is not spelled as JSON", mostTracked))
 	}
 	if o.Min > o.NumRequired {

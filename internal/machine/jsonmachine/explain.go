@@ -83,7 +83,7 @@ func (s *state) objectionToKey(text []byte, refusedAtQuote bool) string {
 			key = jsonvalue.AppendChar(key, r)
 		}
 	}
-	isOrdered := slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return s.isOrdered(t.object) })
+	isOrdered := slices.ContainsFunc(s.liveThreads(), func(t thread) bool { return s.Orders(t.object) })
 	given := slices.ContainsFunc(s.liveThreads(), func(t thread) bool {
 		i, known := t.object.Find(key)
 		return known && schema.HasBit(t.object.Usable, i) && s.isGiven(&t, i)

@@ -10,18 +10,21 @@ import (
 // thread has a bit for that. Without an order, all usable keys start open, and each closes when
 // it is given. With one, only a window of the declared keys is open, which moves on with each key.
 
-func (s *state) isOrdered(o *schema.Object) bool { return s.Ordered || o.Ordered && !s.Unordered }
+// Orders reports whether the keys of an object must come in their declared order.
+func (o Options) Orders(object *schema.Object) bool {
+	return o.Ordered || object.Ordered && !o.Unordered
+}
 
 // objectThread returns the thread of an object that has no members yet.
 func (s *state) objectThread(o *schema.Object, owner int32) thread {
 	t := thread{object: o, owner: owner, tally: o.NumRequired, open: s.nBits}
 	for _, word := range o.Usable {
-		if s.isOrdered(o) {
+		if s.Orders(o) {
 			word = 0
 		}
 		push(&s.bits, &s.nBits, word)
 	}
-	if s.isOrdered(o) {
+	if s.Orders(o) {
 		s.openOrderedKeys(&t)
 	}
 	return t
@@ -77,7 +80,7 @@ func (s *state) anyOpen(t *thread, keys span) bool {
 
 // isGiven reports whether a usable known key was given, or passed over in the order.
 func (s *state) isGiven(t *thread, key int32) bool {
-	if s.isOrdered(t.object) {
+	if s.Orders(t.object) {
 		return t.object.Members[key].Rank < t.from
 	}
 	return !schema.HasBit(s.bits[t.open:], key)
@@ -91,7 +94,7 @@ func (s *state) takesOthers(t *thread) bool {
 	}
 	// In order, no known key can follow an other key. So none may be missing, and the other
 	// keys alone must be able to make up the least count.
-	return !s.isOrdered(t.object) || t.tally == 0 && int64(t.used)+int64(o.NumOthers) >= int64(o.Min)
+	return !s.Orders(t.object) || t.tally == 0 && int64(t.used)+int64(o.NumOthers) >= int64(o.Min)
 }
 
 // nextMember commits an object to one more member.
@@ -107,7 +110,7 @@ func (s *state) takesKey(t *thread) bool {
 		return true // A required key is missing, and room is always kept for those.
 	}
 	hasKnownKey := int(t.used) < len(o.Declared)
-	if s.isOrdered(t.object) {
+	if s.Orders(t.object) {
 		hasKnownKey = t.from < t.to
 	}
 	if hasKnownKey && s.count < o.Max {
@@ -206,7 +209,7 @@ func (s *state) useKnown(t *thread, index int32) {
 	if schema.HasBit(t.object.Required, index) {
 		t.tally--
 	}
-	if s.isOrdered(t.object) {
+	if s.Orders(t.object) {
 		s.closeOrderedKeys(t, member.Rank+1)
 		s.openOrderedKeys(t)
 	} else {
@@ -217,7 +220,7 @@ func (s *state) useKnown(t *thread, index int32) {
 // useOther moves a thread past an other key, after which no ordered known key may come.
 func (s *state) useOther(t *thread, value *schema.Conjunction) {
 	t.item = value
-	if s.isOrdered(t.object) {
+	if s.Orders(t.object) {
 		s.closeOrderedKeys(t, int32(len(t.object.Declared)))
 	}
 }
