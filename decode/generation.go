@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/decode/internal/guess"
 	"github.com/flangeway/flangeway/decode/internal/search"
 	"github.com/flangeway/flangeway/decode/internal/typed"
+	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/request"
@@ -28,6 +30,7 @@ import (
 type generation struct {
 	options
 	ctx        context.Context // the request's own; may be nil
+	grammar    *grammar.Grammar
 	tokenizer  Tokenizer
 	vocabulary *constraint.Vocabulary
 	ends       []int // the vocabulary's end tokens
@@ -83,7 +86,7 @@ func (g *generation) prepare(model Model, r Request) (err error) {
 	if r.Grammar == nil {
 		r.Grammar = typed.AnyText()
 	}
-	g.tokenizer = model.Tokenizer()
+	g.grammar, g.tokenizer = r.Grammar, model.Tokenizer()
 	g.vocabulary = g.tokenizer.Vocabulary()
 	if g.constraint, err = constraint.New(r.Grammar, g.vocabulary, constraint.MaxRollback(search.Reach)); err != nil {
 		return err
@@ -192,9 +195,21 @@ func (g *generation) advance() {
 		case g.Finish && g.fallback.known:
 			g.takeFallback(observe.Limit)
 		default:
-			g.err = &UnfinishedError{Text: string(g.text), Limit: g.limit}
+			g.err = g.unfinished()
 		}
 	}
+}
+
+// unfinished returns the error for a text that has run out of tokens. Under decodetest.Say the
+// likely cause is not the limit, but a text that the grammar has turned the model away from.
+func (g *generation) unfinished() error {
+	err := &UnfinishedError{Text: string(g.text), Limit: g.limit}
+	if model, ok := g.tokenizer.(interface{ Said() string }); ok && !strings.HasPrefix(model.Said(), err.Text) && model.Said() != "" {
+		if refusal := g.grammar.Check(model.Said()); refusal != nil {
+			return fmt.Errorf("decode: the text of decodetest.Say does not follow the grammar: %w; so %w", refusal, err)
+		}
+	}
+	return err
 }
 
 func (g *generation) result() (Result, error) {

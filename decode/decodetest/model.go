@@ -35,14 +35,16 @@ type Model struct {
 	// Context is the context length, or 0 for no limit.
 	Context int
 
+	said      string // see Say
 	once      sync.Once
 	tokenizer *tokenizer
 }
 
 // Say returns a model that wants to write text, whatever the prompt. Once the
-// grammar has turned it away from that text, it only wants to end.
+// grammar has turned it away from that text, it only wants to end. If it
+// then runs out of tokens, the error says where the text and the grammar part.
 func Say(text string) *Model {
-	return &Model{Script: func(_, written string) string {
+	return &Model{said: text, Script: func(_, written string) string {
 		if rest, ok := strings.CutPrefix(text, written); ok {
 			return rest
 		}
@@ -121,6 +123,9 @@ func (m *Model) Tokenizer() decode.Tokenizer {
 }
 
 func (m *Model) load() *tokenizer {
-	m.once.Do(func() { m.tokenizer = newTokenizer(m.Pieces, m.Specials) })
+	m.once.Do(func() {
+		m.tokenizer = newTokenizer(m.Pieces, m.Specials)
+		m.tokenizer.said = m.said
+	})
 	return m.tokenizer
 }

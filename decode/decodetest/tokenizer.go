@@ -21,6 +21,7 @@ type tokenizer struct {
 	vocabulary *constraint.Vocabulary
 	ids        map[string]int
 	longest    int
+	said       string
 }
 
 func newTokenizer(extra, specials []string) *tokenizer {
@@ -48,6 +49,9 @@ func newTokenizer(extra, specials []string) *tokenizer {
 }
 
 func (t *tokenizer) Vocabulary() *constraint.Vocabulary { return t.vocabulary }
+
+// Said returns the text of [Say], if that made the model. Package decode asks, to explain a failure.
+func (t *tokenizer) Said() string { return t.said }
 
 func (t *tokenizer) Encode(text string) ([]int, error) {
 	var tokens []int
