@@ -30,7 +30,7 @@ func ComposeWith(limits Limits, parts ...Part) (*Grammar, error) {
 	if err != nil {
 		return nil, fmt.Errorf("grammar: %w", err)
 	}
-	return compileRules(root, machine.Source{}, budget)
+	return compileRules(root, machine.Source{AnyOf: anyOf(schemasOf(Sequence(parts...)))}, budget)
 }
 
 // Reasoning returns the grammar of free text up to a marker such as "</think>", and then
@@ -64,7 +64,11 @@ func Literal(text string) Part {
 
 // Sequence is its parts one after the other, with nothing between them.
 func Sequence(parts ...Part) Part {
-	return group("Sequence", parts, func(all []rules.Expr) rules.Expr { return rules.Sequence(all) })
+	p := group("Sequence", parts, func(all []rules.Expr) rules.Expr { return rules.Sequence(all) })
+	if len(parts) == 1 {
+		p.schemas = schemasOf(parts...)
+	}
+	return p
 }
 
 // Choice is any one of its parts, of which there must be some.
@@ -72,7 +76,9 @@ func Choice(parts ...Part) Part {
 	if len(parts) == 0 {
 		return mistake("Choice: it has no parts, so %w it", ErrUnsatisfiable)
 	}
-	return group("Choice", parts, func(all []rules.Expr) rules.Expr { return rules.Choice(all) })
+	p := group("Choice", parts, func(all []rules.Expr) rules.Expr { return rules.Choice(all) })
+	p.schemas = schemasOf(parts...)
+	return p
 }
 
 // Unbounded lets a [Repeat], or the free text of [Reasoning], go on without end.
@@ -123,8 +129,9 @@ func FreeText(without ...string) Part {
 
 // A piece is a part that is not a Grammar.
 type piece struct {
-	expr rules.Expr
-	err  error
+	expr    rules.Expr
+	err     error
+	schemas []*Grammar // if it only chooses among those
 }
 
 func (p piece) part() (rules.Expr, error) { return p.expr, p.err }

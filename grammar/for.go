@@ -6,7 +6,6 @@ import (
 	"reflect"
 
 	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
@@ -26,6 +25,8 @@ import (
 //		Topics  []string `json:"topics" jsonschema:"maxItems=2,enum=price,enum=taste"`
 //	}
 //
+// The tags of go-playground/validator, gin, go-openai, huma, swaggest and swag are read too.
+//
 // A type narrows all its uses with a method that returns a schema:
 //
 //	func (Size) JSONSchema() string { return `{"enum": ["S", "M", "L"]}` }
@@ -33,30 +34,43 @@ import (
 // [Enum] does that with values that are known only at run time, and [Union] lets
 // an interface stand for one of several structs.
 //
-// A type with its own UnmarshalJSON or UnmarshalText must have a schema, and
-// answers for reading what it allows. Common ones of the standard library, such as
-// time.Time, are known. docs/go-types.md has all the rules, and describes the
+// A type with its own UnmarshalJSON or UnmarshalText needs a schema, from that method, from a
+// field's tag or from [TypeSchema], whose author answers for what it allows. Common ones, such as
+// time.Time and uuid.UUID, are known. docs/go-types.md has all the rules, and describes the
 // command flangeway schema, which adds a type's comments and constants.
 //
-// The error for a type that cannot be read, or for a tag that is misspelt or does
-// not fit its field, names the field. [DefaultDraft] and [FormatsAsAnnotations] are
-// about schemas that others wrote, and have no effect here.
+// The error for a type that cannot be read, or for a setting that does not fit its field, names
+// the field. So does each of [Grammar.Warnings] about a slip in a tag, or about another library's
+// rule that is not enforced. [DefaultDraft] and [FormatsAsAnnotations] are about schemas that
+// others wrote, and have no effect here.
 func For[T any](opts ...Option) (*Grammar, error) {
 	o := newOptions(opts)
-	codec, source, err := goschema.NewCodec(reflect.TypeFor[T](), o.Enums, o.Unions)
+	codec, written, err := goschema.NewCodec(reflect.TypeFor[T](), o.Types)
 	if err != nil {
 		return nil, fmt.Errorf("grammar: %w", err)
 	}
 	o.Machine.Ordered = true
-	o.Schema.GoSpelling = true
-	o.Schema.Draft, o.Schema.FormatsAnnotate = schema.Draft2020, false
-	g, err := openSchema(source, o)
+	o.Schema = written.Options(o.Schema)
+	g, err := openSchema(written.Text, o)
 	if err != nil {
 		return nil, err
 	}
 	compiled := machine.Of(g)
 	compiled.Codec = codec
 	return machine.WrapCompiled[Grammar](compiled), nil
+}
+
+// TypeSchema makes [For] hold every use of the type T to a JSON Schema, as a method JSONSchema
+// would, and in place of one. It is for types of other packages:
+//
+//	g, err := grammar.For[Order](grammar.TypeSchema[xid.ID](`{"pattern": "^[0-9a-v]{19}[0g]$"}`))
+//
+// The schema narrows what encoding/json reads into a T. If T reads itself and is not known, the
+// caller answers for its reading all that the schema allows. T need not occur, so one list of
+// options can serve many types. Like [Enum], the option has no effect on other kinds of grammar.
+func TypeSchema[T any](schema string) Option {
+	given := goschema.Given{Type: reflect.TypeFor[T](), Schema: schema}
+	return func(o *options) { o.Types.Given = append(o.Types.Given, given) }
 }
 
 // Enum makes [For] hold every use of the type T to one of values, which need not be
@@ -75,7 +89,7 @@ func Enum[T comparable](values ...T) Option {
 	for _, v := range values {
 		enum.Values = append(enum.Values, reflect.ValueOf(v))
 	}
-	return func(o *options) { o.Enums = append(o.Enums, enum) }
+	return func(o *options) { o.Types.Enums = append(o.Types.Enums, enum) }
 }
 
 // Union makes [For] hold every use of the interface type I to the types of variants,
@@ -98,7 +112,7 @@ func Union[I any](variants ...I) Option {
 	for _, v := range variants {
 		union.Variants = append(union.Variants, reflect.TypeOf(v))
 	}
-	return func(o *options) { o.Unions = append(o.Unions, union) }
+	return func(o *options) { o.Types.Unions = append(o.Types.Unions, union) }
 }
 
 // Unmarshal is [json.Unmarshal], except that it fills the interfaces of each [Union]

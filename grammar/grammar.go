@@ -90,9 +90,13 @@ func (g *Grammar) Check(text string) error {
 
 // Schema returns the JSON Schema that the grammar enforces, or nil if it was
 // not made from one. If the schema had to be unwrapped or repaired, this is the result.
+// For a [Choice] among schemas, it is their anyOf.
 func (g *Grammar) Schema() []byte {
-	if source := machine.Of(g).Source; source.Language == machine.JSONSchema {
+	switch source := machine.Of(g).Source; {
+	case source.Language == machine.JSONSchema:
 		return []byte(source.Text)
+	case source.AnyOf != "":
+		return []byte(source.AnyOf)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,11 +26,13 @@ usage or a type that has no schema.`
 
 const schemaExamples = `  flangeway schema Order
   flangeway schema --dir internal/shop -o page.json 'Page[Order]'
+  flangeway schema --type-schema 'xid.ID={"pattern": "^[0-9a-v]{19}[0g]$"}' Order
 
   //go:generate flangeway schema -o order.json Order`
 
 func (a *app) schemaCommand() *cobra.Command {
 	var opts gosource.Options
+	var given []string
 	out := output{flag: "output"}
 	cmd := &cobra.Command{
 		Use:     "schema [flags] TYPE",
@@ -40,6 +43,14 @@ func (a *app) schemaCommand() *cobra.Command {
 			if len(args) != 1 || args[0] == "" {
 				return usagef("name one Go type, such as Order; --dir names its package's folder")
 			}
+			opts.Schemas = map[string]string{}
+			for _, pair := range given {
+				name, schema, ok := strings.Cut(pair, "=")
+				if _, isTaken := opts.Schemas[name]; !ok || isTaken {
+					return usagef("--type-schema is %s; write TYPE=JSON, once for each type", pair)
+				}
+				opts.Schemas[name] = schema
+			}
 			return a.writeSchema(args[0], opts, out)
 		},
 	}
@@ -48,6 +59,7 @@ func (a *app) schemaCommand() *cobra.Command {
 	flags.StringVarP(&opts.Dir, "dir", "C", ".", "read the package in `FOLDER`")
 	flags.StringSliceVar(&opts.Tags, "tags", nil, "build `TAGS`, with commas between them")
 	flags.BoolVar(&opts.Tests, "tests", false, "read the package's _test.go files too")
+	flags.StringArrayVar(&given, "type-schema", nil, "give a type a schema, as `TYPE=JSON`; may repeat")
 	return cmd
 }
 
@@ -58,11 +70,16 @@ func (a *app) writeSchema(expression string, opts gosource.Options, out output) 
 	if err := a.checkOutputs(out); err != nil {
 		return err
 	}
-	schema, err := gosource.Schema(expression, opts)
-	if e, ok := errors.AsType[*goschema.Error](err); ok {
-		return files.At(cmp.Or(e.Place, opts.Dir)).Errorf("%s: %w", e.Path, e.Err)
-	} else if err != nil {
+	locate := func(err error) error {
+		if e, ok := errors.AsType[*goschema.Error](err); ok {
+			return files.At(cmp.Or(e.Place, opts.Dir)).Errorf("%s: %w", e.Path, e.Err)
+		}
 		return files.At(expression).Wrap(err)
+	}
+	opts.Warn = func(warning error) { a.warn([]error{locate(warning)}) }
+	schema, err := gosource.Schema(expression, opts)
+	if err != nil {
+		return locate(err)
 	}
 	return a.write(out, schema)
 }

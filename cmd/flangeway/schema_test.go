@@ -102,3 +102,22 @@ func TestSchemaErrors(t *testing.T) {
 		assert.Empty(t, e.stdout, c.line)
 	}
 }
+
+func TestSchemaWarnsAndTakesSchemasForTypes(t *testing.T) {
+	s := newShell(t, nil, map[string]string{"a.go": "package a\n\nimport \"regexp\"\n\ntype Rule struct {\n" +
+		"\tMatch regexp.Regexp\n\tTo int8 `validate:\"gtfield=From\"`\n}\n"})
+	got := s.run(`schema --type-schema regexp.Regexp={"format":"regex"} Rule`)
+	assert.Contains(t, got.stdout, `"format": "regex"`)
+	assert.Contains(t, got.stderr, "warning: a.go:7: Rule.To: gtfield=From is not enforced")
+
+	for line, want := range map[string]string{
+		"schema Rule": "Rule.Match: regexp.Regexp has its own UnmarshalText",
+		"schema --type-schema regexp.Regexp Rule":    "write TYPE=JSON",
+		"schema --type-schema regexp.Regex={} Rule":  "the schema for regexp.Regex: 0 of the types",
+		"schema --type-schema regexp.Regexp=[] Rule": "expected an object",
+	} {
+		got := s.run(line)
+		assert.Empty(t, got.stdout, line)
+		assert.Contains(t, got.stderr, want, line)
+	}
+}

@@ -40,11 +40,12 @@ func Wrap[G public](m Machine, source Source) *G {
 func WrapCompiled[G public](c Compiled) *G { return &G{c} }
 
 // A Source is what a grammar was made from. A spec's has no text, and that of a
-// grammar composed in Go is zero.
+// grammar composed in Go has no language.
 type Source struct {
 	Language Language
 	Text     string
 	Loaded   []Document // the other documents that a schema refers to
+	AnyOf    string     // the schema of a composition that only chooses among schemas
 }
 
 // A Document is a text that a loader gave for a URI.

@@ -52,7 +52,7 @@ type stringRule struct {
 type pattern struct {
 	inner, outer *regex.Pattern
 	negated      bool
-	unescaped    bool // the string may not be spelt with escapes
+	escapes      Escapes // that the string may be spelt with
 }
 
 // An arrayRule is what one subschema says of an array. Rules are listed and not merged,

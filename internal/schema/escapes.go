@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"slices"
+
 	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
@@ -14,6 +16,17 @@ const (
 	MinimalEscapes         // only those of [jsonvalue.Spell]
 	NoEscapes              // for strings that need none
 )
+
+// escapesUnder returns those of the strings that a pattern or a format holds.
+func (o Options) escapesUnder(keyword *jsonvalue.Value) Escapes {
+	switch {
+	case o.GoSpelling && keyword.Key == "format" && keyword.Text == "date-time":
+		return NoEscapes // time.Time does not undo escapes
+	case slices.Contains(o.Unescaped, keyword.Text):
+		return MinimalEscapes
+	}
+	return AnyEscapes
+}
 
 // The characters that the usual spelling escapes, and those of them that it writes with \u.
 var (

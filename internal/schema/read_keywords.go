@@ -315,7 +315,7 @@ func (k *keywords) readString(m *jsonvalue.Value) {
 	case "pattern":
 		p := k.pattern(m, k.want(m, jsonvalue.String).Text)
 		rule := k.stringRule()
-		rule.patterns = append(rule.patterns, pattern{inner: p, outer: p})
+		rule.patterns = append(rule.patterns, pattern{inner: p, outer: p, escapes: k.options.escapesUnder(m)})
 	case "format":
 		if k.options.FormatsAnnotate {
 			break
@@ -324,7 +324,7 @@ func (k *keywords) readString(m *jsonvalue.Value) {
 		if f, ok := formats[m.Text]; ok {
 			rule := k.stringRule()
 			p := formatPatterns[m.Text]()
-			p.unescaped = k.options.GoSpelling && m.Text == "date-time" // time.Time does not undo escapes
+			p.escapes = k.options.escapesUnder(m)
 			rule.patterns = append(rule.patterns, p)
 			rule.max = min(rule.max, cmp.Or(f.longest, Unbounded))
 		} else if err := lint.Format(m.Text, maps.Keys(formats)); err != nil {

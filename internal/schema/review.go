@@ -37,6 +37,11 @@ var ErrManyWarnings = machine.Fixed(MostWarningBytes, "the pointers of further w
 // Warnings yields the probable slips, in the order of the text: what looks like a
 // constraint and has no effect, and what can never be written.
 func (s *Schema) Warnings(yield func(*Error) bool) {
+	for _, warning := range s.options.Warnings {
+		if !yield(new(*warning)) {
+			return
+		}
+	}
 	for _, p := range s.allWarnings() {
 		if !yield(p.locate()) {
 			return

@@ -24,6 +24,10 @@ type Options struct {
 	Budget          *machine.Budget // nil for a new one with the default limits
 	Foreign         string          // a keyword of another tool, which the caller has read at the root
 	Source          *passage.Source // what quotations must come from; nil leaves them unenforced
+
+	// The schema of a Go type brings these along.
+	Warnings  []*Error // about the type
+	Unescaped []string // the patterns and formats whose strings have no needless escapes
 }
 
 // A Document is a parsed JSON text.

@@ -99,9 +99,7 @@ func (s *Schema) split(r *stringRule) (t Text, within []*regex.Pattern) {
 			within = append(within, regex.Not(p.outer))
 		} else {
 			within = append(within, p.inner)
-			if p.unescaped {
-				t.Escapes = NoEscapes
-			}
+			t.Escapes = max(t.Escapes, p.escapes)
 		}
 	}
 	if len(r.excluded) > 0 {

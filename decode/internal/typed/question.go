@@ -43,7 +43,10 @@ func New[T any](prompt prompts.Content, o request.Typed) (*Question, error) {
 	language := machine.Of(g).Source.Language
 	q := &Question{Typed: o, given: g, IsJSON: language == machine.JSONSchema || language == machine.Spec}
 	if t := reflect.TypeFor[T](); !q.IsJSON && t.Kind() != reflect.String {
-		return nil, fmt.Errorf("decode: the answer is not JSON, so it needs a string, and not a %v", t)
+		// A choice among schemas is JSON too, though a string gets any composition's text as it stands.
+		if q.IsJSON = g.Schema() != nil; !q.IsJSON {
+			return nil, fmt.Errorf("decode: the answer is not JSON, so it needs a string, and not a %v", t)
+		}
 	}
 	if q.Grammar, q.Source, err = bindSource(g, prompt, o.Source); err != nil {
 		return nil, err

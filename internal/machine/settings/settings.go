@@ -17,8 +17,7 @@ type Grammar struct {
 	Load    func(uri string) ([]byte, error) // the texts of a schema's other documents, or nil
 	Schema  schema.Options
 	Machine jsonmachine.Options
-	Enums   []goschema.Enum
-	Unions  []goschema.Union
+	Types   goschema.Options
 }
 
 // ShareBudget is the option that compiles a schema on the budget of a larger grammar,

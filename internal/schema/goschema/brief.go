@@ -3,6 +3,7 @@ package goschema
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
@@ -51,22 +52,24 @@ func withoutQuoteKeyword(v value) value {
 }
 
 // abridgements maps a keyword and its argument to a shorter argument, or to "".
-var abridgements = sync.OnceValue(func() map[setting]string {
-	table := map[setting]string{
+var abridgements = sync.OnceValue(func() map[[2]string]string {
+	table := map[[2]string]string{
 		{"minimum", "-" + maxFloat32}:              "",
 		{"maximum", maxFloat32}:                    "",
 		{"pattern", timePattern}:                   "",
+		{"pattern", prefixPattern}:                 `^[\da-f.:]+/\d+$`,
+		{"pattern", addrPortPattern}:               `^([\d.]+|\[[\da-f:]+\]):\d+$`,
 		{"pattern", base64Pattern}:                 "",
 		{"pattern", floatPattern(reflect.Float32)}: `^-?\d+(\.\d+)?$`,
 		{"pattern", floatPattern(reflect.Float64)}: `^-?\d+(\.\d+)?$`,
 	}
 	for _, k := range []reflect.Kind{reflect.Int32, reflect.Int64, reflect.Uint32, reflect.Uint64} {
 		lo, hi := integerRange(k)
-		table[setting{"maximum", hi.String()}] = ""
-		table[setting{"pattern", integerPattern(lo, hi)}] = `^\d+$`
+		table[[2]string{"maximum", hi.String()}] = ""
+		table[[2]string{"pattern", integerPattern(lo, hi)}] = `^\d+$`
 		if lo.Sign() < 0 {
-			table[setting{"minimum", lo.String()}] = ""
-			table[setting{"pattern", integerPattern(lo, hi)}] = `^-?\d+$`
+			table[[2]string{"minimum", lo.String()}] = ""
+			table[[2]string{"pattern", integerPattern(lo, hi)}] = `^-?\d+$`
 		}
 	}
 	return table
@@ -81,12 +84,14 @@ func abridge(v value) value {
 	isTable := slices.Contains([]string{"properties", "$defs", "definitions"}, v.Key)
 	var items []value
 	for _, item := range v.Items {
-		short, ok := abridgements()[setting{item.Key, item.Text}]
+		short, ok := abridgements()[[2]string{item.Key, item.Text}]
 		switch {
 		case ok && short == "":
 			continue
 		case ok:
 			item.Text = short
+		case item.Key == "pattern" && item.Kind == jsonvalue.String:
+			item.Text = strings.ReplaceAll(item.Text, datePattern, `\d{4}-\d\d-\d\d`)
 		case isTable || !slices.Contains(verbatim, item.Key):
 			item = abridge(item)
 		}

@@ -15,37 +15,48 @@ type Codec struct {
 	hasUnions bool
 }
 
-// NewCodec returns the codec of a type under enums and unions, and its schema as
-// [Write] spells it.
-func NewCodec(root reflect.Type, enums []Enum, unions []Union) (*Codec, string, error) {
+// Options are what is said of types from outside.
+type Options struct {
+	Given  []Given
+	Enums  []Enum
+	Unions []Union
+}
+
+// NewCodec returns the codec of a type under options, and its schema as [Write] spells it.
+func NewCodec(root reflect.Type, o Options) (*Codec, *Schema, error) {
 	m := newMirror()
-	// Enums come first, because one with a single value can make a discriminator.
-	for _, e := range enums {
-		if err := m.addEnum(e); err != nil {
-			return nil, "", fmt.Errorf("the option Enum[%v]: %w", e.Type, err)
+	for _, g := range o.Given {
+		if err := m.describe(g.Type).direct().Give(g.Schema); err != nil {
+			return nil, nil, fmt.Errorf("the option TypeSchema[%v]: %w", g.Type, err)
 		}
 	}
-	for _, u := range unions {
+	// Enums come first, because one with a single value can make a discriminator.
+	for _, e := range o.Enums {
+		if err := m.addEnum(e); err != nil {
+			return nil, nil, fmt.Errorf("the option Enum[%v]: %w", e.Type, err)
+		}
+	}
+	for _, u := range o.Unions {
 		if err := m.addUnion(u); err != nil {
-			return nil, "", fmt.Errorf("the option Union[%v]: %w", u.Interface, err)
+			return nil, nil, fmt.Errorf("the option Union[%v]: %w", u.Interface, err)
 		}
 	}
 	w := newWriter(m.describe(root))
-	source, err := w.write()
+	written, err := w.write()
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	for _, e := range enums {
+	for _, e := range o.Enums {
 		if w.uses[m.types[e.Type]] == 0 {
-			return nil, "", fmt.Errorf("the option Enum[%v]: the type does not occur in the JSON of %v", e.Type, root)
+			return nil, nil, fmt.Errorf("the option Enum[%v]: the type does not occur in the JSON of %v", e.Type, root)
 		}
 	}
-	for _, u := range unions {
+	for _, u := range o.Unions {
 		if w.uses[m.types[u.Interface]] == 0 {
-			return nil, "", fmt.Errorf("the option Union[%v]: the type does not occur in the JSON of %v", u.Interface, root)
+			return nil, nil, fmt.Errorf("the option Union[%v]: the type does not occur in the JSON of %v", u.Interface, root)
 		}
 	}
-	return &Codec{root, m, len(unions) > 0}, source, nil
+	return &Codec{root, m, len(o.Unions) > 0}, written, nil
 }
 
 // IsCurrent reports whether the schema would be the same if it were written now. All

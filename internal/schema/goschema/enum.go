@@ -88,7 +88,7 @@ func (t *Type) scalar() object {
 	if !t.isEnum() {
 		return scalar(t.Kind)
 	}
-	return ofType(typeName(scalar(t.Kind))).with("enum", array(t.enum()...))
+	return ofType(scalar(t.Kind).types().sole()).with("enum", array(t.enum()...))
 }
 
 // under returns the type as a field with these settings has it: a tag that lists
@@ -102,20 +102,16 @@ func (t *Type) under(settings []setting) *Type {
 	return &open
 }
 
-func sets(settings []setting, word string) bool {
-	return slices.ContainsFunc(settings, func(s setting) bool { return s.word == word })
-}
-
 // choicesWithin returns the values of t.enum that settings allow, as settings. If
 // there are none, the error is that of the last one.
 func (t *Type) choicesWithin(settings []setting) (choices []setting, err error) {
-	s, ok := standard(t)
+	s, ok := known(t)
 	if !ok {
 		s = scalar(t.Kind)
 	}
 	for _, v := range t.enum() {
-		choice := setting{"enum", v.Text}
-		if _, err = constrain(s, typeName(s), append(slices.Clip(settings), choice)); err == nil {
+		choice := set("enum", v.Text)
+		if _, err = constrain(s, s.types().sole(), append(slices.Clip(settings), choice)); err == nil {
 			choices = append(choices, choice)
 		}
 	}

@@ -1,24 +1,22 @@
 package goschema
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/schema"
-	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// A keyword is a word that a tag may hold.
+// A keyword is a word that a setting may have.
 type keyword struct {
 	about       subject
 	argument    argumentKind
 	side        int    // of a bound: 1 if a greater one is tighter, -1 if a lesser one is
-	list        string // the keyword of JSON Schema that gathers its repeats, if it may repeat
+	list        string // the keyword of JSON Schema that gathers its repeats
 	takesCommas bool
 	isProse     bool // descriptions use the word too, so after a text only its exact forms are settings
+	isInternal  bool // it stands for another library's rule, and no tag spells it
 }
 
 // quoteKeyword is what the setting quote writes in a schema.
@@ -30,8 +28,11 @@ type subject int
 const (
 	_          subject = iota
 	presence           // the field's key, or its null
+	siblings           // which keys of the field's struct go together
 	annotation         // the field's whole value, which it does not narrow
+	typing             // the value's JSON type
 	scalars
+	logic
 	numbers
 	texts
 	arrays
@@ -40,10 +41,10 @@ const (
 
 // subjects says what may be narrowed in a value of each JSON type.
 var subjects = map[string][]subject{
-	"boolean": {scalars},
-	"integer": {scalars, numbers},
-	"number":  {scalars, numbers},
-	"string":  {scalars, texts},
+	"boolean": {scalars, logic},
+	"integer": {scalars, logic, numbers},
+	"number":  {scalars, logic, numbers},
+	"string":  {scalars, logic, texts},
 	"array":   {arrays},
 	"object":  {objects},
 }
@@ -55,6 +56,7 @@ const (
 	flagArgument
 	numberArgument
 	valueArgument // a value of the type that is described
+	jsonArgument
 )
 
 var keywords = map[string]keyword{
@@ -62,12 +64,24 @@ var keywords = map[string]keyword{
 	"optional": {about: presence, argument: flagArgument},
 	"nullable": {about: presence, argument: flagArgument},
 
+	"oneof_required":    {about: siblings},
+	"anyof_required":    {about: siblings},
+	"dependentRequired": {about: siblings},
+
 	"title":       {about: annotation, takesCommas: true},
 	"description": {about: annotation, takesCommas: true},
-	"default":     {about: annotation, argument: valueArgument},
-	"example":     {about: annotation, argument: valueArgument, list: "examples"},
+	"default":     {about: annotation, argument: valueArgument, takesCommas: true},
+	"example":     {about: annotation, argument: valueArgument, takesCommas: true, list: "examples"},
+	"readOnly":    {about: annotation, argument: flagArgument, isProse: true},
+	"writeOnly":   {about: annotation, argument: flagArgument, isProse: true},
+	"deprecated":  {about: annotation, argument: flagArgument, isProse: true},
+	"extra":       {about: annotation, isInternal: true}, // its argument is key=value
 
-	"enum": {about: scalars, argument: valueArgument, list: "enum"},
+	"type": {about: typing, isProse: true},
+
+	"enum":  {about: scalars, argument: valueArgument, list: "enum"},
+	"not":   {about: logic, argument: jsonArgument, isInternal: true},
+	"anyOf": {about: logic, argument: jsonArgument, isInternal: true},
 
 	"minimum":          {about: numbers, argument: numberArgument, side: 1},
 	"maximum":          {about: numbers, argument: numberArgument, side: -1},
@@ -87,108 +101,44 @@ var keywords = map[string]keyword{
 
 	"minProperties": {about: objects, argument: numberArgument, side: 1},
 	"maxProperties": {about: objects, argument: numberArgument, side: -1},
+
+	// These have no subject, because [tagReader.add] puts them in other words.
+	"const":      {argument: valueArgument, isProse: true},
+	"min":        {argument: numberArgument, isProse: true},
+	"max":        {argument: numberArgument, isProse: true},
+	"omitempty":  {argument: flagArgument},
+	"anchor":     {isProse: true},
+	"oneof_type": {},
+	"anyof_type": {},
+	"oneof_ref":  {},
+	"anyof_ref":  {},
 }
 
-// partition parts the settings that speak of one of wanted from the rest.
-func partition(settings []setting, wanted ...subject) (these, rest []setting) {
-	for _, s := range settings {
-		if slices.Contains(wanted, keywords[s.word].about) {
-			these = append(these, s)
-		} else {
-			rest = append(rest, s)
+// spelledKeywords are those that a tag may hold, in order.
+var spelledKeywords = slices.DeleteFunc(slices.Sorted(maps.Keys(keywords)), func(word string) bool {
+	return keywords[word].isInternal
+})
+
+func isKeyword(word string) bool { return slices.Contains(spelledKeywords, word) }
+
+// likelyKeyword returns the keyword that word is, or is a slip for, or "". Short words
+// of prose have too many neighbours to be guessed at.
+func likelyKeyword(word string) string {
+	best := ""
+	for _, name := range spelledKeywords {
+		isNear := fold(word) == fold(name) || !keywords[name].isProse && resembles(word, name)
+		if isNear && (best == "" || machine.EditDistance(word, name) < machine.EditDistance(word, best)) {
+			best = name
 		}
 	}
-	return these, rest
+	return best
 }
 
-// parse returns the setting's argument as it stands in a schema of a JSON type.
-func (s setting) parse(jsonType string) (value, error) {
-	kind := keywords[s.word].argument
-	switch {
-	case kind == textArgument, kind == valueArgument && jsonType == "string":
-		return text(strings.ToValidUTF8(s.argument, "\uFFFD")), nil
-	case kind == flagArgument:
-		truth, err := flag([]setting{s}, s.word, false)
-		return boolean(truth), err
-	case kind == numberArgument, jsonType == "integer":
-		jsonType = "number"
-	}
-	v, err := jsonvalue.Parse(s.argument)
-	if err != nil || jsonType != "" && v.Kind.String() != jsonType {
-		return value{}, fmt.Errorf("%v: expected a JSON %s", s, cmp.Or(jsonType, "value"))
-	}
-	return *v, nil
-}
+var wordJoints = strings.NewReplacer("_", "", "-", "")
 
-// apply adds settings to the schema of a JSON type.
-func apply(o object, jsonType string, settings []setting) (object, error) {
-	var added object
-	for _, s := range settings {
-		v, err := s.parse(jsonType)
-		if err != nil {
-			return nil, err
-		}
-		switch list := keywords[s.word].list; {
-		case list != "":
-			earlier, _ := added.get(list)
-			added = added.with(list, array(append(earlier.Items, v)...))
-		case s.word != "quote":
-			added = added.with(s.word, v)
-		case v.IsTrue():
-			added = added.with(quoteKeyword, v)
-		}
-	}
-	for _, v := range added {
-		o = o.narrow(v.Key, v)
-	}
-	return o, nil
-}
+// fold makes max_length, max-length and MaxLength one word.
+func fold(word string) string { return strings.ToLower(wordJoints.Replace(word)) }
 
-// constrain is [apply] for settings that narrow, which it also checks. Once they are
-// part of a larger schema, a contradiction would only make an optional key or an
-// enum's value vanish, and an unknown format would be an annotation.
-func constrain(o object, jsonType string, settings []setting) (object, error) {
-	narrowed, err := apply(o, jsonType, settings)
-	if err != nil {
-		return nil, err
-	}
-	choices, others := partition(settings, scalars)
-	for i, s := range others {
-		if err := tryOut(o, jsonType, others[:i+1]); err != nil {
-			return nil, fmt.Errorf("%v: %w", s, err)
-		}
-	}
-	for _, s := range choices {
-		if err := tryOut(o, jsonType, append(slices.Clip(others), s)); err != nil {
-			return nil, fmt.Errorf("%v: %w", s, err)
-		}
-	}
-	if len(choices) > 0 {
-		return narrowed.without("minimum", "maximum"), nil // every value has passed them
-	}
-	return narrowed, nil
-}
-
-// tryOut compiles the top level of a schema under settings. What lies below may
-// refer to definitions that are not written yet.
-func tryOut(o object, jsonType string, settings []setting) error {
-	o = o.without("$ref", "allOf", "properties", "additionalProperties", "items").with("type", text(jsonType))
-	o, err := apply(o, jsonType, settings)
-	if err != nil {
-		return err
-	}
-	compiled, err := schema.Compile(encode(o.value()), schema.Options{GoSpelling: true})
-	if errors.Is(err, schema.ErrEmpty) {
-		return fmt.Errorf("with the type and the other settings, %w", schema.ErrEmpty)
-	} else if e, ok := errors.AsType[*schema.Error](err); ok {
-		return e.Err
-	} else if err != nil {
-		return err
-	}
-	for warning := range compiled.Warnings {
-		if warning.Keyword == "format" {
-			return errors.New("unknown format")
-		}
-	}
-	return nil
+func resembles(word, name string) bool {
+	return machine.EditDistance(word, name) <= min(2, len(name)/3)
 }

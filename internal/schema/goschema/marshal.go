@@ -73,9 +73,9 @@ func marshalLeaf(t *Type, v reflect.Value) (value, error) {
 		return value{}, fmt.Errorf("the unexported field of type %s cannot be written", t.Text)
 	}
 	var plain any
-	_, isStandard := standard(t)
+	_, isKnown := known(t)
 	switch {
-	case isStandard, t.hasReader():
+	case isKnown, t.hasReader():
 		pointer := reflect.New(v.Type()) // the method to marshal may need one
 		pointer.Elem().Set(v)
 		plain = pointer.Interface()
@@ -133,8 +133,8 @@ func marshalVariant(u *union, held reflect.Value, at path, depth int) (value, er
 func marshalRecord(t *Type, v reflect.Value, at path, depth int) (value, error) {
 	var record object
 	for _, m := range members(t) {
-		at := at.field(strings.Join(m.names, "."), m.Place)
-		settings, err := parseTag(m.Tag)
+		at := at.member(m)
+		settings, _, err := readTags(m.Field)
 		if err != nil {
 			return value{}, at.errorf("%w", err)
 		}

@@ -24,6 +24,16 @@ func ofType(name string) object { return object{}.with("type", text(name)) }
 
 func matching(pattern string) object { return ofType("string").with("pattern", text(pattern)) }
 
+func formatted(name string) object { return ofType("string").with("format", text(name)) }
+
+func textArray(texts []string) value {
+	var items []value
+	for _, s := range texts {
+		items = append(items, text(s))
+	}
+	return array(items...)
+}
+
 func (o object) value() value { return value{Kind: jsonvalue.Object, Items: o} }
 
 func (o object) get(key string) (value, bool) {

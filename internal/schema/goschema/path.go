@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"strings"
+
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // An Error says why a type has no schema.
@@ -24,28 +27,41 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // A path leads from the root type to a value.
 type path struct {
-	text  string
-	place string // the last one on the way
+	text    string
+	place   string // the last one on the way
+	pointer string // of the value's schema
 }
 
 func rootPath(t *Type) path {
 	if t = t.direct(); t.Kind == reflect.Struct {
-		return path{cmp.Or(t.Name, "struct"), t.Place}
+		return path{text: cmp.Or(t.Name, "struct"), place: t.Place}
 	}
-	return path{cmp.Or(t.Name, t.Text), t.Place}
+	return path{text: cmp.Or(t.Name, t.Text), place: t.Place}
 }
 
 func (p path) field(name, place string) path {
-	return path{p.text + "." + name, cmp.Or(place, p.place)}
+	return path{p.text + "." + name, cmp.Or(place, p.place), p.pointer}
+}
+
+func (p path) member(m member) path {
+	return p.field(strings.Join(m.names, "."), m.Place).under("properties", m.key)
+}
+
+// under returns the path of the same value, whose schema lies under some keys.
+func (p path) under(keys ...string) path {
+	for _, key := range keys {
+		p.pointer += "/" + jsonvalue.PointerToken(key)
+	}
+	return p
 }
 
 func (p path) variant(t *Type) path {
-	return path{p.text + ".(" + cmp.Or(t.Name, "struct") + ")", p.place}
+	return path{p.text + ".(" + cmp.Or(t.Name, "struct") + ")", p.place, p.pointer}
 }
 
-func (p path) item() path { return path{p.text + "[]", p.place} }
+func (p path) item() path { return path{p.text + "[]", p.place, p.pointer} }
 
-func (p path) key() path { return path{p.text + "[key]", p.place} }
+func (p path) key() path { return path{p.text + "[key]", p.place, p.pointer} }
 
 func (p path) errorf(format string, args ...any) error {
 	return &Error{p.place, p.text, fmt.Errorf(format, args...)}

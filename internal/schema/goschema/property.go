@@ -2,28 +2,38 @@ package goschema
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
+	"slices"
 )
 
-// property returns the schema of a member's value, and whether its key is required.
-func (w *writer) property(m member, at path) (s object, required bool, err error) {
-	settings, err := parseTag(m.Tag)
+// property returns all that a struct's schema says of a member.
+func (w *writer) property(m member, at path) (property, error) {
+	settings, doubts, err := readTags(m.Field)
 	if err != nil {
-		return nil, false, at.errorf("%w", err)
+		return property{}, at.errorf("%w", err)
+	}
+	w.warn(at, doubts...)
+	t, err := pointee(m.Type, at)
+	if err != nil {
+		return property{}, err
+	}
+	p, nullable := property{key: m.key, at: at}, false
+	if p.required, nullable, err = m.presence(settings); err != nil {
+		return property{}, at.errorf("%w", err)
 	}
 	flags, settings := partition(settings, presence)
 	notes, settings := partition(settings, annotation)
-	required, nullable, err := m.presence(flags)
-	if err != nil {
-		return nil, false, at.errorf("%w", err)
+	p.siblings, settings = partition(settings, siblings)
+	if _, isKnown := known(t); nullable && m.Type == t && t.hasReader() && !isKnown && !t.isOpaque() {
+		asking := flags[slices.IndexFunc(flags, func(s setting) bool { return s.word == "nullable" })]
+		if err := w.refuse(asking, at, fmt.Errorf("only the schema of %s can say that it reads null; a pointer to it is nullable", t.Text)); err != nil {
+			return property{}, err
+		}
+		nullable = false
 	}
-	t, err := pointee(m.Type, at)
-	if err != nil {
-		return nil, false, err
-	}
-	_, isStandard := standard(t)
-	jsonType := typeOf(t)
 
+	jsonType := typesOf(t).sole()
 	switch {
 	case t.Err != nil:
 		err = at.errorf("%w", t.Err)
@@ -31,31 +41,27 @@ func (w *writer) property(m member, at path) (s object, required bool, err error
 		err = at.errorf("the schema of the embedded %s cannot be spread over its fields; give it a name in a json tag", m.supplier.Text)
 	case !m.Exported && t.hasReader():
 		err = at.errorf("encoding/json cannot call the %s of an unexported field", readerName(t))
-	case nullable && m.Type == t && t.hasReader() && !isStandard:
-		err = at.errorf("only the schema of %s can say that it reads null; a pointer to it is nullable", t.Text)
 	case m.asString:
 		jsonType = "string"
-		if s, err = quoted(t, settings); err != nil {
-			err = at.errorf("%w", err)
-		}
+		p.schema, err = w.quoted(t, settings, at)
 	default:
-		s, err = w.value(t, settings, at)
+		p.schema, err = w.value(t, settings, at)
 	}
 	if err != nil {
-		return nil, false, err
+		return property{}, err
 	}
 	if nullable {
-		s = s.orNull()
+		p.schema = p.schema.orNull()
 	}
-	if s, err = apply(s.described(m.Doc), jsonType, notes); err != nil {
-		return nil, false, at.errorf("%w", err)
-	}
-	return s, required, nil
+	p.schema = w.annotate(p.schema.described(m.Doc), jsonType, typesOf(innermost(t)).sole(), notes, at)
+	return p, nil
 }
 
 // presence reports whether the member's key is required, and whether its value may be null.
 func (m member) presence(settings []setting) (required, nullable bool, err error) {
-	optional, errOptional := flag(settings, "optional", m.omitted)
+	isInGroup := sets(settings, "oneof_required", "anyof_required")
+	settings, _ = partition(settings, presence)
+	optional, errOptional := flag(settings, "optional", m.omitted || isInGroup)
 	required, errRequired := flag(settings, "required", !optional)
 	nullable, errNullable := flag(settings, "nullable", m.Type.Kind == reflect.Pointer)
 	return required, nullable, cmp.Or(errOptional, errRequired, errNullable)
@@ -64,7 +70,7 @@ func (m member) presence(settings []setting) (required, nullable bool, err error
 // checkKeyless refuses settings that could have no effect, because their field is
 // unexported or is an embedded struct whose fields take its place. It also
 // refuses an embedded type that is not known, since that may be such a struct.
-func checkKeyless(t *Type, at path, seen map[*Type]bool) error {
+func (w *writer) checkKeyless(t *Type, at path, seen map[*Type]bool) error {
 	seen[t] = true
 	for _, f := range t.Fields {
 		if f.Embedded && !f.isSkipped() && f.Type.direct().isUnknown() {
@@ -74,15 +80,34 @@ func checkKeyless(t *Type, at path, seen map[*Type]bool) error {
 		if f.isSkipped() || !spread && (f.Exported || f.embedsStruct()) {
 			continue
 		}
-		if settings, err := parseTag(f.Tag); err != nil {
-			return at.field(f.Name, f.Place).errorf("%w", err)
-		} else if len(settings) > 0 {
-			return at.field(f.Name, f.Place).errorf("%s does not apply to a field that has no key of its own", settings[0].word)
+		if err := w.checkKeylessTags(f, at.field(f.Name, f.Place)); err != nil {
+			return err
 		}
 		if spread && !seen[f.Type.direct()] {
-			if err := checkKeyless(f.Type.direct(), at.field(f.Name, f.Place), seen); err != nil {
+			if err := w.checkKeyless(f.Type.direct(), at.field(f.Name, f.Place), seen); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+func (w *writer) checkKeylessTags(f Field, at path) error {
+	settings, doubts, err := readTags(f)
+	if err != nil {
+		return at.errorf("%w", err)
+	}
+	// No library reads an unexported field, but some put a struct's own tags on a blank one.
+	isRead := f.Embedded || f.Name == "_"
+	if isRead {
+		w.warn(at, doubts...)
+	}
+	for _, s := range settings {
+		if s.isForeign() && (!isRead || keywords[s.word].about <= annotation) {
+			continue
+		}
+		if err := w.refuse(s, at, fmt.Errorf("%s does not apply to a field that has no key of its own", s.word)); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -51,8 +51,6 @@ func TestQuoteErrorsNameTheField(t *testing.T) {
 		{struct{ S string }{}, `jsonschema:"quote"`, `struct.F: quote does not apply to struct`},
 		{"", `json:",string" jsonschema:"enum=a,quote"`, `struct.F: quote does not apply to string with the option string`},
 		{"", `jsonschema:"quote=yes"`, `struct.F: quote=yes: expected true or false`},
-		{"", `jsonschema:"quot"`, `struct.F: unknown keyword "quot"; did you mean quote?`},
-		{"", `jsonschema:"the name quote=true"`, `struct.F: quote needs a comma`},
 	} {
 		_, err := writeField(c.example, c.tag)
 		assert.ErrorContains(t, err, c.want)

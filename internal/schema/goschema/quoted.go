@@ -8,17 +8,33 @@ import (
 	"slices"
 )
 
+func (w *writer) quoted(t *Type, settings []setting, at path) (object, error) {
+	// Libraries differ in whether type speaks of the string or of what is inside, and either is true.
+	settings = slices.DeleteFunc(settings, func(s setting) bool {
+		named, _ := parseTypes(s.argument)
+		return s.word == "type" && named.intersect(append(jsonTypes{"string"}, typesOf(t)...)) != nil
+	})
+	s, err := quoted(t, w.admit(settings, at, func(settings []setting) error {
+		_, err := quoted(t, settings)
+		return err
+	}))
+	if err != nil {
+		return nil, at.errorf("%w", err)
+	}
+	return s, nil
+}
+
 // quoted returns the schema of a scalar under the json tag's option "string": the
 // value's own JSON, inside a string. The settings speak of the value inside.
 func quoted(t *Type, settings []setting) (object, error) {
 	if !t.isPlain() {
 		return nil, fmt.Errorf("the option string cannot be combined with the methods of %s", t.Text)
 	}
-	inner, isNumber := standard(t)
+	inner, isNumber := known(t)
 	if !isNumber {
 		inner = scalar(t.Kind)
 	}
-	jsonType := typeName(inner)
+	jsonType := inner.types().sole()
 	switch {
 	case t.allowed != nil && sets(settings, "enum"):
 		// The tag's values stand, if the type has them all.

@@ -55,6 +55,10 @@ func (m mirror) describe(rt reflect.Type) *Type {
 	if hasSchema(rt) {
 		t.Supply(func() ([]byte, error) { return m.schema(rt) }, m.inheritsSchema(rt))
 	}
+	for method := range reflect.PointerTo(rt).Methods() {
+		f := method.Type
+		t.NoteMethod(method.Name, f.NumIn()-1, f.NumOut() > 0 && f.Out(0).Kind() == reflect.Slice)
+	}
 	switch t.Kind {
 	case reflect.Pointer, reflect.Slice:
 		t.Elem = m.describe(rt.Elem())
@@ -113,10 +117,16 @@ func callSchema(t reflect.Type) (source []byte, err error) {
 		}
 	}()
 	method := reflect.New(t).MethodByName("JSONSchema")
-	if method.Type().NumIn() != 0 || method.Type().NumOut() != 1 {
+	f := method.Type()
+	mayFail := f.NumOut() == 2 && f.Out(1) == reflect.TypeFor[error]()
+	if f.NumIn() != 0 || f.NumOut() != 1 && !mayFail {
 		return nil, ErrSignature
 	}
-	switch result := method.Call(nil)[0].Interface().(type) {
+	results := method.Call(nil)
+	if mayFail && !results[1].IsNil() {
+		return nil, results[1].Interface().(error)
+	}
+	switch result := results[0].Interface().(type) {
 	case string:
 		return []byte(result), nil
 	case []byte:

@@ -3,203 +3,219 @@ package goschema
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/schema"
 )
 
-// The keys of the struct tags that are read here.
+// This file turns all of a field's tags into settings, so that nothing after it knows who
+// wrote them. The dialects are in tag_list.go, tag_single.go and tag_rules.go.
+
+// The keys of our own tags, which are those of invopop/jsonschema.
 const (
 	schemaTag      = "jsonschema"
 	descriptionTag = "jsonschema_description"
+	extrasTag      = "jsonschema_extras"
 )
 
-// A setting is one item of a tag. A bare word has the argument "true".
-type setting struct{ word, argument string }
+// tagKey also finds a key that is not followed by a well-formed value.
+var tagKey = regexp.MustCompile(`([\w.-]+)\s*:\s*("(\\.|[^"\\])*")?`)
 
-func (s setting) String() string { return s.word + "=" + s.argument }
+const wellFormed = `write key:"value" with a space between tags, and double each backslash`
 
-var (
-	// tagKey also finds a key that is not followed by a well-formed value.
-	tagKey     = regexp.MustCompile(`([\w.-]+)\s*:\s*("(\\.|[^"\\])*")?`)
-	assignment = regexp.MustCompile(`^\s*(\w+)\s*=`)
-	// Settings that lack the comma before them, or their equals sign, would pass for text.
-	runOn      = regexp.MustCompile(`\S[\s;]+(\w+)=(true\b|false\b)?`)
-	unassigned = regexp.MustCompile(`^\s*(\w+):?\s+-?[\d.]+\s*$`)
-)
+// A tagReader gathers what the tags of one field say.
+type tagReader struct {
+	field    Field
+	target   *Type // the field's type, behind any pointers
+	settings []setting
+	doubts   []doubt
+}
 
-// parseTag returns the settings of a field, in order.
-func parseTag(tag reflect.StructTag) ([]setting, error) {
-	var settings []setting
+// readTags returns the settings of a field, with those of our own tags first.
+func readTags(f Field) ([]setting, []doubt, error) {
+	r := &tagReader{field: f, target: behindPointers(f.Type)}
 	seen := map[string]bool{}
-	for _, match := range tagKey.FindAllStringSubmatch(string(tag), -1) {
+	for _, match := range tagKey.FindAllStringSubmatch(string(f.Tag), -1) {
 		key := match[1]
-		if key != schemaTag && key != descriptionTag {
-			if strings.HasPrefix(key, schemaTag) || resembles(key, schemaTag) || resembles(key, descriptionTag) {
-				return nil, fmt.Errorf("unknown tag %s; the tags are %s and %s", key, schemaTag, descriptionTag)
-			}
-			continue
-		}
-		content, ok := tag.Lookup(key)
-		switch {
+		read, isOurs := r.dialect(key)
+		var err error
+		switch content, ok := f.Tag.Lookup(key); {
+		case read == nil:
 		case !ok:
-			return nil, fmt.Errorf(`the tag %s is malformed: write key:"value" with a space between tags, and double each backslash`, key)
+			err = fmt.Errorf("the tag %s is malformed: %s", key, wellFormed)
 		case seen[key]:
-			return nil, fmt.Errorf("the tag %s is there twice", key)
-		case key == descriptionTag:
-			settings = append(settings, setting{"description", content})
+			err = fmt.Errorf("the tag %s is there twice", key)
 		default:
-			more, err := parseSettings(content)
-			if err != nil {
-				return nil, err
-			}
-			settings = append(settings, more...)
+			err = read(key, content)
 		}
 		seen[key] = true
+		if err != nil && isOurs {
+			return nil, nil, err
+		} else if err != nil {
+			r.doubts = append(r.doubts, doubt{key, err})
+		}
 	}
-	return settings, checkRepeats(settings)
+	foreign, own := partitionFunc(r.settings, setting.isForeign)
+	return slices.Concat(settleFlaggedBounds(own), settleFlaggedBounds(foreign)), r.doubts, checkRepeats(own)
 }
 
-// parseSettings reads the content of a jsonschema tag. A comma in a text belongs
-// to that text unless what follows looks like a setting, rightly spelt or not.
-func parseSettings(content string) ([]setting, error) {
-	var settings []setting
-	for i, part := range splitAtCommas(content) {
-		if err := checkPunctuation(part); err != nil {
-			return nil, err
-		}
-		last := len(settings) - 1
-		switch {
-		case last >= 0 && keywords[settings[last].word].takesCommas && !startsSetting(part):
-			settings[last].argument += "," + part
-		case strings.TrimSpace(part) == "":
-		case i == 0 && strings.Contains(strings.TrimSpace(part), " ") && !assignment.MatchString(part):
-			settings = append(settings, setting{"description", part})
-		default:
-			s, err := parseSetting(part)
-			if err != nil {
-				return nil, err
+// dialect returns the reader of a tag, or nil if the tag says nothing about values.
+func (r *tagReader) dialect(key string) (read func(key, content string) error, isOurs bool) {
+	for name, read := range map[string]func(key, content string) error{
+		schemaTag: r.readList, descriptionTag: r.readDescription, extrasTag: r.readExtras,
+	} {
+		if resembles(key, name) {
+			if key != name {
+				r.doubt(key, "the tag %s is read as %s; spell it so", key, name)
 			}
-			settings = append(settings, s)
+			return read, true
 		}
 	}
-	return settings, nil
+	switch {
+	case key == "json":
+		return r.checkOptions, false
+	case slices.Contains(ruleTags, key):
+		return r.readRules, false
+	case singleWord(key) != "":
+		return r.readSingle, false
+	case strings.HasPrefix(key, schemaTag):
+		r.doubt(key, "the unknown tag %s has no effect; put its settings in the tag %s", key, schemaTag)
+	}
+	return nil, false
 }
 
-func checkPunctuation(part string) error {
-	for _, match := range runOn.FindAllStringSubmatch(part, -1) {
-		if k, known := keywords[match[1]]; known && (!k.isProse || match[2] != "") {
-			return fmt.Errorf("%s needs a comma before it", match[1])
+func (r *tagReader) doubt(tag, format string, args ...any) {
+	r.doubts = append(r.doubts, doubt{tag, fmt.Errorf(format, args...)})
+}
+
+func (r *tagReader) readDescription(_, content string) error {
+	return r.add(set("description", content))
+}
+
+// readExtras reads keywords that invopop/jsonschema copies into the schema.
+func (r *tagReader) readExtras(key, content string) error {
+	for _, part := range splitAtCommas(content) {
+		word, argument, assigned := strings.Cut(part, "=")
+		var err error
+		switch word = strings.TrimSpace(word); {
+		case assigned && isKeyword(word):
+			err = r.add(set(word, argument))
+		case assigned:
+			err = r.add(set("extra", word+"="+argument))
+		case word != "":
+			r.doubt(key, "%q has no effect; write key=value", word)
 		}
-	}
-	if match := unassigned.FindStringSubmatch(part); match != nil && keywords[match[1]].argument == numberArgument {
-		return fmt.Errorf("%s needs an equals sign after it", match[1])
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func parseSetting(part string) (setting, error) {
-	word, argument, assigned := strings.Cut(part, "=")
-	word = strings.TrimSpace(word)
-	k, known := keywords[word]
-	switch {
-	case !known && likelyKeyword(word) != "":
-		return setting{}, fmt.Errorf("unknown keyword %q; did you mean %s?", word, likelyKeyword(word))
-	case !known:
-		return setting{}, fmt.Errorf(`unknown keyword %q (a description of one word needs "description=", `+
-			`each value of an enum its own "enum=", and \\, is a comma that ends nothing)`, word)
-	case assigned:
-		return setting{word, argument}, nil
-	case k.argument != flagArgument:
-		return setting{}, fmt.Errorf("%s needs a value, as in %[1]s=…", word)
-	}
-	return setting{word, "true"}, nil
-}
-
-// startsSetting judges what follows a comma in a text. After a space, as in
-// prose, it takes more to look like a setting.
-func startsSetting(part string) bool {
-	spaced := strings.HasPrefix(part, " ")
-	if match := assignment.FindStringSubmatch(part); match != nil {
-		word := likelyKeyword(match[1])
-		if spaced && keywords[word].isProse {
-			argument := part[len(match[0]):]
-			return word == match[1] && (argument == "true" || argument == "false")
-		}
-		return !spaced || word != ""
-	}
-	word := strings.TrimSpace(part)
-	if !spaced {
-		word = likelyKeyword(word)
-	}
-	if keywords[word].isProse {
-		return strings.TrimRight(part, " ") == word
-	}
-	return keywords[word].argument == flagArgument
-}
-
-// splitAtCommas keeps a comma that has a backslash before it, without the backslash.
-func splitAtCommas(content string) []string {
-	var parts []string
-	var part []byte
-	for i := 0; i < len(content); i++ {
-		switch rest := content[i:]; {
-		case rest[0] == ',':
-			parts, part = append(parts, string(part)), nil
-		case strings.HasPrefix(rest, `\,`):
-			part, i = append(part, ','), i+1
-		case strings.HasPrefix(rest, `\\`):
-			part, i = append(part, `\\`...), i+1
-		default:
-			part = append(part, rest[0])
+// checkOptions finds what was meant to make a key optional, and encoding/json passes over.
+func (r *tagReader) checkOptions(key, content string) error {
+	for _, option := range strings.Split(content, ",")[1:] {
+		if option != "omitempty" && resembles(strings.TrimSpace(option), "omitempty") {
+			r.doubt(key, "the option %q has no effect, so the key is required; write omitempty", option)
 		}
 	}
-	return append(parts, string(part))
+	return nil
 }
 
-func checkRepeats(settings []setting) error {
-	seen := map[string]bool{}
+// add takes a setting, in other words if it is a synonym.
+func (r *tagReader) add(s setting) error {
+	switch s.word {
+	case "anchor": // nothing refers to it
+		return nil
+	case "oneof_ref", "anyof_ref":
+		return fmt.Errorf("%s names schemas that say nothing of Go types; use the option Union", s.word)
+	case "min", "max":
+		bounds, ok := comparison(s.word, s.argument, r.target)
+		if !ok {
+			return fmt.Errorf("%v does not apply to %s", s, r.target.Text)
+		}
+		if !s.isForeign() {
+			r.doubt(schemaTag, "%s is read as %s; spell it so", s.word, bounds[0].word)
+		}
+		s.word, s.argument = bounds[0].word, bounds[0].argument
+	case "format":
+		r.addFormat(s)
+		return nil
+	case "const":
+		s.word = "enum"
+	case "omitempty":
+		s.word = "optional"
+	case "type", "oneof_type", "anyof_type":
+		s.word = "type"
+		if types, _ := parseTypes(s.argument); slices.Contains(types, "null") && !r.target.hasReader() {
+			r.settings = append(r.settings, setting{word: "nullable", argument: "true", origin: s.origin})
+		}
+	}
+	r.settings = append(r.settings, s)
+	return nil
+}
+
+var (
+	// idleFormats are OpenAPI's. They say how to store or show a value, and not what it may be.
+	idleFormats = []string{"int32", "int64", "uint32", "uint64", "float", "double", "password", "binary"}
+	formatNames = map[string]string{"url": "uri", "datetime": "date-time", "dateTime": "date-time", "guid": "uuid"}
+	// usualFormats are those that a warning may propose.
+	usualFormats = []string{"date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6", "time", "uri", "uuid"}
+)
+
+func (r *tagReader) addFormat(s setting) {
+	if name, ok := formatNames[s.argument]; ok {
+		s.argument = name
+	}
+	leaf := innermost(r.target)
+	switch _, isKnown := schema.FormatPattern(s.argument); {
+	case s.argument == "date" && leaf.is("time", "Time"):
+		s.word, s.argument = "pattern", midnightPattern
+	case s.argument == "byte" && !leaf.isBytes():
+		s.word, s.argument = "pattern", base64Pattern
+	case s.argument == "byte", slices.Contains(idleFormats, s.argument):
+		return
+	case !isKnown:
+		remedy := "give a pattern"
+		if i := slices.IndexFunc(usualFormats, func(name string) bool { return resembles(s.argument, name) }); i >= 0 {
+			remedy = "did you mean " + usualFormats[i] + "?"
+		}
+		r.doubt(s.tag(), "the unknown format %q is not enforced; %s", s.argument, remedy)
+		return
+	}
+	r.settings = append(r.settings, s)
+}
+
+// settleFlaggedBounds reads exclusiveMinimum=true as draft 4 does: as a flag on minimum.
+func settleFlaggedBounds(settings []setting) (settled []setting) {
+	bounds := map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 	for _, s := range settings {
-		if seen[s.word] && keywords[s.word].list == "" {
+		i := slices.IndexFunc(settings, func(bound setting) bool { return bound.word == bounds[s.word] })
+		if i >= 0 && s.argument == "true" {
+			s.argument = settings[i].argument
+		}
+		if bounds[s.word] == "" || s.argument != "false" {
+			settled = append(settled, s)
+		}
+	}
+	return settled
+}
+
+// checkRepeats refuses settings that leave it open which one holds.
+func checkRepeats(settings []setting) error {
+	seen := map[string]string{}
+	for _, s := range settings {
+		k := keywords[s.word]
+		mayRepeat := k.list != "" || k.about == annotation || k.about == siblings
+		if earlier, ok := seen[s.word]; ok && earlier != s.argument && !mayRepeat {
 			return fmt.Errorf("%s is set twice", s.word)
 		}
-		seen[s.word] = true
+		seen[s.word] = s.argument
 	}
-	if seen["required"] && seen["optional"] {
+	if seen["required"] != "" && seen["optional"] != "" {
 		return errors.New("only one of required and optional may be set")
 	}
 	return nil
-}
-
-// flag returns the truth of a setting, or fallback if it is not among settings.
-func flag(settings []setting, word string, fallback bool) (bool, error) {
-	i := slices.IndexFunc(settings, func(s setting) bool { return s.word == word })
-	if i < 0 {
-		return fallback, nil
-	}
-	truth, err := strconv.ParseBool(settings[i].argument)
-	if err != nil {
-		return false, fmt.Errorf("%v: expected true or false", settings[i])
-	}
-	return truth, nil
-}
-
-// likelyKeyword returns the keyword that word is, or is a slip for, or "".
-func likelyKeyword(word string) string {
-	best := ""
-	for _, name := range slices.Sorted(maps.Keys(keywords)) {
-		if resembles(word, name) && (best == "" || machine.EditDistance(word, name) < machine.EditDistance(word, best)) {
-			best = name
-		}
-	}
-	return best
-}
-
-func resembles(word, name string) bool {
-	return machine.EditDistance(word, name) <= min(2, len(name)/3)
 }

@@ -5,6 +5,8 @@
 // only what the declarations say. [Write] applies every rule to that, so package
 // gosource, which builds a Type from source code, gets the same schema.
 //
+// The tags of all libraries are first turned into settings, in tag.go.
+//
 // A [Codec] adds what is known only at run time, the values of an [Enum] and the
 // variants of a [Union], and carries Go values to and from the JSON of its schema.
 package goschema
@@ -33,6 +35,9 @@ type Type struct {
 
 	// Schema returns the schema that the type supplies. It is nil if there is none.
 	Schema func() ([]byte, error)
+
+	isGiven bool     // the schema comes from an option, and not from a method
+	hooks   []string // see [Type.NoteMethod]
 
 	// Only a Codec tells these.
 	allowed []value // the values of an Enum, which a tag can narrow but not replace
@@ -66,6 +71,12 @@ func (t *Type) hasReader() bool { return t.ReadsJSON || t.ReadsText }
 // isPlain reports whether the type's kind says all about its values.
 func (t *Type) isPlain() bool { return !t.hasReader() && t.Schema == nil }
 
+// isOpaque reports whether only a field's tag can say what the type reads.
+func (t *Type) isOpaque() bool {
+	_, isKnown := known(t)
+	return t.hasReader() && t.Schema == nil && t.allowed == nil && !isKnown
+}
+
 // isUnknown reports whether not even the type's kind is known.
 func (t *Type) isUnknown() bool { return t.Kind == reflect.Invalid && t.Err != nil }
 
@@ -84,6 +95,25 @@ func (t *Type) isContainer() bool {
 func (t *Type) direct() *Type {
 	if t.Kind == reflect.Pointer && t.Name == "" {
 		return t.Elem
+	}
+	return t
+}
+
+// behindPointers is [pointee] for a caller who leaves faults to be reported later. The
+// type of an unexported field, which is nil, gives one of which nothing is known.
+func behindPointers(t *Type) *Type {
+	if t != nil {
+		if target, err := pointee(t, path{}); err == nil {
+			return target
+		}
+	}
+	return &Type{Text: "the field"}
+}
+
+// innermost returns the type that a setting reaches if it fits no container on the way.
+func innermost(t *Type) *Type {
+	for t.isContainer() && !isShareable(t) {
+		t = behindPointers(t.Elem)
 	}
 	return t
 }

@@ -130,8 +130,8 @@ func constantAt(record *Type, key string) (value, bool) {
 	if !isScalar(t.Kind) && !t.hasReader() {
 		return value{}, false
 	}
-	s, _, _ := newWriter(t).property(all[i], path{}) // writing the variant reports the error
-	return s.constant()
+	p, _ := newWriter(t).property(all[i], path{}) // writing the variant reports the error
+	return p.schema.constant()
 }
 
 // constant returns the only scalar that a schema lists.
@@ -167,8 +167,8 @@ func sameLabel(a, b value) bool {
 // much as oneOf would.
 func (w *writer) alternatives(u *union, at path) (object, error) {
 	var branches []value
-	for _, v := range u.variants {
-		s, err := w.body(v.record, nil, at.variant(v.record))
+	for i, v := range u.variants {
+		s, err := w.body(v.record, nil, at.variant(v.record).under("anyOf", strconv.Itoa(i)))
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package goschema
 
 import (
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"math/big"
@@ -20,7 +21,15 @@ import (
 // writeField writes a struct whose only field, F, has the type of example.
 func writeField(example any, tag string) (string, error) {
 	field := reflect.StructField{Name: "F", Type: reflect.TypeOf(example), Tag: reflect.StructTag(tag)}
-	return Write(Reflect(reflect.StructOf([]reflect.StructField{field})))
+	return writeText(reflect.StructOf([]reflect.StructField{field}))
+}
+
+func writeText(t reflect.Type) (string, error) {
+	written, err := Write(Reflect(t))
+	if err != nil {
+		return "", err
+	}
+	return written.Text, nil
 }
 
 func parse(t *testing.T, source string) *value {
@@ -114,23 +123,21 @@ func TestErrorsNameTheField(t *testing.T) {
 		example   any
 		tag, want string
 	}{
-		{0, `jsonschema:"minimun=1"`, `F: unknown keyword "minimun"; did you mean minimum?`},
-		{"", `jsonschema:"maxlength=1"`, `did you mean maxLength?`},
-		{0, `jsonschema:"description=a,requird"`, `did you mean required?`},
-		{0, `jsonschema:"description=a, maximun=1"`, `did you mean maximum?`},
-		{"", `jsonschema:"enum=red,green"`, `unknown keyword "green"`},
-		{"", `jsonschema:"required minLength=3"`, `minLength needs a comma`},
-		{"", `jsonschema:"enum=a;enum=b"`, `enum needs a comma`},
-		{0, `jsonschema:"minimum: 3"`, `minimum needs an equals sign`},
 		{struct {
 			A size
 			B size `jsonschema:"enum=XL"`
 		}{}, ``, `F.B: enum=XL:`},
-		{0, `jsonschema:"minimum"`, `minimum needs a value`},
+		{0, `jsonschema:"type=string"`, `type=string, but encoding/json reads only the type integer into int`},
+		{0, `jsonschema:"type=whole"`, `"whole" is no type of JSON`},
+		{sql.NullString{}, `jsonschema:"type=string"`, `for a value or null, use a pointer`},
+		{true, `jsonschema:"min=1"`, `min=1 does not apply to bool`},
+		{new(any), `jsonschema:"oneof_ref=#/$defs/A"`, `use the option Union`},
+		{word(""), `jsonschema:"maxLength=3"`, `a tag with format=, pattern=`},
+		{word(""), `jsonschema:"format=unheard-of"`, `a tag with format=, pattern=`},
+		{word(""), `pattern:"("`, `a tag with format=, pattern=`},
 		{0, `jsonschema:"minimum=1,minimum=2"`, `minimum is set twice`},
 		{0, `jsonschema:"required,optional"`, `only one of`},
 		{0, `jsonschema:"required=yes"`, `expected true or false`},
-		{0, `jsonshema:"minimum=1"`, `unknown tag jsonshema`},
 		{0, `jsonschema: "minimum=1"`, `is malformed`},
 		{0, `json:"f",jsonschema:"minimum=1"`, `is malformed`},
 		{"", `jsonschema:"pattern=\d"`, `double each backslash`},
@@ -139,8 +146,6 @@ func TestErrorsNameTheField(t *testing.T) {
 		{uint8(0), `jsonschema:"enum=1,enum=300"`, `enum=300:`},
 		{"", `jsonschema:"pattern=("`, `pattern=(:`},
 		{"", `jsonschema:"maxLength=-1"`, `maxLength=-1:`},
-		{"", `jsonschema:"format=emial"`, `format=emial: unknown format`},
-		{time.Time{}, `jsonschema:"format=date"`, `nothing can match`},
 		{"", `jsonschema:"minimum=1"`, `F: minimum does not apply to string`},
 		{[]int{}, `jsonschema:"pattern=a"`, `F[]: pattern does not apply to int`},
 		{[]byte{}, `jsonschema:"maxLength=4"`, `maxLength does not apply to []uint8`},
@@ -152,7 +157,7 @@ func TestErrorsNameTheField(t *testing.T) {
 		{map[bool]int{}, ``, `F[key]: encoding/json cannot read a key into bool`},
 		{map[word]int{}, ``, `F[key]: goschema.word has its own UnmarshalText`},
 		{&opaque{}, ``, `F: goschema.opaque has its own UnmarshalJSON`},
-		{struct{ time.Time }{}, ``, `has its own UnmarshalJSON`},
+		{struct{ time.Time }{}, ``, `needs a name`},
 		{struct{ Either }{}, ``, `F.Either.A: the schema of the embedded goschema.Either`},
 		{struct{ *Either }{}, ``, `F.Either.A: the schema of the embedded goschema.Either`},
 		{struct {
@@ -190,7 +195,7 @@ func TestMembersAgreeWithEncodingJSON(t *testing.T) {
 		outer := types[len(types)-1]
 		marshalled, err := json.Marshal(reflect.Zero(outer).Interface())
 		require.NoError(t, err)
-		source, err := Write(Reflect(outer))
+		source, err := writeText(outer)
 		require.NoError(t, err)
 		require.Equal(t, keysOf(parse(t, string(marshalled))), keysOf(parse(t, source).Get("properties")), "%v", outer)
 	}
@@ -213,12 +218,12 @@ func TestIntegerPatternIsExact(t *testing.T) {
 }
 
 func TestBrief(t *testing.T) {
-	source, err := Write(Reflect(reflect.TypeFor[struct {
+	source, err := writeText(reflect.TypeFor[struct {
 		N  int `json:"enum" jsonschema:"minimum=1"`
 		U  uint8
 		ID int64 `json:",string"`
 		At time.Time
-	}]()))
+	}]())
 	require.NoError(t, err)
 	brief, err := Brief(source)
 	require.NoError(t, err)

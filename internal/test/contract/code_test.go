@@ -19,7 +19,7 @@ import (
 )
 
 // standard are the packages, besides ours, that a fragment may use without importing them.
-var standard = []string{"context", "encoding/json", "errors", "fmt", "io", "log", "net/http", "os", "slices", "strings", "time"}
+var standard = []string{"context", "encoding/json", "errors", "fmt", "io", "log", "net/http", "os", "regexp", "slices", "strings", "time"}
 
 // givens declare the names that a fragment may use without declaring them.
 var givens = map[string]string{

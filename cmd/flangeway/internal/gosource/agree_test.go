@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 	. "net/mail"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"sync"
 	"testing"
 	clock "time"
@@ -24,6 +26,7 @@ import (
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/gosource"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
@@ -227,9 +230,9 @@ type (
 	withChannel struct{ C []chan bool }
 	withError   struct{ Err error }
 	withOpaque  struct{ O map[string]opaque }
-	withPrefix  struct{ P netip.Prefix }
+	withRegexp  struct{ P regexp.Regexp }
 	withBadTag  struct {
-		N int `jsonschema:"minimun=1"`
+		N int `jsonschema:"minLength=1"`
 	}
 	embedsTime   struct{ clock.Time }
 	embedsSchema struct{ either }
@@ -238,12 +241,62 @@ type (
 func (*opaque) UnmarshalJSON([]byte) error { return nil }
 func (either) JSONSchema() string          { return `{"minProperties": 1}` }
 
+type (
+	extended struct{ N int8 }
+	listed   string
+	wired    int8
+	fallible string
+	borrowed struct {
+		Tree     string         `enum:"oak,elm" description:"A tree." required:"false"`
+		Hours    []int8         `validate:"min=1,unique,dive,gte=0,lt=24"`
+		Wait     clock.Duration `binding:"max=1m"`
+		Until    int8           `validate:"gtfield=Wait"`
+		Slip     string         `jsonschema:"maxlength=3"`
+		Day      clock.Time     `jsonschema:"format=date"`
+		Code     opaque         `jsonschema:"pattern=^[A-Z]+$"`
+		Net      netip.Prefix
+		Extended extended
+		Heir     struct{ extended }
+		Listed   listed
+		Wired    wired
+		Fallible fallible
+		Bare     day
+	}
+	foreign struct {
+		A, B   regexp.Regexp
+		Opaque []opaque
+		Size   size
+	}
+)
+
+func (extended) JSONSchemaExtend(*url.URL)   {}
+func (listed) Enum() []any                   { return nil }
+func (w wired) Enum() *wired                 { return &w }
+func (fallible) JSONSchema() (string, error) { return `{"maxLength": 2}`, nil }
+
 func agrees[T any](t *testing.T, expression string) {
 	t.Helper()
-	g, err := grammar.For[T]()
+	agreesUnder[T](t, expression, nil)
+}
+
+func agreesUnder[T any](t *testing.T, expression string, schemas map[string]string, opts ...grammar.Option) {
+	t.Helper()
+	g, err := grammar.For[T](opts...)
 	require.NoError(t, err, expression)
-	indented, err := gosource.Schema(expression, gosource.Options{Tests: true})
+	var want, got []string
+	indented, err := gosource.Schema(expression, gosource.Options{Tests: true, Schemas: schemas, Warn: func(warning error) {
+		if e, ok := errors.AsType[*goschema.Error](warning); assert.True(t, ok, "%v", warning) {
+			assert.Regexp(t, `^agree_test.go:\d+$`, e.Place)
+			got = append(got, fmt.Sprintf("%s: %v", e.Path, e.Err))
+		}
+	}})
 	require.NoError(t, err, expression)
+	for _, warning := range g.Warnings() {
+		if !errors.Is(warning, schema.ErrNoSource) {
+			want = append(want, warning.Err.Error())
+		}
+	}
+	assert.Equal(t, want, got, expression)
 	var compact bytes.Buffer
 	require.NoError(t, json.Compact(&compact, indented))
 	assert.Equal(t, string(g.Schema()), compact.String(), expression)
@@ -272,6 +325,10 @@ func TestAgreesWithReflection(t *testing.T) {
 	agrees[tree](t, "tree")
 	agrees[embedding](t, "embedding")
 	agrees[withOwnSchema](t, "withOwnSchema")
+	agrees[borrowed](t, "borrowed")
+	const word, digit = `{"pattern": "^[a-z]+$"}`, `{"enum": [1, 2]}`
+	agreesUnder[foreign](t, "foreign", map[string]string{"regexp.Regexp": word, "opaque": digit, "gosource_test.size": word},
+		grammar.TypeSchema[regexp.Regexp](word), grammar.TypeSchema[opaque](digit), grammar.TypeSchema[size](word))
 	agrees[page[clock.Time]](t, "page[clock.Time]")
 	agrees[map[string][]*tree](t, "map[string][]*tree")
 }
@@ -281,7 +338,7 @@ func TestFailsWhereReflectionDoes(t *testing.T) {
 	failsAlike[withChannel](t, "withChannel")
 	failsAlike[withError](t, "withError")
 	failsAlike[withOpaque](t, "withOpaque")
-	failsAlike[withPrefix](t, "withPrefix")
+	failsAlike[withRegexp](t, "withRegexp")
 	failsAlike[withBadTag](t, "withBadTag")
 	failsAlike[embedsTime](t, "embedsTime")
 	failsAlike[embedsSchema](t, "embedsSchema")

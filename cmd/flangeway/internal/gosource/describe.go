@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -162,4 +163,24 @@ var basicKinds = map[types.BasicKind]reflect.Kind{
 	types.Uintptr: reflect.Uintptr, types.UnsafePointer: reflect.UnsafePointer,
 	types.Float32: reflect.Float32, types.Float64: reflect.Float64,
 	types.Complex64: reflect.Complex64, types.Complex128: reflect.Complex128,
+}
+
+// give gives schemas to the types that are described, by their names. Unlike a type argument
+// in Go, a name may be misspelt, so one that fits no type is an error.
+func (d *describer) give(schemas map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(schemas)) {
+		var named []*goschema.Type
+		for _, t := range d.described {
+			if t.Name != "" && (name == t.Name || name == t.Text || name == t.Package+"."+t.Name) {
+				named = append(named, t)
+			}
+		}
+		if len(named) != 1 {
+			return fmt.Errorf("the schema for %s: %d of the types that occur have that name, and not one", name, len(named))
+		}
+		if err := named[0].Give(schemas[name]); err != nil {
+			return fmt.Errorf("the schema for %s: %w", name, err)
+		}
+	}
+	return nil
 }

@@ -64,7 +64,7 @@ func FuzzAgreesWithReflection(f *testing.F) {
 		made := (&typeMaker{choices, reflect.StructTag(tag)}).make(0)
 		want, wantErr := goschema.Write(goschema.Reflect(made.Type))
 		if wantErr == nil {
-			_, wantErr = grammar.JSONSchema([]byte(want))
+			_, wantErr = grammar.JSONSchema([]byte(want.Text))
 		}
 		got, err := schemaOf(t, dir, leavesSource+"type T = "+made.source)
 		if wantErr != nil {
@@ -75,7 +75,7 @@ func FuzzAgreesWithReflection(f *testing.F) {
 		require.NoError(t, err, made.source)
 		var compact bytes.Buffer
 		require.NoError(t, json.Compact(&compact, got))
-		require.Equal(t, want, compact.String(), made.source)
+		require.Equal(t, want.Text, compact.String(), made.source)
 	})
 }
 

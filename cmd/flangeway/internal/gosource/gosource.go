@@ -13,8 +13,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 
+	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/machine/settings"
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
@@ -24,6 +27,11 @@ type Options struct {
 	Dir   string   // the package's folder; by default the current one
 	Tags  []string // build tags
 	Tests bool     // whether the folder's _test.go files count
+
+	// Schemas does what grammar.TypeSchema does, for types that are named as in uuid.UUID, or with
+	// the whole import path, or without a package.
+	Schemas map[string]string
+	Warn    func(error) // is told each warning; may be nil
 }
 
 // Schema returns the schema of a type, indented and with a final newline. The type
@@ -33,15 +41,25 @@ func Schema(expression string, opts Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := goschema.Write(t)
+	written, err := goschema.Write(t)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := schema.Compile(source, schema.Options{Draft: schema.Draft2020, GoSpelling: true}); err != nil {
+	g, err := grammar.JSONSchema([]byte(written.Text), func(o *settings.Grammar) { o.Schema = written.Options(o.Schema) })
+	if e, ok := errors.AsType[*grammar.SchemaError](err); ok {
+		err = (*schema.Error)(e) // which does not name the package
+	}
+	if err != nil {
 		return nil, &goschema.Error{Place: t.Place, Path: expression, Err: err}
 	}
+	for _, warning := range g.Warnings() {
+		// The source of quotations comes when the schema is used.
+		if opts.Warn != nil && !errors.Is(warning, schema.ErrNoSource) {
+			opts.Warn((*schema.Error)(warning))
+		}
+	}
 	var out bytes.Buffer
-	if err := json.Indent(&out, []byte(source+"\n"), "", "  "); err != nil {
+	if err := json.Indent(&out, append(g.Schema(), '\n'), "", "  "); err != nil {
 		return nil, err
 	}
 	return out.Bytes(), nil
@@ -65,9 +83,10 @@ func load(expression string, opts Options) (t *goschema.Type, err error) {
 	}
 	c := newChecker(l)
 	c.check(root.file.pkg)
-	t = newDescriber(c).describe(c.info.Defs[root.name].Type(), root.node)
+	d := newDescriber(c)
+	t = d.describe(c.info.Defs[root.name].Type(), root.node)
 	if t.Name == "" && t.Err != nil {
 		return nil, fmt.Errorf("package %s in %s: %w", root.file.pkg.name, opts.Dir, t.Err)
 	}
-	return t, nil
+	return t, d.give(opts.Schemas)
 }

@@ -38,16 +38,25 @@ func (d *describer) describeMethods(t *goschema.Type, source types.Type) {
 		isInherited := len(m.Index()) > 1
 		t.Supply(func() ([]byte, error) { return d.evaluate(m.Obj().(*types.Func)) }, isInherited)
 	}
+	for m := range types.NewMethodSet(types.NewPointer(source)).Methods() {
+		f, returnsSlice := m.Obj().(*types.Func).Signature(), false
+		if f.Results().Len() > 0 {
+			_, returnsSlice = f.Results().At(0).Type().Underlying().(*types.Slice)
+		}
+		t.NoteMethod(m.Obj().Name(), f.Params().Len(), returnsSlice)
+	}
 }
 
 // evaluate returns what a method JSONSchema would, if its source says so outright.
 func (d *describer) evaluate(m *types.Func) ([]byte, error) {
 	at := place(d.fset, m.Pos())
-	if m.Signature().Params().Len() != 0 || m.Signature().Results().Len() != 1 {
+	results := m.Signature().Results()
+	mayFail := results.Len() == 2 && types.Identical(results.At(1).Type(), errorType)
+	if m.Signature().Params().Len() != 0 || results.Len() != 1 && !mayFail {
 		return nil, fmt.Errorf("%s: %w", at, goschema.ErrSignature)
 	}
 	if result := soleResult(d.origins[m.Pos()]); result != nil {
-		if text, ok := d.schemaText(result, m.Signature().Results().At(0).Type()); ok {
+		if text, ok := d.schemaText(result, results.At(0).Type()); ok {
 			return []byte(text), nil
 		}
 		if v, ok := d.literal(result); ok {
@@ -57,7 +66,7 @@ func (d *describer) evaluate(m *types.Func) ([]byte, error) {
 	return nil, fmt.Errorf("%s: it would have to be run; only the return of a constant, or of a map literal of constants, can be read", at)
 }
 
-// soleResult returns the expression of a function that declares constants and returns.
+// soleResult returns the expression of a function that declares constants and returns, without an error.
 func soleResult(node ast.Node) ast.Expr {
 	function, ok := node.(*ast.FuncDecl)
 	if !ok || function.Body == nil {
@@ -68,7 +77,7 @@ func soleResult(node ast.Node) ast.Expr {
 		return ok && declaration.Decl.(*ast.GenDecl).Tok == token.CONST
 	})
 	if len(statements) == 1 {
-		if only, ok := statements[0].(*ast.ReturnStmt); ok && len(only.Results) == 1 {
+		if only, ok := statements[0].(*ast.ReturnStmt); ok && (len(only.Results) == 1 || len(only.Results) == 2 && types.ExprString(only.Results[1]) == "nil") {
 			return ast.Unparen(only.Results[0])
 		}
 	}

@@ -5,9 +5,12 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
+
+	"github.com/flangeway/flangeway/internal/schema/goschema"
 )
 
 // A pkg is a parsed package, with an index of its declarations.
@@ -55,7 +58,7 @@ const (
 )
 
 var (
-	jsonMethods = []string{unmarshalJSON, unmarshalText, marshalJSON, marshalText, jsonSchema}
+	jsonMethods = slices.AppendSeq([]string{unmarshalJSON, unmarshalText, marshalJSON, marshalText, jsonSchema}, maps.Keys(goschema.Hooks))
 	identifier  = regexp.MustCompile(`[\pL\p{Nd}_]+`)
 )
 
