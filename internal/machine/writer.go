@@ -51,6 +51,7 @@ const mostWork = 100_000
 // WriteOut completes the text, or takes it to a known landmark. It reports false if the writer
 // is full or out of work first, or if the machine finds no way on.
 func (w *Writer) WriteOut() bool {
+	w.retry = retryPoint{} // The caller may have gone back beyond an earlier one.
 	for !w.Complete() && !w.hasArrived() {
 		if w.IsFull() || w.IsOutOfWork() || !w.Finish(w) && !w.goBack() {
 			return false

@@ -187,6 +187,9 @@ func (w *writer) otherKey(o *schema.Object) *schema.Conjunction {
 	case !w.string(text):
 		return nil
 	}
+	if w.IsFull() {
+		return nil // The key may be cut off.
+	}
 	return o.OtherValue(&w.meter, w.Text[start+1:len(w.Text)-1]) // after a limit, another key is tried
 }
 

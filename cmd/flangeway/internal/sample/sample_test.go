@@ -121,7 +121,7 @@ func TestAGrammarWithoutShortTextsIsAnError(t *testing.T) {
 
 func TestAnExhaustingSearchIsGivenUpEarly(t *testing.T) {
 	t.Parallel()
-	g, err := grammar.JSONSchema([]byte(`{"type":"array","items":{"type":"object"},"uniqueItems":true,"minItems":1000000}`))
+	g, err := grammar.JSONSchema([]byte(`{"type":"array","items":{"type":"object","properties":{"id":{"type":"integer"}},"required":["id"]},"uniqueItems":true,"minItems":1000000}`))
 	require.NoError(t, err)
 	var last error
 	for _, last = range Texts(g, 0) {
