@@ -1,13 +1,19 @@
 package earley
 
-import "github.com/flangeway/flangeway/internal/machine"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/flangeway/flangeway/internal/machine"
+)
 
 // This file makes a set from its kernel, the threads that have just read something. It
 // runs them on to their next terminals, in two phases. First come the returns from calls
 // that were made earlier in the text, which is Earley's completion. Then the rules that
 // start here are entered, which is prediction. Callers go first, so that a call has all
 // its return addresses when it is interned. A rule that matches the empty text is also
-// stepped over, so no call is ever returned from where it was made.
+// stepped over, so no call is ever returned from where it was made. What follows a word
+// goes through the phases apart, once for each guard.
 
 // A closure is the scratch space for that.
 type closure struct {
@@ -15,6 +21,8 @@ type closure struct {
 	seen       positionSet
 	waiting    []thread // at terminals: the threads of the new set
 	complete   bool
+	guarded    []thread       // where words have ended, to be run on under their guards
+	guard      *guard         // that holds for what is being run
 	returns    [][]returnAddr // for each group that is still to be entered
 	entering   queue          // those groups, callers first
 	work       int            // in threads and return addresses handled
@@ -32,6 +40,7 @@ type position struct {
 func (c *closure) init(p *program) {
 	c.returns = make([][]returnAddr, len(p.groups))
 	c.seen.first = make([]stamp, len(p.code))
+	c.seen.reset()
 }
 
 // close returns the set of the table's kernel.
@@ -41,46 +50,38 @@ func (t *table) close() (*set, error) {
 		return s, nil
 	}
 	key := string(t.key) // interning overwrites t.key
-	t.seen.reset()
-	t.open = t.open[:0]
 	t.waiting = t.waiting[:0]
 	t.complete = false
 	t.pending = 0
+	t.guarded, t.guard = t.guarded[:0], nil
 	for _, th := range kernel {
-		if th.state == nil {
+		// A pattern may both read on and end here, but none ends within a character.
+		if th.state != nil {
+			if t.wait(th); th.char != 0 || !th.state.Matches() {
+				continue
+			}
+			th = thread{at: t.code[th.at].next, call: th.call, guard: t.guardAfter(th)}
+		}
+		if th.guard == nil {
 			t.reach(th.at, th.call)
-			continue
-		}
-		// A pattern may both read on and end here. One whose budget is spent reads on only
-		// within a character, and none ends within one.
-		if th.char != 0 || !th.exhausted {
-			t.wait(th)
-		}
-		if th.char == 0 && th.state.Matches() {
-			t.reach(t.code[th.at].next, th.call)
+		} else {
+			t.guarded = append(t.guarded, th)
 		}
 	}
-	budget := t.budget.Work
-	for len(t.open) > 0 && t.work <= budget {
-		p := t.open[len(t.open)-1]
-		t.open = t.open[:len(t.open)-1]
-		t.run(p)
-	}
-	// The queue is drained even when out of work, to leave it clean for the next set.
-	for len(t.entering) > 0 {
-		group, _ := t.entering.pop()
-		if t.work <= budget {
-			t.enterGroup(group)
+	t.runAll()
+	slices.SortFunc(t.guarded, func(a, b thread) int { return cmp.Compare(a.guard.id, b.guard.id) })
+	for i, th := range t.guarded {
+		t.guard = th.guard
+		if t.reach(th.at, th.call); i+1 == len(t.guarded) || t.guarded[i+1].guard != th.guard {
+			t.runAll()
 		}
-		t.returns[group] = t.returns[group][:0]
 	}
 	switch {
-	case t.work > budget:
+	case t.work > t.budget.Work:
 		return nil, t.tooAmbiguous()
 	case len(t.waiting) > t.budget.Alternatives || t.pending/pendingPerAlternative > t.budget.Alternatives:
 		return nil, t.budget.Passed(machine.Alternatives, "the text can go on in too many ways")
 	}
-	t.ambiguity += overlapCost * t.seen.overlaps
 	s := t.internSet(t.waiting, t.complete)
 	if err := t.meter.Err(); err != nil {
 		return nil, err
@@ -88,6 +89,27 @@ func (t *table) close() (*set, error) {
 	t.kernels[key] = s
 	t.size += kernelOverhead + len(key)
 	return s, nil
+}
+
+// runAll takes all that has been reached through both phases, and leaves the scratch space
+// clean even when out of work.
+func (t *table) runAll() {
+	budget := t.budget.Work
+	for len(t.open) > 0 && t.work <= budget {
+		p := t.open[len(t.open)-1]
+		t.open = t.open[:len(t.open)-1]
+		t.run(p)
+	}
+	for len(t.entering) > 0 {
+		group, _ := t.entering.pop()
+		if t.work <= budget {
+			t.enterGroup(group)
+		}
+		t.returns[group] = t.returns[group][:0]
+	}
+	t.ambiguity += overlapCost * t.seen.overlaps
+	t.seen.reset()
+	t.open = t.open[:0]
 }
 
 // reach has a position run, unless it was reached before.
@@ -124,12 +146,18 @@ func (t *table) run(p position) {
 	}
 }
 
-// wait keeps a thread at a terminal, unless that is a pattern which can read no more.
+// wait keeps a thread at a terminal, unless the guard or its pattern lets it read no more.
 func (t *table) wait(th thread) {
+	t.work++
+	if t.guard != nil {
+		var ok bool
+		if th, ok = t.narrow(th, t.guard); !ok {
+			return
+		}
+	}
 	if in := t.code[th.at]; in.op == opPattern && th.state == nil {
 		th.state = t.patterns[in.arg].start
 	}
-	t.work++
 	betweenChars := th.state != nil && th.char == 0
 	if betweenChars && th.state.First(t.meter).IsEmpty() {
 		return

@@ -1,6 +1,8 @@
 package earley
 
 import (
+	"strings"
+
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/rules"
 )
@@ -56,6 +58,7 @@ type compiler struct {
 type patternKey struct {
 	pattern string
 	budget  int
+	word    *rules.Word
 }
 
 func (c *compiler) fail(err error) pc {
@@ -189,7 +192,7 @@ func (c *compiler) emitRepeat(e rules.Repeat, next pc) pc {
 }
 
 func (c *compiler) emitPattern(e rules.Pattern, next pc) pc {
-	key := patternKey{e.Key(), e.Budget}
+	key := patternKey{e.Key(), e.Budget, e.Word}
 	id, ok := c.patternIDs[key]
 	if !ok {
 		c.spend(patternCost)
@@ -197,9 +200,12 @@ func (c *compiler) emitPattern(e rules.Pattern, next pc) pc {
 		if start == nil {
 			return c.fail(c.meter.Err()) // without an error the pattern is empty, and is pruned
 		}
+		if e.Word != nil && !strings.Contains(c.separators, e.Word.Separators[:1]) {
+			c.separators += e.Word.Separators[:1]
+		}
 		id = int32(len(c.patterns))
 		c.patternIDs[key] = id
-		c.patterns = append(c.patterns, pattern{source: e.Pattern, start: start, budget: int32(min(e.Budget, rules.Unbounded))})
+		c.patterns = append(c.patterns, pattern{source: e.Pattern, start: start, budget: int32(min(e.Budget, rules.Unbounded)), word: e.Word})
 	}
 	return c.add(opPattern, next, id)
 }

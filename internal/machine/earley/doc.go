@@ -8,7 +8,7 @@
 // # Method
 //
 // It is Earley's algorithm on bytes. There is no lexer, so no way to read the text is
-// ever dropped for being the shorter match. The rules are compiled to a program with
+// dropped for being the shorter match, unless the grammar asks for that of a word. The rules are compiled to a program with
 // calls, and what can never end is pruned from it, so every thread can be finished.
 //
 // Earley's items point back to offsets in the text. Here a thread points to a call, which
@@ -44,6 +44,8 @@
 //     threads of a set that wait at one, and an activation is one that is under way.
 //   - A crossing is a branch of the token trie in which a submachine may start, and an
 //     overrun is a token in which a submachine's text may end with bytes to spare.
+//   - A word is a pattern that does not end where a letter or a digit would make it longer. Its
+//     guard is those characters, which the terminals after it may not start with.
 //   - A cover describes the subtrees of the token trie that a pattern surely reads all of.
 //   - A pattern's budget is the most tokens that it may read. A program's budget is the
 //     grammar's limits.
@@ -102,10 +104,10 @@
 //   - Compiling: program.go has the instructions, and compile.go writes them. fold.go turns
 //     repeats into patterns, prune.go removes what cannot end, and groups.go finds groups.
 //   - Sets: set.go has threads, calls and sets. table.go interns them and scans a byte, and
-//     closure.go completes and predicts. char.go feeds bytes to patterns, and operators.go
-//     keeps ambiguous operators cheap.
+//     closure.go completes and predicts. char.go feeds bytes to patterns, word.go keeps words
+//     apart, and operators.go keeps ambiguous operators cheap.
 //   - Following a text: state.go steps and goes back, submachine.go runs activations,
-//     token.go has named tokens and budgets of tokens, and limits.go bounds work and memory.
+//     token.go has named tokens, budget.go budgets of tokens, and limits.go bounds work and memory.
 //   - Masks: fill.go puts one together, and gather.go finds a set's own part from the
 //     outcomes of local.go. walk.go runs a local set down the trie.
 //   - Completions and errors: finish.go writes a shortest completion along the paths of

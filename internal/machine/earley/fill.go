@@ -39,6 +39,10 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 			tokens.Err = err
 			return
 		}
+		if e.threads[0].guard != nil { // The submachine's own mask would have tokens that are barred.
+			s.fillBelow(e.first, l, tokens)
+			continue
+		}
 		s.fillSubmachine(activation{s.adopt(e.submachine.Start()), after}, l, tokens)
 	}
 	if s.set.namesTokens {
@@ -73,10 +77,19 @@ func (s *state) fillSubmachine(a activation, l *vocab.Lexicon, tokens *vocab.Tok
 			return
 		}
 	}
-	// Without a mask of the submachine's own, the whole state walks the trie below each
-	// byte that the submachine takes.
+	var first machine.ByteSet
 	for b := range a.Next().All {
-		if n, ok := l.All.Child(vocab.Root, b); ok && machine.Takes(a.State, []byte{b}) {
+		if machine.Takes(a.State, []byte{b}) {
+			first.Add(b)
+		}
+	}
+	s.fillBelow(first, l, tokens)
+}
+
+// fillBelow has the whole state walk the trie below some first bytes, for want of a quicker way.
+func (s *state) fillBelow(first machine.ByteSet, l *vocab.Lexicon, tokens *vocab.Tokens) {
+	for b := range first.All {
+		if n, ok := l.All.Child(vocab.Root, b); ok {
 			tokens.List = l.WalkFrom(vocab.Branch{Node: n, Depth: 1}, s, tokens.List)
 		}
 	}
@@ -131,7 +144,7 @@ func (m *Machine) mayTake(meter *machine.Meter, s *set, text []byte) bool {
 // startsSubmachine reports whether b may be the first byte at one of the entries of s.
 func (s *set) startsSubmachine(b byte) bool {
 	for i := range s.entries {
-		if s.entries[i].submachine.first().Has(b) {
+		if s.entries[i].first.Has(b) {
 			return true
 		}
 	}

@@ -41,7 +41,7 @@ func (s *state) Finish(w *machine.Writer) bool {
 		return w.Try(string(best.text))
 	}
 	written := len(w.Text) + len(w.Named)
-	finisher{s.machine, w, s.Meter}.follow(best)
+	(&finisher{Machine: s.machine, w: w, meter: s.Meter}).follow(best)
 	return len(w.Text)+len(w.Named) > written
 }
 
@@ -133,11 +133,15 @@ type finisher struct {
 	*Machine
 	w     *machine.Writer
 	meter *machine.Meter
+	guard *guard // of the word that was written last, if nothing has been since
 }
 
-func (f finisher) follow(r route) {
+func (f *finisher) follow(r route) {
 	if th := r.thread; th.state != nil {
-		if !f.endPattern(th.char, th.state) {
+		// The way on from a pattern that could end here is the shortest only if a word bars
+		// what follows.
+		separated := th.char == 0 && th.state.Matches() && f.w.TryAny(f.separators)
+		if !separated && !f.endPattern(th.at, th.char, th.state) {
 			return
 		}
 	}
@@ -159,20 +163,29 @@ func (f finisher) follow(r route) {
 		case opCall:
 			stack = append(stack, f.rules[in.arg].start)
 		case opByte:
-			ok = f.w.TryByte(byte(in.arg))
+			ok = f.prepare(f.charAt(at)) && f.w.TryByte(byte(in.arg))
 		case opPattern:
-			ok = f.endPattern(0, f.patterns[in.arg].start)
+			ok = f.endPattern(at, 0, f.patterns[in.arg].start)
 		case opToken:
+			f.guard = nil
 			ok = f.w.TryToken(f.tokens[in.arg].sample)
 		case opSubmachine:
 			text, _ := finishSubmachine(f.submachines[in.arg].Start(), f.w)
-			ok = f.w.Try(string(text))
+			ok = len(text) > 0 && f.prepare(rune(text[0])) && f.w.Try(string(text))
 		}
 	}
 }
 
+// prepare writes a separator if the next character would run into the last word.
+func (f *finisher) prepare(next rune) bool {
+	g := f.guard
+	f.guard = nil
+	return !g.bars(next) || f.w.Try(g.separator)
+}
+
 // endPattern writes the rest of a character under way, and then the rest of a match.
-func (f finisher) endPattern(char partialChar, s *regex.State) bool {
+func (f *finisher) endPattern(at pc, char partialChar, s *regex.State) bool {
+	written := len(f.w.Text)
 	for char != 0 {
 		var best byte
 		var rest partialChar
@@ -196,10 +209,13 @@ func (f finisher) endPattern(char partialChar, s *regex.State) bool {
 		if next == nil || f.w.IsFull() {
 			return false
 		}
-		if !f.w.Try(string(r)) {
+		if !f.prepare(r) || !f.w.Try(string(r)) {
 			return false
 		}
 		s = next
+	}
+	if len(f.w.Text) > written {
+		f.guard = f.table.guardOf(f.meter, thread{at: at, state: s})
 	}
 	return true
 }

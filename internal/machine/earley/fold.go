@@ -38,8 +38,8 @@ func (f *sizer) size(e rules.Expr, depth int) int {
 	case rules.Literal:
 		return min(max(len(e), 1), irregular)
 	case rules.Pattern:
-		// Only a plain pattern can be a part of another, and a budget needs its own terminal.
-		if !e.IsPlain() || e.Budget != 0 {
+		// Only a plain pattern can be a part of another, and a budget or a word needs its own terminal.
+		if !e.IsPlain() || e.Budget != 0 || e.Word != nil {
 			return irregular
 		}
 		return min(e.Size(), irregular)

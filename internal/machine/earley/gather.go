@@ -7,6 +7,7 @@ import (
 
 	"github.com/flangeway/flangeway/internal/cache"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/regex"
 	"github.com/flangeway/flangeway/internal/vocab"
 )
 
@@ -67,10 +68,11 @@ type gatherer struct {
 // An arrival is some branches that come to a return address.
 type arrival struct {
 	position
+	guard *guard
 	place *place
 }
 
-type arrivalKey struct{ at, call, place uint64 }
+type arrivalKey struct{ at, call, guard, place uint64 }
 
 var gatherers = sync.Pool{New: func() any { return &gatherer{seen: map[arrivalKey]bool{}, added: map[*outcome]bool{}} }}
 
@@ -135,7 +137,11 @@ func (g *gatherer) start(s *set) {
 			g.threads = append(g.threads, th)
 			continue
 		}
-		for th.state = range th.state.Split(g.meter) {
+		parts := slices.Values([]*regex.State{th.state})
+		if g.patternAt(th.at).word == nil { // A guard depends on the whole state.
+			parts = th.state.Split(g.meter)
+		}
+		for th.state = range parts {
 			g.send(g.pay(g.table.localSet(g.meter, th)), th.call, all, func() *set { return g.relaxedSet(th) })
 		}
 	}
@@ -161,13 +167,13 @@ func (g *gatherer) relaxedSet(th thread) *set {
 
 // arrive goes on with a caller's rule.
 func (g *gatherer) arrive(a arrival) {
-	s := g.pay(g.table.localSetAt(g.meter, a.at))
+	s := g.pay(g.table.localSetAt(g.meter, a.at, a.guard))
 	if s == nil {
 		return
 	}
 	// Where the rule can end at once, its callers get all the branches too.
-	for _, rule := range s.exits {
-		g.leave(rule, a.call, a.place)
+	for _, end := range s.exits {
+		g.leave(end, a.call, a.place)
 	}
 	g.send(s, a.call, a.place, notRelaxed)
 }
@@ -184,22 +190,22 @@ func (g *gatherer) send(s *set, c *call, p *place, relaxed func() *set) {
 		g.crossings = append(g.crossings, o.crossings...)
 	}
 	for _, e := range o.exits {
-		g.leave(e.rule, c, e.place)
+		g.leave(e.ending, c, e.place)
 	}
 }
 
 // leave passes a place on to where a call's rule returns to. The returns within its group were
 // a part of the local set.
-func (g *gatherer) leave(rule int32, c *call, p *place) {
+func (g *gatherer) leave(end ending, c *call, p *place) {
 	g.spend(len(c.returns) / scansPerStep)
 	for _, e := range c.returns {
-		if e.rule != rule || e.at == acceptPC {
+		if e.rule != end.rule || e.at == acceptPC {
 			continue
 		}
 		g.spend(returnAddrCost)
-		if key := (arrivalKey{uint64(e.at), e.call.id, p.id}); !g.seen[key] {
+		if key := (arrivalKey{uint64(e.at), e.call.id, end.guard.number(), p.id}); !g.seen[key] {
 			g.seen[key] = true
-			g.open = append(g.open, arrival{position{e.at, e.call}, p})
+			g.open = append(g.open, arrival{position{e.at, e.call}, end.guard, p})
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package earley
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
@@ -34,7 +35,7 @@ type outcome struct {
 
 // An exit is where a rule may end, after at least one byte.
 type exit struct {
-	rule  int32
+	ending
 	place *place
 }
 
@@ -79,15 +80,17 @@ func (t *table) localSet(m *machine.Meter, threads ...thread) (*set, int, error)
 }
 
 // localSetAt returns that of a rule which goes on at a return address.
-func (t *table) localSetAt(m *machine.Meter, at pc) (*set, int, error) {
-	if s := t.locals[at].Load(); s != nil {
+func (t *table) localSetAt(m *machine.Meter, at pc, g *guard) (*set, int, error) {
+	if s := t.locals[at].Load(); s != nil && g == nil {
 		return s, 0, nil
 	}
 	t.begin(m, nothing)
 	defer t.end()
-	t.kernel = append(t.kernel, thread{at: at, call: t.hole(t.ruleAt(at))})
+	t.kernel = append(t.kernel, thread{at: at, call: t.hole(t.ruleAt(at)), guard: g})
 	s, err := t.close()
-	t.locals[at].Store(s)
+	if g == nil {
+		t.locals[at].Store(s)
+	}
 	return s, t.work, err
 }
 
@@ -132,7 +135,7 @@ func (g *gatherer) outcomeOf(s *set, p *place, relaxed func() *set) (*outcome, v
 			return o, tokens
 		}
 	}
-	w := walker{gatherer: g, Picker: g.lexicon.StringTable.NewPicker(), exits: map[int32][]vocab.Branch{}}
+	w := walker{gatherer: g, Picker: g.lexicon.StringTable.NewPicker(), exits: map[ending][]vocab.Branch{}}
 	defer w.Release()
 	var tokens vocab.Set
 	if loose := relaxed(); loose != nil {
@@ -143,11 +146,11 @@ func (g *gatherer) outcomeOf(s *set, p *place, relaxed func() *set) (*outcome, v
 	}
 	o := &outcome{tokens: tokens.Cache(g.meter.Owner), crossings: w.crossings}
 	size := o.tokens.Size() + branchBytes*len(o.crossings)
-	for _, rule := range slices.Sorted(maps.Keys(w.exits)) {
-		branches := w.exits[rule]
+	for _, end := range slices.SortedFunc(maps.Keys(w.exits), compareEndings) {
+		branches := w.exits[end]
 		slices.SortFunc(branches, compareBranches)
 		branches = slices.Compact(branches)
-		o.exits = append(o.exits, exit{rule, g.placeOf(branches)})
+		o.exits = append(o.exits, exit{end, g.placeOf(branches)})
 		size += branchBytes * len(branches)
 	}
 	const branchesPerStep = 16
@@ -155,6 +158,10 @@ func (g *gatherer) outcomeOf(s *set, p *place, relaxed func() *set) (*outcome, v
 		outcomes.Put(g.meter.Owner, key, o, size)
 	}
 	return o, tokens
+}
+
+func compareEndings(a, b ending) int {
+	return cmp.Or(int(a.rule-b.rule), cmp.Compare(a.guard.number(), b.guard.number()))
 }
 
 func compareBranches(a, b vocab.Branch) int { return int(a.Node - b.Node) }
@@ -171,11 +178,8 @@ func (w *walker) walkFromRelaxed(s, relaxed *set, p *place) vocab.Set {
 	for _, e := range o.exits {
 		for _, branch := range e.place.branches {
 			if !w.IsLong(branch.Node) {
-				w.exits[e.rule] = append(w.exits[e.rule], branch)
+				w.exits[e.ending] = append(w.exits[e.ending], branch)
 			}
-		}
-		if len(w.exits[e.rule]) == 0 {
-			delete(w.exits, e.rule)
 		}
 	}
 	w.OnlyLong = true

@@ -16,6 +16,7 @@ type program struct {
 	tokens      []*tokenClass
 	groups      [][]int32       // see findGroups
 	runs        machine.ByteSet // see findRuns
+	separators  string          // one for each kind of word
 
 	budget      *machine.Budget
 	automata    *regex.Pool
@@ -70,4 +71,11 @@ type pattern struct {
 	source *regex.Pattern
 	start  *regex.State
 	budget int32 // the most tokens that it may read, or 0 for any number
+	word   *rules.Word
 }
+
+func (p *program) patternAt(at pc) *pattern { return &p.patterns[p.code[at].arg] }
+
+// isJoinable reports whether its states can be joined as mere sets of texts. A guard and a count
+// of tokens belong to one start of it.
+func (p *pattern) isJoinable() bool { return p.word == nil && p.budget == 0 }

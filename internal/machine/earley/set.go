@@ -13,11 +13,11 @@ import (
 // A thread is one way to read the text so far. It is Earley's item, with a call in the
 // place of the offset at which its rule began.
 type thread struct {
-	at        pc
-	char      partialChar  // the unfinished character in a pattern
-	exhausted bool         // the pattern's budget of tokens is spent, so it may only finish char
-	state     *regex.State // the pattern's state, or nil for any other instruction
-	call      *call
+	at    pc
+	char  partialChar  // the unfinished character in a pattern
+	state *regex.State // the pattern's state, or nil for any other instruction
+	call  *call
+	guard *guard // in a kernel, at a submachine or at an exit: what may not come next
 }
 
 // isCounted reports whether the thread stands between two characters of a pattern that counts.
@@ -28,6 +28,8 @@ func compareThreads(a, b thread) int {
 	switch {
 	case a.at != b.at:
 		return int(a.at - b.at)
+	case a.guard != b.guard:
+		return cmp.Compare(a.guard.number(), b.guard.number())
 	case a.call != b.call:
 		return cmp.Compare(a.call.id, b.call.id)
 	case a.detail() != b.detail():
@@ -40,13 +42,10 @@ func compareThreads(a, b thread) int {
 
 // detail packs what a pattern's thread has beside its state. It is 0 only without a state.
 func (t thread) detail() uint32 {
-	switch {
-	case t.state == nil:
+	if t.state == nil {
 		return 0
-	case t.exhausted:
-		return uint32(t.char)<<2 | 2
 	}
-	return uint32(t.char)<<2 | 1
+	return uint32(t.char)<<1 | 1
 }
 
 // A call is a group of rules, entered at one point of the text, with all the ways in
@@ -88,17 +87,24 @@ type set struct {
 	ambiguity  int // the part of the work to make it that came of overlaps
 
 	entries     []entry
-	exits       []int32 // of a local set: the rules that have ended in its hole
-	isCounted   bool    // a thread is
-	namesTokens bool    // a thread waits at a token terminal
-	budget      int32   // the least of its patterns' budgets, or 0
+	exits       []ending // of a local set: the rules that have ended in its hole
+	isCounted   bool     // a thread is
+	namesTokens bool     // a thread waits at a token terminal
+	hasBudget   bool     // a thread's pattern has a budget of tokens
 
 	tracked bool // it is in [table.tracked]
+}
+
+// An ending is a rule that has ended, and what may not follow it.
+type ending struct {
+	rule  int32
+	guard *guard
 }
 
 // An entry is the threads of a set that wait at one submachine.
 type entry struct {
 	submachine *submachine
+	first      machine.ByteSet // the bytes that it may start with here
 	threads    []thread
 	after      atomic.Pointer[set] // see afterEntry
 }
@@ -126,6 +132,9 @@ func (p *program) findRuns() machine.ByteSet {
 	}
 	for _, pattern := range p.patterns {
 		pattern.start.AddCuts(&runs)
+		if pattern.word != nil { // A guard bars only the characters of words.
+			runs.Union(new(machine.SetOf("0:A[_`a{")))
+		}
 	}
 	return runs
 }
@@ -139,17 +148,16 @@ func (p *program) newSet(m *machine.Meter, threads []thread, complete bool) *set
 		case opPattern:
 			t.char.addNext(m, t.state, &s.first)
 			s.isCounted = s.isCounted || t.isCounted()
-			if budget := p.patterns[in.arg].budget; budget > 0 && !t.exhausted {
-				s.budget = min(cmp.Or(s.budget, budget), budget)
-			}
+			s.hasBudget = s.hasBudget || p.patterns[in.arg].budget > 0
 		case opReturn:
-			s.exits = append(s.exits, in.arg)
+			s.exits = append(s.exits, ending{in.arg, t.guard})
 		case opToken:
 			s.namesTokens = true
 		case opSubmachine:
-			// Threads are sorted by instruction, so those of an entry lie side by side.
-			if i == 0 || threads[i-1].at != t.at {
-				s.entries = append(s.entries, entry{submachine: p.submachines[in.arg], threads: threads[i:i]})
+			// Threads are sorted by instruction and guard, so those of an entry lie side by side.
+			if i == 0 || threads[i-1].at != t.at || threads[i-1].guard != t.guard {
+				sub := p.submachines[in.arg]
+				s.entries = append(s.entries, entry{submachine: sub, first: t.guard.without(*sub.first()), threads: threads[i:i]})
 			}
 			e := &s.entries[len(s.entries)-1]
 			e.threads = e.threads[:len(e.threads)+1]
@@ -157,7 +165,7 @@ func (p *program) newSet(m *machine.Meter, threads []thread, complete bool) *set
 	}
 	s.mayRead = s.first
 	for i := range s.entries {
-		s.mayRead.Union(s.entries[i].submachine.first())
+		s.mayRead.Union(&s.entries[i].first)
 	}
 	count := 0
 	for i, word := range s.first {

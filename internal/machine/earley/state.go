@@ -9,9 +9,9 @@ import (
 // A snapshot is all that a state needs to go back, apart from its submachines' own marks.
 type snapshot struct {
 	set         *set
-	lo, hi      int32 // the activations under way, which are the last in use in their arena
-	tokensSpent int32 // the tokens in a row that a pattern with a budget has read
-	carriedWork int   // the ambiguity of the sets so far, less what each byte is allowed
+	lo, hi      int32     // the activations under way, which are the last in use in their arena
+	accounts    []account // of the threads with a budget; sorted, and never changed
+	carriedWork int       // the ambiguity of the sets so far, less what each byte is allowed
 
 	kept   int64  // the bytes held for going back, beyond the text's share
 	newest uint64 // the id of the newest set so far

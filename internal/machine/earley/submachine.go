@@ -64,7 +64,7 @@ func (s *state) stepSubmachines(b byte, next *set) bool {
 	arena := s.activations[:s.hi]
 	for i := range s.set.entries {
 		e := &s.set.entries[i]
-		if !e.submachine.first().Has(b) {
+		if !e.first.Has(b) {
 			continue
 		}
 		s.spend(startCost)

@@ -22,7 +22,8 @@ type table struct {
 	holes   []*call               // by group; see hole
 	locals  []atomic.Pointer[set] // by instruction; see localSetAt
 	tails   map[pc]*tail
-	size    int // in bytes, roughly
+	guardTables
+	size int // in bytes, roughly
 
 	// Scratch space.
 	closure
@@ -70,6 +71,7 @@ func (t *table) forget() {
 		}
 	}
 	t.tails = map[pc]*tail{}
+	t.guardTables = newGuardTables()
 	t.calls = map[string]*call{}
 	t.sets = map[string]*set{}
 	t.kernels = map[string]*set{}
@@ -80,7 +82,7 @@ func (t *table) forget() {
 // What things count for in a table's size, in bytes and apart from their keys.
 const (
 	kernelOverhead, setOverhead, callOverhead = 64, 272, 96
-	perThread, perSuccessor, perReturnAddr    = 32, 8, 32
+	perThread, perSuccessor, perReturnAddr    = 40, 8, 32
 )
 
 // Work is counted in steps, of which handling one thread is one.
@@ -205,6 +207,10 @@ func (t *table) keyOf(threads []thread) []thread {
 	threads = t.merge(threads)
 	t.key = t.key[:0]
 	for _, th := range threads {
+		if th.guard != nil { // No thread that matters is at failPC, so that can mark a guard.
+			t.key = binary.LittleEndian.AppendUint32(t.key, uint32(failPC))
+			t.key = binary.LittleEndian.AppendUint64(t.key, th.guard.id)
+		}
 		t.key = binary.LittleEndian.AppendUint32(t.key, uint32(th.at))
 		t.key = binary.LittleEndian.AppendUint64(t.key, th.call.id)
 		if t.code[th.at].op == opPattern {
@@ -224,10 +230,10 @@ func (t *table) merge(threads []thread) []thread {
 	for _, th := range threads[len(kept):] {
 		last := &kept[len(kept)-1]
 		switch {
-		case last.at != th.at || last.call != th.call || last.detail() != th.detail():
+		case last.at != th.at || last.call != th.call || last.guard != th.guard || last.detail() != th.detail():
 		case last.state == th.state || last.state.Key() == th.state.Key():
 			continue
-		case last.state.IsCounted() && th.state.IsCounted():
+		case last.state.IsCounted() && th.state.IsCounted() && t.patternAt(th.at).isJoinable():
 			if union := regex.Union(t.meter, last.state, th.state); union != nil {
 				last.state = union
 				continue

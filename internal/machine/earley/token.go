@@ -12,8 +12,7 @@ import (
 	"github.com/flangeway/flangeway/internal/vocab/bitmask"
 )
 
-// This file has what depends on where tokens begin and end: terminals that are tokens,
-// and patterns with a budget of them.
+// This file has the terminals that are tokens.
 
 // A tokenClass is a set of tokens as a terminal. Without a vocabulary it is empty.
 type tokenClass struct {
@@ -172,8 +171,7 @@ func (s *state) StepToken(token int, piece []byte) bool {
 		return s.Refuse(s.machine.budget.TooMuchKept())
 	}
 	t := &s.machine.table
-	charged := s.machine.spendsBudget(s.Meter, s.set, piece)
-	newest := s.newest
+	before, newest := s.set, s.newest
 	if s.Names(token) {
 		next, exclusive, err := t.stepToken(s.Meter, s.set, token)
 		if err != nil {
@@ -196,30 +194,9 @@ func (s *state) StepToken(token int, piece []byte) bool {
 			return false
 		}
 	}
-	// A budget counts tokens in a row, and starts again once the text has left its pattern.
-	if charged && s.set.budget != 0 {
-		s.tokensSpent++
-		if s.tokensSpent >= s.set.budget {
-			s.set = t.exhaust(s.Meter, s.set, s.tokensSpent)
-		}
-	} else {
-		s.tokensSpent = 0
-	}
+	s.charge(before, piece)
 	s.accountToken(newest, len(piece))
 	return s.Meter.Err() == nil
-}
-
-// spendsBudget reports whether a pattern with a budget, under way in s, reads all of a piece.
-func (p *program) spendsBudget(m *machine.Meter, s *set, piece []byte) bool {
-	return s.budget > 0 && len(piece) > 0 && slices.ContainsFunc(s.threads, func(th thread) bool {
-		if th.state == nil || p.patterns[p.code[th.at].arg].budget == 0 {
-			return false
-		}
-		for i := 0; i < len(piece) && th.state != nil; i++ {
-			th.char, th.state = th.char.step(m, th.state, piece[i])
-		}
-		return th.state != nil
-	})
 }
 
 // stepToken returns the set after a token that s names, and whether some terminal that
@@ -235,37 +212,4 @@ func (t *table) stepToken(m *machine.Meter, s *set, token int) (next *set, exclu
 	}
 	next, err = t.close()
 	return next, exclusive, err
-}
-
-// exhaust ends the patterns whose budget is spent. The threads that follow them are in
-// the set already, except that a pattern must first end a character under way.
-//
-// A model that is cut off did not mean to write the marker, and might spell it in any
-// way. So where the marker is a special token, it must write that.
-func (t *table) exhaust(m *machine.Meter, s *set, spent int32) *set {
-	t.begin(m, s)
-	defer t.end()
-	var spelled []pc
-	for _, th := range s.threads {
-		if in := t.code[th.at]; th.state != nil {
-			if budget := t.patterns[in.arg].budget; 0 < budget && budget <= spent {
-				th.exhausted = true
-				spelled = append(spelled, t.spelledMarker(in.next))
-			}
-		}
-		if !th.exhausted || th.char != 0 {
-			t.kernel = append(t.kernel, th)
-		}
-	}
-	t.kernel = slices.DeleteFunc(t.kernel, func(th thread) bool { return slices.Contains(spelled, th.at) })
-	return t.internSet(t.kernel, s.complete)
-}
-
-// spelledMarker returns where a [rules.Marker] starts to be spelled, if it is also a token.
-// A marker is a choice of its spelling and its token, in that order.
-func (p *program) spelledMarker(marker pc) pc {
-	if either := p.code[marker]; either.op == opSplit && p.code[either.arg].op == opToken {
-		return either.next
-	}
-	return failPC
 }

@@ -17,7 +17,7 @@ type walker struct {
 	*vocab.Picker
 	path      []byte // that leads to the node, as far as this walk has come along it
 	crossings []vocab.Branch
-	exits     map[int32][]vocab.Branch // by the rule that has ended before them
+	exits     map[ending][]vocab.Branch // by the rule that has ended before them
 }
 
 // noExit is a depth that no token has.
@@ -91,8 +91,11 @@ func (w *walker) walk(n vocab.Node, s *set, firstExit int) (helpsUpTo int) {
 		}
 		helps := w.enter(child, b, s, cover, firstExit)
 		if helps >= depth {
-			for _, rule := range s.exits {
-				w.exits[rule] = append(w.exits[rule], vocab.Branch{Node: child, Depth: int32(depth + 1)})
+			for _, end := range s.exits {
+				var barred bool
+				if end.guard, barred = end.guard.across(b); !barred {
+					w.exits[end] = append(w.exits[end], vocab.Branch{Node: child, Depth: int32(depth + 1)})
+				}
 			}
 		}
 		helpsUpTo = max(helpsUpTo, helps)

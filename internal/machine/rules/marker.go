@@ -77,7 +77,7 @@ func until(marker string, budget int) Expr {
 			barred = append(barred, regex.Sequence(regex.Anything, regex.Literal(marker[:n])))
 		}
 	}
-	return Sequence{Pattern{regex.Not(regex.Or(barred...)).Named("free text"), budget}, Marker(marker)}
+	return Sequence{Pattern{Pattern: regex.Not(regex.Or(barred...)).Named("free text"), Budget: budget}, Marker(marker)}
 }
 
 func holding(marker string) *regex.Pattern {

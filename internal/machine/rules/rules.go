@@ -41,7 +41,14 @@ type Repeat struct {
 // A Pattern is the texts that a regular expression matches from end to end.
 type Pattern struct {
 	*regex.Pattern
-	Budget int // if not 0, the most tokens that may start in it
+	Budget int   // if not 0, the most tokens that may start in it; it then ends as soon as it can
+	Word   *Word // if not nil, it is read as one
+}
+
+// A Word is a pattern that does not end before a letter, a digit or an underscore with which it
+// would still match. That does not hold where it could go on with a separator, as free text can.
+type Word struct {
+	Separators string // ASCII characters, of which the rules must allow the first after the word
 }
 
 // A Submachine is the texts of another kind of machine, of which none is empty.
