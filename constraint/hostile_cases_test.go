@@ -144,6 +144,9 @@ var large = []attack{
 	{"long key", none, func(n int) (compiler, string) { return ofSchema(`{}`), `{"` + times("a", n) + `":1}` }, 10_000_000},
 	{"right recursion", none, func(n int) (compiler, string) { return ofGBNF(`root ::= [a-z] root | ""`), times("a", n) }, 200_000},
 	{"right recursion in Lark", none, func(n int) (compiler, string) { return ofLark("start: \"a\" start?\n%ignore \" \""), times("a", n) }, 200_000},
+	{"substrings", none, func(n int) (compiler, string) {
+		return ofLark(`start: %regex {"substring_words": "`, list(n, "w§", " "), `"}`), list(n, "w§", " ")
+	}, 20_000},
 	{"left recursion", none, func(n int) (compiler, string) { return ofGBNF(`root ::= root [a-z] | ""`), times("a", n) }, 200_000},
 	{"brackets", none, func(n int) (compiler, string) {
 		return ofGBNF(`root ::= "(" root ")" | ""`), times("(", n) + times(")", n)
@@ -437,6 +440,23 @@ var attacks = []attack{
 	}, 100_000},
 
 	{"many patterns in a rule", none, func(n int) (compiler, string) { return ofLark("start: (", list(n, `/[a-z]+§/`, "|"), ")+"), "a1" }, 10_000},
+	{"nested Lark grammars", "Depth", func(n int) (compiler, string) { return ofLark(times("start: %lark {", n)), "" }, 200_000},
+	{"many references", "Elements", func(n int) (compiler, string) { return ofLark(`a: "a"`, "\nstart:", times(" a", n)), "a" }, 7_000_000},
+	{"endless template", "Elements", func(int) (compiler, string) { return ofLark("start: a{\"a\"}\na{x}: x | a{(x x)}"), "a" }, 1},
+	{"endless parameter", "Elements", func(int) (compiler, string) { return ofLark("start: a::0\na::_: \"a\" | a::incr(_)"), "a" }, 1},
+	{"negation with many states", "AutomatonBytes", func(n int) (compiler, string) {
+		return ofLark("start: A\n", `A: ~/.*a`, times(".", n), `/ "b"`), "b"
+	}, -40},
+	{"lazy rounds", "Elements", func(n int) (compiler, string) { return ofLark(fmt.Sprintf(`start: /(a*?b){%d}/`, n)), "b" }, 10_000_000},
+	{"far lookbehind", "Elements", func(n int) (compiler, string) {
+		return ofLark(`start: /[ab]*/ /(?<=a`, times(".", n), `)c/`), "a"
+	}, -12},
+	{"many lookaheads in Lark", "Elements", func(n int) (compiler, string) {
+		return ofLark("start: (", list(n, `/[ab](?!.*§;)/`, "|"), ")+"), "a"
+	}, -100},
+	{"many substrings", "Elements", func(n int) (compiler, string) {
+		return ofLark(`start: %regex {"substring_chars": "`, list(n, "§", " "), `"}`), "1"
+	}, 200_000},
 	{"many comments", "Elements", func(n int) (compiler, string) {
 		return ofLark("start: ", list(n, `"\n§"`, "|"), "\n", list(n, `%ignore /#§.*/`, "\n")), "\n1"
 	}, 5000},

@@ -14,6 +14,7 @@ import (
 	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/earley"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/request"
 	"github.com/flangeway/flangeway/internal/request/observe"
@@ -229,7 +230,28 @@ func (g *generation) result() (Result, error) {
 	for _, c := range g.choices {
 		r.LogProb += c.logProb
 	}
+	var err error
+	if r.Captures, err = g.captures(r.Text); err != nil {
+		return Result{}, fmt.Errorf("decode: finding captures: %w", err)
+	}
 	return r, nil
+}
+
+// captures is [grammar.Grammar.Captures], but knows the text's tokens.
+func (g *generation) captures(text string) (map[string][]string, error) {
+	m, ok := machine.Of(g.grammar).Machine.(*earley.Machine)
+	if !ok || !m.HasCaptures() {
+		return nil, nil
+	}
+	bound, err := m.Bind(g.vocabulary)
+	if err != nil {
+		return nil, err
+	}
+	tokens := make([]machine.NamedToken, g.count())
+	for i, token := range g.tokens() {
+		tokens[i] = machine.NamedToken{Token: token, Offset: g.starts[i]}
+	}
+	return bound.(*earley.Machine).Captures(text, tokens)
 }
 
 // wroteEnd reports whether the last token ended the text, and is no part of it.

@@ -20,6 +20,9 @@ type Result struct {
 	// LogProb is the natural logarithm of the probability of the model's choices,
 	// each among the tokens that the grammar allowed, at temperature 1.
 	LogProb float64
+
+	// Captures is what [grammar.Grammar.Captures] finds in Text. It is nil unless the grammar has some.
+	Captures map[string][]string `json:",omitempty"`
 }
 
 // A Stop says why a text ended.

@@ -33,6 +33,7 @@ func TestEveryKindOfGrammarFinishesWithinTheLimit(t *testing.T) {
 		"regexp":    {built(grammar.Regexp(`[é(]+-\d{3}`)), "é", 5},
 		"GBNF":      {built(grammar.GBNF(`root ::= "(" root ")" | "leaf"`)), "(", 4},
 		"Lark":      {built(grammar.Lark("start: start \"+\" WORD | \"[\" start \"]\" | WORD\nWORD: /[a-z]{2}/\n%ignore \" \"")), "[", 2},
+		"words":     {built(grammar.Lark("start: W \"a\" W\nW: /[a-z]+/\n%ignore \" \"")), "b", 4},
 		"reasoning": {built(grammar.Reasoning("</think>", grammar.Unbounded, object)), "é", 8},
 		"special":   {built(grammar.Compose(grammar.Repeat(object, 1, grammar.Unbounded), grammar.Special("</think>"))), "[", 8},
 	} {
@@ -47,6 +48,27 @@ func TestEveryKindOfGrammarFinishesWithinTheLimit(t *testing.T) {
 			assert.LessOrEqual(t, len(result.Tokens), limit, name)
 		}
 	}
+}
+
+func TestAResultHasItsCaptures(t *testing.T) {
+	g := built(grammar.Lark(`
+		start: why answer
+		why[capture, suffix=":", max_tokens=3]: /.*/
+		answer[capture="said"]: "yes"`))
+	result, err := decode.Generate(t.Context(), endless("m"), decode.Text("?"), g)
+	require.NoError(t, err)
+	assert.Equal(t, "mmm:yes", result.Text)
+	assert.Equal(t, map[string][]string{"why": {"mmm"}, "said": {"yes"}}, result.Captures)
+}
+
+func TestCapturesTellASpecialTokenFromText(t *testing.T) {
+	g := built(grammar.Lark(`
+		start: a </think> a </think>?
+		a[capture]: /.*/`))
+	model := &decodetest.Model{Specials: []string{"</think>"}, Script: decodetest.Say("x</think>y</think>").Script}
+	result, err := decode.Generate(t.Context(), model, decode.Text("?"), g)
+	require.NoError(t, err)
+	assert.Equal(t, map[string][]string{"a": {"x", "y"}}, result.Captures)
 }
 
 func TestABudgetEndsTheReasoningWithForcedTokens(t *testing.T) {

@@ -12,8 +12,9 @@ import (
 )
 
 // Lark returns the grammar of the texts that match the rule "start", in the notation of
-// Lark with llguidance's %json and special tokens. The options apply to each %json.
-// There is no lexer: a text is allowed if any way to cut it into terminals fits.
+// Lark with llguidance's additions. The options apply to each %json. There is no lexer:
+// a text is allowed if any way to cut it into terminals fits. But under %ignore, no cut
+// falls before a letter or a digit that would make a terminal's match longer.
 //
 // The error for a fault at some place of the source is a [*SyntaxError]. It wraps
 // [errors.ErrUnsupported] for a feature that is refused, and a [*SchemaError] for a

@@ -91,6 +91,7 @@ func TestLark(t *testing.T) {
 func FuzzLark(f *testing.F) {
 	seeds := maps.Clone(larkMeanings)
 	maps.Copy(seeds, larkRegexps)
+	maps.Copy(seeds, larkAdditions)
 	notation(grammar.Lark).fuzz(f, seeds)
 }
 
@@ -162,35 +163,23 @@ func TestLarkKeepsASchemasError(t *testing.T) {
 
 func TestLarkRefuses(t *testing.T) {
 	notation(grammar.Lark).checkFaults(t, errors.ErrUnsupported, map[string]string{
-		`list‸{x}: x+`:                      "a template",
-		`start: ‸list{"a"}`:                 "a template",
-		`‸%declare A`:                       "%declare",
-		`‸%override a: "a"`:                 "%override",
-		`‸%extend a: "a"`:                   "%extend",
-		`A: ‸%regex {}`:                     "%regex",
-		`start: ‸%lark {}`:                  "%lark",
-		`start: "a" ‸%if bit_set(0)`:        "%if",
-		`‸%llguidance {"no_forcing": true}`: "%llguidance with options",
-		`start‸[lazy]: /a+/`:                "a rule attribute",
-		`start: ‸perm::0x0`:                 "a parametric rule",
-		`perm‸::_ : "a"`:                    "a parametric rule",
-		`A: /a/ ‸& /b/`:                     "&",
-		`A: ‸~/b/`:                          "~",
-		`A: "a" ‸~B`:                        "~",
-		`start: ‸@other`:                    "@",
-		`%import ‸python.NAME`:              "%import",
-		`%import ‸.common.INT`:              "%import",
-		`start: /(a)‸\1/`:                   "a backreference",
-		`start: /(?P<a>a)‸(?P=a)/`:          "a backreference",
-		`start: /‸(?>a|bc)/`:                "an atomic group",
-		`start: /(a)?‸(?(1)b)/`:             "a conditional group",
-		`start: /(a|bc)‸*+/`:                "a possessive quantifier",
-		`start: /‸\N{DASH}/`:                `\N`,
-		`start: /[a‸\p{Age=6.0}]/`:          `the Unicode property "Age=6.0"`,
-		`start: ‸/a/l`:                      "the flag l",
-		`start: ‸/a.*?b+/`:                  "a lazy quantifier",
-		`start: ‸/"(\\.|[^"])*?"/`:          "a lazy quantifier",
-		"start: A\n‸A: /<.*?>/+":            "a lazy quantifier in A",
+		`‸%declare A`:                               "%declare",
+		`start: ‸@other`:                            "@",
+		`%import ‸python.NAME`:                      "%import",
+		`%import ‸.common.INT`:                      "%import",
+		`start: /(a)‸\1/`:                           "a backreference",
+		`start: /(?P<a>a)‸(?P=a)/`:                  "a backreference",
+		`start: /‸(?>a|bc)/`:                        "an atomic group",
+		`start: /(a)?‸(?(1)b)/`:                     "a conditional group",
+		`start: /(a|bc)‸*+/`:                        "a possessive quantifier",
+		`start: /‸\N{DASH}/`:                        `\N`,
+		`start: /[a‸\p{Age=6.0}]/`:                  `the Unicode property "Age=6.0"`,
+		`start: ‸/a/l`:                              "the flag l",
+		`start: ‸%int_ranges {}`:                    "%int_ranges",
+		`%llguidance {"allow_invalid_utf8": ‸true}`: "allow_invalid_utf8",
+		`start[max_tokens=5]: ‸%json {}`:            "max_tokens on %json",
+		`a::_‸[lazy]: "a"`:                          "a rule with parameters",
+		`‸start: /a(?!b)/ %json {}`:                 "%json where a terminal's lookahead",
 	})
 }
 
@@ -233,6 +222,29 @@ func TestLarkFaults(t *testing.T) {
 		"start: %json ‸[]":             "expected a JSON Schema",
 		"start: %json ‸{\"a\": 1":      "schema is never closed",
 		"start: %json {\n\"a\": 1,‸}":  "the schema is not JSON",
+
+		"start‸[stop_capture=\"a\"]: /a/":          "needs stop or suffix",
+		`start[stop="a", ‸suffix="b"]: /a/`:        "a second stop or suffix",
+		`start[‸lazzy]: /a/`:                       "expected capture, lazy",
+		"start[lazy]: ‸a\na: /a/":                  "the rule a in a terminal",
+		`A‸[lazy]: /a/`:                            "only a rule",
+		`start: ~‸`:                                "a terminal to negate",
+		"start: A\n‸A: /a/ & /b/":                  "nothing can match the rule A",
+		`‸start: /a(?=b)/ "c"`:                     "nothing can match the rule start",
+		"start: ‸a{\"x\"}\na{x, y}: x y":           "takes 2 arguments in braces, and is given 1",
+		`a{x, ‸x}: x`:                              "named twice",
+		"start: ‸a\na::_: \"a\"":                   "needs a value",
+		"start: ‸a::1\na: \"a\"":                   "is not defined as a::_",
+		`start: "a" ‸%if bit_set(0)`:               "needs a parameter",
+		`a::_: a::set_bit(‸64)`:                    "the bits from 0 to 63",
+		`a::_: "a" %if ‸odd(_)`:                    "expected a condition",
+		`a::_: a::‸0x10000000000000000`:            "at most 64 bits",
+		`%extend ‸a: "a"`:                          "not defined before this %extend",
+		`start: %regex ‸{}`:                        "just one of",
+		`start: %regex {"substring_chunks": ‸[1]}`: "an array of strings",
+		`%llguidance {"no_force": ‸true}`:          "expected allow_initial_skip",
+		`start: %lark ‸{ start: "a"`:               "never closed",
+		"start: %lark {\nstart: ‸a\n}\na: \"a\"":   `"a" is not defined`,
 
 		"start: %json {\"items\":\n {\"minimum\": ‸\"3\"}}": "expected a number",
 	})

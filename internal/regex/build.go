@@ -17,13 +17,11 @@ var Anything = &Pattern{key: "*", name: "any text", root: anyText, size: 2, plai
 // IsPlain reports whether p is a tree without assertions, which means the same as a part of another.
 func (p *Pattern) IsPlain() bool { return p.plain }
 
-// Size counts the characters, classes and operators of a tree. It is 0 for other patterns.
-func (p *Pattern) Size() int {
-	if p.root == nil {
-		return 0
-	}
-	return p.size
-}
+// Size counts the characters, classes and operators.
+func (p *Pattern) Size() int { return p.size }
+
+// VariesInLength is false only if all the strings of p are equally long.
+func (p *Pattern) VariesInLength() bool { return p.root == nil || p.root.minLength < p.root.maxLength }
 
 // Key is the same for patterns that were written alike.
 func (p *Pattern) Key() string { return p.key }

@@ -123,6 +123,8 @@ func (r deriver) consume(c chain) *expr {
 	switch n.kind {
 	case isChar:
 		return c.rest
+	case isVertex:
+		return r.consumeVertex(n.vertex, c.rest)
 	case isChoice:
 		var ways []*expr
 		for _, part := range n.parts {
@@ -188,7 +190,7 @@ func (r deriver) mayStart(n *node) bool {
 		}
 		return r.mayStart(n.parts[0])
 	}
-	return n.kind == isChoice // assertions take nothing
+	return n.kind == isChoice || n.kind == isVertex // assertions take nothing
 }
 
 // skip returns what is left to check if n matches nothing before the character.
@@ -206,6 +208,8 @@ func (r deriver) skip(n *node, required int32) *expr {
 		return truth(n.minLength == 0)
 	}
 	switch n.kind {
+	case isVertex:
+		return truth(n.vertex.accepts)
 	case isStart:
 		return truth(r.before.last == noChar)
 	case isEnd:

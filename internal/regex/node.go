@@ -15,6 +15,7 @@ type node struct {
 	chars       charSet
 	parts       []*node
 	min, max    int32 // of a repeat
+	vertex      *vertex
 	lengths
 	sees sight
 	key  Key
@@ -85,6 +86,7 @@ const (
 	isNegativeLookahead  // (?!
 	isLookbehind         // (?<=
 	isNegativeLookbehind // (?<!
+	isVertex             // of a graph
 )
 
 func (k kind) isLookahead() bool { return k == isLookahead || k == isNegativeLookahead }

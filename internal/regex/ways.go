@@ -25,7 +25,7 @@ type Way struct{ Behind, Body, Ahead *Pattern }
 // The error is a passed limit, or wraps [errors.ErrUnsupported] for an assertion that may see beyond
 // the terminal and does not stand at its edge.
 func (p *Pattern) Ways(budget *machine.Budget) (ways []Way, err error) {
-	if p.root == nil || p.root.sees == (sight{}) {
+	if !p.SeesNeighbours() {
 		return []Way{{Body: p}}, nil
 	}
 	pool := NewPool(budget)
@@ -46,6 +46,9 @@ func (p *Pattern) Ways(budget *machine.Budget) (ways []Way, err error) {
 	}
 	return ways, budget.Compiling.EndStep()
 }
+
+// SeesNeighbours reports whether p has an assertion that may see beyond its own text.
+func (p *Pattern) SeesNeighbours() bool { return p.root != nil && p.root.sees != (sight{}) }
 
 func allOf(assertions []*node) *Pattern {
 	if assertions == nil {

@@ -18,34 +18,33 @@ func (p *parser) directive() {
 	start := p.Offset()
 	switch word := p.keyword(); word {
 	case "%ignore":
-		if p.AtLineEnd() {
+		if p.atStatementEnd() {
 			p.Expected("a terminal to ignore")
 		}
-		rule := &rules.Rule{Offset: start}
-		p.ignored = append(p.ignored, rule)
-		p.body(rule, true)
+		p.ignored = append(p.ignored, p.bodyOf(&definition{offset: start}))
 	case "%import":
 		p.importCommon()
+	case "%override", "%extend":
+		p.redefine(word)
 	case "%llguidance":
-		// Without options it only tells llama.cpp that the file is not GBNF.
-		p.Need("{")
-		if p.SkipLines(); !p.Take("}") {
-			p.refuse(start, "%llguidance with options")
-		}
-	case "%json":
-		p.Failf(start, "found %%json on its own, expected it in a rule")
+		p.setOptions()
+	case "%json", "%regex", "%lark":
+		p.Failf(start, "found %s on its own, expected it in a rule", word)
 	default:
 		p.refuse(start, word)
 	}
 }
 
 // inlineDirective reads one that is an item of a rule.
-func (p *parser) inlineDirective() rules.Expr {
+func (p *parser) inlineDirective() *expr {
 	start := p.Offset()
 	switch word := p.keyword(); word {
 	case "%json":
-		p.onlyInRules(start, word)
-		return p.schema()
+		return &expr{op: opAtom, offset: start, name: word, built: p.schema()}
+	case "%lark":
+		return &expr{op: opAtom, offset: start, name: word, built: p.nestedGrammar()}
+	case "%regex":
+		return &expr{op: opLeaf, offset: start, name: "a substring", piece: p.substrings()}
 	case "%ignore", "%import":
 		p.Failf(start, "found %s in a definition, expected it on a line of its own", word)
 	default:
@@ -61,33 +60,82 @@ func (p *parser) keyword() string {
 	return word
 }
 
-func (p *parser) schema() rules.Expr {
-	if p.SkipLines(); !p.Sees("{") {
-		p.Expected("a JSON Schema in braces")
-		return nil
+// The options are those of %llguidance that change which texts are allowed.
+type options struct {
+	leadingGap  bool // ignored text may start the text
+	ignoresOnce bool // a gap is one match of ignored text at most
+}
+
+func (p *parser) setOptions() {
+	object, start := p.object("options in braces")
+	if object == nil {
+		return
 	}
-	start := p.Offset()
-	var schema json.RawMessage
-	err := json.NewDecoder(strings.NewReader(p.Rest())).Decode(&schema)
+	for _, option := range object.Items {
+		offset := start + int(option.Offset)
+		switch option.Key {
+		case "allow_initial_skip":
+			p.options.leadingGap = option.IsTrue()
+		case "ignore_once":
+			p.options.ignoresOnce = option.IsTrue()
+		case "no_forcing": // It is about how a text is cut into tokens.
+		case "allow_invalid_utf8":
+			if option.IsTrue() {
+				p.refuse(offset, "the option allow_invalid_utf8")
+			}
+		default:
+			p.Failf(offset, "found the option %q, expected allow_initial_skip, ignore_once or no_forcing", option.Key)
+		}
+		if option.Kind != jsonvalue.Bool {
+			p.Failf(offset, "expected true or false")
+		}
+	}
+}
+
+// braces reads the text of a JSON object, which is what a message calls a noun. It is empty after a failure.
+func (p *parser) braces(noun, expected string) (text string, start int) {
+	if p.SkipLines(); !p.Sees("{") {
+		p.Expected(expected)
+		return "", 0
+	}
+	start = p.Offset()
+	var object json.RawMessage
+	err := json.NewDecoder(strings.NewReader(p.Rest())).Decode(&object)
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
 		if _, err := jsonvalue.ParseWithin(p.Rest(), p.Budget); errors.Is(err, machine.ErrLimit) {
 			p.Failf(start, "%w", errors.Unwrap(err)) // package json has a bound of its own on nesting
 		}
-		p.Failf(start+int(e.Offset)-1, "the schema is not JSON: %w", e)
-		return nil
+		p.Failf(start+int(e.Offset)-1, "the %s is not JSON: %w", noun, e)
 	} else if err != nil {
-		p.Failf(start, "this schema is never closed, expected '}'")
+		p.Failf(start, "this %s is never closed, expected '}'", noun)
+	}
+	p.Seek(start + len(object))
+	return string(object), start
+}
+
+// object reads one that is no schema. It is nil after a failure.
+func (p *parser) object(expected string) (object *jsonvalue.Value, start int) {
+	text, start := p.braces("object", expected)
+	if p.Err() != nil {
+		return nil, start
+	}
+	object, err := jsonvalue.ParseWithin(text, p.Budget)
+	if !p.check(start, err) {
+		return nil, start
+	}
+	return object, start
+}
+
+func (p *parser) schema() rules.Expr {
+	schema, start := p.braces("schema", "a JSON Schema in braces")
+	if p.Spend(start, machine.SchemaCost); p.Err() != nil {
 		return nil
 	}
-	p.Seek(start + len(schema))
-	p.Spend(start, machine.SchemaCost)
-	compiled, err := p.compileSchema(string(schema))
+	compiled, err := p.compileSchema(schema)
 	if e, ok := errors.AsType[*rules.Error](err); ok {
 		start, err = start+e.Offset, e.Err
 	}
-	if err != nil {
-		p.Failf(start, "%w", err)
-	}
+	p.check(start, err)
 	return compiled
 }
 
@@ -98,12 +146,7 @@ func (p *parser) importCommon() {
 		p.refuse(start, "%import from anywhere but common")
 	}
 	if p.Skip(); p.Sees("(") {
-		p.Group(")", func() rules.Expr {
-			for more := true; more; more = p.Take(",") {
-				p.importTerminal()
-			}
-			return nil
-		})
+		p.list(")", p.importTerminal)
 		return
 	}
 	p.Need(".")
@@ -133,6 +176,6 @@ func (p *parser) importTerminal() {
 	p.imports[name] = original
 	p.Spend(start, 8*len(common[original]))
 
-	expression := parser{Scanner: notation.NewScanner("/"+common[original]+"/", machine.DefaultBudget())}
-	p.terminalOf(expression.regexp(), p.names.Define(name, start))
+	expression := parser{file: &file{Scanner: notation.NewScanner("/"+common[original]+"/", machine.DefaultBudget())}}
+	p.define(&definition{name: name, offset: start, body: &expr{op: opLeaf, offset: start, piece: expression.regexp()}})
 }

@@ -1,41 +1,85 @@
 package lark
 
 import (
+	"slices"
+
 	"github.com/flangeway/flangeway/grammar/internal/notation"
 	"github.com/flangeway/flangeway/internal/machine/rules"
 )
 
-func (p *parser) choice() rules.Expr {
-	var choice rules.Choice
+// exprCost is what a part of the syntax tree counts for among a grammar's elements. A leaf is paid for by its text.
+const exprCost = 3
+
+// bytesPerElement is how much of a condition can be evaluated for the price of one element.
+const bytesPerElement = 64
+
+func (p *parser) choice() *expr {
+	start := p.Offset()
+	var parts []*expr
 	for more := true; more; more = p.TakeBar() {
-		p.Spend(p.Offset(), 1)
-		choice = append(choice, p.sequence())
-		if p.Take("->") { // an alias only names a node of the parse tree
-			p.Skip()
-			p.name("an alias")
-			p.Skip()
-		}
+		parts = append(parts, p.alternative())
 	}
-	return notation.Unwrap(choice)
+	return joined(opChoice, start, parts)
 }
 
-func (p *parser) sequence() rules.Expr {
-	var sequence rules.Sequence
-	for item := p.item(); item != nil; item = p.item() {
-		sequence = append(sequence, p.repeated(item))
-	}
-	return notation.Unwrap(sequence)
-}
-
-func (p *parser) repeated(item rules.Expr) rules.Expr {
+func (p *parser) alternative() *expr {
 	p.Skip()
 	start := p.Offset()
-	if !p.Take("~") {
-		item, _ = p.Repetition(item, p.Skip)
+	var parts []*expr
+	for more := true; more; more = p.Take("&") {
+		parts = append(parts, p.sequence())
+	}
+	e := joined(opAnd, start, parts)
+	if p.Take("->") { // an alias only names a node of the parse tree
+		p.Skip()
+		p.name("an alias")
+		p.Skip()
+	}
+	if start := p.Offset(); p.Take("%if") {
+		p.needParameter(start)
+		e = &expr{op: opConditional, offset: start, name: "%if", parts: []*expr{e}, holds: p.condition()}
+		e.cost = 1 + (p.Offset()-start)/bytesPerElement
+		p.Skip()
+	}
+	return e
+}
+
+func (p *parser) sequence() *expr {
+	start := p.Offset()
+	var parts []*expr
+	for item := p.item(); item != nil; item = p.item() {
+		parts = append(parts, p.repeated(item))
+	}
+	if len(parts) != 1 {
+		p.Spend(start, exprCost)
+	}
+	return joined(opSequence, start, parts)
+}
+
+func (p *parser) repeated(item *expr) *expr {
+	p.Skip()
+	start := p.Offset()
+	counts, ok := p.Repetition(nil, p.Skip)
+	if !ok {
+		counts, ok = p.tildeCounts()
+	}
+	if !ok {
 		return item
 	}
-	if p.Skip(); p.seesName() || p.SeesAny(`"/(`) {
-		p.refuse(start, negation)
+	p.Spend(start, exprCost)
+	repeat := counts.(rules.Repeat)
+	return &expr{op: opRepeat, offset: start, parts: []*expr{item}, min: repeat.Min, max: repeat.Max}
+}
+
+// tildeCounts reads ~ n or ~ m..n. Before anything but a number, the tilde is a negation.
+func (p *parser) tildeCounts() (counts rules.Expr, ok bool) {
+	start := p.Offset()
+	if !p.Take("~") {
+		return nil, false
+	}
+	if p.Skip(); !p.SeesAny(notation.Digits) {
+		p.Seek(start)
+		return nil, false
 	}
 	lo := p.Number()
 	hi := lo
@@ -43,20 +87,38 @@ func (p *parser) repeated(item rules.Expr) rules.Expr {
 		p.Skip()
 		hi = p.Number()
 	}
-	return p.Repeat(start, item, lo, hi)
+	return p.Repeat(start, nil, lo, hi), true
 }
 
-const negation = "the operator ~ for negation"
-
 // item returns nil if none starts here.
-func (p *parser) item() rules.Expr {
+func (p *parser) item() *expr {
 	p.Skip()
+	start := p.Offset()
+	if !p.Take("~") {
+		return p.primary()
+	}
+	p.Skip()
+	negated := p.needed(p.primary(), "a terminal to negate")
+	return &expr{op: opNot, offset: start, parts: []*expr{negated}}
+}
+
+// needed reports an expr that is missing, and never returns nil.
+func (p *parser) needed(e *expr, what string) *expr {
+	if e == nil {
+		p.Expected(what)
+		return &expr{op: opSequence}
+	}
+	return e
+}
+
+// primary is item without a negation.
+func (p *parser) primary() (e *expr) {
 	start := p.Offset()
 	switch {
 	case p.Sees("("):
-		return p.Group(")", p.choice)
+		p.group(")", func() { e = p.choice() })
 	case p.Sees("["):
-		return rules.Repeat{Part: p.Group("]", p.choice), Max: 1}
+		p.group("]", func() { e = &expr{op: opRepeat, offset: start, parts: []*expr{p.choice()}, max: 1} })
 	case p.seesName():
 		return p.reference()
 	case p.Sees(`"`):
@@ -64,35 +126,43 @@ func (p *parser) item() rules.Expr {
 	case p.Sees("/"):
 		return p.leaf(start, p.regexp())
 	case p.Sees("<"):
-		p.onlyInRules(start, "a special token")
+		p.Spend(start, exprCost)
 		token := p.Token()
 		token.Exclusive = token.Names != nil // as if it were special, whatever the vocabulary says
-		return p.spaced(token)
-	case p.Sees("%"):
-		return p.spaced(p.inlineDirective())
-	case p.Sees("&"):
-		p.refuse(start, "the operator & for intersection")
-	case p.Sees("~"):
-		p.refuse(start, negation)
+		return &expr{op: opAtom, offset: start, name: "a special token", built: token}
+	case p.Sees("%") && !p.Sees("%if"):
+		return p.inlineDirective()
 	case p.Sees("@"):
-		p.refuse(start, "a reference to another grammar with @")
+		p.refuse(start, "a reference to another grammar with @; write it in its place with %json or %lark")
 	}
-	return nil
+	return e
 }
 
-func (p *parser) reference() rules.Expr {
-	start := p.Offset()
-	name := p.name("a name")
-	switch p.Skip(); {
-	case p.Sees("::"):
-		p.refuse(start, "a parametric rule")
-	case p.seesArguments():
-		p.refuse(start, "a template")
-	case isTerminal(name):
-		return p.spaced(p.names.Use(name, start))
+func (p *parser) group(closing string, inside func()) {
+	p.Group(closing, func() rules.Expr {
+		inside()
+		return nil
+	})
+}
+
+func (p *parser) leaf(start int, leaf piece) *expr {
+	return &expr{op: opLeaf, offset: start, name: p.Since(start), piece: leaf}
+}
+
+func (p *parser) reference() *expr {
+	e := &expr{op: opReference, offset: p.Offset()}
+	e.name = p.name("a name")
+	p.Spend(e.offset, exprCost)
+	if p.within == nil || !slices.Contains(p.within.formals, e.name) {
+		p.names.Use(e.name, e.offset)
 	}
-	p.onlyInRules(start, "the rule "+name)
-	return p.names.Use(name, start)
+	if p.Skip(); p.seesArguments() {
+		p.list("}", func() { e.parts = append(e.parts, p.choice()) })
+	}
+	if p.Take("::") {
+		e.argument = p.operation()
+	}
+	return e
 }
 
 // seesArguments tells the braces of a template from those of a count.
@@ -102,31 +172,5 @@ func (p *parser) seesArguments() bool {
 		return false
 	}
 	p.Skip()
-	return p.seesName() || p.SeesAny(`"/`)
-}
-
-// leaf is a terminal of its own in a rule. In a terminal it waits to be folded.
-func (p *parser) leaf(start int, leaf piece) rules.Expr {
-	switch {
-	case p.inTerminal:
-		p.leaves[leaf.pattern] = leaf
-		return rules.Pattern{Pattern: leaf.pattern}
-	case leaf.hasBreak && p.gap != nil: // it may end a comment that is yet to be read
-		return p.spaced(p.terminalOf(leaf, &rules.Rule{Name: p.Since(start), Offset: start}))
-	}
-	return p.spaced(p.finish(leaf, p.Since(start), start))
-}
-
-// spaced lets ignored text follow a terminal in a rule.
-func (p *parser) spaced(terminal rules.Expr) rules.Expr {
-	if p.inTerminal || p.gap == nil {
-		return terminal
-	}
-	return rules.Sequence{terminal, p.gap}
-}
-
-func (p *parser) onlyInRules(offset int, what string) {
-	if p.inTerminal {
-		p.Failf(offset, "found %s in a terminal, expected strings, regular expressions or other terminals", what)
-	}
+	return p.seesName() || p.SeesAny(`"/([<%`)
 }

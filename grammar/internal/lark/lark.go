@@ -1,18 +1,22 @@
-// Package lark reads the grammar notation of Lark, with some of llguidance's additions.
+// Package lark reads the grammar notation of Lark, with llguidance's additions.
 //
-// Rules and terminals are parsed alike. Once all are known, each terminal is folded
-// into one pattern. What %ignore names may stand at the start of the text and after
-// each terminal that a rule uses, so that every gap has just one place for it.
+// A grammar is first parsed to definitions, rules and terminals alike. Then each terminal is
+// folded into one pattern, and each rule is built once for each set of arguments that it is used
+// with. What %ignore names may stand at the start of the text and after each terminal that a rule
+// uses, so that every gap has just one place for it. Last, what terminals ask of their neighbours
+// is worked into the rules.
+//
+//   - Parsing: syntax.go has the tree. definition.go, expr.go, string.go, regexp.go and
+//     directive.go read it, with attribute.go and parameter.go for what llguidance adds to a rule.
+//   - Building: rule.go, terminal.go, ignore.go, substring.go, and neighbours.go with context.go.
 package lark
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/flangeway/flangeway/grammar/internal/notation"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/rules"
-	"github.com/flangeway/flangeway/internal/regex"
 )
 
 // A SchemaCompiler turns the schema after %json into an expression. If its error is a
@@ -21,130 +25,102 @@ type SchemaCompiler func(schema string) (rules.Expr, error)
 
 // Parse returns the texts of a grammar's rule "start". An error is a [*rules.Error].
 func Parse(source string, budget *machine.Budget, compileSchema SchemaCompiler) (rules.Expr, error) {
-	s := notation.NewScanner(source, budget)
-	p := &parser{
-		Scanner: s, names: notation.NewNames(s), compileSchema: compileSchema,
-		imports: map[string]string{}, leaves: map[*regex.Pattern]piece{}, folded: map[*rules.Rule]*piece{},
-	}
-	if strings.Contains(source, "%ignore") { // most grammars are spared an empty gap after each terminal
-		p.gap = &rules.Rule{}
-	}
-	s.Aside = p.aside
+	f := &file{Scanner: notation.NewScanner(source, budget), compileSchema: compileSchema, demanded: map[*rules.Rule]demand{}}
+	f.Aside = f.aside
+	p := f.newParser()
 	for p.SkipLines(); !p.AtEnd(); p.SkipLines() {
 		p.statement()
 	}
-	if rule := p.names.Undefined(); rule != nil && common[rule.Name] != "" {
-		p.Failf(rule.Offset, "%q is not defined; add %%import common.%[1]s", rule.Name)
+	start := p.build()
+	if f.Err() != nil {
+		return nil, f.Err()
 	}
-	var root rules.Expr = p.names.Root("start")
-	if p.gap != nil {
-		p.fillGap()
-		root = p.surround(root)
-	}
-	if p.finishTerminals(); p.Err() != nil {
-		return nil, p.Err()
-	}
-	return root, nil
+	root := f.meetDemands(p.surround(start))
+	return root, f.Err()
 }
 
-type parser struct {
+// A file is what the grammars in one source share, which are several if it has %lark.
+type file struct {
 	*notation.Scanner
-	names         *notation.Names
 	compileSchema SchemaCompiler
-	imports       map[string]string // from a name here to that in common
-	inTerminal    bool
+	demands       []*rules.Rule // the empty rules that stand for them
+	demanded      map[*rules.Rule]demand
+}
 
-	ignored  []*rules.Rule
-	gap      *rules.Rule // any run of ignored text but line comments; nil if there is none
-	comments []lineComment
+// A parser reads and builds one grammar.
+type parser struct {
+	*file
+	nested bool // it stands in %lark {...}
 
-	terminals []*rules.Rule
-	leaves    map[*regex.Pattern]piece // what is known of the patterns in their bodies
-	folded    map[*rules.Rule]*piece   // nil while a terminal is being folded
+	names       *notation.Names // for the errors about them
+	definitions map[string]*definition
+	terminals   []*definition
+	imports     map[string]string // from a name here to that in common
+	within      *definition       // that is being read, if any
+	ignored     []*definition
+	options     options
+
+	gap       *rules.Rule // any run of ignored text but line comments; nil if there is none
+	comments  []lineComment
+	word      *rules.Word // nil if ignored text cannot part words
+	instances map[instanceKey]*rules.Rule
+	unbuilt   []instance
+	lexemes   map[*expr]*rules.Rule // what the terminals in rules have become
+}
+
+func (f *file) newParser() *parser {
+	return &parser{
+		file: f, names: notation.NewNames(f.Scanner), definitions: map[string]*definition{}, imports: map[string]string{},
+		options: options{leadingGap: true}, instances: map[instanceKey]*rules.Rule{}, lexemes: map[*expr]*rules.Rule{},
+	}
 }
 
 func (p *parser) statement() {
 	if p.Sees("%") {
 		p.directive()
 	} else {
-		p.definition()
+		p.define(p.definition())
 	}
-	if p.Skip(); !p.AtLineEnd() {
+	if p.Skip(); !p.atStatementEnd() {
 		p.Expected("the end of the line")
 	}
 }
 
-// definition drops prefixes and priorities: they shape a parse tree or choose among
-// several, and do not change which texts have one.
-func (p *parser) definition() {
-	p.While("?!")
-	start := p.Offset()
-	name := p.name("the name of a rule or a terminal")
-	if p.Skip(); p.Take(".") {
-		p.While("+-")
-		p.Number()
-		p.Skip()
-	}
-	switch {
-	case p.Sees("{"):
-		p.refuse(p.Offset(), "a template")
-	case p.Sees("["):
-		p.refuse(p.Offset(), "a rule attribute, such as lazy, stop or max_tokens")
-	case p.Sees("::="):
-		p.Failf(p.Offset(), "found '::=' as in GBNF, expected ':'")
-	case p.Sees("::"):
-		p.refuse(p.Offset(), "a parametric rule")
-	}
-	p.Need(":")
-	rule := p.names.Define(name, start)
-	if isTerminal(name) {
-		p.terminals = append(p.terminals, rule)
-	}
-	p.body(rule, isTerminal(name))
+func (p *parser) atStatementEnd() bool { return p.AtLineEnd() || p.nested && p.Sees("}") }
+
+// nestedGrammar reads the braces after %lark. They hold a grammar with names and ignored text of its own.
+func (f *file) nestedGrammar() (start rules.Expr) {
+	p := f.newParser()
+	p.nested = true
+	f.Spend(f.Offset(), 8*notation.PartCost)
+	f.Block(func() {
+		for p.SkipLines(); !p.AtEnd() && !p.Sees("}"); p.SkipLines() {
+			p.statement()
+		}
+	})
+	return p.build()
 }
 
-func (p *parser) body(rule *rules.Rule, terminal bool) {
-	p.inTerminal = terminal
-	p.SetBody(rule, p.choice())
-	if !p.AtLineEnd() {
-		p.Expected("a name, a string, a regular expression, a bracket or '|'")
-	}
+func (f *file) refuse(offset int, what string) {
+	f.Failf(offset, "%w: %s", errors.ErrUnsupported, what)
 }
 
-// name reads a name that must come next.
-func (p *parser) name(what string) string {
-	start := p.Offset()
-	if !p.seesName() {
-		p.Expected(what)
+// check reports an error at an offset, and whether all is still well.
+func (f *file) check(offset int, err error) bool {
+	if err != nil {
+		f.Failf(offset, "%w", err)
 	}
-	if strings.HasSuffix(p.While(notation.NameChars), "-") && p.Sees(">") {
-		p.Seek(p.Offset() - len("-"))
-	}
-	name := p.Since(start)
-	if isTerminal(name) && name != strings.ToUpper(name) {
-		p.Failf(start, "found %q, expected lower case for a rule or upper case for a terminal", name)
-	}
-	return name
-}
-
-func (p *parser) seesName() bool {
-	return p.SeesAny(notation.NameChars) && !p.SeesAny("-"+notation.Digits)
-}
-
-func isTerminal(name string) bool { return name != strings.ToLower(name) }
-
-func (p *parser) refuse(offset int, what string) {
-	p.Failf(offset, "%w: %s", errors.ErrUnsupported, what)
+	return f.Err() == nil
 }
 
 // aside reads a comment, or a backslash that joins two lines.
-func (p *parser) aside() bool {
+func (f *file) aside() bool {
 	switch {
-	case p.Take("#"), p.Take("//"):
-		p.Until("\r\n")
-	case p.Take(`\`):
-		if p.While(" \t\r"); !p.Take("\n") {
-			p.Expected("the end of the line after a backslash")
+	case f.Take("#"), f.Take("//"):
+		f.Until("\r\n")
+	case f.Take(`\`):
+		if f.While(" \t\r"); !f.Take("\n") {
+			f.Expected("the end of the line after a backslash")
 		}
 	default:
 		return false

@@ -20,7 +20,7 @@ func (p *parser) stringOrRange() piece {
 		if p.Spend(start, 4*len(text)); p.Err() != nil {
 			return literal("")
 		}
-		return anyCase(text)
+		return piece{pattern: regex.AnyCase(text)}
 	}
 	p.Seek(end)
 	if p.Skip(); !p.Take("..") {
@@ -33,7 +33,7 @@ func (p *parser) stringOrRange() piece {
 		p.Failf(start, "found %s, expected a range from one character up to another", p.Since(start))
 		return literal("")
 	}
-	return class([]regex.Range{{Lo: lo[0], Hi: hi[0]}})
+	return piece{pattern: regex.Class([]regex.Range{{Lo: lo[0], Hi: hi[0]}}, false)}
 }
 
 func (p *parser) quoted() string {

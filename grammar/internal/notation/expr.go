@@ -107,6 +107,21 @@ func (s *Scanner) Group(closing string, inside func() rules.Expr) rules.Expr {
 	return e
 }
 
+// Block is [Scanner.Group] for braces in which line ends count again.
+func (s *Scanner) Block(inside func()) {
+	if s.SkipLines(); !s.Sees("{") {
+		s.Expected("'{'")
+		return
+	}
+	s.Group("}", func() rules.Expr {
+		outer := s.base
+		s.base = s.depth
+		inside()
+		s.base = outer
+		return nil
+	})
+}
+
 // TooDeep reports nesting beyond the limit.
 func (s *Scanner) TooDeep(offset int) {
 	s.Failf(offset, "%w", s.Budget.Passed(machine.Depth, "expressions nest too deeply"))

@@ -21,6 +21,7 @@ type Scanner struct {
 	source string
 	at     int
 	depth  int // of the open groups
+	base   int // the depth of the innermost block
 	err    error
 }
 

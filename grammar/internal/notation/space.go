@@ -2,7 +2,7 @@ package notation
 
 // Skip passes over space and asides. Only in a group does that include line ends.
 func (s *Scanner) Skip() {
-	if s.depth > 0 {
+	if s.depth > s.base {
 		s.SkipLines()
 	} else {
 		s.skipAll(" \t")

@@ -23,7 +23,7 @@ func (p *program) build(m *machine.Meter, root *rules.Rule) error {
 	c := compiler{
 		program: p, meter: m, elementsLeft: p.budget.Elements,
 		ruleIDs: map[*rules.Rule]int32{}, patternIDs: map[patternKey]int32{}, submachineIDs: map[machine.Machine]int32{},
-		tokenIDs: map[tokenKey]int32{}, sizer: sizer{sizes: map[*rules.Rule]int{}},
+		tokenIDs: map[tokenKey]int32{}, sizer: sizer{map[*rules.Rule]int{}, p.forCaptures},
 	}
 	c.ruleID(root)
 	// The list grows as calls of new rules are emitted.
@@ -108,7 +108,7 @@ func (c *compiler) emit(e rules.Expr, next pc) pc {
 	}
 	switch e := e.(type) {
 	case *rules.Rule:
-		if c.size(e, 0) <= inlinedSize {
+		if word, _ := e.Body.(rules.Pattern); word.Word != nil && !c.keeps(e) || c.size(e, 0) <= inlinedSize {
 			return c.emit(e.Body, next)
 		}
 		return c.add(opCall, next, c.ruleID(e))

@@ -112,5 +112,6 @@
 //     outcomes of local.go. walk.go runs a local set down the trie.
 //   - Completions and errors: finish.go writes a shortest completion along the paths of
 //     shortest.go, and explain.go says what was expected.
+//   - Captures: capture.go parses a complete text once more, to find what rules have matched.
 //   - Containers: positions.go and queue.go.
 package earley

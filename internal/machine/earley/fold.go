@@ -16,7 +16,13 @@ const (
 )
 
 // A sizer measures expressions, and remembers the sizes of rules.
-type sizer struct{ sizes map[*rules.Rule]int }
+type sizer struct {
+	sizes        map[*rules.Rule]int
+	keepsIgnored bool
+}
+
+// keeps reports whether a rule must stay one, for captures to be found.
+func (f *sizer) keeps(r *rules.Rule) bool { return r.Capture != nil || r.Ignored && f.keepsIgnored }
 
 // size counts the nodes of a regular expression, with its rules written out, and
 // returns irregular for a large one or any other. The depth is how many lie above it.
@@ -27,7 +33,7 @@ func (f *sizer) size(e rules.Expr, depth int) int {
 	var parts []rules.Expr
 	switch e := e.(type) {
 	case *rules.Rule:
-		if e.Called {
+		if e.Called || f.keeps(e) {
 			return irregular
 		}
 		if _, ok := f.sizes[e]; !ok {

@@ -19,6 +19,7 @@ type Machine struct {
 	paths func() *paths           // with the submachines' true lengths, which only finishing needs
 
 	startsBefore func() *[256]machine.ByteSet // see findStartsBefore
+	capturing    func() (*Machine, error)     // the same rules, compiled for captures
 }
 
 // Compile returns the machine of an expression. The error is a [*rules.Error] for a
@@ -38,6 +39,9 @@ func compile(meter *machine.Meter, root *rules.Rule, p *program) (*Machine, erro
 	m.paths = sync.OnceValue(func() *paths {
 		lengths := p.submachineLengths()
 		return p.shortestPaths(func(sub *submachine) int32 { return lengths[sub] })
+	})
+	m.capturing = sync.OnceValues(func() (*Machine, error) {
+		return compile(new(machine.Meter), root, &program{budget: p.budget, automata: p.automata, vocabulary: p.vocabulary, forCaptures: true})
 	})
 	m.start, err = m.table.init(meter, p)
 	return m, err

@@ -21,6 +21,7 @@ type program struct {
 	budget      *machine.Budget
 	automata    *regex.Pool
 	namesTokens bool
+	forCaptures bool               // it only serves to find them
 	vocabulary  machine.Vocabulary // nil for a program that only judges text
 }
 

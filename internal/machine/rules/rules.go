@@ -21,6 +21,16 @@ type Rule struct {
 	Offset int    // of its definition in the source, in bytes
 	Body   Expr
 	Called bool // even if it is small enough to be written out, so that all its uses share their masks
+
+	Capture *Capture // if not nil, its texts are captured
+	Ignored bool     // its texts are no part of a capture that they start or end
+}
+
+// A Capture names the texts of a rule. If it has a Stop, each text is one of Body and then one of
+// Stop, which are captured apart. A name may be empty, for no capture.
+type Capture struct {
+	Name, StopName string
+	Body, Stop     *regex.Pattern
 }
 
 // A Literal is exactly its text, which is valid UTF-8.

@@ -30,6 +30,8 @@ func All() []Language {
 		read("json-gbnf", "json.gbnf", documents),
 		read("config-gbnf", "config.gbnf", newAuthor(configPhrases).texts(12, 800, "$section", "\n")),
 		toolCalls(),
+		notes(),
+		excerpts(),
 	}
 }
 
