@@ -9,7 +9,7 @@ import (
 	"github.com/flangeway/flangeway/internal/machine/earley"
 )
 
-// Captures returns what the rules that [Lark] marks with capture or stop_capture have matched in a
+// Captures returns what the rules that [Lark] or [GBNF] marks as captures have matched in a
 // complete text: for each name its texts, in the order in which they end. Where the text can be
 // read in several ways, an earlier alternative is preferred, and an earlier terminal takes as much
 // as it can.

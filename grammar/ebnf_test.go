@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"github.com/flangeway/flangeway/grammar"
 )
 
@@ -38,6 +41,17 @@ var ebnfMeanings = map[string]meaning{
 
 func TestEBNF(t *testing.T) { notation(grammar.GBNF).checkMeanings(t, ebnfMeanings) }
 
+func TestEBNFCaptures(t *testing.T) {
+	g, err := grammar.GBNF(`root ::= key "=" value ("," value)* end
+		key[capture, temperature=0.5] ::= [a-z]+
+		value[capture="v", max_chars=2] ::= [0-9]+
+		end[capture, capture_hidden_suffix_bytes=1, stop_capture="s", lazy] ::= ";"`)
+	require.NoError(t, err)
+	captures, err := g.Captures("ab=1,23;")
+	require.NoError(t, err)
+	assert.Equal(t, map[string][]string{"key": {"ab"}, "v": {"1", "23"}}, captures)
+}
+
 func FuzzEBNF(f *testing.F) { notation(grammar.GBNF).fuzz(f, ebnfMeanings) }
 
 func TestEBNFFaults(t *testing.T) {
@@ -59,7 +73,6 @@ func TestEBNFFaults(t *testing.T) {
 		`root[‸max_token=3] ::= "a"`:            "expected max_tokens",
 	})
 	notation(grammar.GBNF).checkFaults(t, errors.ErrUnsupported, map[string]string{
-		`root[‸temperature=0.5] ::= "a"`:        "temperature",
 		`‸root[max_chars=9] ::= "(" root? ")"`:  "not one regular expression",
 		`‸root[max_tokens=9] ::= Token(1)* "a"`: "not one regular expression",
 		`root ::= Regex‸("a", flags="x")`:       "flags other than",

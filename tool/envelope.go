@@ -71,7 +71,7 @@ func (o options) taggedReply(call rules.Expr) rules.Expr {
 	if o.required {
 		return rules.Sequence{space, rules.Marker(openTag), afterTag}
 	}
-	return rules.Choice{rules.Without(openTag), rules.Sequence{rules.Until(openTag), afterTag}}
+	return rules.Choice{rules.Pattern{Pattern: rules.FreeText(openTag)}, rules.Sequence{rules.Until(openTag), afterTag}}
 }
 
 // spaced is some texts, each with whitespace after it.

@@ -20,52 +20,64 @@ type bounds struct {
 
 var noBounds = bounds{tokens: rules.Unbounded, chars: rules.Unbounded}
 
+type attributes struct {
+	bounds
+	capture   string
+	hidesStop bool // XGrammar leaves the rule's last bytes out of the capture
+}
+
 // attributes reads those of a rule, if it has any.
 func (p *parser) attributes(rule *rules.Rule) {
 	if !p.Take("[") {
 		return
 	}
-	b := noBounds
+	all := attributes{bounds: noBounds}
 	for more := true; more; more = p.Take(",") {
 		p.Skip()
-		p.attribute(&b)
+		p.attribute(rule, &all)
 		p.Skip()
 	}
 	p.Need("]")
-	if b != noBounds {
+	if all.bounds != noBounds {
 		p.bounded = append(p.bounded, rule)
-		p.bounds[rule] = b
+		p.bounds[rule] = all.bounds
+	}
+	if all.capture != "" && !all.hidesStop {
+		rule.Capture = &rules.Capture{Name: all.capture}
 	}
 }
 
-func (p *parser) attribute(b *bounds) {
+func (p *parser) attribute(rule *rules.Rule, all *attributes) {
 	start := p.Offset()
 	name := p.While(notation.NameChars)
 	p.Skip()
-	number := func() int {
+	toValue := func() *parser {
 		p.Need("=")
 		p.Skip()
-		return p.Number()
+		return p
 	}
 	switch {
 	case name == "max_tokens":
-		b.tokens = number()
+		all.tokens = toValue().Number()
 	case name == "max_chars":
-		b.chars = number()
+		all.chars = toValue().Number()
 	case name == "lazy":
-		b.lazy = true
-	case name == "temperature":
-		p.Failf(start, "%w: a rule's own temperature", errors.ErrUnsupported)
-	// The rest say what to record of a text, and not which texts are allowed.
-	case name == "capture" || name == "stop_capture":
-		if p.Take("=") {
-			p.Skip()
-			p.string()
-		}
+		all.lazy = true
+	case name == "capture" && p.Sees("="):
+		all.capture = toValue().string()
+	case name == "capture":
+		all.capture = rule.Name
+	case name == "stop_capture":
+		toValue().string()
 	case strings.HasPrefix(name, "capture_hidden_"):
-		number()
+		toValue().Number()
+		all.hidesStop = true
+	case name == "temperature": // It is for whoever samples, and does not change which texts are allowed.
+		if toValue().While(notation.Digits+".eE+-") == "" {
+			p.Expected("a number")
+		}
 	default:
-		p.Failf(start, "found the attribute %q, expected max_tokens, max_chars, lazy or capture", name)
+		p.Failf(start, "found the attribute %q, expected max_tokens, max_chars, lazy, capture or temperature", name)
 	}
 }
 

@@ -16,11 +16,6 @@ func Marker(marker string) Expr {
 	return Choice{Literal(marker), Token{Names: []string{marker}, Optional: true}}
 }
 
-// Without is any text that does not hold a marker, which is not empty.
-func Without(marker string) Expr {
-	return Pattern{Pattern: regex.Not(holding(marker)).Named("free text")}
-}
-
 // Until is free text and then the first [Marker] in it.
 func Until(marker string) Expr { return until(marker, 0) }
 
