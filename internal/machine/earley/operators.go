@@ -12,11 +12,21 @@ import "slices"
 // But the new call has that "+" too, in its own group, and from there returns to all that the
 // old one does. So the address in the old call allows no further text, and is dropped. That
 // leaves the new call equal to the old one, and the text goes round in a circle.
+//
+// Under
+//
+//	sum ::= number ("+" sum)*
+//
+// the calls do differ, and a "+" could be read in any of them. But the rest of each caller may be
+// empty, so a call returns to all that its caller does: it includes the caller. Of two threads or
+// return addresses that differ only in that, the caller's allows no further text, and is dropped.
 
 // A tail is all that an instruction leads to without reading or calling, within one call.
 type tail struct {
 	inside []pc    // where it goes on; sorted
 	ended  []int32 // the rules that it can end
+
+	mayEnd bool // it can end its own rule, if that skips what may be empty
 }
 
 // tailAt returns the tail of an instruction.
@@ -46,11 +56,65 @@ func (t *table) tailAt(start pc) *tail {
 			found.inside = append(found.inside, at)
 		}
 	}
+	found.mayEnd = t.mayEnd(start)
 	slices.Sort(found.inside)
 	slices.Sort(found.ended)
 	t.tails[start] = found
 	t.size += kernelOverhead + 4*(len(found.inside)+len(found.ended))
 	return found
+}
+
+func (t *table) mayEnd(start pc) bool {
+	seen := map[pc]bool{}
+	for open := []pc{start}; len(open) > 0; t.work++ {
+		at := open[len(open)-1]
+		open = open[:len(open)-1]
+		in := t.code[at]
+		if in.op == opReturn {
+			return true
+		}
+		if seen[at] || !t.maySkip(in) {
+			continue
+		}
+		seen[at] = true
+		if open = append(open, in.next); in.op == opSplit {
+			open = append(open, in.arg)
+		}
+	}
+	return false
+}
+
+// included returns a caller that a call with these sorted addresses includes, or nil.
+func (t *table) included(returns []returnAddr) *call {
+	for _, e := range slices.Backward(returns) {
+		old := e.call.returns
+		returnsOnlyFromRule := len(old) > 0 && old[0].rule == e.rule && old[len(old)-1].rule == e.rule
+		if returnsOnlyFromRule && t.ruleAt(e.at) == e.rule && t.tailAt(e.at).mayEnd {
+			return e.call
+		}
+	}
+	return nil
+}
+
+// includes reports whether c is known to lead to all the return addresses of a call that is no newer.
+func (c *call) includes(old *call) bool {
+	const farthest = 16
+	for n := 0; n < farthest && c != nil && c.id > old.id; n++ {
+		c = c.included
+	}
+	return c == old
+}
+
+// dropIncluded drops duplicates among sorted addresses, and each whose call the next one's includes.
+func dropIncluded(returns []returnAddr) []returnAddr {
+	kept := returns[:0]
+	for _, e := range returns {
+		if n := len(kept); n > 0 && kept[n-1].rule == e.rule && kept[n-1].at == e.at && e.call.includes(kept[n-1].call) {
+			kept = kept[:n-1]
+		}
+		kept = append(kept, e)
+	}
+	return kept
 }
 
 // callOperand is callFrom for a left-recursive rule that is called from its own group, as the last

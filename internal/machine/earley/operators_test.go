@@ -27,3 +27,18 @@ func TestAmbiguousOperatorsTakeAnyNumberOfTerms(t *testing.T) {
 		assert.Equal(t, grammar.Invalid, g.Status(text+")"), source)
 	}
 }
+
+func TestOperandsThatMayEndTheirRuleTakeAThousandTerms(t *testing.T) {
+	text := strings.Repeat("1 +(2+3)*4+", 334) + "5"
+	for _, source := range []string{
+		`root ::= term (" "? [+*] root)*`,
+		`root ::= term (ws "+" root)* (ws "*" root)*`,
+		`root ::= root [+*] root ws | term ws`,
+		`root ::= term rest*` + "\n" + `rest ::= ws [+*] root`,
+	} {
+		g, err := grammar.GBNF(source + "\nterm ::= [0-9]+ | \"(\" root \")\"\nws ::= \" \"*")
+		require.NoError(t, err, source)
+		assert.NoError(t, g.Check(text), source)
+		assert.Equal(t, grammar.Invalid, g.Status(text+")"), source)
+	}
+}

@@ -51,9 +51,10 @@ func (t thread) detail() uint32 {
 // A call is a group of rules, entered at one point of the text, with all the ways in
 // which the text goes on when one of them ends.
 type call struct {
-	id      uint64
-	returns []returnAddr // sorted
-	pending int          // the return addresses along the longest way out of it
+	id       uint64
+	returns  []returnAddr // sorted
+	pending  int          // the return addresses along the longest way out of it
+	included *call        // a caller, to all of whose return addresses it leads; see operators.go
 }
 
 // A returnAddr says that when a rule ends, a thread goes on at an instruction of a caller.

@@ -230,7 +230,12 @@ func (t *table) merge(threads []thread) []thread {
 	for _, th := range threads[len(kept):] {
 		last := &kept[len(kept)-1]
 		switch {
-		case last.at != th.at || last.call != th.call || last.guard != th.guard || last.detail() != th.detail():
+		case last.at != th.at || last.guard != th.guard || last.detail() != th.detail():
+		case last.call != th.call:
+			if th.state == last.state && th.call.includes(last.call) {
+				*last = th
+				continue
+			}
 		case last.state == th.state || last.state.Key() == th.state.Key():
 			continue
 		case last.state.IsCounted() && th.state.IsCounted() && t.patternAt(th.at).isJoinable():
@@ -253,7 +258,7 @@ func (t *table) internCall(returns []returnAddr) *call {
 			t.ambiguity += overlapCost
 		}
 	}
-	returns = t.dropCovered(slices.Compact(returns))
+	returns = t.dropCovered(dropIncluded(returns))
 	t.key = t.key[:0]
 	for _, e := range returns {
 		t.key = binary.LittleEndian.AppendUint64(t.key, uint64(e.rule)<<32|uint64(e.at))
@@ -261,7 +266,7 @@ func (t *table) internCall(returns []returnAddr) *call {
 	}
 	c := t.calls[string(t.key)]
 	if c == nil {
-		c = &call{id: ids.Add(1), returns: slices.Clone(returns)}
+		c = &call{id: ids.Add(1), returns: slices.Clone(returns), included: t.included(returns)}
 		for _, e := range returns {
 			c.pending = max(c.pending, e.call.pending+len(returns))
 		}
