@@ -213,6 +213,12 @@ var attacks = []attack{
 	{"many class operators", "Elements", func(n int) (compiler, string) { return ofRegexp(`[\pL`, times("&&[^a]", n), "]"), "b" }, 100_000},
 	{"many lookbehinds", "AutomatonBytes", func(n int) (compiler, string) { return ofRegexp(".{99}", list(n, "(?<!§)", "")), "a" }, 100_000},
 	{"exponential lookbehind", "AutomatonBytes", func(int) (compiler, string) { return ofRegexp(`[ab]*(?<=a.{40})(?<=b.{40})`), "a" }, -1},
+	{"many keywords in a lookahead", "Elements", func(n int) (compiler, string) {
+		return ofLark("start: /(?!", list(n, `§\u{1§}§;`, "|"), ").+/"), "a"
+	}, 1000},
+	{"many lookaheads out of a terminal", "Elements", func(n int) (compiler, string) {
+		return ofLark("start: /", list(n, `(?!.*§;)`, ""), ".+/"), "a"
+	}, 1000},
 	{"many properties", "Elements", func(n int) (compiler, string) { return ofRegexp(times(`\pL`, n)), "a" }, 1_000_000},
 	{"many properties in a pattern", "Elements", func(n int) (compiler, string) { return ofSchema(`{"pattern":"(?i)`, times(`\\p{L}`, n), `"}`), "1" }, 1_000_000},
 	{"many shorthands", "Elements", func(n int) (compiler, string) { return ofLark(`start: /`, times(`\W\w`, n), `/i`), "a" }, 100_000},

@@ -74,7 +74,8 @@
 //     from parts. node.go has their trees, and charset.go the sets of characters.
 //   - Parsing: parse.go and the other parse files are the one parser, on top of scan.go.
 //     dialect.go has its variations, and property.go the Unicode properties. tree.go has its result,
-//     of which search.go makes the patterns of schemas and of Regexp, and ways.go those of a terminal.
+//     of which search.go makes the patterns of schemas and of Regexp, and ways.go those of a terminal,
+//     with view.go and lockstep.go.
 //   - Automata: alphabet.go finds the classes, expr.go interns exprs, derive.go takes
 //     derivatives, lookbehind.go keeps histories, and automaton.go makes states of them.
 //     distance.go has the search for a

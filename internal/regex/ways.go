@@ -1,42 +1,51 @@
 package regex
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// This file takes the assertions off the edges of a terminal. A pattern by itself takes its own
-// text for all that there is. A terminal stands inside a longer text, and there /if(?![a-z])/ asks
-// about what follows it, which only the machine that runs it can know.
+// A pattern by itself takes its own text for all that there is. A terminal stands inside a longer
+// text, and there /if(?![a-z])/ asks about what follows it. This file takes such assertions off
+// the edges of a terminal, and view.go deals with those in its middle.
 
 // A Way is one way for a terminal to match: its own text is in Body, all the text before it is in
 // Behind, and all the text after it is in Ahead. Those two are nil where any text will do.
 //
 // For /(?<!\\)"(?=,)/, Behind is the texts that do not end in a backslash, Body is the quote, and
 // Ahead is the texts that start with a comma.
-type Way struct{ Behind, Body, Ahead *Pattern }
+type Way struct {
+	Behind, Body, Ahead *Pattern
+
+	// Sought is what the lookaheads at the terminal's end ask, and so what a lazy repeat waits for.
+	// Ahead may ask more, to tell this way from the others; see view.go.
+	Sought *Pattern
+}
 
 // Ways returns the ways for a tree to match inside a longer text. Most have one, and one that does
-// not look beyond its own text is its own Body. Each Body is a tree that does not.
+// not look beyond its own text is its own Body. Each Body is a tree, and needs no more than its own text.
 //
-// The error is a passed limit, or wraps [errors.ErrUnsupported] for an assertion that may see beyond
-// the terminal and does not stand at its edge.
+// They leave out some texts in which a word runs into the terminal; see [viewsOf].
+// The error is a passed limit, or wraps [errors.ErrUnsupported].
 func (p *Pattern) Ways(budget *machine.Budget) (ways []Way, err error) {
 	if !p.SeesNeighbours() {
 		return []Way{{Body: p}}, nil
 	}
+	root := p.root
+	for _, at := range []side{behind, ahead} {
+		root = replaceWatchers(root, at, 0, func(n *node) *node { return separate(n, &err) })
+	}
 	pool := NewPool(budget)
-	for _, front := range peel(p.root, behind, &err) {
-		for _, back := range peel(front.rest, ahead, &err) {
-			way := Way{allOf(front.assertions), Tree{back.rest}.Pattern().Named(p.name), allOf(back.assertions)}
-			if err := budget.Count(way.Body.size); err != nil {
+	isEmpty := func(p *Pattern) bool { return p != nil && pool.Start(&budget.Compiling, p) == nil }
+	for _, front := range halfWays(root, behind, budget, &err) {
+		for _, back := range halfWays(front.rest, ahead, budget, &err) {
+			way := Way{front.texts, Tree{back.rest}.Pattern().Named(p.name), back.texts, back.sought}
+			if err := budget.Count(nodeCost * way.Body.size); err != nil {
 				return nil, err
 			}
-			// Of the two ways to meet a \b, the terminal's own text mostly rules out one.
-			if pool.Start(&budget.Compiling, way.Body) != nil {
+			// Many combinations contradict themselves, as a \b before a letter does after one.
+			if !isEmpty(way.Ahead) && !isEmpty(way.Behind) && !isEmpty(way.Body) {
 				ways = append(ways, way)
 			}
 		}
@@ -47,16 +56,40 @@ func (p *Pattern) Ways(budget *machine.Budget) (ways []Way, err error) {
 	return ways, budget.Compiling.EndStep()
 }
 
+// A halfWay is a [Way] that has been worked out for one side.
+type halfWay struct {
+	texts, sought *Pattern
+	rest          *node
+}
+
+// halfWays returns the half ways of n at one side, or sets an error.
+func halfWays(n *node, at side, budget *machine.Budget, err *error) (all []halfWay) {
+	for _, edge := range peel(n, at, err) {
+		var views []view
+		if *err == nil {
+			views, *err = viewsOf(edge.rest, at, budget)
+		}
+		for _, v := range views {
+			all = append(all, halfWay{allOf(edge.assertions, v.texts), allOf(edge.assertions, nil), v.rest})
+		}
+	}
+	return all
+}
+
 // SeesNeighbours reports whether p has an assertion that may see beyond its own text.
 func (p *Pattern) SeesNeighbours() bool { return p.root != nil && p.root.sees != (sight{}) }
 
-func allOf(assertions []*node) *Pattern {
+// allOf returns the texts of a view that meet some assertions. Nil is all texts.
+func allOf(assertions []*node, view *Pattern) *Pattern {
 	if assertions == nil {
-		return nil
+		return view
 	}
 	var conditions []*Pattern
 	for _, n := range assertions {
 		conditions = append(conditions, n.condition())
+	}
+	if view != nil {
+		conditions = append(conditions, view)
 	}
 	return And(conditions...)
 }
@@ -107,7 +140,7 @@ func shorten(length, by int32) int32 {
 	return max(length-by, 0)
 }
 
-// A peeled is some assertions at one side of a node, and the rest of it, which sees nothing there.
+// A peeled is some assertions at one side of a node, and the rest of it.
 type peeled struct {
 	assertions []*node
 	rest       *node
@@ -116,12 +149,9 @@ type peeled struct {
 // mostPeeled bounds the ways at each side, and the assertions of each.
 const mostPeeled = 32
 
-var (
-	errInside  = fmt.Errorf("%w: an assertion that may see beyond its terminal, and does not stand at the terminal's edge", errors.ErrUnsupported)
-	errCrowded = machine.Fixed(mostPeeled, "a terminal has too many assertions at its edge")
-)
+var errCrowded = machine.Fixed(mostPeeled, "a terminal has too many assertions at its edge")
 
-// peel returns alternatives that together are n. If there are none such, it sets an error.
+// peel returns alternatives that together are n. If they are too many, it sets an error.
 func peel(n *node, at side, err *error) (all []peeled) {
 	switch {
 	case *err != nil:
@@ -139,7 +169,7 @@ func peel(n *node, at side, err *error) (all []peeled) {
 	case n.kind != isRepeat && n.sees[1-at] == 0:
 		return []peeled{{[]*node{n}, sequence()}}
 	default:
-		*err = errInside
+		return []peeled{{rest: n}}
 	}
 	if len(all) > mostPeeled {
 		*err = errCrowded
@@ -158,10 +188,8 @@ func peelSequence(parts []*node, at side, most int, err *error) (all []peeled) {
 	others := sequence(inner...)
 	for _, first := range peel(outer, at, err) {
 		switch {
-		case shorten(others.sees[at], first.rest.minLength) == 0:
+		case shorten(others.sees[at], first.rest.minLength) == 0, first.rest.maxLength > 0:
 			all = append(all, peeled{first.assertions, join(first.rest, others)})
-		case first.rest.maxLength > 0:
-			*err = errInside
 		case most == 0 || len(all) > mostPeeled:
 			*err = errCrowded
 		default:

@@ -2,7 +2,6 @@ package lark
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/flangeway/flangeway/grammar/internal/notation"
 	"github.com/flangeway/flangeway/internal/machine/rules"
@@ -125,14 +124,11 @@ func (p *parser) finish(whole piece, name string, offset, budget int) rules.Expr
 		return rules.Literal(whole.text)
 	}
 	ways, err := whole.pattern.Ways(p.Budget)
-	if errors.Is(err, errors.ErrUnsupported) {
-		ways, err = whole.pattern.Confined().Ways(p.Budget)
-	}
 	p.check(offset, err)
 	name = cmp.Or(name, whole.pattern.String())
 	var choice rules.Choice
 	for _, way := range ways {
-		terminal := rules.Pattern{Pattern: p.lazily(offset, way.Body, way.Ahead).Named(name), Budget: budget}
+		terminal := rules.Pattern{Pattern: p.lazily(offset, way.Body, way.Sought).Named(name), Budget: budget}
 		var body rules.Expr = rules.Literal(whole.text)
 		if whole.text == "" || budget > 0 {
 			if terminal.VariesInLength() {
