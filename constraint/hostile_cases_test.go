@@ -460,6 +460,9 @@ var attacks = []attack{
 	{"many lookaheads in Lark", "Elements", func(n int) (compiler, string) {
 		return ofLark("start: (", list(n, `/[ab](?!.*§;)/`, "|"), ")+"), "a"
 	}, -100},
+	{"many rivals", "Elements", func(n int) (compiler, string) {
+		return ofLark("start: (", list(n, `a§ | /.§/`, "|"), ")*\n", list(n, `a§[suffix="<§>"]: /.*/`, "\n")), "a"
+	}, -900},
 	{"many substrings", "Elements", func(n int) (compiler, string) {
 		return ofLark(`start: %regex {"substring_chars": "`, list(n, "§", " "), `"}`), "1"
 	}, 200_000},

@@ -32,6 +32,8 @@ var larkAdditions = map[string]meaning{
 
 	"lazy": {lines(`start: lead %json {"type": "integer"} "</n>"`, `lead[lazy]: /(.|\n)*/ "<n>"`),
 		texts("so <n>4</n>"), texts("a <n>x <n>4</n>")},
+	"lazy wins over free text": {lines(`start: (foo | bar)* TEXT`, `TEXT: /(.|\n)*/`, `foo: f "=foo>" TEXT "."`, `bar: b "=bar>" /[0-9]+/`,
+		`f[lazy]: TEXT "<f"`, `b[lazy]: TEXT "<f"`), texts("hi", "a<f=bar>1 b", "<f=foo><f."), texts("a<f", "<f=baz>", "<f=bar>1<f=bar>x")},
 	"suffix":         {lines(`start: why /yes|no/`, `why[suffix="=>"]: /.*/`), texts("hm =>yes"), texts("a=>b=>no", "yes")},
 	"suffix by name": {lines(`start: a "!"`, `a[suffix=END, temperature=0.7]: /.*/`, `END: /[0-9]x/`), texts("a12x!"), texts("1x2x!")},
 	"stop":           {lines(`start: a "b"`, `a[stop=";"]: /.*/`), texts("x;b", ";b"), texts("xb", "x;;b")},

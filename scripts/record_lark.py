@@ -79,6 +79,13 @@ def attributes(r: random.Random) -> str:
     return "start: x " + r.choice(["", '"a"', "x", "/[ab]+/", '"!"']) + "\n" + rule
 
 
+def rivals(r: random.Random) -> str:
+    start = r.choice(["call* T", "calls T", "call? (T | y)", "(call | y)+ T", 'T | call "a"', '"a" (call | T)'])
+    x, y = r.sample(['"!"', '"a!"', '"bb"', "/[ab]!/"], 2)
+    calls = 'call: x "b"\ncalls: calls call | ""'
+    return f"start: {start}\n{calls}\nx[lazy]: T {x}\ny[suffix={y}]: T\nT: /.*/"
+
+
 def parameters(r: random.Random) -> str:
     operations = ["_", "2", "set_bit(0)", "clear_bit(1)", "incr([0:2])", "decr([0:2])", "incr([1:3])", "bit_and(0x5)"]
     conditions = ["true", "bit_clear(0)", "lt([0:2], 3)", "not(is_ones([1:3]))", "bit_count_le(_, 1)", "ne(_, 2)"]
@@ -101,6 +108,7 @@ FAMILIES = [
     (attributes, "ab!", [by_llguidance]),
     (parameters, "ab!", [by_llguidance]),
     (lookarounds, "ab!", [by_lark]),
+    (rivals, "ab!", [by_llguidance]),
 ]
 
 

@@ -82,7 +82,7 @@ func (p *parser) lexemeRule(d *definition, rule *rules.Rule) {
 	}
 	whole, stop := p.fold(d.body, 0), literal("")
 	// An empty stop stands for the end token in llguidance, and leaves the rule greedy.
-	hasStop := d.stop != nil && !(d.stop.op == opLeaf && d.stop.name == `""`)
+	hasStop := d.stop != nil && !d.stop.isEmptyString()
 	if hasStop {
 		stop = p.fold(d.stop, 0)
 		if rule.Capture != nil {
@@ -91,7 +91,10 @@ func (p *parser) lexemeRule(d *definition, rule *rules.Rule) {
 		whole = p.join(d.offset, []piece{whole, stop}, regex.Sequence)
 	}
 	if hasStop || d.lazy {
-		whole = piece{pattern: regex.Shortest(p.asPart(d.offset, whole.pattern))}
+		tree := p.asPart(d.offset, whole.pattern)
+		if whole = (piece{pattern: regex.Shortest(tree)}); !d.hasBudget || d.budget > 0 {
+			p.addLazy(rule, tree)
+		}
 	}
 	switch {
 	case d.hasBudget && d.budget == 0:

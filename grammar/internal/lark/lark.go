@@ -3,12 +3,12 @@
 // A grammar is first parsed to definitions, rules and terminals alike. Then each terminal is
 // folded into one pattern, and each rule is built once for each set of arguments that it is used
 // with. What %ignore names may stand at the start of the text and after each terminal that a rule
-// uses, so that every gap has just one place for it. Last, what terminals ask of their neighbours
-// is worked into the rules.
+// uses, so that every gap has just one place for it. Last, the precedence of lazy rules and what
+// terminals ask of their neighbours are worked into the rules.
 //
 //   - Parsing: syntax.go has the tree. definition.go, expr.go, string.go, regexp.go and
 //     directive.go read it, with attribute.go and parameter.go for what llguidance adds to a rule.
-//   - Building: rule.go, terminal.go, ignore.go, substring.go, and neighbours.go with context.go.
+//   - Building: rule.go, terminal.go, ignore.go, substring.go, rivals.go, and neighbours.go with context.go.
 package lark
 
 import (
@@ -35,7 +35,7 @@ func Parse(source string, budget *machine.Budget, compileSchema SchemaCompiler) 
 	if f.Err() != nil {
 		return nil, f.Err()
 	}
-	root := f.meetDemands(p.surround(start))
+	root := f.meetDemands(f.favourLazy(p.surround(start)))
 	return root, f.Err()
 }
 
@@ -43,6 +43,7 @@ func Parse(source string, budget *machine.Budget, compileSchema SchemaCompiler) 
 type file struct {
 	*notation.Scanner
 	compileSchema SchemaCompiler
+	lazy          lazyRules
 	demands       []*rules.Rule // the empty rules that stand for them
 	demanded      map[*rules.Rule]demand
 }

@@ -81,6 +81,9 @@ func (p *parser) buildExpr(e *expr, in instance) rules.Expr {
 		}
 		return p.buildExpr(e.parts[0], in)
 	}
+	if e.isEmptyString() { // It is no terminal, and has no gap.
+		return rules.Sequence{}
+	}
 	return p.anonymous(e).Body
 }
 

@@ -47,6 +47,8 @@ const (
 	opConditional // an alternative with %if
 )
 
+func (e *expr) isEmptyString() bool { return e.op == opLeaf && e.name == `""` }
+
 // joined returns the only one of some parts, or else an op on them all.
 func joined(op op, offset int, parts []*expr) *expr {
 	if len(parts) == 1 {
