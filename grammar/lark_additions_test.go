@@ -21,6 +21,8 @@ var larkAdditions = map[string]meaning{
 		texts("GET a FROM b", "GETa FROMb"), texts("GET aFROM b")},
 	"words across rules": {lines(`start: sum "as" N`, `sum: N ("+" N)* | "(" sum ")"`, `N: /[a-z]+/`, spaces),
 		texts("a+b as c", "(a)as c"), texts("a+bas c")},
+	"words among boundaries": {lines(`start: /\bGET\b/ NAME "FROM" NAME`, `NAME: /[A-Za-z]+/`, spaces),
+		texts("GET a FROM b"), texts("GET aFROM b", "GETa FROM b")},
 	"words beyond ASCII":       {lines(`start: /\w+/ ("из" | "→") /\w+/`, spaces), texts("я из б", "я→б"), texts("яиз б")},
 	"numbers and units":        {lines(`start: N N? "px"`, `N: /[0-9]+/`, spaces), texts("12px", "1 2px"), texts("1 2 3px")},
 	"numbers side by side":     {lines(`start: N N`, `N: /[0-9]{1,2}/`, spaces), texts("1 2", "123"), texts("12")},

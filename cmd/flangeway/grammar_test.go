@@ -71,6 +71,12 @@ func TestBatchQuotesPlainText(t *testing.T) {
 	assert.Equal(t, `{"line":1,"output":"12","tokens":2}`+"\n", e.stdout, "a text that happens to be JSON is a string too")
 }
 
+func TestBatchWritesCaptures(t *testing.T) {
+	s := newBatchShell(t, decodetest.Say("12!"), `"a"`)
+	s.stdin = "start: n \"!\"\nn[capture]: /[0-9]+/"
+	assert.Equal(t, `{"line":1,"output":"12!","captures":{"n":["12"]},"tokens":3}`+"\n", s.run("run --batch in.jsonl --lark -").stdout)
+}
+
 func TestFaultsInTextGrammars(t *testing.T) {
 	s := newShell(t, nil, map[string]string{
 		"a.gbnf": "root ::= word\nword ::= leter+\nletter ::= [a-z]",

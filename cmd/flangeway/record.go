@@ -15,6 +15,7 @@ type record struct {
 	Output     any                    `json:"output,omitzero"` // JSON as it is, or else a string
 	Confidence map[string]float64     `json:"confidence,omitzero"`
 	Quotes     map[string]decode.Span `json:"quotes,omitempty"`
+	Captures   map[string][]string    `json:"captures,omitempty"`
 	Tokens     int                    `json:"tokens,omitzero"`
 	CutShort   bool                   `json:"cut_short,omitzero"`
 	Error      string                 `json:"error,omitzero"`
@@ -24,7 +25,7 @@ func (run *runner) newRecord(line question.Line, o answer) *record {
 	if o.Err != nil {
 		return &record{Line: line.Number, ID: line.ID, Error: explain(o.Err)}
 	}
-	r := &record{Line: line.Number, ID: line.ID, Output: json.RawMessage(o.Text), Quotes: o.Quotes, Tokens: o.OutputTokens, CutShort: o.Stop == decode.StopCutShort}
+	r := &record{Line: line.Number, ID: line.ID, Output: json.RawMessage(o.Text), Quotes: o.Quotes, Captures: o.Captures, Tokens: o.OutputTokens, CutShort: o.Stop == decode.StopCutShort}
 	if run.confidence {
 		r.Confidence = o.Confidence
 	}

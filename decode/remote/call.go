@@ -160,6 +160,11 @@ func (c *call) conclude(r *reply, text *candidate) (decode.Result, error) {
 	if text.isDone() {
 		result.Stop = decode.StopDone
 	}
+	captures, err := c.judge.exact.Captures(final)
+	if err != nil {
+		return decode.Result{}, err
+	}
+	result.Captures = captures
 	return result, nil
 }
 

@@ -27,6 +27,14 @@ func TestGenerate(t *testing.T) {
 	assert.Equal(t, decode.StopEndToken, result.Stop)
 }
 
+func TestAResultHasItsCaptures(t *testing.T) {
+	g, err := grammar.GBNF("root ::= n \"!\"\nn[capture] ::= [0-9]+")
+	require.NoError(t, err)
+	result, err := Generate(t.Context(), serve(t, LlamaCpp, says("12", "!")).Server, question, g)
+	require.NoError(t, err)
+	assert.Equal(t, map[string][]string{"n": {"12"}}, result.Captures)
+}
+
 func TestInvalidTextIsCancelledAndAskedForAgainWithTheReason(t *testing.T) {
 	f := serve(t, LlamaCpp, hangs(deltas(`{"n": 10`, `}`)), says(`{"n": 200}`))
 	result, err := Generate(t.Context(), f.Server, question, atLeast, decode.Seed(1))

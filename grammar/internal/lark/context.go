@@ -236,5 +236,6 @@ func (c *contexts) matchesEmpty(pattern *regex.Pattern, offset int) bool {
 // isFreedBy reports whether a separator meets every demand, so that any word may follow it. Where it
 // does not, keeping words apart might leave no way on.
 func (c *contexts) isFreedBy(separator string, at *context) bool {
-	return c.after(at, separator) == c.first && !slices.ContainsFunc(c.first.cursors, func(cur cursor) bool { return !cur.accepts() })
+	free := c.after(c.first, separator)
+	return free != nil && c.after(at, separator) == free && !slices.ContainsFunc(free.cursors, func(cur cursor) bool { return !cur.accepts() })
 }
