@@ -76,6 +76,8 @@
 //     dialect.go has its variations, and property.go the Unicode properties. tree.go has its result,
 //     of which search.go makes the patterns of schemas and of Regexp, and ways.go those of a terminal,
 //     with view.go and lockstep.go.
+//   - For Lark: graph.go has patterns that are given as automata, lazy.go ends lazy repeats, confine.go
+//     keeps assertions within a terminal, and narrow.go takes strings away from a state.
 //   - Automata: alphabet.go finds the classes, expr.go interns exprs, derive.go takes
 //     derivatives, lookbehind.go keeps histories, and automaton.go makes states of them.
 //     distance.go has the search for a
