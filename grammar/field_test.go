@@ -2,6 +2,7 @@ package grammar_test
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,14 +11,17 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 )
 
-// The cases were written after public bug reports, and are model-labelled.
+// A fieldCase was written after a public bug report, and is model-labelled.
+type fieldCase struct {
+	ID, Kind       string
+	Grammar        json.RawMessage
+	Accept, Reject []string
+	OrTold         bool `json:"or_told"` // a warning will do
+}
+
 func TestFieldCases(t *testing.T) {
-	cases := readLines[struct {
-		ID, Kind       string
-		Grammar        json.RawMessage
-		Accept, Reject []string
-	}](t, "testdata/field-cases.jsonl")
-	assert.GreaterOrEqual(t, len(cases), 31)
+	cases := slices.Concat(readLines[fieldCase](t, "testdata/field-cases.jsonl"), readLines[fieldCase](t, "testdata/as-written.jsonl"))
+	assert.GreaterOrEqual(t, len(cases), 77)
 	accepted, rejected := 0, 0
 	for _, c := range cases {
 		accepted += len(c.Accept)
@@ -25,6 +29,9 @@ func TestFieldCases(t *testing.T) {
 		t.Run(c.ID, func(t *testing.T) {
 			g, err := compileFieldCase(t, c.Kind, c.Grammar)
 			require.NoError(t, err)
+			if c.OrTold && len(g.Warnings()) > 0 {
+				return
+			}
 			for _, text := range c.Accept {
 				assert.NoError(t, g.Check(text), text)
 			}
@@ -43,7 +50,7 @@ func compileFieldCase(t *testing.T, kind string, value json.RawMessage) (*gramma
 	}
 	var source string
 	require.NoError(t, json.Unmarshal(value, &source))
-	read := map[string]notation{"regex": grammar.Regexp, "gbnf": grammar.GBNF}[kind]
+	read := map[string]notation{"regex": grammar.Regexp, "gbnf": grammar.GBNF, "lark": grammar.Lark}[kind]
 	require.NotNil(t, read, kind)
 	return read(source)
 }
