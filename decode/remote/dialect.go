@@ -2,11 +2,9 @@ package remote
 
 import (
 	"encoding/json"
-	"errors"
 
 	"github.com/flangeway/flangeway/decode/internal/typed"
-	"github.com/flangeway/flangeway/internal/machine"
-	"github.com/flangeway/flangeway/internal/machine/specmachine"
+	"github.com/flangeway/flangeway/decode/remote/internal/translate"
 	"github.com/flangeway/flangeway/internal/request"
 )
 
@@ -43,32 +41,21 @@ func (d Dialect) samplingFields(o request.Options) (fields, error) {
 
 // grammarFields asks a server to keep to a judge's grammar.
 func (d Dialect) grammarFields(j judge, chat bool) (fields, error) {
-	g := machine.Of(j.exact)
-	switch source := g.Source; {
-	case j.exact == typed.AnyText():
+	if j.exact == typed.AnyText() {
 		return fields{}, nil
-	case g.Machine == nil:
-		return nil, errors.New("it is zero")
-	case source.Language == machine.JSONSchema:
-		schema, err := d.schema(j.loose)
-		return d.schemaFields(schema, chat), err
-	case source.Language == machine.Lark:
-		return nil, unsupportedf("servers have no common field for Lark; write it as GBNF")
-	case source.Language == machine.StructuralTag:
-		return nil, unsupportedf("a structural tag is enforced only on a model in this process")
-	case source.Language == "":
-		return nil, unsupportedf("it is composed in Go; write it as GBNF")
-	case !d.isExtended():
-		return nil, lacking("a " + string(source.Language) + " grammar")
-	case source.Language == machine.Regexp:
-		return d.regexpFields(source.Text)
-	case source.Language == machine.Spec:
-		return d.gbnfFields(g.Machine.(*specmachine.Machine).GBNF()), nil
-	case namesTokens(g.Machine):
-		return nil, unsupportedf("it names tokens, and a server's text does not show them")
-	default:
-		return d.gbnfFields(source.Text), nil
 	}
+	sent, err := translate.Grammar(j.exact, translate.Server(d))
+	switch {
+	case err != nil:
+		return nil, err
+	case sent.Kind == translate.Schema:
+		return d.schemaFields(sent.Text, chat), nil
+	case sent.Kind == translate.Rules:
+		return d.gbnfFields(sent.Text), nil
+	case d == VLLM:
+		return vllmFields("regex", sent.Text), nil
+	}
+	return fields{"regex": sent.Text}, nil
 }
 
 func (d Dialect) schemaFields(schema string, chat bool) fields {
@@ -82,17 +69,6 @@ func (d Dialect) schemaFields(schema string, chat bool) fields {
 	default:
 		return fields{"json_schema": raw}
 	}
-}
-
-func (d Dialect) regexpFields(pattern string) (fields, error) {
-	switch d {
-	case VLLM:
-		return vllmFields("regex", pattern), nil
-	case SGLang:
-		return fields{"regex": pattern}, nil
-	}
-	item, err := regexpAsGBNF(pattern)
-	return d.gbnfFields("root ::= " + item + "\n"), err
 }
 
 func (d Dialect) gbnfFields(source string) fields {
@@ -109,22 +85,6 @@ func (d Dialect) gbnfFields(source string) fields {
 func vllmFields(kind string, value any) fields {
 	return fields{"structured_outputs": fields{kind: value}, "guided_" + kind: value}
 }
-
-// namesTokens reports whether a machine needs a vocabulary.
-func namesTokens(m machine.Machine) bool {
-	binder, ok := m.(machine.Binder)
-	if !ok {
-		return false
-	}
-	_, err := binder.Bind(noTokens{})
-	return err != nil
-}
-
-type noTokens struct{}
-
-func (noTokens) Len() int                   { return 0 }
-func (noTokens) Piece(int) []byte           { return nil }
-func (noTokens) Special(string) (int, bool) { return 0, false }
 
 func lacking(what string) error {
 	return unsupportedf("OpenAI's API has no field for %s; if the server is vLLM, SGLang or llama.cpp, name its dialect", what)

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"errors"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -132,28 +131,4 @@ func TestWrongInput(t *testing.T) {
 	_, err = Generate(t.Context(), f.Server, question, digits, decode.TopP(2))
 	assert.ErrorContains(t, err, "top-p is 2")
 	assert.Zero(t, f.requests())
-}
-
-func TestRegexpAsGBNFMeansTheSame(t *testing.T) {
-	t.Parallel()
-	r, alphabet := rand.New(rand.NewPCG(1, 1)), []rune("abA1]\n🦩")
-	for _, pattern := range []string{
-		``, `^a+b?$`, `^a|b$|`, `(?i)ab*`, `(a|b1){1,2}`, `a{2,}`, `b{0}a`, `.\n?`, `(?s).{2}`, `[^a\]]*?`, `\d\W`, `🦩|[]\n]+`, `(a*)*1`, `\pL+`,
-	} {
-		source, err := regexpAsGBNF(pattern)
-		require.NoError(t, err, pattern)
-		want, got := must(grammar.Regexp(pattern)), must(grammar.GBNF("root ::= "+source))
-		matches := 0
-		for range 500 {
-			var text string
-			for range r.IntN(5) {
-				text += string(alphabet[r.IntN(len(alphabet))])
-			}
-			require.Equal(t, want.Status(text), got.Status(text), "%q under %s", text, source)
-			if want.IsComplete(text) {
-				matches++
-			}
-		}
-		assert.Positive(t, matches, pattern)
-	}
 }

@@ -1,4 +1,4 @@
-package remote
+package translate
 
 import (
 	"strings"
@@ -13,7 +13,7 @@ import (
 
 // schema returns g's schema as one JSON object that the server can read. It may allow more
 // than g does, since the text is checked anyway.
-func (d Dialect) schema(g *grammar.Grammar) (string, error) {
+func schema(g *grammar.Grammar, to Server) (string, error) {
 	source, err := bundle(machine.Of(g).Source)
 	if err != nil {
 		return "", err
@@ -31,7 +31,7 @@ func (d Dialect) schema(g *grammar.Grammar) (string, error) {
 		return "", unsupportedf("a server could not follow the reference to %q; make it a JSON Pointer into $defs", ref)
 	}
 	portable.Close(root, g.IsPrefix)
-	if d == LlamaCpp {
+	if to == LlamaCpp || to == Ollama {
 		portable.UntieRoot(root)
 		portable.Walk(root, simplifyPattern)
 	}
