@@ -30,11 +30,7 @@ func Tokens(ids ...int) Prompt {
 // Chat is a conversation, which the model's own chat template lays out. The
 // model writes the assistant's next turn.
 func Chat(messages ...Message) Prompt {
-	c := content{Form: prompts.Chat}
-	for _, m := range messages {
-		c.Messages = append(c.Messages, prompts.Message{Role: string(m.Role), Content: m.Content})
-	}
-	return newPrompt(c)
+	return newPrompt(content{Form: prompts.Chat}).WithMessages(messages...)
 }
 
 // messagesOf returns a copy of a chat's messages.

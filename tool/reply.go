@@ -21,6 +21,9 @@ type Reply struct {
 type Call struct {
 	Name      string          `json:"name"`
 	Arguments json.RawMessage `json:"arguments"` // as written, and valid under the tool's schema
+
+	// ID ties a result to its call. It is empty unless the model's form or a server gives one.
+	ID string `json:"id,omitempty"`
 }
 
 // Unmarshal reads the arguments into v, as [json.Unmarshal] does.

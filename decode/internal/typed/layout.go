@@ -146,7 +146,9 @@ func (l layout) with(lastTurn string) prompts.Content {
 	if last := paragraphs(opening, lastTurn); asked || last != "" {
 		messages = append(messages, prompts.Message{Role: prompts.User, Content: last})
 	}
-	return prompts.Content{Form: prompts.Chat, Messages: messages}
+	chat := l.given
+	chat.Messages = messages
+	return chat
 }
 
 func paragraphs(first, second string) string {

@@ -2,6 +2,12 @@
 // line can read one without decode exporting its workings.
 package prompts
 
+import (
+	"encoding/json"
+
+	"github.com/flangeway/flangeway/tool"
+)
+
 // Prompt is the underlying type of decode.Prompt. It has no exported field and no method,
 // so only this module sees inside, through [Of].
 type Prompt struct{ content Content }
@@ -13,16 +19,24 @@ type Content struct {
 	Tokens   []int
 	Messages []Message
 	Err      error // why the prompt could not be made
+
+	// These are for a chat's template, or for a server that has it.
+	Tools     *tool.Set                  // those on offer, or nil; no message shows them yet
+	Variables map[string]json.RawMessage // such as enable_thinking
 }
 
-// A Message is a decode.Message, which this package cannot import.
+// A Message is a decode.Message, or a turn that calls tools, or the result of a call.
 type Message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
+
+	Reasoning string      `json:"-"` // the assistant's thoughts
+	Calls     []tool.Call `json:"-"` // the assistant's calls, each with an ID; their results follow in order
+	Answers   *tool.Call  `json:"-"` // under the role Tool, the call whose result Content is
 }
 
-// The roles that decode names.
-const System, User, Assistant = "system", "user", "assistant"
+// The roles that decode names, and that of a call's result.
+const System, User, Assistant, Tool = "system", "user", "assistant", "tool"
 
 // A Form is a way to give a prompt.
 type Form int
