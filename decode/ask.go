@@ -46,11 +46,16 @@ type Span struct {
 //   - Where the grammar has overruled the model, the most probable legal value is searched for.
 //
 // Above temperature 0, values are sampled token by token instead. docs/answers.md has the details.
+// A server gives no logits, so there values are only checked, and have no confidence.
 //
 // With an error the answer is zero, except that one which [FinishWithinLimit] has shortened
 // comes with [ErrCutShort].
 func Ask[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option) (Answer[T], error) {
-	call := newCall[T](ctx, model, Request{Prompt: prompt, Options: opts})
+	r := Request{Prompt: prompt, Options: opts}
+	if s, ok := serverOf(model); ok {
+		return askServer[T](ctx, s, r)
+	}
+	call := newCall[T](ctx, model, r)
 	defer call.stop()
 	call.finish(ctx, model)
 	return call.answer, call.err
@@ -59,6 +64,13 @@ func Ask[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option)
 // AskBatch is [Ask] for many prompts, which it runs together as [Batch] does. A request's
 // grammar, unless it is nil, is as if given with [WithGrammar]. Each answer has its error in Err.
 func AskBatch[T any](ctx context.Context, model Model, requests []Request) iter.Seq2[int, Answer[T]] {
+	if s, ok := serverOf(model); ok {
+		return concurrently(ctx, requests, func(ctx context.Context, r Request) Answer[T] {
+			answer, err := askServer[T](ctx, s, r)
+			answer.Err = err
+			return answer
+		})
+	}
 	return func(yield func(int, Answer[T]) bool) {
 		var running []*call[T]
 		var indexes []int
@@ -106,18 +118,9 @@ func newCall[T any](ctx context.Context, model Model, r Request) *call[T] {
 }
 
 func (c *call[T]) run(ctx context.Context, model Model, r Request) (answer Answer[T], err error) {
-	if r.Grammar != nil {
-		r.Options = append(slices.Clip(r.Options), WithGrammar(r.Grammar))
-	}
-	o, err := request.NewTyped(r.Options)
-	if err != nil {
+	if c.question, err = newQuestion[T](&r); err != nil {
 		return answer, err
 	}
-	if c.question, err = typed.New[T](prompts.Of(r.Prompt), o); err != nil {
-		return answer, err
-	}
-	r.Grammar, r.Options = c.question.Grammar, append(slices.Clip(r.Options), request.TypedApplied())
-
 	var spent Result // by the earlier attempts
 	answer.Value, err = typed.Settle[T](c.question, func() (_ string, err error) {
 		spent.Steps, spent.Duration = spent.Steps+answer.Steps, spent.Duration+answer.Duration
@@ -131,12 +134,34 @@ func (c *call[T]) run(ctx context.Context, model Model, r Request) (answer Answe
 	}
 	answer.Steps, answer.Duration = answer.Steps+spent.Steps, answer.Duration+spent.Duration
 	answer.Warnings = c.question.Warnings()
-	answer.Confidence, answer.Quotes = c.writer.confidence(), map[string]Span{}
-	for pointer, span := range c.question.Quotes(answer.Text) {
-		answer.Quotes[pointer] = Span(span)
-	}
+	answer.Confidence, answer.Quotes = c.writer.confidence(), quotesIn(c.question, answer.Text)
 	if answer.Stop == StopCutShort {
 		err = ErrCutShort
 	}
 	return answer, err
+}
+
+// newQuestion reads a request for a T, and gives it the grammar and options of its generations.
+func newQuestion[T any](r *Request) (*typed.Question, error) {
+	if r.Grammar != nil {
+		r.Options = append(slices.Clip(r.Options), WithGrammar(r.Grammar))
+	}
+	o, err := request.NewTyped(r.Options)
+	if err != nil {
+		return nil, err
+	}
+	q, err := typed.New[T](prompts.Of(r.Prompt), o)
+	if err != nil {
+		return nil, err
+	}
+	r.Grammar, r.Options = q.Grammar, append(slices.Clip(r.Options), request.TypedApplied())
+	return q, nil
+}
+
+func quotesIn(q *typed.Question, text string) map[string]Span {
+	quotes := map[string]Span{}
+	for pointer, span := range q.Quotes(text) {
+		quotes[pointer] = Span(span)
+	}
+	return quotes
 }

@@ -23,12 +23,17 @@ type Partial[T any] struct {
 }
 
 // AskStream is [Ask] as an iterator. An error ends the stream, but [ErrCutShort] comes with the
-// last partial. Under [Validate], nothing is final before that.
+// last partial. Under [Validate], nothing is final before that. Nor is it on a server, where
+// [ErrRestart] comes between attempts, and takes back the partials so far.
 //
 // The model runs only while the loop asks for more, so leaving the loop early leaves nothing behind.
 func AskStream[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option) iter.Seq2[Partial[T], error] {
+	r := Request{Prompt: prompt, Options: opts}
+	if s, ok := serverOf(model); ok {
+		return askStreamFrom[T](ctx, s, r)
+	}
 	return func(yield func(Partial[T], error) bool) {
-		c := newCall[T](ctx, model, Request{Prompt: prompt, Options: opts})
+		c := newCall[T](ctx, model, r)
 		defer c.stop()
 		var shown progress
 		for ; !c.isOver(); serve(ctx, model, []*task{&c.task}) {

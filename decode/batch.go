@@ -24,7 +24,7 @@ type Outcome struct {
 }
 
 // batchSize is how many sequences share a forward pass. Beyond that, a pass on a
-// CPU takes as much longer as it has more rows.
+// CPU takes as much longer as it has more rows. A server is sent as many requests at a time.
 const batchSize = 16
 
 // Batch runs requests together, so that they share forward passes and, in a model
@@ -32,6 +32,12 @@ const batchSize = 16
 // and outcome as soon as that is known, and takes up a waiting one in its place.
 // One request's failure leaves the others alone; ctx cancels them all.
 func Batch(ctx context.Context, model Model, requests []Request) iter.Seq2[int, Outcome] {
+	if s, ok := serverOf(model); ok {
+		return concurrently(ctx, requests, func(ctx context.Context, r Request) Outcome {
+			result, err := s.Generate(ctx, r, nil)
+			return Outcome{result, err}
+		})
+	}
 	return func(yield func(int, Outcome) bool) {
 		var running []*generation
 		var indexes []int

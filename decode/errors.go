@@ -23,7 +23,13 @@ var (
 	ErrCutShort = errors.New("decode: the value was cut short")
 	// ErrPromptTooLong means that the prompt does not fit the model's context.
 	ErrPromptTooLong = errors.New("decode: the prompt is too long")
+	// ErrRestart takes back all that a stream has yielded, since a server's next attempt differs.
+	// Drop the text so far and go on, or stop as for any other error.
+	ErrRestart = errors.New("decode: the text starts again")
 )
+
+// errLeft ends the work for a stream whose loop has ended.
+var errLeft = errors.New("the caller has left")
 
 // An UnfinishedError carries the text so far of a generation that ran out of
 // tokens. It is [ErrUnfinished].

@@ -8,8 +8,8 @@
 // [Ask] returns a Go value, and weighs whole values to get it right. [AskStream] and
 // [AskBatch] are its other forms, and [Classify] gives the probability of each of some labels.
 //
-// Package torch has a Model that runs on libtorch, and package decodetest a
-// scripted one for tests.
+// Package local has the Models that run in this process, package remote one on a server,
+// and package decodetest a scripted one for tests.
 package decode
 
 import (
@@ -27,7 +27,11 @@ import (
 // error is an [*UnfinishedError] with the text so far; [FinishWithinLimit] keeps
 // that from happening.
 func Generate(ctx context.Context, model Model, prompt Prompt, g *grammar.Grammar, opts ...Option) (Result, error) {
-	gen := start(ctx, model, Request{Prompt: prompt, Grammar: g, Options: opts})
+	r := Request{Prompt: prompt, Grammar: g, Options: opts}
+	if s, ok := serverOf(model); ok {
+		return s.Generate(ctx, r, nil)
+	}
+	gen := start(ctx, model, r)
 	for !gen.isOver() {
 		step(ctx, model, []*generation{gen})
 	}
@@ -45,9 +49,15 @@ type Chunk struct {
 //
 // The model runs only while the loop asks for more, and in the caller's goroutine,
 // so leaving the loop early leaves nothing behind.
+//
+// Only a server may have to take its text back. The stream then yields [ErrRestart], and goes on.
 func Stream(ctx context.Context, model Model, prompt Prompt, g *grammar.Grammar, opts ...Option) iter.Seq2[Chunk, error] {
+	r := Request{Prompt: prompt, Grammar: g, Options: opts}
+	if s, ok := serverOf(model); ok {
+		return streamFrom(ctx, s, r)
+	}
 	return func(yield func(Chunk, error) bool) {
-		gen, sent := start(ctx, model, Request{Prompt: prompt, Grammar: g, Options: opts}), 0
+		gen, sent := start(ctx, model, r), 0
 		for ; !gen.ended; step(ctx, model, []*generation{gen}) {
 			if text := wholeCharacters(gen.settledText()); len(text) > sent {
 				if !yield(Chunk{Text: string(text[sent:])}, nil) {

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -40,7 +39,7 @@ func (t *task) isOver() bool { return t.wanted == nil }
 // score is the task's [search.Scorer].
 func (t *task) score(sequences [][]int) ([][]float32, error) {
 	if !t.suspend(sequences) {
-		return nil, errors.New("the caller has left")
+		return nil, errLeft
 	}
 	return t.rows, t.err
 }

@@ -22,6 +22,9 @@ func Into[T any](ctx context.Context, model Model, prompt Prompt, opts ...Option
 		result, err = Generate(ctx, model, newPrompt(q.Prompt), q.Grammar, opts...)
 		return result.Text, err
 	})
+	if s, ok := serverOf(model); ok {
+		return value, s.Conceal(err)
+	}
 	if err == nil && result.Stop == StopCutShort {
 		err = ErrCutShort
 	}

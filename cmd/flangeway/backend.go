@@ -3,19 +3,11 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"iter"
 
 	"github.com/flangeway/flangeway/decode"
 )
-
-// A backend generates texts, in this process or on a server.
-type backend interface {
-	hasChatTemplate() bool
-
-	// A typed request is for [decode.Ask].
-	stream(ctx context.Context, r decode.Request, typed bool) iter.Seq2[piece, error]
-	batch(ctx context.Context, requests []decode.Request, typed bool) iter.Seq2[int, answer]
-}
 
 // checkBackend leaves the name of a server's model alone, since it may be a path there.
 func (r *runner) checkBackend(ctx context.Context) error {
@@ -25,18 +17,21 @@ func (r *runner) checkBackend(ctx context.Context) error {
 	return r.model.check()
 }
 
-// withBackend calls use with the backend of the flags, and with a context that Ctrl-C cancels.
-func (r *runner) withBackend(ctx context.Context, use func(context.Context, backend) error) error {
+// withBackend calls use with the model of the flags, in this process or on a server, and with a context that Ctrl-C cancels.
+func (r *runner) withBackend(ctx context.Context, use func(context.Context, decode.Model) error) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	if r.server.url == "" {
-		return r.withModel(ctx, r.model, func(model decode.Model) error { return use(ctx, localBackend{model}) })
+		return r.withModel(ctx, r.model, func(model decode.Model) error { return use(ctx, model) })
 	}
 	server, err := r.server.connect(ctx, r.model.name)
 	if err != nil {
 		return err
 	}
-	return use(ctx, remoteBackend{server, isTerminal(r.stdout)})
+	if err = use(ctx, server); errors.Is(err, errors.ErrUnsupported) {
+		return usageError{err}
+	}
+	return err
 }
 
 // An answer is a text, with what [decode.Ask] knows of it if its request was typed.
@@ -46,6 +41,35 @@ type answer = decode.Answer[json.RawMessage]
 type piece struct {
 	text   string
 	answer *answer
+}
+
+// stream yields the answer to a request as it comes. A typed request is for [decode.Ask].
+func stream(ctx context.Context, model decode.Model, r decode.Request, typed bool) iter.Seq2[piece, error] {
+	if typed {
+		return piecesOfPartials(decode.AskStream[json.RawMessage](ctx, model, r.Prompt, append(r.Options, decode.WithGrammar(r.Grammar))...))
+	}
+	return piecesOfChunks(decode.Stream(ctx, model, r.Prompt, r.Grammar, r.Options...))
+}
+
+// batch yields the answers to requests as they end.
+func batch(ctx context.Context, model decode.Model, requests []decode.Request, typed bool) iter.Seq2[int, answer] {
+	if typed {
+		return decode.AskBatch[json.RawMessage](ctx, model, requests)
+	}
+	return answersOf(decode.Batch(ctx, model, requests))
+}
+
+// whole yields an answer in one piece, for a reader who cannot see an attempt taken back.
+func whole(pieces iter.Seq2[piece, error]) iter.Seq2[piece, error] {
+	return func(yield func(piece, error) bool) {
+		for p, err := range pieces {
+			if p.answer != nil {
+				yield(piece{p.answer.Text, p.answer}, err)
+			} else if err != nil && err != decode.ErrRestart {
+				yield(piece{}, err)
+			}
+		}
+	}
 }
 
 func piecesOfChunks(chunks iter.Seq2[decode.Chunk, error]) iter.Seq2[piece, error] {

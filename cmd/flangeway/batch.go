@@ -35,10 +35,10 @@ func (r *runner) runBatch(ctx context.Context) error {
 	for _, fault := range list.Faults() {
 		r.notef("%v", fault) // now, while it costs nothing to stop and mend it
 	}
-	return r.withBackend(ctx, func(ctx context.Context, model backend) error { return r.answerAll(ctx, model, list) })
+	return r.withBackend(ctx, func(ctx context.Context, model decode.Model) error { return r.answerAll(ctx, model, list) })
 }
 
-func (r *runner) answerAll(ctx context.Context, model backend, list question.List) error {
+func (r *runner) answerAll(ctx context.Context, model decode.Model, list question.List) error {
 	out := newRecordWriter(r.stdout, len(list.Lines))
 	for i, line := range list.Lines {
 		if line.Err != nil {
@@ -78,7 +78,7 @@ func (r *runner) answerAll(ctx context.Context, model backend, list question.Lis
 }
 
 // answersTo yields the answer to each line that can be asked, with the line's index.
-func (r *runner) answersTo(ctx context.Context, model backend, lines []question.Line) iter.Seq2[int, answer] {
+func (r *runner) answersTo(ctx context.Context, model decode.Model, lines []question.Line) iter.Seq2[int, answer] {
 	layout := r.prompt.layout(model)
 	return func(yield func(int, answer) bool) {
 		for _, typed := range []bool{true, false} { // a line's schema may stand beside another kind of grammar
@@ -89,7 +89,7 @@ func (r *runner) answersTo(ctx context.Context, model backend, lines []question.
 					requests, owners = append(requests, r.answers.request(&r.generationFlags, layout, line.Question, i)), append(owners, i)
 				}
 			}
-			for n, got := range model.batch(ctx, requests, typed) {
+			for n, got := range batch(ctx, model, requests, typed) {
 				if got.Err == decode.ErrCutShort {
 					got.Err = nil // the result says so too
 				}

@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -134,23 +132,7 @@ func (a *app) withModel(ctx context.Context, f modelFlags, use func(decode.Model
 	return errors.Join(use(model), model.Close())
 }
 
-type localBackend struct{ model decode.Model }
-
-// hasChatTemplate is true of a broken template too, so that its error is seen.
-func (b localBackend) hasChatTemplate() bool {
-	return !errors.Is(tryChat(b.model), tokenizer.ErrNoChatTemplate)
-}
-
-func (b localBackend) stream(ctx context.Context, r decode.Request, typed bool) iter.Seq2[piece, error] {
-	if typed {
-		return piecesOfPartials(decode.AskStream[json.RawMessage](ctx, b.model, r.Prompt, append(r.Options, decode.WithGrammar(r.Grammar))...))
-	}
-	return piecesOfChunks(decode.Stream(ctx, b.model, r.Prompt, r.Grammar, r.Options...))
-}
-
-func (b localBackend) batch(ctx context.Context, requests []decode.Request, typed bool) iter.Seq2[int, answer] {
-	if typed {
-		return decode.AskBatch[json.RawMessage](ctx, b.model, requests)
-	}
-	return answersOf(decode.Batch(ctx, b.model, requests))
+// hasChatTemplate is true of a broken template too, so that its error is seen, and of a server.
+func hasChatTemplate(model decode.Model) bool {
+	return !errors.Is(tryChat(model), tokenizer.ErrNoChatTemplate)
 }

@@ -60,7 +60,7 @@ func (p *profiler) measure(ctx context.Context, c configuration, file question.F
 func (p *profiler) answer(ctx context.Context, c configuration, model decode.Model, exam profile.Exam, seeds rand.Source) (profile.Run, error) {
 	bar := progress.New(p.stderr).Count(len(exam.Lines) * p.samples)
 	defer bar.Hide()
-	work := exam.Workload(p.prompt.layout(localBackend{model}))
+	work := exam.Workload(p.prompt.layout(model))
 	work.Samples, work.Options, work.Seeds, work.Progress = p.samples, p.sampling.options(0), seeds, bar.Advance
 	if c.unforced {
 		work.Options = append(work.Options, decode.NoForcedTokens())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
+	"github.com/flangeway/flangeway/decode"
 )
 
 // promptFlags say how a question is put to the model.
@@ -22,8 +23,8 @@ func (f *promptFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.hideGrammar, "hide-grammar", false, "do not show the model the grammar")
 }
 
-func (f *promptFlags) layout(model backend) question.Layout {
-	return question.Layout{Chat: !f.noChat && model.hasChatTemplate(), HideGrammar: f.hideGrammar}
+func (f *promptFlags) layout(model decode.Model) question.Layout {
+	return question.Layout{Chat: !f.noChat && hasChatTemplate(model), HideGrammar: f.hideGrammar}
 }
 
 // readPrompt returns the prompt that the arguments give: PROMPT, standard input for

@@ -93,9 +93,13 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if err := r.answers.checkFormats(q.Format); err != nil {
 		return err
 	}
-	return r.withBackend(ctx, func(ctx context.Context, model backend) error {
+	return r.withBackend(ctx, func(ctx context.Context, model decode.Model) error {
 		request := r.answers.request(&r.generationFlags, r.prompt.layout(model), q, 0)
-		got, err := printStream(r.stdout, model.stream(ctx, request, r.answers.isTyped(q.Format)))
+		pieces := stream(ctx, model, request, r.answers.isTyped(q.Format))
+		if r.server.url != "" && !isTerminal(r.stdout) {
+			pieces = whole(pieces)
+		}
+		got, err := printStream(r.stdout, pieces)
 		if got.Stop == decode.StopCutShort {
 			r.notef("warning: %s", cutShort(got.Result))
 		}
@@ -113,7 +117,9 @@ func (r *runner) run(ctx context.Context, args []string) error {
 func printStream(w io.Writer, pieces iter.Seq2[piece, error]) (result answer, err error) {
 	begun := false
 	for p, err := range pieces {
-		if err != nil {
+		if err == decode.ErrRestart {
+			p.text = " [taken back]\n"
+		} else if err != nil {
 			if begun {
 				_, unwritten := fmt.Fprintln(w)
 				err = errors.Join(err, unwritten)

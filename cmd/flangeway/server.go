@@ -2,14 +2,10 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"iter"
 	"os"
 
 	"github.com/spf13/pflag"
 
-	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/remote"
 )
 
@@ -59,44 +55,4 @@ func (f *serverFlags) connect(ctx context.Context, model string) (*remote.Server
 		model = "" // the default is a model to download
 	}
 	return remote.Connect(ctx, f.url, f.options(remote.Model(model))...)
-}
-
-type remoteBackend struct {
-	server *remote.Server
-	live   bool // a person reads the text, who can see that it starts again
-}
-
-func (remoteBackend) hasChatTemplate() bool { return true }
-
-// stream yields the text whole unless it is live, because a pipe cannot take back an attempt.
-func (b remoteBackend) stream(ctx context.Context, r decode.Request, typed bool) iter.Seq2[piece, error] {
-	pieces := piecesOfChunks(remote.Stream(ctx, b.server, r.Prompt, r.Grammar, r.Options...))
-	if typed {
-		pieces = piecesOfPartials(remote.AskStream[json.RawMessage](ctx, b.server, r.Prompt, append(r.Options, decode.WithGrammar(r.Grammar))...))
-	}
-	return func(yield func(piece, error) bool) {
-		for p, err := range pieces {
-			switch {
-			case errors.Is(err, errors.ErrUnsupported):
-				err = usageError{err}
-			case err == remote.ErrRestart && b.live:
-				p.text, err = " [taken back]\n", nil
-			case b.live:
-			case p.answer != nil:
-				p.text = p.answer.Text
-			case err == nil, err == remote.ErrRestart:
-				continue
-			}
-			if !yield(p, err) {
-				return
-			}
-		}
-	}
-}
-
-func (b remoteBackend) batch(ctx context.Context, requests []decode.Request, typed bool) iter.Seq2[int, answer] {
-	if typed {
-		return remote.AskBatch[json.RawMessage](ctx, b.server, requests)
-	}
-	return answersOf(remote.Batch(ctx, b.server, requests))
 }

@@ -81,7 +81,7 @@ func TestTerminalSeesAnAttemptTakenBack(t *testing.T) {
 	digits, err := grammar.Regexp("[0-9]+")
 	require.NoError(t, err)
 	var out strings.Builder
-	_, err = printStream(&out, remoteBackend{server, true}.stream(t.Context(), decode.Request{Prompt: decode.Text("N:"), Grammar: digits}, false))
+	_, err = printStream(&out, stream(t.Context(), server, decode.Request{Prompt: decode.Text("N:"), Grammar: digits}, false))
 	require.NoError(t, err)
 	assert.Equal(t, "12 [taken back]\n34\n", out.String())
 }

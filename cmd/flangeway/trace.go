@@ -77,7 +77,7 @@ func (t *tracer) run(ctx context.Context, args []string) error {
 		if t.answers.isTyped(q.Format) {
 			record = trace.RecordAnswer
 		}
-		recorded, err := record(ctx, model, t.answers.request(&t.generationFlags, t.prompt.layout(localBackend{model}), q, 0))
+		recorded, err := record(ctx, model, t.answers.request(&t.generationFlags, t.prompt.layout(model), q, 0))
 		return errors.Join(err, t.report(recorded, trace.Caption{Model: t.model.name, Grammar: source, Source: q.Text}))
 	})
 }

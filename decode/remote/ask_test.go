@@ -19,7 +19,7 @@ var toPorto = decode.Chat(decode.Message{Role: decode.User, Content: "I fly to S
 
 func TestAQuotationIsCheckedAndAskedForAgain(t *testing.T) {
 	f := serve(t, VLLM, says(`{"to": "Lisbon"}`), says(`{"to": "S\u00e3o Jo\u00e3o"}`))
-	answer, err := Ask[flight](t.Context(), f.Server, toPorto)
+	answer, err := decode.Ask[flight](t.Context(), f.Server, toPorto)
 	require.NoError(t, err)
 	assert.Equal(t, flight{"São João"}, answer.Value)
 	assert.Equal(t, map[string]decode.Span{"/to": {Start: 9, End: 19}}, answer.Quotes)
@@ -33,7 +33,7 @@ func TestWhatNeedsLogitsIsRefusedByName(t *testing.T) {
 	for name, opt := range map[string]decode.Option{
 		"MinConfidence": decode.MinConfidence(0.5), "SearchBudget": decode.SearchBudget(9), "Uncorrected": decode.Uncorrected(),
 	} {
-		_, err := Ask[flight](t.Context(), f.Server, toPorto, opt)
+		_, err := decode.Ask[flight](t.Context(), f.Server, toPorto, opt)
 		assert.ErrorIs(t, err, errors.ErrUnsupported)
 		assert.ErrorContains(t, err, name)
 	}
@@ -49,7 +49,7 @@ func TestAValidatorRestartsAStream(t *testing.T) {
 		return nil
 	}
 	var seen []string
-	for partial, err := range AskStream[flight](t.Context(), f.Server, toPorto, decode.Validate(isName, 1)) {
+	for partial, err := range decode.AskStream[flight](t.Context(), f.Server, toPorto, decode.Validate(isName, 1)) {
 		seen = append(seen, fmt.Sprint(partial.Value.To, " ", partial.Final["/to"], " ", err == ErrRestart))
 	}
 	assert.Equal(t, []string{"f false false", "fly false false", " false true", "João false false", "João true false"}, seen)
@@ -68,7 +68,7 @@ func TestAServerIsSentTheRepairedSchema(t *testing.T) {
 	const written = `{"name":"n","schema":{"type":"OBJECT","required":null,"propertyOrdering":["why","pick"],
 		"properties":{"pick":{"type":"int","max":3},"why":{"type":"str"}}}}`
 	f := serve(t, VLLM, says(`{"pick": 1, "why": "a"}`))
-	answer, err := Ask[map[string]any](t.Context(), f.Server, toPorto, decode.WithGrammar(schema(written)))
+	answer, err := decode.Ask[map[string]any](t.Context(), f.Server, toPorto, decode.WithGrammar(schema(written)))
 	require.NoError(t, err)
 	assert.Contains(t, f.field(t, 0, "response_format"), `"properties":{"why":{"type":"string"},"pick":{"type":"integer"`)
 	assert.Equal(t, `{"why":"a","pick":1}`, answer.Text, "the order is put right, and not held against the server")

@@ -55,21 +55,11 @@ type watcher func(text string) bool
 
 func (c *call) run(ctx context.Context, watch watcher) (result decode.Result, err error) {
 	began, attempts := time.Now(), 0
-	abandoned := false
 	err = c.server.retry(ctx, func() (err error) {
 		result, err = c.attempt(ctx, attempts, watch)
 		attempts++
-		if err == errAbandoned {
-			// This must not turn into the context's error, if that has ended too: the
-			// caller has left its loop, and may be yielded nothing more.
-			abandoned = true
-			return nil
-		}
 		return err
 	})
-	if abandoned {
-		return decode.Result{}, errAbandoned
-	}
 	if _, unfinished := errors.AsType[*decode.UnfinishedError](err); unfinished {
 		return decode.Result{}, err
 	} else if err != nil {

@@ -23,8 +23,8 @@ var (
 	ErrInvalid = errors.New("the server's text is not valid")
 	// ErrRefused means that the model declined to answer, or that a filter stopped it.
 	ErrRefused = errors.New("the model refused")
-	// ErrRestart takes back all that a [Stream] has yielded. The stream goes on after it.
-	ErrRestart = errors.New("remote: the text starts again")
+	// ErrRestart is [decode.ErrRestart].
+	ErrRestart = decode.ErrRestart
 )
 
 // errAbandoned ends a call whose text is no longer wanted.

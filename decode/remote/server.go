@@ -17,7 +17,7 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 )
 
-// A Server is a model on a server. It is safe for concurrent use, and needs no closing.
+// A Server is a [decode.Model] on a server. It is safe for concurrent use, and needs no closing.
 type Server struct {
 	options
 	base  *url.URL

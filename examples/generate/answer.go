@@ -5,19 +5,21 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
 )
 
 // An answerer holds what all questions have in common.
 type answerer struct {
-	asker    asker
+	model    decode.Model
+	options  []decode.Option
 	registry *engines.Registry
 }
 
-func newAnswerer(ask asker) (*answerer, error) {
+func newAnswerer(model decode.Model, opts ...decode.Option) (*answerer, error) {
 	registry, err := engines.New(astro.Sims()...)
-	return &answerer{ask, registry}, err
+	return &answerer{model, opts, registry}, err
 }
 
 // An answer has a result or an error.
@@ -37,7 +39,7 @@ func (a *answerer) ask(ctx context.Context, question string) answer {
 		return answer{Question: question, Error: err.Error()}
 	}
 	start := time.Now()
-	got, err := a.asker(ctx, a.registry, question)
+	got, err := a.registry.Ask(ctx, a.model, question, a.options...)
 	out := answer{
 		Question: question, Spec: json.RawMessage(got.Generation.Text), Result: got.Result, Doubts: got.Doubts,
 		Confidence: got.Confidence, Tokens: got.Generation.OutputTokens, Seconds: time.Since(start).Round(time.Millisecond).Seconds(),

@@ -13,6 +13,8 @@ import (
 	"flag"
 	"fmt"
 	"os"
+
+	"github.com/flangeway/flangeway/decode"
 )
 
 func main() {
@@ -33,9 +35,9 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, model modelFlags, args []string, asJSON bool) error {
-	return model.with(ctx, func(ask asker) error {
-		a, err := newAnswerer(ask)
+func run(ctx context.Context, flags modelFlags, args []string, asJSON bool) error {
+	return flags.with(ctx, func(model decode.Model, opts ...decode.Option) error {
+		a, err := newAnswerer(model, opts...)
 		if err != nil {
 			return err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/decodetest"
 )
 
@@ -21,10 +22,10 @@ func scripted(t *testing.T) *answerer {
 		"station": `{"sim":"satellite","op":"circular","altitude_km":420}`,
 		"joke":    `{"sim":"none"}`,
 	}
-	a, err := newAnswerer(inProcess(&decodetest.Model{Context: 5000, Script: func(prompt, written string) string {
+	a, err := newAnswerer(&decodetest.Model{Context: 5000, Script: func(prompt, written string) string {
 		question := strings.TrimSpace(prompt[strings.LastIndex(prompt, "user:")+len("user:"):])
 		return strings.TrimPrefix(specs[question], written)
-	}}))
+	}}, decode.FinishWithinLimit())
 	require.NoError(t, err)
 	return a
 }
@@ -91,8 +92,8 @@ func TestAnswersFromAServer(t *testing.T) {
 	defer server.Close()
 
 	var got answer
-	require.NoError(t, modelFlags{server: server.URL}.with(t.Context(), func(ask asker) error {
-		a, err := newAnswerer(ask)
+	require.NoError(t, modelFlags{server: server.URL}.with(t.Context(), func(model decode.Model, opts ...decode.Option) error {
+		a, err := newAnswerer(model, opts...)
 		require.NoError(t, err)
 		got = a.ask(t.Context(), "station")
 		return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/torch"
 )
 
@@ -15,7 +16,7 @@ func TestRealModelAnswers(t *testing.T) {
 	model, err := torch.Load(t.Context(), "HuggingFaceTB/SmolLM2-135M-Instruct")
 	require.NoError(t, err)
 	defer model.Close()
-	a, err := newAnswerer(inProcess(model))
+	a, err := newAnswerer(model, decode.FinishWithinLimit())
 	require.NoError(t, err)
 
 	answer := a.ask(t.Context(), "What is the speed of a satellite 420 km up?")
