@@ -104,7 +104,7 @@ func (s *Set) Warnings() (warnings []error) {
 	}
 	size := 0
 	for _, t := range s.tools {
-		for _, w := range t.warnings() {
+		for _, w := range t.grammar.Warnings() {
 			if size += len(t.name) + len(w.Pointer); size > schema.MostWarningBytes {
 				return append(warnings, fmt.Errorf("tool: %w", schema.ErrManyWarnings))
 			}

@@ -21,13 +21,15 @@ import (
 	"github.com/flangeway/flangeway/internal/schema"
 )
 
-// A Tool is a function that a model may call. Make one with [New] or [For]. Its schema is
+// A Tool is a function that a model may call. Make one with [Func], [For] or [New]. Its schema is
 // compiled by [NewSet], which reports any fault, so tools can be listed in one literal.
 type Tool struct {
 	name, description string
 
 	compile func(...grammar.Option) (*grammar.Grammar, error)
 	options []grammar.Option
+
+	function function // may be nil
 }
 
 const noArguments = `{"type":"object","properties":{},"additionalProperties":false}`
@@ -42,12 +44,12 @@ func New(name, description string, schema []byte, opts ...grammar.Option) Tool {
 	compile := func(opts ...grammar.Option) (*grammar.Grammar, error) {
 		return grammar.JSONSchema([]byte(source), opts...)
 	}
-	return Tool{name, description, compile, slices.Clone(opts)}
+	return Tool{name: name, description: description, compile: compile, options: slices.Clone(opts)}
 }
 
 // For returns a tool whose arguments unmarshal into a T, by the rules of [grammar.For].
 func For[T any](name, description string, opts ...grammar.Option) Tool {
-	return Tool{name, description, grammar.For[T], slices.Clone(opts)}
+	return Tool{name: name, description: description, compile: grammar.For[T], options: slices.Clone(opts)}
 }
 
 // Name returns the name by which the tool is called.
@@ -59,7 +61,8 @@ type compiled struct {
 
 	schema    string
 	arguments machine.Machine
-	warnings  func() []*grammar.SchemaError
+	grammar   *grammar.Grammar // of the arguments
+	function  function
 }
 
 // within compiles a tool that has a name, on the budget of its set.
@@ -75,5 +78,5 @@ func (t Tool) within(budget *machine.Budget) (compiled, error) {
 		return compiled{}, err
 	}
 	arguments := machine.Of(g)
-	return compiled{t.name, t.description, arguments.Source.Text, arguments.Machine, g.Warnings}, nil
+	return compiled{t.name, t.description, arguments.Source.Text, arguments.Machine, g, t.function}, nil
 }
