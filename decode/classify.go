@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/decode/internal/typed"
@@ -25,6 +24,7 @@ type Label struct {
 // They are those by which [Ask] chooses from an enum: the model is asked for {"label": "..."}.
 //
 // Of the options it takes [Source], [HideSchema], [Uncorrected] and [Examples], whose outputs are labels.
+// On a server the probabilities come from the likeliest tokens that it reports, and are not corrected.
 func Classify(ctx context.Context, model Model, prompt Prompt, labels []string, opts ...Option) ([]Label, error) {
 	spelled, err := spellLabels(labels)
 	if err != nil {
@@ -34,14 +34,16 @@ func Classify(ctx context.Context, model Model, prompt Prompt, labels []string, 
 	if err != nil {
 		return nil, err
 	}
-	var t task
+	r := Request{Prompt: newPrompt(q.Prompt), Grammar: q.Grammar, Options: append(slices.Clip(opts), request.TypedApplied())}
 	var shares []float64
-	t.start(ctx, func() {
-		g := start(ctx, model, Request{Prompt: newPrompt(q.Prompt), Grammar: q.Grammar, Options: append(slices.Clip(opts), request.TypedApplied())})
-		shares, err = newWriter(g, q, model, t.score).classify(spelled)
-	})
-	defer t.stop()
-	t.finish(ctx, model)
+	if s, ok := serverOf(model); ok {
+		shares, err = s.Classify(ctx, r, spelled)
+	} else {
+		var t task
+		t.start(ctx, func() { shares, err = newWriter(start(ctx, model, r), q, model, t.score).classify(spelled) })
+		defer t.stop()
+		t.finish(ctx, model)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +84,6 @@ func labelQuestion(prompt Prompt, spelled []string, opts []Option) (*typed.Quest
 		o.Examples[i].Output = map[string]any{"label": e.Output}
 	}
 	o.Given, o.Classifies = append(o.Given, "Schema"), true
-	o.Schema = fmt.Appendf(nil, `{"type":"object","properties":{"label":{"enum":[%s]}},"required":["label"],"additionalProperties":false}`, strings.Join(spelled, ","))
+	o.Schema = typed.LabelSchema(spelled)
 	return typed.New[any](prompts.Of(prompt), o)
 }

@@ -22,6 +22,10 @@ type server interface {
 	// of valid ones. That only grows, unless watch is given a zero reply and [ErrRestart].
 	CallTools(ctx context.Context, prompt Prompt, tools *tool.Set, opts []Option, watch func(tool.Reply, error) bool) (tool.Reply, Result, error)
 
+	// Classify returns the probability of each label, which is given as a JSON string. The request's
+	// prompt asks for {"label": ...}.
+	Classify(ctx context.Context, r Request, labels []string) ([]float64, error)
+
 	// Conceal keeps the server's key out of an error that may quote the model's text.
 	Conceal(err error) error
 }

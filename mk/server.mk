@@ -4,6 +4,6 @@
 
 # Set-up puts the interpreter at CACHE/venv/bin/python.
 test-server: go
-	@$(call PYTHON,gguf) cache=$${python%/*/bin/python} && llama=$$(scripts/install_llama.sh "$$cache") && \
+	@$(call PYTHON,gguf) cache=$${python%/*/bin/python} && llama=$$(scripts/install_conda.sh "$$cache" llama.cpp 9222)/llama-server && \
 		CGO_ENABLED=0 scripts/test_named.sh '^TestLlamaServer$$' -count 1 -timeout 5m ./decode/remote -args \
 		-llama-server "$$llama" -python "$$python"

@@ -2,8 +2,9 @@ package remote
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
-	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/decode/remote/internal/translate"
 	"github.com/flangeway/flangeway/internal/request"
 )
@@ -16,6 +17,7 @@ const (
 	VLLM     Dialect = "vllm"
 	SGLang   Dialect = "sglang"
 	LlamaCpp Dialect = "llamacpp"
+	Ollama   Dialect = "ollama" // no grammar but a JSON Schema, and that only in a chat
 	OpenAI   Dialect = "openai" // only the fields of OpenAI's own API, so no grammar but a JSON Schema
 )
 
@@ -25,31 +27,59 @@ func (d Dialect) isExtended() bool { return d == VLLM || d == SGLang || d == Lla
 // fields are the members of a request's body.
 type fields map[string]any
 
+// noPenalties switch off what a model's own files or a server's flags may ask for. In this
+// process there is no penalty, and one is at odds with JSON, which has to repeat itself.
+var noPenalties = map[Dialect]fields{
+	VLLM:     {"repetition_penalty": 1},
+	SGLang:   {"repetition_penalty": 1},
+	LlamaCpp: {"repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0},
+	Ollama:   {"presence_penalty": 0, "frequency_penalty": 0},
+}
+
 // samplingFields spells out the defaults too, since each server has its own.
 func (d Dialect) samplingFields(o request.Options) (fields, error) {
 	f := fields{"max_tokens": o.MaxTokens, "temperature": o.Temperature, "top_p": o.TopP}
+	maps.Copy(f, noPenalties[d])
 	switch {
 	case o.Finish:
-		return nil, unsupportedf("a server cannot finish a text within the token limit")
+		return nil, unsupportedf("a server cannot finish a text within the token limit, so FinishWithinLimit does not apply")
 	case d.isExtended():
 		f["top_k"], f["min_p"] = o.TopK, o.MinP
 	case o.AskedTopK || o.MinP > 0 && o.Temperature > 0:
-		return nil, lacking("top-k or min-p")
+		return nil, d.lacks("top-k or min-p")
 	}
 	return f, nil
 }
 
-// grammarFields asks a server to keep to a judge's grammar.
-func (d Dialect) grammarFields(j judge, chat bool) (fields, error) {
-	if j.exact == typed.AnyText() {
-		return fields{}, nil
+// variableFields hands variables to the chat template.
+func (d Dialect) variableFields(variables map[string]json.RawMessage) (fields, error) {
+	f := fields{}
+	if d.isExtended() && len(variables) > 0 {
+		f["chat_template_kwargs"] = variables
 	}
-	sent, err := translate.Grammar(j.exact, translate.Server(d))
-	switch {
-	case err != nil:
-		return nil, err
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		switch value := variables[name]; {
+		case name == "reasoning_effort" && d != LlamaCpp: // vLLM and SGLang lay out gpt-oss's prompt without a template
+			f[name] = value
+		case d.isExtended():
+		case d == Ollama && name == "enable_thinking" && string(value) == "true": // a model that can think does
+		case d == Ollama && name == "enable_thinking" && string(value) == "false":
+			f["reasoning_effort"] = "none"
+		default:
+			return nil, d.lacks("the template variable " + name)
+		}
+	}
+	return f, nil
+}
+
+// grammarFields asks the server to keep to a constraint.
+func (s *Server) grammarFields(sent translate.Constraint, chat bool) (fields, error) {
+	switch d := s.dialect; {
+	case !chat && (d == Ollama || s.isOpenAIs()):
+		// Ollama would pass over the field without a word.
+		return nil, d.lacks("a grammar under a Text or Tokens prompt, so give a Chat")
 	case sent.Kind == translate.Schema:
-		return d.schemaFields(sent.Text, chat), nil
+		return d.schemaFields(sent, chat), nil
 	case sent.Kind == translate.Rules:
 		return d.gbnfFields(sent.Text), nil
 	case d == VLLM:
@@ -58,14 +88,14 @@ func (d Dialect) grammarFields(j judge, chat bool) (fields, error) {
 	return fields{"regex": sent.Text}, nil
 }
 
-func (d Dialect) schemaFields(schema string, chat bool) fields {
-	switch raw := json.RawMessage(schema); {
+func (d Dialect) schemaFields(sent translate.Constraint, chat bool) fields {
+	switch raw := json.RawMessage(sent.Text); {
 	case chat, d == OpenAI:
-		return fields{"response_format": fields{"type": "json_schema", "json_schema": fields{"name": "answer", "strict": true, "schema": raw}}}
+		return fields{"response_format": fields{"type": "json_schema", "json_schema": fields{"name": "answer", "strict": sent.Strict, "schema": raw}}}
 	case d == VLLM:
 		return vllmFields("json", raw)
 	case d == SGLang:
-		return fields{"json_schema": schema}
+		return fields{"json_schema": sent.Text}
 	default:
 		return fields{"json_schema": raw}
 	}
@@ -86,6 +116,10 @@ func vllmFields(kind string, value any) fields {
 	return fields{"structured_outputs": fields{kind: value}, "guided_" + kind: value}
 }
 
-func lacking(what string) error {
+// lacks is the error for what Ollama's or OpenAI's API cannot say.
+func (d Dialect) lacks(what string) error {
+	if d == Ollama {
+		return unsupportedf("Ollama's API has no field for %s", what)
+	}
 	return unsupportedf("OpenAI's API has no field for %s; if the server is vLLM, SGLang or llama.cpp, name its dialect", what)
 }

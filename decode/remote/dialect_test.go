@@ -25,7 +25,7 @@ func TestRequest(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"/v1/completions"}, f.paths)
 	assert.JSONEq(t, `{"model":"m", "prompt":[1,2], "regex":"[0-9]+", "stream":true, "stream_options":{"include_usage":true},
-		"max_tokens":8, "temperature":0.5, "top_k":50, "top_p":0.9, "min_p":0.1, "seed":3}`, f.bodies[0])
+		"max_tokens":8, "repetition_penalty":1, "temperature":0.5, "top_k":50, "top_p":0.9, "min_p":0.1, "seed":3}`, f.bodies[0])
 }
 
 func TestGrammarFields(t *testing.T) {

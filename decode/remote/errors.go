@@ -46,9 +46,12 @@ func (e *StatusError) Error() string {
 	return status + ": " + e.Message
 }
 
+// contextExceeded is OpenAI's code for a prompt that is too long.
+const contextExceeded = "context_length_exceeded"
+
 var mentionsContext = regexp.MustCompile(`(?i)context[ _](length|size|window)|maximum model length`)
 
-// Is reports whether the error is [decode.ErrPromptTooLong], which servers say only in words.
+// Is reports whether the error is [decode.ErrPromptTooLong], which most servers say only in words.
 func (e *StatusError) Is(target error) bool {
 	return target == decode.ErrPromptTooLong && e.Code == http.StatusBadRequest && mentionsContext.MatchString(e.Message)
 }
@@ -69,7 +72,11 @@ func (s *Server) statusError(code int, report []byte) *StatusError {
 	if own, _ := strconv.Atoi(fmt.Sprint(fields.Code)); 400 <= own && own < 600 { // a gateway may quote it
 		code = cmp.Or(code, own)
 	}
-	return &StatusError{Code: cmp.Or(code, http.StatusInternalServerError), Message: s.quotable(cmp.Or(fields.Message, message))}
+	message = s.quotable(cmp.Or(fields.Message, message))
+	if fields.Code == contextExceeded { // whose message need not speak of the context
+		code, message = cmp.Or(code, http.StatusBadRequest), message+" ("+contextExceeded+")"
+	}
+	return &StatusError{Code: cmp.Or(code, http.StatusInternalServerError), Message: message}
 }
 
 func isGiven(field json.RawMessage) bool { return len(field) > 0 && string(field) != "null" }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/decode/remote/internal/translate"
 )
 
 func TestStreamsAsServersSendThem(t *testing.T) {
@@ -53,12 +55,12 @@ func FuzzReply(f *testing.F) {
 	f.Add(valid)
 	f.Add("event: error\ndata: {\"error\":{\"code\":400}}\n\n")
 	f.Fuzz(func(t *testing.T, body string) {
-		r, text := reply{server: &Server{options: options{key: new(testKey)}}}, newJudge(atLeast).start()
+		r, text := reply{server: &Server{options: options{key: new(testKey)}}}, newJudge(atLeast).start(translate.Constraint{})
 		for e := range events(iotest.OneByteReader(strings.NewReader(body))) {
 			if part, err := r.take(e); err != nil {
 				require.NotEqual(t, valid, body, err)
 				return
-			} else if !text.add(part) {
+			} else if !text.add(part.text) {
 				require.NotEqual(t, valid, body)
 				require.Error(t, text.mistake().cause)
 				return

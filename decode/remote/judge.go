@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/flangeway/flangeway/decode/remote/internal/translate"
+
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
@@ -32,9 +34,10 @@ func newJudge(g *grammar.Grammar) judge {
 // shown to a stream. Where the two have parted, the finished text is respelled.
 type candidate struct {
 	judge
-	written strings.Builder // by the server, without the whitespace around JSON
-	state   *grammar.State  // of that, under the loose grammar
-	padding int             // how much whitespace has followed complete JSON
+	restorer *translate.Restorer // from what the server was sent to the grammar's own form
+	written  strings.Builder     // by the server, without the whitespace around JSON
+	state    *grammar.State      // of that, under the loose grammar
+	padding  int                 // how much whitespace has followed complete JSON
 
 	inString, inEscape bool // where the written JSON ends
 
@@ -42,12 +45,17 @@ type candidate struct {
 	shownState *grammar.State  // nil once the two have parted
 }
 
-func (j judge) start() *candidate {
-	return &candidate{judge: j, state: j.loose.Start(), shownState: j.exact.Start()}
+func (j judge) start(sent translate.Constraint) *candidate {
+	return &candidate{judge: j, restorer: sent.Restorer(), state: j.loose.Start(), shownState: j.exact.Start()}
 }
 
-// add appends whole characters, and reports whether the text is still valid.
-func (c *candidate) add(part string) bool {
+// add appends whole characters of the server's, and reports whether the text is still valid.
+func (c *candidate) add(part string) bool { return c.feed(c.restorer.Add(part)) }
+
+// end is add for the end of the server's text.
+func (c *candidate) end() bool { return c.feed(c.restorer.End()) }
+
+func (c *candidate) feed(part string) bool {
 	for i, char := range part {
 		spelled := part[i : i+utf8.RuneLen(char)]
 		isSpace := c.isJSON && !c.inString && jsonvalue.IsSpace(part[i])

@@ -7,6 +7,7 @@ import (
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/plumbing/retry"
 )
 
 // A mistake is a text that is not valid, and why.
@@ -36,14 +37,15 @@ type invalidError struct {
 	cause   error
 }
 
-// invalid returns the error for a mistake. Its cause quotes the text too, so both lose the key.
+// invalid returns the error for a mistake, after which the next attempt follows at once. Its cause
+// quotes the text too, so both lose the key.
 func (s *Server) invalid(m *mistake) error {
 	shown := mistake{s.withoutKey(m.text), s.conceal(m.cause)}
 	words := shown.String()
 	if e, ok := errors.AsType[*grammar.TextError](m.cause); ok && shown != *m {
 		shown.cause = &grammar.TextError{Status: e.Status, Offset: e.Offset, Pointer: s.withoutKey(e.Pointer), Expected: s.withoutKey(e.Expected)}
 	}
-	return &invalidError{words, shown.cause}
+	return retry.Transient{Err: &invalidError{words, shown.cause}, NoPause: true}
 }
 
 func (e *invalidError) Error() string   { return ErrInvalid.Error() + ": " + e.mistake }

@@ -36,11 +36,12 @@ func (backend) Encode(string) ([]int, error)               { return nil, errNoTo
 func (backend) EncodeChat([]decode.Message) ([]int, error) { return nil, errNoTokenizer }
 
 func (b backend) Generate(ctx context.Context, r decode.Request, watch func(string) bool) (decode.Result, error) {
-	c, err := newCall(b.server, r.Prompt, r.Grammar, r.Options)
+	g, err := newGeneration(b.server, r)
 	if err != nil {
 		return decode.Result{}, err
 	}
-	return c.run(ctx, func(text string) bool { return watch == nil || watch(text) })
+	g.watch = watch
+	return g.generate(ctx)
 }
 
 func (b backend) CallTools(context.Context, decode.Prompt, *tool.Set, []decode.Option, func(tool.Reply, error) bool) (tool.Reply, decode.Result, error) {

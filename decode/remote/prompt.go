@@ -1,8 +1,10 @@
 package remote
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -32,17 +34,93 @@ func newPrompt(from decode.Prompt) (prompt, error) {
 
 func (p prompt) isChat() bool { return p.Form == prompts.Chat }
 
-// request returns the path and the fields that put the prompt to a model, which is told of
-// its last mistake if it has made one.
-func (p prompt) request(m *mistake) (path string, body fields) {
-	if m != nil {
-		p = prompt(prompts.Content(p).WithMistake(m.text, m.reason()))
+func (p prompt) path() string {
+	if p.isChat() {
+		return chatPath
 	}
-	switch p.Form {
-	case prompts.Chat:
-		return chatPath, fields{"messages": p.Messages}
-	case prompts.Text:
-		return textPath, fields{"prompt": p.Text}
+	return textPath
+}
+
+// after returns the prompt that tells a model of its last mistake, if it has made one.
+func (p prompt) after(m *mistake) prompt {
+	if m == nil {
+		return p
 	}
-	return textPath, fields{"prompt": p.Tokens}
+	return prompt(prompts.Content(p).WithMistake(m.text, m.reason()))
+}
+
+// fields put the prompt to a model.
+func (p prompt) fields(d Dialect) (fields, error) {
+	switch {
+	case p.Form == prompts.Text:
+		return fields{"prompt": p.Text}, nil
+	case p.Form == prompts.Tokens && d == Ollama:
+		return nil, d.lacks("a prompt of Tokens")
+	case p.Form == prompts.Tokens:
+		return fields{"prompt": p.Tokens}, nil
+	}
+	f, err := d.variableFields(p.Variables)
+	if err != nil {
+		return nil, err
+	}
+	messages := make([]chatMessage, len(p.Messages))
+	for i, m := range p.Messages {
+		messages[i] = d.message(m)
+	}
+	f["messages"] = messages
+	if messages[len(messages)-1].Role == prompts.Assistant {
+		p.closeLastTurn(d, messages, f)
+	}
+	return f, nil
+}
+
+// A chatMessage is a message as a server reads it.
+type chatMessage struct {
+	Role             string   `json:"role"`
+	Content          string   `json:"content"`
+	Reasoning        string   `json:"reasoning,omitempty"`
+	ReasoningContent *string  `json:"reasoning_content,omitempty"`
+	Calls            []fields `json:"tool_calls,omitempty"`
+	CallID           string   `json:"tool_call_id,omitempty"`
+	Name             string   `json:"name,omitempty"`
+}
+
+func (d Dialect) message(m prompts.Message) chatMessage {
+	out := chatMessage{Role: m.Role, Content: m.Content}
+	if d == Ollama || d == VLLM {
+		out.Reasoning = m.Reasoning
+	}
+	if d.isExtended() && m.Reasoning != "" {
+		out.ReasoningContent = &m.Reasoning
+	}
+	for _, c := range m.Calls {
+		function := fields{"name": d.toolName(c.Name), "arguments": string(c.Arguments)}
+		out.Calls = append(out.Calls, fields{"id": c.ID, "type": "function", "function": function})
+	}
+	if m.Answers != nil {
+		out.CallID = m.Answers.ID
+		if d != OpenAI { // some templates show a result under its tool's name
+			out.Name = m.Answers.Name
+		}
+	}
+	return out
+}
+
+// closeLastTurn has the model begin a new turn after a chat that ends with the assistant's, as it does in this process.
+func (p prompt) closeLastTurn(d Dialect, messages []chatMessage, f fields) {
+	last := &messages[len(messages)-1]
+	switch {
+	case d == SGLang && last.ReasoningContent == nil:
+		last.ReasoningContent = new("") // or SGLang makes the message the user's
+	case d == Ollama || d == LlamaCpp:
+		// These continue such a message, and have no field to stop that. An empty turn of the user's does.
+		f["messages"] = append(slices.Clip(messages), chatMessage{Role: prompts.User})
+	}
+	// llama.cpp's template can then be given the chat without that turn, unless it has calls, which the server must first lay out.
+	if d == LlamaCpp && !slices.ContainsFunc(messages, func(m chatMessage) bool { return m.Calls != nil }) {
+		variables := map[string]json.RawMessage{}
+		maps.Copy(variables, p.Variables)
+		variables["messages"], _ = json.Marshal(messages) // they are only strings
+		f["chat_template_kwargs"] = variables
+	}
 }

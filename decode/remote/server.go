@@ -9,9 +9,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -23,12 +25,14 @@ type Server struct {
 	base  *url.URL
 	grace time.Duration                        // how long the server may take to end a response once the model has finished
 	sleep func(context.Context, time.Duration) // nil, unless a test replaces the pauses between attempts
+
+	refused *sync.Map // the names of the fields that the server has said it does not take
 }
 
 // Connect returns the server at a URL such as http://localhost:8000, with or without /v1.
 // It asks the server for its model and its dialect, unless the options give both.
 func Connect(ctx context.Context, baseURL string, opts ...Option) (*Server, error) {
-	s := &Server{options: options{key: new(""), attempts: 3, timeout: 5 * time.Minute}, grace: time.Second}
+	s := &Server{options: options{key: new(""), attempts: 3, timeout: 5 * time.Minute}, grace: time.Second, refused: new(sync.Map)}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&s.options)
@@ -75,8 +79,21 @@ var (
 )
 
 type modelCard struct {
-	ID    string  `json:"id"`
-	Owner Dialect `json:"owned_by"`
+	ID    string `json:"id"`
+	Owner string `json:"owned_by"`
+}
+
+// dialect returns that of the server that lists the card.
+func (c modelCard) dialect() Dialect {
+	// Ollama names a model namespace/name:tag, leaves out the namespace "library", and gives that as the owner.
+	tagged := strings.Contains(path.Base(c.ID), ":")
+	switch namespace := path.Base(path.Dir(c.ID)); {
+	case Dialect(c.Owner).isExtended():
+		return Dialect(c.Owner)
+	case c.Owner == "library", c.Owner == string(Ollama), tagged && c.Owner == namespace:
+		return Ollama
+	}
+	return OpenAI
 }
 
 // introduce fills in the model and the dialect from the server's list of models.
@@ -99,8 +116,8 @@ func (s *Server) introduce(ctx context.Context) error {
 		s.model = names[0]
 	}
 	// A server may answer to names that it does not list.
-	if i := max(slices.Index(names, s.model), 0); i < len(cards) && cards[i].Owner.isExtended() {
-		s.dialect = cmp.Or(s.dialect, cards[i].Owner)
+	if i := max(slices.Index(names, s.model), 0); i < len(cards) {
+		s.dialect = cmp.Or(s.dialect, cards[i].dialect())
 	}
 	s.dialect = cmp.Or(s.dialect, OpenAI)
 	return nil

@@ -2,7 +2,9 @@
 package typed
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 
 	"github.com/flangeway/flangeway/grammar"
@@ -47,4 +49,9 @@ func Marshal(g *grammar.Grammar, v any) (string, error) {
 		return codec.Marshal(v)
 	}
 	return new(goschema.Codec).Marshal(v)
+}
+
+// LabelSchema is that of decode.Classify's answer, given its labels as JSON strings.
+func LabelSchema(labels []string) []byte {
+	return fmt.Appendf(nil, `{"type":"object","properties":{"label":{"enum":[%s]}},"required":["label"],"additionalProperties":false}`, strings.Join(labels, ","))
 }
