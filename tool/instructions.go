@@ -1,11 +1,9 @@
 package tool
 
 import (
-	"fmt"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/schema/goschema"
-	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/toolform"
 )
 
 // Instructions returns the part of a prompt that shows a model the tools and how to
@@ -20,32 +18,19 @@ func (s *Set) Instructions() string {
 	var text strings.Builder
 	text.WriteString("# Tools\n\nThese are the functions that you can call:\n<tools>\n")
 	for _, t := range s.tools {
-		schema, _ := goschema.Brief(t.schema) // it has compiled, so it is JSON
-		fmt.Fprintf(&text, `{"type": "function", "function": {"name": %s, "description": %s, "parameters": %s}}`+"\n",
-			jsonvalue.Quote(t.name), jsonvalue.Quote(t.description), schema)
+		text.WriteString(t.definition() + "\n")
 	}
-	text.WriteString("</tools>\n\n" + s.options.whenToCall() + " " + s.options.howToCall())
+	text.WriteString("</tools>\n\n" + whenToCall(s.form) + " " + s.form.HowToCall())
 	return text.String()
 }
 
-func (o options) whenToCall() string {
+func whenToCall(f toolform.Form) string {
 	calls := "one function"
-	if o.parallel {
+	if f.Parallel {
 		calls = "one or more functions"
 	}
-	if o.required {
+	if f.Required {
 		return "Answer the user by calling " + calls + "."
 	}
 	return "Call " + calls + " if that helps the user, and otherwise answer in words."
-}
-
-func (o options) howToCall() string {
-	const call = `{"name": <function name>, "arguments": <JSON object>}`
-	switch {
-	case o.tagged:
-		return "Write each call like this:\n" + openTag + "\n" + call + "\n" + closeTag
-	case o.parallel:
-		return "Write the calls as one JSON array, with nothing around it:\n[" + call + ", ...]"
-	}
-	return "Write the call as JSON, with nothing around it:\n" + call
 }

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/toolform"
 )
 
 // An Option changes which texts a [Set] allows. With none, the tool choice is auto:
@@ -14,10 +15,11 @@ import (
 type Option func(*options)
 
 type options struct {
-	required, parallel, tagged bool
-	named                      *string
-	thought                    *thought
-	limits                     grammar.Limits
+	required, parallel bool
+	form               Form
+	named              *string
+	thought            *thought
+	limits             grammar.Limits
 }
 
 type thought struct {
@@ -25,7 +27,7 @@ type thought struct {
 	budget int
 }
 
-func newOptions(opts []Option) (o options) {
+func (o options) with(opts []Option) options {
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&o)
@@ -46,7 +48,8 @@ func Parallel() Option { return func(o *options) { o.parallel = true } }
 
 // Reasoning lets the model think before it replies, as [grammar.Reasoning] does: the text
 // is free up to the marker, such as "</think>", for at most budget tokens. A model that
-// thinks needs this, or its thoughts are taken for its reply.
+// thinks needs this, or its thoughts are taken for its reply. A [Form] that knows the marker
+// already takes only the budget.
 func Reasoning(marker string, budget int) Option {
 	return func(o *options) { o.thought = &thought{marker, budget} }
 }
@@ -63,4 +66,11 @@ func WithLimits(l grammar.Limits) Option { return func(o *options) { o.limits = 
 //
 // Unless a call is required, the text is free up to the first <tool_call>, and need
 // not have one. A tag may be one special token, or spelled with ordinary ones.
-func Tagged() Option { return func(o *options) { o.tagged = true } }
+func Tagged() Option {
+	form := toolform.Hermes
+	form.Implicit = true
+	return InForm(toolform.Wrap[Form](form))
+}
+
+// InForm has calls written in a form, whichever is the model's own.
+func InForm(form Form) Option { return func(o *options) { o.form = form } }

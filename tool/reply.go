@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/machine/rules"
+	"github.com/flangeway/flangeway/internal/toolform"
 )
 
 // A Reply is what a model wrote, taken apart.
@@ -20,7 +20,7 @@ type Reply struct {
 // A Call asks for a tool to be run.
 type Call struct {
 	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments"` // as written, and valid under the tool's schema
+	Arguments json.RawMessage `json:"arguments"` // valid under the tool's schema; as written, if the form has them as JSON
 
 	// ID ties a result to its call. It is empty unless the model's form or a server gives one.
 	ID string `json:"id,omitempty"`
@@ -41,50 +41,33 @@ func (s *Set) Parse(text string) (Reply, error) {
 	if s.Grammar() == nil {
 		return Reply{}, errors.New("tool: the set is not from NewSet")
 	}
-	reply := Reply{Raw: text}
-	if err := s.grammar.Check(text); err != nil && !s.grammar.IsComplete(strings.TrimRight(text, spaceChars)) {
+	if err := s.grammar.Check(text); err != nil && !s.grammar.IsComplete(strings.TrimRight(text, " \t\r\n")) {
 		return Reply{}, fmt.Errorf("tool: %w", err)
 	}
-	if t := s.options.thought; t != nil {
-		reply.Reasoning, text, _ = strings.Cut(text, t.marker)
-		reply.Reasoning = strings.Trim(strings.TrimPrefix(reply.Reasoning, rules.Opener(t.marker)), spaceChars)
-	}
-	split := splitPlain
-	if s.options.tagged {
-		split = splitTagged
-	}
-	words, calls, err := split(text)
+	reply, err := s.parser.Parse(text)
 	if err != nil {
 		return Reply{}, fmt.Errorf("tool: %w", err)
 	}
-	reply.Text, reply.Calls = strings.Trim(words, spaceChars), calls
-	return reply, nil
+	return newReply(reply, text), nil
 }
 
-func splitPlain(text string) (words string, calls []Call, err error) {
-	switch text = strings.TrimLeft(text, spaceChars); {
-	case strings.HasPrefix(text, "["):
-		err = json.Unmarshal([]byte(text), &calls)
-	case strings.HasPrefix(text, "{"):
-		calls = make([]Call, 1)
-		err = json.Unmarshal([]byte(text), &calls[0])
-	default:
-		words = text
+// ParsePrefix takes apart the start of a text, so that a reply can be shown as it is written. Nothing
+// that it returns is taken back for a longer start. The reply has the calls that have ended. Once the name of
+// the next is certain, underWay has it, and the start of its arguments as JSON in whichever form they are written.
+//
+// The text is not checked, so run only the calls that [Set.Parse] returns.
+func (s *Set) ParsePrefix(text string) (reply Reply, underWay Call) {
+	if s.Grammar() == nil {
+		return Reply{}, Call{}
 	}
-	return words, calls, err
+	start, call := s.parser.ParsePrefix(text)
+	return newReply(start, text), Call(call)
 }
 
-// splitTagged lets JSON say where a call ends, since a string in it may spell a tag.
-func splitTagged(text string) (words string, calls []Call, err error) {
-	words, rest, found := strings.Cut(text, openTag)
-	for found {
-		var call Call
-		decoder := json.NewDecoder(strings.NewReader(rest))
-		if err := decoder.Decode(&call); err != nil {
-			return "", nil, err
-		}
-		calls = append(calls, call)
-		_, rest, found = strings.Cut(rest[decoder.InputOffset():], openTag)
+func newReply(parsed toolform.Reply, raw string) Reply {
+	reply := Reply{Text: parsed.Text, Reasoning: parsed.Reasoning, Raw: raw}
+	for _, call := range parsed.Calls {
+		reply.Calls = append(reply.Calls, Call(call))
 	}
-	return words, calls, nil
+	return reply
 }

@@ -9,16 +9,21 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/earley"
-	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/schema"
+	"github.com/flangeway/flangeway/internal/toolform"
 )
 
 // A Set is the tools that a model is offered, and the rules for calling them. Make one
 // with [NewSet]. It is safe for concurrent use.
 type Set struct {
+	given   []Tool
 	options options
-	tools   []compiled // those that can be called
+	form    toolform.Form // under the options
+	tools   []compiled    // those that can be called
 	grammar *grammar.Grammar
+	parser  *toolform.Parser
+
+	variants *variants
 }
 
 // NewSet compiles tools and joins them. That is quick enough for a single request, but a
@@ -27,7 +32,11 @@ type Set struct {
 // There must be a tool, and each needs a name of its own. An error names the tool at
 // fault, and wraps the [*grammar.SchemaError] of a bad schema.
 func NewSet(tools []Tool, opts ...Option) (*Set, error) {
-	s := &Set{options: newOptions(opts)}
+	return newSet(slices.Clone(tools), options{}.with(opts), new(variants))
+}
+
+func newSet(tools []Tool, o options, v *variants) (*Set, error) {
+	s := &Set{given: tools, options: o, form: o.resolveForm(), variants: v}
 	if err := s.compile(tools); err != nil {
 		return nil, fmt.Errorf("tool: %w", err)
 	}
@@ -48,14 +57,15 @@ func (s *Set) compile(tools []Tool) error {
 			return fmt.Errorf("no tool is named %q", *o.named)
 		}
 	}
-	root := o.reply(anyCall(s.tools))
-	if t := o.thought; t != nil {
-		thinking, err := rules.Thought(t.marker, t.budget)
-		if err != nil {
-			return fmt.Errorf("under Reasoning, %w", err)
-		}
-		root = rules.Sequence{thinking, root}
+	callable := make([]toolform.Tool, len(s.tools))
+	for i, t := range s.tools {
+		callable[i] = toolform.Tool{Name: t.name, Arguments: t.arguments}
 	}
+	root, err := s.form.Rules(callable)
+	if err != nil {
+		return err
+	}
+	s.parser = s.form.Parser(callable)
 	m, err := earley.Compile(root, budget)
 	if err == nil {
 		s.grammar = machine.Wrap[grammar.Grammar](m, machine.Source{})
@@ -98,9 +108,13 @@ func (s *Set) Grammar() *grammar.Grammar {
 
 // Warnings lists the probable slips in the schemas of the tools that can be called. Each
 // names its tool, and wraps one of [grammar.Grammar.Warnings]. The list is bounded as that one is.
+// Before them stands a warning if the set was given our form for want of the model's.
 func (s *Set) Warnings() (warnings []error) {
 	if s == nil {
 		return nil
+	}
+	if s.form.Warning != nil {
+		warnings = append(warnings, fmt.Errorf("tool: %w", s.form.Warning))
 	}
 	size := 0
 	for _, t := range s.tools {

@@ -94,7 +94,7 @@ func (s *Speller) newWriter(json *jsonmachine.Machine, p *parts) *writer {
 		Speller: s, edition: edition{json: json}, parts: p, budget: budget, meter: &budget.Compiling,
 		space: rules.Sequence{}, values: map[*schema.Conjunction][]spelled{},
 	}
-	if !options.Compact {
+	if !options.Compact || s.Spaced {
 		most := min(cmp.Or(options.MaxSpace, longestSpace), longestSpace)
 		w.space = s.shared(regex.Repeat(whitespace, 0, most).Named("whitespace"))
 	}
@@ -175,13 +175,13 @@ func (w *writer) spell(conj *schema.Conjunction) []spelled {
 	form := w.form(conj)
 	add := func(kind jsonvalue.Kind, expr rules.Expr) { all = append(all, spelled{kind: kind, expr: expr}) }
 	if form.Null {
-		add(jsonvalue.Null, rules.Literal("null"))
+		add(jsonvalue.Null, w.word("null", "None"))
 	}
 	if form.False {
-		add(jsonvalue.Bool, rules.Literal("false"))
+		add(jsonvalue.Bool, w.word("false", "False"))
 	}
 	if form.True {
-		add(jsonvalue.Bool, rules.Literal("true"))
+		add(jsonvalue.Bool, w.word("true", "True"))
 	}
 	if form.Numbers != nil {
 		add(jsonvalue.Number, w.asJSON(conj, jsonvalue.Number))
@@ -201,6 +201,13 @@ func (w *writer) spell(conj *schema.Conjunction) []spelled {
 	}
 	w.values[conj] = all
 	return all
+}
+
+func (w *writer) word(json, python string) rules.Expr {
+	if w.Python {
+		return rules.Choice{rules.Literal(json), rules.Literal(python)}
+	}
+	return rules.Literal(json)
 }
 
 func (w *writer) asJSON(conj *schema.Conjunction, kind jsonvalue.Kind) rules.Expr {

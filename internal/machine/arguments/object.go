@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
+	"slices"
+	"sort"
+	"strings"
 
 	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/regex"
@@ -30,7 +33,7 @@ func (w *writer) objects(form *schema.Form) (choice rules.Choice) {
 	for _, o := range form.Objects {
 		w.refuseChecks(o.Checks)
 		choice = append(choice, w.later(func() rules.Expr {
-			if w.json.Options().Orders(o) {
+			if w.orders(o) {
 				return container(w, w.nesting().Object, w.object(o).inOrder)
 			}
 			return container(w, w.nesting().Object, w.object(o).inAnyOrder)
@@ -39,9 +42,17 @@ func (w *writer) objects(form *schema.Form) (choice rules.Choice) {
 	return choice
 }
 
+func (w *writer) orders(o *schema.Object) bool {
+	return w.json.Options().Orders(o) || w.ManyKeys != 0 && o.NumRequired > mostTracked
+}
+
 func (w *writer) object(o *schema.Object) *object {
-	obj, ordered := &object{most: schema.Unbounded}, w.json.Options().Orders(o)
-	for _, i := range o.Declared {
+	obj, ordered := &object{most: schema.Unbounded}, w.orders(o)
+	keys := slices.Clone(o.Declared)
+	if ordered && !w.json.Options().Orders(o) && w.ManyKeys == Sorted {
+		sort.SliceStable(keys, func(i, j int) bool { return strings.ToLower(o.Key(keys[i])) < strings.ToLower(o.Key(keys[j])) })
+	}
+	for _, i := range keys {
 		m := member{w.knownMember(o.Key(i), o.Members[i].Value), schema.HasBit(o.Required, i)}
 		if ordered || m.required || len(o.Declared) <= mostTracked {
 			obj.once = append(obj.once, m)

@@ -29,10 +29,24 @@ type Style struct {
 	Quote   string // stands on both sides of a string
 	Barred  string // what no string may hold, if that is not End
 	Padding Padding
+	Python  bool // True, False and None are values too, as a template prints them
+
+	Spaced   bool   // whitespace may stand between members even if the schema's JSON is compact
+	Gap      string // the whitespace that [Write] puts there, and before BeforeValue
+	ManyKeys Order  // of an object that has too many required keys to take them in any order
 
 	// Nested is nil if arrays and objects within the arguments are JSON.
 	Nested *Nesting
 }
+
+// An Order is one of an object's keys.
+type Order int
+
+// The orders. With none, the object is refused.
+const (
+	AsDeclared Order = iota + 1
+	Sorted           // as Jinja's dictsort has them
+)
 
 // Padding says which values may have whitespace around them, which is no part of the value.
 type Padding int
