@@ -33,13 +33,28 @@ func Chat(messages ...Message) Prompt {
 	return newPrompt(content{Form: prompts.Chat}).WithMessages(messages...)
 }
 
-// messagesOf returns a copy of a chat's messages.
-func messagesOf(c content) []Message {
+// A templateTokenizer gives its chat template all that a prompt holds.
+type templateTokenizer interface {
+	EncodePrompt(Prompt) ([]int, error)
+}
+
+func encodeChat(t Tokenizer, c content) ([]int, error) {
+	isPlain := c.Tools == nil && c.Variables == nil && !slices.ContainsFunc(c.Messages, func(m prompts.Message) bool { return m.Calls != nil || m.Reasoning != "" })
+	// A caller's tokenizer that embeds one of ours has that method too, and must not lose its own EncodeChat.
+	if whole, ok := t.(templateTokenizer); ok && !isPlain {
+		return whole.EncodePrompt(newPrompt(c))
+	}
+	if c.Variables != nil {
+		return nil, fmt.Errorf("%w: template variables, for a tokenizer that has only EncodeChat", errors.ErrUnsupported)
+	}
+	if c = c.InWords(); c.Err != nil {
+		return nil, c.Err
+	}
 	messages := make([]Message, len(c.Messages))
 	for i, m := range c.Messages {
 		messages[i] = Message{Role(m.Role), m.Content}
 	}
-	return messages
+	return t.EncodeChat(messages)
 }
 
 // WithSchema returns the prompt with a request for JSON that follows a schema. A
@@ -69,7 +84,7 @@ func (p Prompt) encode(t Tokenizer) (tokens []int, err error) {
 		tokens, err = t.Encode(c.Text)
 	case prompts.Chat:
 		if len(c.Messages) > 0 {
-			tokens, err = t.EncodeChat(messagesOf(c))
+			tokens, err = encodeChat(t, c)
 		}
 	}
 	if err != nil {

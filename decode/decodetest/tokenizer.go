@@ -5,6 +5,7 @@ import (
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 )
 
 // The tokens 0 to 255 of a [Model] are the single bytes. These two follow, and
@@ -69,6 +70,19 @@ func (t *tokenizer) EncodeChat(messages []decode.Message) ([]int, error) {
 		text.WriteString(string(m.Role) + ": " + m.Content + "\n")
 	}
 	return t.Encode(text.String())
+}
+
+// EncodePrompt passes over a chat's variables, as a template does that has no use for them.
+func (t *tokenizer) EncodePrompt(p decode.Prompt) ([]int, error) {
+	c := prompts.Of(p).InWords()
+	if c.Err != nil {
+		return nil, c.Err
+	}
+	var messages []decode.Message
+	for _, m := range c.Messages {
+		messages = append(messages, decode.Message{Role: decode.Role(m.Role), Content: m.Content})
+	}
+	return t.EncodeChat(messages)
 }
 
 // starts lists the tokens that text starts with, longest first.

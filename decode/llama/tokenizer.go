@@ -14,6 +14,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/internal/chat"
 	"github.com/flangeway/flangeway/decode/llama/internal/llamacpp"
+	"github.com/flangeway/flangeway/tool"
 )
 
 // A tokenizer is the [decode.Tokenizer] of a GGUF file.
@@ -45,7 +46,7 @@ func newTokenizer(native *llamacpp.Vocabulary, file string) (*tokenizer, error) 
 			controls = append(controls, chat.Control{ID: id, Content: token.Spelling, LStrip: token.LStrip, RStrip: token.RStrip})
 		}
 	}
-	t.chat = chat.NewFormat(native.Template, file, native.Named, controls)
+	t.chat = chat.NewFormat(chat.Templates{Default: native.Template, ToolUse: native.ToolTemplate, File: file}, native.Named, controls)
 	vocabulary, err := constraint.NewVocabulary(pieces, ends...)
 	if err != nil {
 		return nil, err
@@ -68,7 +69,19 @@ func (t *tokenizer) Encode(text string) ([]int, error) {
 }
 
 func (t *tokenizer) EncodeChat(messages []decode.Message) ([]int, error) {
-	p, err := t.chat.Render(messages, t.check)
+	return t.EncodePrompt(decode.Chat(messages...))
+}
+
+func (t *tokenizer) ToolForm(prompt decode.Prompt) (tool.Form, error) {
+	form, err := t.chat.ToolForm(prompt)
+	if err != nil {
+		return tool.Form{}, fmt.Errorf("llama: %w", err)
+	}
+	return form, nil
+}
+
+func (t *tokenizer) EncodePrompt(prompt decode.Prompt) ([]int, error) {
+	p, err := t.chat.Render(prompt, t.check)
 	if err != nil {
 		return nil, fmt.Errorf("llama: %w", err)
 	}

@@ -31,6 +31,7 @@ type config struct {
 	modelTokens int // vocab_size, which may exceed the tokenizer's; 0 if unknown
 
 	template     string
+	toolTemplate string // the one called tool_use, if there is one
 	templateFile string // where the template came from
 	templateErr  error  // it cannot be had, which does not matter to a plain prompt
 }
@@ -45,6 +46,7 @@ const (
 	generationFile      = "generation_config.json"
 	tokenizerConfigFile = "tokenizer_config.json"
 	templateFile        = "chat_template.jinja"
+	toolTemplateFile    = "additional_chat_templates/tool_use.jinja"
 )
 
 // fields is a JSON object whose values are yet to be read.
@@ -95,6 +97,10 @@ func (c *config) readTemplateFile(path string) {
 		err = fmt.Errorf("%s is empty; download it again, or remove it", path)
 	}
 	c.template, c.templateFile, c.templateErr = string(data), templateFile, err
+	data, err = readFile(filepath.Join(filepath.Dir(path), toolTemplateFile))
+	if c.toolTemplate = string(data); !errors.Is(err, fs.ErrNotExist) {
+		c.templateErr = cmp.Or(c.templateErr, err)
+	}
 }
 
 func (c *config) readModelConfig(file string, f fields) error {
@@ -209,7 +215,7 @@ func (c *config) readAddedTokens(value json.RawMessage) error {
 	return nil
 }
 
-// readTemplate takes a lone template, or the default one from a list.
+// readTemplate takes a lone template, or those of a list that are for chats and for tools.
 func (c *config) readTemplate(value json.RawMessage) error {
 	if json.Unmarshal(value, &c.template) == nil {
 		return nil
@@ -219,8 +225,11 @@ func (c *config) readTemplate(value json.RawMessage) error {
 		return errors.New("chat_template is neither a string nor a list of named templates")
 	}
 	for _, entry := range list {
-		if entry.Name == "default" {
+		switch entry.Name {
+		case "default":
 			c.template = entry.Template
+		case "tool_use":
+			c.toolTemplate = entry.Template
 		}
 	}
 	if c.template == "" && len(list) > 0 {

@@ -109,7 +109,7 @@ func assemble(data []byte, cfg config) (*Tokenizer, error) {
 		enc.close()
 		return nil, err
 	}
-	t.chat = chat.NewFormat(cfg.template, cfg.templateFile, cfg.named, def.controls())
+	t.chat = chat.NewFormat(chat.Templates{Default: cfg.template, ToolUse: cfg.toolTemplate, File: cfg.templateFile}, cfg.named, def.controls())
 	if cfg.templateErr != nil {
 		t.chat = chat.Broken(cfg.templateErr)
 	}
@@ -139,15 +139,21 @@ func (t *Tokenizer) Encode(text string) ([]int, error) {
 // EncodeChat tokenises a conversation with the model's chat template, up to
 // where the assistant's answer begins. Messages are held to the rules of Encode.
 func (t *Tokenizer) EncodeChat(messages []decode.Message) ([]int, error) {
-	ids, err := t.encodeChat(messages)
+	return t.EncodePrompt(decode.Chat(messages...))
+}
+
+// EncodePrompt is EncodeChat for a [decode.Chat], which may also hold tools, their calls and
+// results, and template variables. None of those can write a control token.
+func (t *Tokenizer) EncodePrompt(prompt decode.Prompt) ([]int, error) {
+	ids, err := t.encodeChat(prompt)
 	if err != nil {
 		return nil, fmt.Errorf("tokenizer: %w", err)
 	}
 	return ids, nil
 }
 
-func (t *Tokenizer) encodeChat(messages []decode.Message) ([]int, error) {
-	p, err := t.chat.Render(messages, t.encoder.check)
+func (t *Tokenizer) encodeChat(prompt decode.Prompt) ([]int, error) {
+	p, err := t.chat.Render(prompt, t.encoder.check)
 	if err != nil {
 		return nil, err
 	}

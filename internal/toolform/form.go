@@ -35,6 +35,8 @@ type Form struct {
 
 	Required, Parallel bool // the rules of the set that is in this form
 	Implicit           bool // the caller has named no form
+	Native             bool // it is a chat template's, which can write earlier calls
+	Fitted             bool // it was chosen for a model, and the caller did not name it
 	Warning            error
 }
 
@@ -91,6 +93,21 @@ func Of[H ~struct{ form *Form }](h H) Form {
 	f := JSON
 	f.Implicit = true
 	return f
+}
+
+// Fit returns the form for a set on a model that has its own. A form that the caller has named
+// stays, but learns the model's way to think, and its template's spacing if the two are the same.
+func Fit[H ~struct{ form *Form }](ofSet, ofModel H) H {
+	f, own := Of(ofSet), Of(ofModel)
+	isNamed := !f.Fitted && (!f.Implicit || f.Name != JSON.Name)
+	switch {
+	case !isNamed || f.Name == own.Name && own.Native:
+		f = own
+	case own.Thought.Close != "" && own.Answer.Open == "" && f.Answer.Open == "":
+		f.Thought = own.Thought
+	}
+	f.Implicit, f.Fitted = false, !isNamed
+	return Wrap[H](f)
 }
 
 // Under returns the form with the rules of a set.

@@ -15,7 +15,10 @@ const (
 )
 
 var (
-	// JSON is the form of a set that names none, and of a model that has none.
+	// Default is our form, for a model that has none of its own.
+	Default = JSON
+
+	// JSON is the form of a set that names none.
 	JSON = Form{
 		Name: "json", Calls: []string{jsonCall}, Open: "[", Separator: ", ", Close: "]", ListOnlyIfParallel: true,
 		Result: plainResult,

@@ -4,6 +4,7 @@ package chat
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/internal/chat/template"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 )
 
 // ErrNoTemplate is the error for a model that was not made for conversations.
@@ -32,29 +34,39 @@ type Prompt struct {
 
 // A Format is a model's way to write a conversation.
 type Format struct {
-	template *template.Template
-	file     string
-	named    map[string]string
-	guard    *guard
-	controls [256][]Control // by first byte, longest first
-	err      error
+	plain, forTools *source // mostly the same
+	file            string
+	controls        [256][]Control // by first byte, longest first
+	err             error
 }
 
 // Broken returns a format whose every use gives err.
 func Broken(err error) *Format { return &Format{err: err} }
 
-// NewFormat compiles the template of a file. named has the spellings that it may ask
+// Templates are those of one model.
+type Templates struct {
+	Default string
+	ToolUse string // for a chat with tools, or empty if Default is for that too
+	File    string // where they came from
+}
+
+// NewFormat compiles a model's templates. named has the spellings that they may ask
 // for, such as "bos_token". A missing or broken template is an error only when it is used, so
 // that plain prompts still work.
-func NewFormat(source, file string, named map[string]string, controls []Control) *Format {
-	if source == "" {
+func NewFormat(t Templates, named map[string]string, controls []Control) *Format {
+	if t.Default == "" {
 		return Broken(ErrNoTemplate)
 	}
-	compiled, err := template.Compile(source)
+	plain, err := newSource(t.Default, named, controls)
 	if err != nil {
-		return Broken(fmt.Errorf("the chat template in %s: %w", file, err))
+		return Broken(fmt.Errorf("the chat template in %s: %w", t.File, err))
 	}
-	f := &Format{template: compiled, file: file, named: named, guard: newGuard(source, controls)}
+	f := &Format{plain: plain, forTools: plain, file: t.File}
+	if t.ToolUse != "" {
+		if f.forTools, err = newSource(t.ToolUse, named, controls); err != nil {
+			f.forTools = withoutTools(plain, fmt.Errorf("the chat template tool_use in %s: %w", t.File, err))
+		}
+	}
 	longestFirst := func(a, b Control) int { return cmp.Compare(len(b.Content), len(a.Content)) }
 	for _, token := range slices.SortedStableFunc(slices.Values(controls), longestFirst) {
 		first := token.Content[0]
@@ -63,62 +75,98 @@ func NewFormat(source, file string, named map[string]string, controls []Control)
 	return f
 }
 
-// Render writes a conversation, up to where the assistant's answer begins. check says whether
+// Render writes a chat, up to where the assistant's answer begins. check says whether
 // the tokenizer can take a text, and its error comes back with the message that caused it.
-func (f *Format) Render(messages []decode.Message, check func(text string) error) (Prompt, error) {
-	if f.err != nil {
-		return Prompt{}, f.err
+func (f *Format) Render(chat decode.Prompt, check func(text string) error) (Prompt, error) {
+	c := prompts.Of(chat)
+	if err := cmp.Or(f.err, c.Err); err != nil {
+		return Prompt{}, err
 	}
-	for i, m := range messages {
-		if err := check(string(m.Role)); err != nil {
+	for i, m := range c.Messages {
+		if m.Role == "" {
+			return Prompt{}, fmt.Errorf("messages[%d] has no role", i)
+		}
+		if err := check(m.Role); err != nil {
 			return Prompt{}, fmt.Errorf("messages[%d].Role: %w", i, err)
 		}
 		if err := check(m.Content); err != nil {
 			return Prompt{}, fmt.Errorf("messages[%d].Content: %w", i, err)
 		}
 	}
-	p, err := f.render(messages)
+	text, d, err := f.write(c, f.takesTools(c))
 	if err != nil {
 		return Prompt{}, err
 	}
-	for _, run := range p.Runs {
-		if err := check(run); err != nil {
+	p := f.split(text)
+	for i, run := range p.Runs {
+		p.Runs[i] = d.reveal(run)
+		if err := check(p.Runs[i]); err != nil {
 			return Prompt{}, fmt.Errorf("text written by the chat template: %w", err)
 		}
 	}
 	return p, nil
 }
 
-func (f *Format) render(messages []decode.Message) (Prompt, error) {
-	if len(messages) == 0 {
-		return Prompt{}, errors.New("the conversation has no messages")
+// takesTools reports whether a chat has tools or calls, and the template can write them in the form that is asked for.
+func (f *Format) takesTools(c prompts.Content) bool {
+	if c.Tools == nil {
+		return c.HasCalls() && f.forTools.use().form.Native
 	}
-	d, err := f.guard.disguiseFor(messages)
-	if err != nil {
-		return Prompt{}, err
-	}
-	turns := make([]any, len(messages))
-	for i, m := range messages {
-		if m.Role == "" {
-			return Prompt{}, fmt.Errorf("messages[%d] has no role", i)
+	own := f.forTools.use().form
+	return own.Native && own.Name == c.Tools.Form().String()
+}
+
+// write returns a chat's text, in which all that the template did not write itself is in disguise.
+func (f *Format) write(c prompts.Content, takesTools bool) (string, *disguise, error) {
+	s, m := f.plain, manner{}
+	var tools json.RawMessage
+	if takesTools {
+		use := f.forTools.use()
+		s, m = f.forTools, use.manner
+		if c = use.suit(c); c.Tools != nil {
+			tools, _ = c.Tools.MarshalJSON() // a prompt holds only a set that has compiled
+		} else if s != f.plain {
+			tools = json.RawMessage("[]") // a template that is only for tools may take them for granted
 		}
-		turns[i] = template.Object{{Key: "role", Value: d.hideRole(m.Role)}, {Key: "content", Value: d.hide(m.Content)}}
+	} else if c = c.InWords(); c.Err != nil {
+		return "", nil, c.Err
 	}
-
-	variables := map[string]any{"messages": turns, "add_generation_prompt": true, "tools": nil, "documents": nil}
-	for name, spelling := range f.named {
-		variables[name] = spelling
+	if len(c.Messages) == 0 {
+		return "", nil, errors.New("the conversation has no messages")
 	}
-	text, err := f.template.Render(variables)
+	d, err := s.guard.disguiseFor(textsOf(c, tools))
 	if err != nil {
-		return Prompt{}, fmt.Errorf("the chat template in %s: %s", f.file, d.reveal(err.Error()))
+		return "", nil, err
 	}
+	variables := map[string]any{}
+	for name, value := range c.Variables {
+		variables[name] = d.hideJSON(value)
+	}
+	text, err := s.write(m.turns(c.Messages, d), d.hideJSON(tools), true, variables)
+	if err != nil {
+		return "", nil, fmt.Errorf("the chat template in %s: %s", f.file, d.reveal(err.Error()))
+	}
+	return text, d, nil
+}
 
-	p := f.split(text)
-	for i, run := range p.Runs {
-		p.Runs[i] = d.reveal(run)
+// textsOf lists all that a template is given. JSON is read first, since its escapes would hide characters.
+func textsOf(c prompts.Content, tools json.RawMessage) (texts []string) {
+	addJSON := func(data json.RawMessage) {
+		value, _ := template.ParseJSON(data)
+		texts = append(texts, fmt.Sprint(value))
 	}
-	return p, nil
+	for _, m := range c.Messages {
+		texts = append(texts, m.Role, m.Content, m.Reasoning)
+		for _, call := range m.Calls {
+			texts = append(texts, call.Name, call.ID)
+			addJSON(call.Arguments)
+		}
+	}
+	for _, value := range c.Variables {
+		addJSON(value)
+	}
+	addJSON(tools)
+	return texts
 }
 
 // split cuts text at its control tokens, as libtokenizers would: the leftmost

@@ -29,8 +29,8 @@ func user(contents ...string) []decode.Message {
 }
 
 func format(template string, messages []decode.Message) (Prompt, error) {
-	f := NewFormat(template, "test.jinja", map[string]string{"eos_token": "<|end|>"}, testControls)
-	return f.Render(messages, func(string) error { return nil })
+	f := NewFormat(Templates{Default: template, File: "test.jinja"}, map[string]string{"eos_token": "<|end|>"}, testControls)
+	return f.Render(decode.Chat(messages...), func(string) error { return nil })
 }
 
 // each applies an expression to every message m.

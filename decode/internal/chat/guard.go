@@ -13,8 +13,14 @@ package chat
 // private character, which vanishes in the end. And a template may look for a
 // tag such as </think> in a message, so the tags in its source that are no
 // control tokens go undisguised.
+//
+// Tools, arguments and variables are JSON, whose every key and string is
+// disguised. But a template reads a schema by words such as "object", which a
+// wedge would spoil, and which <|object_ref_start|> makes a fragment. So there a
+// word of the template's own stays as it is, unless it is all of a control token's middle.
 
 import (
+	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -25,6 +31,8 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/internal/chat/template"
 )
+
+var wordPattern = regexp.MustCompile(`\w+`)
 
 var tagPattern = regexp.MustCompile(`<[\w/|-]+>|\[[\w/|-]+\]`)
 
@@ -37,6 +45,7 @@ type guard struct {
 	spellings []string // of the control tokens, in lower case
 	edges     []rune   // their first and last characters
 	tags      []string
+	words     map[string]bool // that go undisguised in JSON
 }
 
 func newGuard(source string, controls []Control) *guard {
@@ -56,6 +65,18 @@ func newGuard(source string, controls []Control) *guard {
 			g.tags = append(g.tags, tag)
 		}
 	}
+
+	middles := map[string]bool{}
+	for _, spelling := range g.spellings {
+		middles[strings.TrimFunc(spelling, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })] = true
+	}
+	g.words = map[string]bool{}
+	for _, word := range wordPattern.FindAllString(source, -1) {
+		// Templates change the case of a type's name before they compare it.
+		for _, word := range []string{word, strings.ToLower(word)} {
+			g.words[word] = !middles[strings.ToLower(strings.Trim(word, "_"))]
+		}
+	}
 	return g
 }
 
@@ -73,12 +94,11 @@ type disguise struct {
 	hider, revealer *strings.Replacer
 }
 
-func (g *guard) disguiseFor(messages []decode.Message) (*disguise, error) {
-	texts := []string{g.source}
-	for _, m := range messages {
-		texts = append(texts, string(m.Role), m.Content)
-	}
-	spare := spareCharacters(len(g.edges)+1, texts)
+// noDisguise is for texts of our own.
+var noDisguise = &disguise{new(guard), "", strings.NewReplacer(), strings.NewReplacer()}
+
+func (g *guard) disguiseFor(texts []string) (*disguise, error) {
+	spare := spareCharacters(len(g.edges)+1, append(texts, g.source))
 	if spare == nil {
 		return nil, errors.New("the conversation uses every private-use character")
 	}
@@ -123,6 +143,36 @@ func (d *disguise) hide(text string) string {
 		text = strings.Replace(text, core, core+d.wedge, 1)
 	}
 	return d.hider.Replace(text)
+}
+
+// hideWord is hide for a text that a template may compare with one of its own.
+func (d *disguise) hideWord(text string) string {
+	if d.guard.words[text] {
+		return text
+	}
+	return d.hide(text)
+}
+
+// hideJSON returns a variable for a template, which is nil for no JSON.
+func (d *disguise) hideJSON(data json.RawMessage) any {
+	value, _ := template.ParseJSON(data) // a prompt holds only valid JSON
+	return d.hideValue(value)
+}
+
+func (d *disguise) hideValue(value any) any {
+	switch v := value.(type) {
+	case string:
+		return d.hideWord(v)
+	case []any:
+		for i, item := range v {
+			v[i] = d.hideValue(item)
+		}
+	case template.Object:
+		for i, member := range v {
+			v[i] = template.Member{Key: d.hideWord(member.Key), Value: d.hideValue(member.Value)}
+		}
+	}
+	return value
 }
 
 func (d *disguise) hideRole(role decode.Role) string {

@@ -23,6 +23,8 @@ type Content struct {
 	// These are for a chat's template, or for a server that has it.
 	Tools     *tool.Set                  // those on offer, or nil; no message shows them yet
 	Variables map[string]json.RawMessage // such as enable_thinking
+
+	Told *tool.Set // those whose instructions a message has already, so that calls are written in their form
 }
 
 // A Message is a decode.Message, or a turn that calls tools, or the result of a call.

@@ -12,11 +12,12 @@ import (
 
 // A Vocabulary is a model's tokenizer. Any goroutine may use it while the model is open.
 type Vocabulary struct {
-	Len      int
-	Tokens   []Token
-	Template string
-	Named    map[string]string // spellings by purpose, as a template asks for them
-	Start    []int             // what goes before a plain prompt
+	Len          int
+	Tokens       []Token
+	Template     string
+	ToolTemplate string            // for a chat with tools, if that has one of its own
+	Named        map[string]string // spellings by purpose, as a template asks for them
+	Start        []int             // what goes before a plain prompt
 
 	// AddsSpace is true if each call of Tokenize may start with a space of its own.
 	AddsSpace bool
@@ -42,7 +43,8 @@ func NewVocabulary(model yzma.Model) (*Vocabulary, error) {
 	}
 	v := &Vocabulary{
 		Len: int(yzma.VocabNTokens(handle)), Template: yzma.ModelChatTemplate(model, ""), Named: map[string]string{},
-		AddsSpace: kind != yzma.VocabTypeBPE, handle: handle,
+		ToolTemplate: yzma.ModelChatTemplate(model, "tool_use"),
+		AddsSpace:    kind != yzma.VocabTypeBPE, handle: handle,
 	}
 	start := yzma.VocabBOS(handle)
 	if start >= 0 && yzma.VocabGetAddBOS(handle) {
