@@ -1,9 +1,23 @@
-# make test-server tests decode/remote against llama.cpp's server, on loopback. It needs micromamba.
+# These test decode/remote against a real server, which they install once and run on loopback.
+#
+#   test-server    llama.cpp's, from conda-forge; needs micromamba
+#   test-ollama    Ollama, likewise
+#   test-sglang    SGLang on the CPU, with pip: 6 GB, and minutes for each run
 
-.PHONY: test-server
+.PHONY: test-server test-ollama test-sglang
 
-# Set-up puts the interpreter at CACHE/venv/bin/python.
+# A prefix that leaves $cache. Set-up puts the interpreter at CACHE/venv/bin/python.
+SERVER = $(call PYTHON,gguf) cache=$${python%/*/bin/python} &&
+TEST_SERVER = CGO_ENABLED=0 scripts/test_named.sh '^$(1)$$' -count 1 -timeout $(2) ./decode/remote -args -python "$$python"
+
 test-server: go
-	@$(call PYTHON,gguf) cache=$${python%/*/bin/python} && llama=$$(scripts/install_conda.sh "$$cache" llama.cpp 9222)/llama-server && \
-		CGO_ENABLED=0 scripts/test_named.sh '^TestLlamaServer$$' -count 1 -timeout 5m ./decode/remote -args \
-		-llama-server "$$llama" -python "$$python"
+	@$(SERVER) bin=$$(scripts/install_conda.sh "$$cache" llama.cpp 9222) && \
+		$(call TEST_SERVER,TestLlamaServer,8m) -llama-server "$$bin/llama-server"
+
+test-ollama: go
+	@$(SERVER) bin=$$(scripts/install_conda.sh "$$cache" ollama 0.24.0) && \
+		$(call TEST_SERVER,TestOllamaServer,8m) -ollama "$$bin/ollama"
+
+test-sglang: go
+	@$(SERVER) sglang=$$(scripts/install_sglang.sh "$$cache") && \
+		$(call TEST_SERVER,TestSGLangServer,20m) -sglang "$$sglang"

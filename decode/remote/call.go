@@ -66,7 +66,7 @@ func (c call) body(n int, p prompt, constraint fields) (fields, error) {
 	if err != nil {
 		return nil, err
 	}
-	sampling, err := c.server.dialect.samplingFields(c.options)
+	sampling, err := c.server.samplingFields(c.options)
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +84,15 @@ func (c call) post(ctx context.Context, n int, p prompt, constraint fields) (*re
 		if err != nil {
 			return nil, err
 		}
+		path := p.path()
+		if c.server.ollamaAPI {
+			path, body = forOllama(body)
+		}
 		data, err := json.Marshal(body)
 		if err != nil {
 			return nil, err
 		}
-		response, err := c.server.send(ctx, http.MethodPost, p.path(), data)
+		response, err := c.server.send(ctx, http.MethodPost, path, data)
 		if !c.server.learnFrom(err, body) {
 			return response, err
 		}

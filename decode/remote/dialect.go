@@ -17,7 +17,7 @@ const (
 	VLLM     Dialect = "vllm"
 	SGLang   Dialect = "sglang"
 	LlamaCpp Dialect = "llamacpp"
-	Ollama   Dialect = "ollama" // no grammar but a JSON Schema, and that only in a chat
+	Ollama   Dialect = "ollama" // no grammar but a JSON Schema
 	OpenAI   Dialect = "openai" // only the fields of OpenAI's own API, so no grammar but a JSON Schema
 )
 
@@ -37,19 +37,23 @@ var noPenalties = map[Dialect]fields{
 }
 
 // samplingFields spells out the defaults too, since each server has its own.
-func (d Dialect) samplingFields(o request.Options) (fields, error) {
+func (s *Server) samplingFields(o request.Options) (fields, error) {
+	d := s.dialect
 	f := fields{"max_tokens": o.MaxTokens, "temperature": o.Temperature, "top_p": o.TopP}
 	maps.Copy(f, noPenalties[d])
 	switch {
 	case o.Finish:
 		return nil, unsupportedf("a server cannot finish a text within the token limit, so FinishWithinLimit does not apply")
-	case d.isExtended():
+	case d.isExtended(), s.ollamaAPI:
 		f["top_k"], f["min_p"] = o.TopK, o.MinP
 	case o.AskedTopK || o.MinP > 0 && o.Temperature > 0:
 		return nil, d.lacks("top-k or min-p")
 	}
 	return f, nil
 }
+
+// noEffort is the reasoning_effort that switches reasoning off.
+const noEffort = `"none"`
 
 // variableFields hands variables to the chat template.
 func (d Dialect) variableFields(variables map[string]json.RawMessage) (fields, error) {
@@ -64,7 +68,7 @@ func (d Dialect) variableFields(variables map[string]json.RawMessage) (fields, e
 		case d.isExtended():
 		case d == Ollama && name == "enable_thinking" && string(value) == "true": // a model that can think does
 		case d == Ollama && name == "enable_thinking" && string(value) == "false":
-			f["reasoning_effort"] = "none"
+			f["reasoning_effort"] = json.RawMessage(noEffort)
 		default:
 			return nil, d.lacks("the template variable " + name)
 		}
@@ -75,7 +79,7 @@ func (d Dialect) variableFields(variables map[string]json.RawMessage) (fields, e
 // grammarFields asks the server to keep to a constraint.
 func (s *Server) grammarFields(sent translate.Constraint, chat bool) (fields, error) {
 	switch d := s.dialect; {
-	case !chat && (d == Ollama || s.isOpenAIs()):
+	case !chat && (d == Ollama && !s.ollamaAPI || s.isOpenAIs()):
 		// Ollama would pass over the field without a word.
 		return nil, d.lacks("a grammar under a Text or Tokens prompt, so give a Chat")
 	case sent.Kind == translate.Schema:
@@ -90,7 +94,7 @@ func (s *Server) grammarFields(sent translate.Constraint, chat bool) (fields, er
 
 func (d Dialect) schemaFields(sent translate.Constraint, chat bool) fields {
 	switch raw := json.RawMessage(sent.Text); {
-	case chat, d == OpenAI:
+	case chat, !d.isExtended():
 		return fields{"response_format": fields{"type": "json_schema", "json_schema": fields{"name": "answer", "strict": sent.Strict, "schema": raw}}}
 	case d == VLLM:
 		return vllmFields("json", raw)
@@ -119,7 +123,7 @@ func vllmFields(kind string, value any) fields {
 // lacks is the error for what Ollama's or OpenAI's API cannot say.
 func (d Dialect) lacks(what string) error {
 	if d == Ollama {
-		return unsupportedf("Ollama's API has no field for %s", what)
+		return unsupportedf("this API of Ollama's has no field for %s", what)
 	}
 	return unsupportedf("OpenAI's API has no field for %s; if the server is vLLM, SGLang or llama.cpp, name its dialect", what)
 }

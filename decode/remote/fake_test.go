@@ -20,7 +20,11 @@ import (
 
 const testKey = "sk-top/secret+1"
 
-var question = decode.Chat(decode.Message{Role: decode.User, Content: "How many?"})
+func user(text string) decode.Prompt {
+	return decode.Chat(decode.Message{Role: decode.User, Content: text})
+}
+
+var question = user("How many?")
 
 // A fake is a server that answers each request with the next of its handlers, and then with the last.
 type fake struct {

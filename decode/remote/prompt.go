@@ -79,13 +79,24 @@ func (p prompt) fields(d Dialect) (fields, error) {
 
 // A chatMessage is a message as a server reads it.
 type chatMessage struct {
-	Role             string   `json:"role"`
-	Content          string   `json:"content"`
-	Reasoning        string   `json:"reasoning,omitempty"`
-	ReasoningContent *string  `json:"reasoning_content,omitempty"`
-	Calls            []fields `json:"tool_calls,omitempty"`
-	CallID           string   `json:"tool_call_id,omitempty"`
-	Name             string   `json:"name,omitempty"`
+	Role             string     `json:"role"`
+	Content          string     `json:"content"`
+	Reasoning        string     `json:"reasoning,omitempty"`
+	ReasoningContent *string    `json:"reasoning_content,omitempty"`
+	Calls            []pastCall `json:"tool_calls,omitempty"`
+	CallID           string     `json:"tool_call_id,omitempty"`
+	Name             string     `json:"name,omitempty"`
+}
+
+type pastCall struct {
+	ID       string   `json:"id"`
+	Type     string   `json:"type"`
+	Function function `json:"function"`
+}
+
+type function struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
 }
 
 func (d Dialect) message(m prompts.Message) chatMessage {
@@ -97,8 +108,7 @@ func (d Dialect) message(m prompts.Message) chatMessage {
 		out.ReasoningContent = &m.Reasoning
 	}
 	for _, c := range m.Calls {
-		function := fields{"name": d.toolName(c.Name), "arguments": string(c.Arguments)}
-		out.Calls = append(out.Calls, fields{"id": c.ID, "type": "function", "function": function})
+		out.Calls = append(out.Calls, pastCall{c.ID, "function", function{d.toolName(c.Name), string(c.Arguments)}})
 	}
 	if m.Answers != nil {
 		out.CallID = m.Answers.ID

@@ -70,7 +70,11 @@ var finishSynonyms = map[string]string{"tool_calls": "stop", "eos": "stop", "eos
 
 // follow hands a response's events to a reader.
 func (r *reply) follow(response *response, to reader) error {
-	for e, err := range events(response) {
+	read := events
+	if r.server.ollamaAPI {
+		read = ollamaEvents
+	}
+	for e, err := range read(response) {
 		switch {
 		case err != nil && r.finish != "":
 			return nil // all that can be lost after the finish is the count of tokens

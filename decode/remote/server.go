@@ -26,7 +26,8 @@ type Server struct {
 	grace time.Duration                        // how long the server may take to end a response once the model has finished
 	sleep func(context.Context, time.Duration) // nil, unless a test replaces the pauses between attempts
 
-	refused *sync.Map // the names of the fields that the server has said it does not take
+	ollamaAPI bool      // requests go to Ollama's own API
+	refused   *sync.Map // the names of the fields that the server has said it does not take
 }
 
 // Connect returns the server at a URL such as http://localhost:8000, with or without /v1.
@@ -120,6 +121,7 @@ func (s *Server) introduce(ctx context.Context) error {
 		s.dialect = cmp.Or(s.dialect, cards[i].dialect())
 	}
 	s.dialect = cmp.Or(s.dialect, OpenAI)
+	s.ollamaAPI = s.hasOllamaAPI(ctx)
 	return nil
 }
 

@@ -1,0 +1,191 @@
+//go:build unix
+
+package remote
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/engines"
+	"github.com/flangeway/flangeway/engines/astro"
+	"github.com/flangeway/flangeway/grammar"
+)
+
+func connect(t *testing.T, url string, want Dialect, opts ...Option) *Server {
+	s, err := Connect(t.Context(), url, append(opts, Key(testKey))...)
+	require.NoError(t, err)
+	require.Equal(t, want, s.dialect)
+	return s
+}
+
+func TestLlamaServer(t *testing.T) {
+	if *llamaServer == "" {
+		t.Skip("make test-server runs this")
+	}
+	t.Run("with the model's template", func(t *testing.T) {
+		url := startLlama(t)
+		s := connect(t, url, LlamaCpp)
+		testChats(t, s)
+		testTexts(t, s)
+		testGrammars(t, s)
+		testWrongKey(t, s, url)
+		testDroppedMinimum(t, s, connect(t, url+"/v1", LlamaCpp, Attempts(1)))
+	})
+}
+
+func TestSGLangServer(t *testing.T) {
+	if *sglang == "" {
+		t.Skip("make test-sglang runs this")
+	}
+	url := startSGLang(t)
+	s := connect(t, url, SGLang)
+	testChats(t, s)
+	testTexts(t, s)
+	testGrammars(t, s)
+	testWrongKey(t, s, url)
+}
+
+func TestOllamaServer(t *testing.T) {
+	if *ollama == "" {
+		t.Skip("make test-ollama runs this")
+	}
+	url := startOllama(t)
+	s := connect(t, url, Ollama, Model("plain"))
+	testChats(t, s)
+	testTexts(t, s)
+
+	t.Run("under /v1", func(t *testing.T) {
+		gateway := connect(t, url, Ollama, Model("plain"), Speaks(Ollama))
+		result, err := decode.Generate(t.Context(), gateway, question, schema(`{"enum":["a","b"]}`))
+		require.NoError(t, err)
+		assert.Equal(t, 1, result.Steps)
+	})
+}
+
+// testChats has what every dialect can do.
+func testChats(t *testing.T, s *Server) {
+	t.Run("a Go value", func(t *testing.T) {
+		type person struct {
+			Name string `json:"name"`
+			Age  int    `json:"age"`
+		}
+		answer, err := decode.Ask[person](t.Context(), s, user("Maria Silva is 34."))
+		require.NoError(t, err)
+		assert.Equal(t, person{"Maria Silva", 34}, answer.Value)
+	})
+
+	t.Run("a choice", func(t *testing.T) {
+		labels, err := decode.Classify(t.Context(), s, user("What is the capital of France?"), []string{"Rome", "Paris", "Parma", "London"})
+		require.NoError(t, err)
+		t.Log(labels)
+		assert.Equal(t, "Paris", labels[0].Name)
+		assert.Positive(t, labels[1].Probability)
+		assert.InDelta(t, 1, labels[0].Probability+labels[1].Probability+labels[2].Probability+labels[3].Probability, 1e-9)
+	})
+
+	t.Run("a chat that ends with the assistant", func(t *testing.T) {
+		count := func(p decode.Prompt) int {
+			result, err := decode.Generate(t.Context(), s, p, schema(`{"const":7}`))
+			require.NoError(t, err)
+			return result.PromptTokens
+		}
+		// <|im_start|>, "ass", "istant", a line break, "Yes", <|im_end|> and a line break. As the user's it would have one less.
+		turn := 7
+		if s.dialect == Ollama {
+			turn += 5 // the user's empty turn
+		}
+		assert.Equal(t, count(question)+turn, count(question.WithMessages(decode.Message{Role: decode.Assistant, Content: "Yes"})))
+	})
+
+	t.Run("the token limit", func(t *testing.T) {
+		_, err := decode.Generate(t.Context(), s, question, atLeast, decode.MaxTokens(1))
+		assert.ErrorIs(t, err, decode.ErrUnfinished)
+	})
+
+	t.Run("a prompt that is too long", func(t *testing.T) {
+		_, err := decode.Generate(t.Context(), s, user(strings.Repeat("long ", 3000)), atLeast)
+		assert.ErrorIs(t, err, decode.ErrPromptTooLong)
+	})
+}
+
+func testTexts(t *testing.T, s *Server) {
+	t.Run("a text as it stands", func(t *testing.T) {
+		result, err := decode.Generate(t.Context(), s, decode.Text("One two three"), schema(`{"const":7}`), decode.Temperature(1), decode.TopK(5))
+		require.NoError(t, err)
+		assert.Equal(t, [2]int{1, 3}, [2]int{result.Steps, result.PromptTokens})
+
+		labels, err := decode.Classify(t.Context(), s, decode.Text("The capital of France?"), []string{"Rome", "Paris"})
+		require.NoError(t, err)
+		assert.Positive(t, labels[1].Probability)
+	})
+}
+
+// testGrammars is for the dialects that take more than a schema.
+func testGrammars(t *testing.T, s *Server) {
+	t.Run("each kind of grammar and prompt", func(t *testing.T) {
+		registry, err := engines.New(astro.Sims()...)
+		require.NoError(t, err)
+		sizes := schema(`{"type":"array","items":{"enum":["S","M"]},"minItems":2,"maxItems":2}`, grammar.Compact())
+		for i, r := range []decode.Request{
+			{Prompt: user("How old is the universe?"), Grammar: must(registry.Grammar())},
+			{Prompt: user("When did Apollo 11 land?"), Grammar: must(grammar.Regexp(`^\d{4}-\d\d (?i:ok|fine)[^\x00-"$-\x{10FFFF}]$`))},
+			{Prompt: user("A code?"), Grammar: schema(`{"type":"string","pattern":"^(?:\\d{2}|\\w)[\\-\\.]$"}`)},
+			{Prompt: user("A list?"), Grammar: schema(`{"const":[],"$defs":{"list":{"items":{"$ref":"#"}}}}`)},
+			{Prompt: user("A size?"), Grammar: schema(`{"$ref":"#/$defs/a","$defs":{"a":{"anyOf":[{"$ref":"#/$defs/a/$defs/b"}],"$defs":{"b":{"const":"S"}}}}}`)},
+			{Prompt: decode.Text("Two sizes:"), Grammar: sizes},
+			{Prompt: decode.Tokens(100, 200), Grammar: sizes, Options: []decode.Option{decode.Temperature(1), decode.Seed(1<<64 - 1)}},
+		} {
+			result, err := Generate(t.Context(), s, r.Prompt, r.Grammar, r.Options...)
+			require.NoError(t, err, i)
+			assert.NoError(t, r.Grammar.Check(result.Text))
+			assert.Equal(t, 1, result.Steps, "the server did not keep to grammar %d", i)
+			assert.Positive(t, result.OutputTokens)
+			t.Log(result.Text)
+		}
+	})
+
+	t.Run("a stream of characters that span tokens", func(t *testing.T) {
+		chunks, _, err := transcript(t, s, must(grammar.GBNF(`root ::= "a 🦩 中"`)))
+		require.NoError(t, err)
+		assert.Equal(t, "a 🦩 中", strings.Join(chunks, ""))
+		assert.Greater(t, len(chunks), 1)
+	})
+
+}
+
+func testWrongKey(t *testing.T, s *Server, url string) {
+	t.Run("a wrong key", func(t *testing.T) {
+		stranger, err := Connect(t.Context(), url, Model("m"), Speaks(s.dialect), Key("wrong"))
+		require.NoError(t, err)
+		_, err = Generate(t.Context(), stranger, question, digits)
+		assert.ErrorContains(t, err, "401 Unauthorized")
+	})
+}
+
+func testDroppedMinimum(t *testing.T, s, once *Server) {
+	t.Run("a dropped minimum", func(t *testing.T) {
+		sum := user("What is 5 + 5?")
+		result, err := Generate(t.Context(), once, sum, atLeast)
+		require.ErrorIs(t, err, ErrInvalid, "the server kept to the minimum, so this shows nothing")
+		assert.ErrorContains(t, err, "100.5")
+		assert.Zero(t, result)
+		t.Log(err)
+
+		if result, err = Generate(t.Context(), s, sum, atLeast); err != nil {
+			require.ErrorIs(t, err, ErrInvalid)
+			assert.Zero(t, result)
+			t.Log(err)
+		} else {
+			var value struct{ N float64 }
+			require.NoError(t, json.Unmarshal([]byte(result.Text), &value))
+			assert.GreaterOrEqual(t, value.N, 100.5)
+			t.Logf("attempt %d: %q", result.Steps, result.Text)
+		}
+	})
+
+}
