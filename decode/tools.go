@@ -19,6 +19,10 @@ func CallTools(ctx context.Context, model Model, prompt Prompt, tools *tool.Set,
 	if tools.Grammar() == nil {
 		return tool.Reply{}, errors.New("decode: the set of tools is not from tool.NewSet")
 	}
+	if s, ok := serverOf(model); ok {
+		reply, _, err := s.CallTools(ctx, prompt, tools, opts, nil)
+		return reply, err
+	}
 	result, err := Generate(ctx, model, prompt.WithTools(tools), tools.Grammar(), opts...)
 	if err != nil {
 		return tool.Reply{}, err

@@ -68,7 +68,7 @@ func (s *Set) compile(tools []Tool) error {
 	s.parser = s.form.Parser(callable)
 	m, err := earley.Compile(root, budget)
 	if err == nil {
-		s.grammar = machine.Wrap[grammar.Grammar](m, machine.Source{})
+		s.grammar = machine.Wrap[grammar.Grammar](m, machine.Source{Offer: s.offer()})
 	}
 	return err
 }

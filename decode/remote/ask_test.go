@@ -75,3 +75,27 @@ func TestAServerIsSentTheRepairedSchema(t *testing.T) {
 	require.Len(t, answer.Warnings, 1)
 	assert.Equal(t, "/schema/properties/pick/max", answer.Warnings[0].Pointer)
 }
+
+func TestAModelThatWrapsAServerIsServed(t *testing.T) {
+	f := serve(t, VLLM, says(`{"to": "João"}`))
+	wrapped := struct{ decode.Model }{f.Server}
+	answer, err := decode.Ask[flight](t.Context(), wrapped, toPorto, decode.SearchBudget(0))
+	require.NoError(t, err)
+	assert.Equal(t, flight{"João"}, answer.Value)
+
+	_, err = wrapped.Logits(t.Context(), [][]int{{1}})
+	assert.ErrorIs(t, err, errors.ErrUnsupported)
+	_, err = wrapped.Tokenizer().Encode("a")
+	assert.ErrorIs(t, err, errors.ErrUnsupported)
+}
+
+func TestAStreamCanBeLeftWithinARetry(t *testing.T) {
+	f := serve(t, VLLM, says(`{"to": "fly"}`), hangs(deltas(`{"to": "J`)))
+	last := ""
+	for partial := range decode.AskStream[flight](t.Context(), f.Server, toPorto, decode.Validate(func(flight) error { return errors.New("no") }, 1)) {
+		if last = partial.Value.To; last == "J" {
+			break
+		}
+	}
+	assert.Equal(t, "J", last)
+}

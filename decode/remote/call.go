@@ -13,6 +13,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/request"
+	"github.com/flangeway/flangeway/internal/request/prompts"
 )
 
 // A call is what a [generation] and a [turn] have in common: a prompt with its options, put to a server until the answer is valid.
@@ -62,6 +63,9 @@ const seeds = 1 << 31
 
 // body returns the request of the nth attempt, with the fields that constrain it.
 func (c call) body(n int, p prompt, constraint fields) (fields, error) {
+	if c.server.known.refuses("tools") { // its template would drop earlier calls
+		p = prompt(prompts.Content(p).InWords())
+	}
 	body, err := p.fields(c.server.dialect)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/decode/internal/typed"
 	"github.com/flangeway/flangeway/decode/remote/internal/translate"
+	"github.com/flangeway/flangeway/grammar"
 )
 
 // A generation is a call for a text under a grammar.
@@ -31,13 +32,23 @@ func newGeneration(s *Server, r decode.Request) (*generation, error) {
 	if g.judge.exact == typed.AnyText() {
 		return g, nil
 	}
-	if g.sent, err = translate.Grammar(r.Grammar, translate.Server(s.dialect)); err == nil {
-		g.constraint, err = s.grammarFields(g.sent, c.prompt.isChat())
-	}
-	if err != nil {
+	if err := g.holdTo(r.Grammar); err != nil {
 		return nil, fmt.Errorf("remote: the grammar cannot be sent: %w", err)
 	}
 	return g, nil
+}
+
+// holdTo asks the server to keep to a grammar, in all attempts.
+func (g *generation) holdTo(held *grammar.Grammar) error {
+	sent, err := translate.Grammar(held, translate.Server(g.server.dialect))
+	if err != nil {
+		return err
+	}
+	constraint, err := g.server.grammarFields(sent, g.prompt.isChat())
+	if err == nil {
+		g.sent, g.constraint = sent, constraint
+	}
+	return err
 }
 
 func (g *generation) generate(ctx context.Context) (decode.Result, error) {

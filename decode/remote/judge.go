@@ -93,6 +93,11 @@ func (c *candidate) show(char string, isSpace bool) {
 // valid returns a start of the text that the caller's grammar allows. It only ever grows.
 func (c *candidate) valid() string { return c.shown.String() }
 
+// isShownWhole reports whether nothing could be added to [candidate.valid].
+func (c *candidate) isShownWhole() bool {
+	return c.shownState != nil && c.shownState.Status() == grammar.Complete && c.isDone()
+}
+
 // isDone reports whether nothing could be added to the text.
 func (c *candidate) isDone() bool { return c.padding > 0 || c.state.Done() }
 

@@ -24,7 +24,7 @@ func (c *candidate) mistake() *mistake {
 	return &mistake{text, c.exact.Check(text)}
 }
 
-func (m *mistake) reason() string { return strings.TrimPrefix(m.cause.Error(), "grammar: ") }
+func (m *mistake) reason() string { return strings.Replace(m.cause.Error(), "grammar: ", "", 1) }
 
 // String gives the reason, and the end of the text.
 func (m *mistake) String() string {

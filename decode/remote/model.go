@@ -44,8 +44,13 @@ func (b backend) Generate(ctx context.Context, r decode.Request, watch func(stri
 	return g.generate(ctx)
 }
 
-func (b backend) CallTools(context.Context, decode.Prompt, *tool.Set, []decode.Option, func(tool.Reply, error) bool) (tool.Reply, decode.Result, error) {
-	return tool.Reply{}, decode.Result{}, unsupportedf("remote: tools cannot be sent")
+func (b backend) CallTools(ctx context.Context, p decode.Prompt, set *tool.Set, opts []decode.Option, watch func(tool.Reply, error) bool) (tool.Reply, decode.Result, error) {
+	t, err := newTurn(b.server, p, set, opts)
+	if err != nil {
+		return tool.Reply{}, decode.Result{}, err
+	}
+	t.watch = watch
+	return t.take(ctx)
 }
 
 func (b backend) Conceal(err error) error {

@@ -1,10 +1,48 @@
 package remote
 
 import (
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"regexp"
+
+	"github.com/flangeway/flangeway/decode/remote/internal/translate"
 )
+
+// An offered is a tool as a server is told of it.
+type offered struct {
+	name, description string
+	judge             judge // of the arguments
+	sent              translate.Constraint
+}
+
+// mostTools is the most that OpenAI takes in a request.
+const mostTools = 128
+
+// toolFields offer a turn's tools in the server's own API.
+func (t *turn) toolFields() fields {
+	d := t.server.dialect
+	var list []fields
+	for _, o := range t.tools {
+		function := fields{"name": d.toolName(o.name), "description": o.description, "parameters": json.RawMessage(o.sent.Text)}
+		if o.sent.Strict && d != LlamaCpp && d != Ollama { // the others hold the model to a schema only then
+			function["strict"] = true
+		}
+		list = append(list, fields{"type": "function", "function": function})
+	}
+	f := fields{"tools": list}
+	if d == Ollama {
+		return f // it has neither of the fields below
+	}
+	f["tool_choice"], f["parallel_tool_calls"] = "auto", t.rules.Parallel
+	switch {
+	case t.rules.Named && d != LlamaCpp: // which takes an object for "auto". It is offered no other tool anyway.
+		f["tool_choice"] = fields{"type": "function", "function": fields{"name": d.toolName(t.tools[0].name)}}
+	case t.rules.Required:
+		f["tool_choice"] = "required"
+	}
+	return f
+}
 
 var notInName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
 

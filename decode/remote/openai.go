@@ -23,7 +23,7 @@ func (s *Server) isOpenAIs() bool { return s.dialect == OpenAI && openAIModel.Ma
 
 // takes reports whether the model takes a field of a request, as far as is known.
 func (s *Server) takes(field string) bool {
-	_, refused := s.refused.Load(field)
+	refused := s.known.refuses(field)
 	switch field {
 	case "max_tokens":
 		return !refused && !newerModel.MatchString(s.model)
@@ -67,7 +67,7 @@ func (s *Server) learnFrom(err error, body fields) bool {
 	field := refusedField.FindString(status.Message)
 	_, sent := body[field]
 	if sent {
-		s.refused.Store(field, true)
+		s.known.refused.Store(field, true)
 	}
 	return sent
 }

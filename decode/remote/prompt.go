@@ -55,6 +55,8 @@ func (p prompt) after(m *mistake) prompt {
 // fields put the prompt to a model.
 func (p prompt) fields(d Dialect) (fields, error) {
 	switch {
+	case p.Err != nil:
+		return nil, p.Err
 	case p.Form == prompts.Text:
 		return fields{"prompt": p.Text}, nil
 	case p.Form == prompts.Tokens && d == Ollama:

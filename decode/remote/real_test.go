@@ -14,6 +14,7 @@ import (
 	"github.com/flangeway/flangeway/engines"
 	"github.com/flangeway/flangeway/engines/astro"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/tool"
 )
 
 func connect(t *testing.T, url string, want Dialect, opts ...Option) *Server {
@@ -35,6 +36,10 @@ func TestLlamaServer(t *testing.T) {
 		testGrammars(t, s)
 		testWrongKey(t, s, url)
 		testDroppedMinimum(t, s, connect(t, url+"/v1", LlamaCpp, Attempts(1)))
+		testTools(t, s, false)
+	})
+	t.Run("with a template that has tools", func(t *testing.T) {
+		testTools(t, connect(t, startLlama(t, "--chat-template-file", "testdata/tools.jinja"), LlamaCpp), true)
 	})
 }
 
@@ -48,6 +53,11 @@ func TestSGLangServer(t *testing.T) {
 	testTexts(t, s)
 	testGrammars(t, s)
 	testWrongKey(t, s, url)
+	testTools(t, s, true)
+
+	plain := connect(t, url, SGLang)
+	plain.known.refused.Store("tools", true) // a second server would take minutes to start
+	testTools(t, plain, false)
 }
 
 func TestOllamaServer(t *testing.T) {
@@ -58,6 +68,9 @@ func TestOllamaServer(t *testing.T) {
 	s := connect(t, url, Ollama, Model("plain"))
 	testChats(t, s)
 	testTexts(t, s)
+
+	testTools(t, s, false)
+	testTools(t, connect(t, url, Ollama, Model("tools")), true)
 
 	t.Run("under /v1", func(t *testing.T) {
 		gateway := connect(t, url, Ollama, Model("plain"), Speaks(Ollama))
@@ -115,7 +128,7 @@ func testChats(t *testing.T, s *Server) {
 
 func testTexts(t *testing.T, s *Server) {
 	t.Run("a text as it stands", func(t *testing.T) {
-		result, err := decode.Generate(t.Context(), s, decode.Text("One two three"), schema(`{"const":7}`), decode.Temperature(1), decode.TopK(5))
+		result, err := decode.Generate(t.Context(), s, decode.Text("One two three"), schema(`{"const":7}`))
 		require.NoError(t, err)
 		assert.Equal(t, [2]int{1, 3}, [2]int{result.Steps, result.PromptTokens})
 
@@ -130,6 +143,10 @@ func testGrammars(t *testing.T, s *Server) {
 	t.Run("each kind of grammar and prompt", func(t *testing.T) {
 		registry, err := engines.New(astro.Sims()...)
 		require.NoError(t, err)
+		sampling := []decode.Option{decode.Temperature(1), decode.Seed(1<<64 - 1)}
+		if s.dialect == SGLang {
+			sampling = nil // a seeded draw needs one of the kernels that it is installed without
+		}
 		sizes := schema(`{"type":"array","items":{"enum":["S","M"]},"minItems":2,"maxItems":2}`, grammar.Compact())
 		for i, r := range []decode.Request{
 			{Prompt: user("How old is the universe?"), Grammar: must(registry.Grammar())},
@@ -138,7 +155,7 @@ func testGrammars(t *testing.T, s *Server) {
 			{Prompt: user("A list?"), Grammar: schema(`{"const":[],"$defs":{"list":{"items":{"$ref":"#"}}}}`)},
 			{Prompt: user("A size?"), Grammar: schema(`{"$ref":"#/$defs/a","$defs":{"a":{"anyOf":[{"$ref":"#/$defs/a/$defs/b"}],"$defs":{"b":{"const":"S"}}}}}`)},
 			{Prompt: decode.Text("Two sizes:"), Grammar: sizes},
-			{Prompt: decode.Tokens(100, 200), Grammar: sizes, Options: []decode.Option{decode.Temperature(1), decode.Seed(1<<64 - 1)}},
+			{Prompt: decode.Tokens(100, 200), Grammar: sizes, Options: sampling},
 		} {
 			result, err := Generate(t.Context(), s, r.Prompt, r.Grammar, r.Options...)
 			require.NoError(t, err, i)
@@ -188,4 +205,44 @@ func testDroppedMinimum(t *testing.T, s, once *Server) {
 		}
 	})
 
+}
+
+// testTools shows that calls get through, and not that so small a model chooses well.
+func testTools(t *testing.T, s *Server, inItsAPI bool) {
+	type place struct {
+		City string `json:"city" jsonschema:"enum=Oslo,enum=Rome"`
+	}
+	tools := []tool.Tool{tool.For[place]("get_weather", "The weather in a city."), tool.New("clock.now", "The time.", nil)}
+	set := func(opts ...tool.Option) *tool.Set {
+		set, err := tool.NewSet(tools, opts...)
+		require.NoError(t, err)
+		return set
+	}
+	// The model copies the form from an earlier call.
+	past := tool.Reply{Calls: []tool.Call{{Name: "get_weather", Arguments: []byte(`{"city": "Rome"}`)}}}
+	chat := user("What is the weather in Rome?").WithReply(past, "Sunny.").
+		WithMessages(decode.Message{Role: decode.Assistant, Content: "It is sunny."}, decode.Message{Role: decode.User, Content: "What is the weather in Oslo?"})
+
+	for name, opts := range map[string][]tool.Option{
+		"a named call": {tool.Named("get_weather")}, "required calls": {tool.Required(), tool.Parallel()}, "a call or words": nil,
+	} {
+		t.Run(name, func(t *testing.T) {
+			events := 0
+			reply, result, err := backend{s}.CallTools(t.Context(), chat, set(opts...), []decode.Option{decode.MaxTokens(100)}, func(tool.Reply, error) bool {
+				events++
+				return true
+			})
+			require.NoError(t, err)
+			t.Logf("attempt %d, in %d events: %q %v", result.Steps, events, reply.Raw, reply.Calls)
+			assert.Equal(t, inItsAPI, s.takesTools(t.Context()))
+			assert.Positive(t, events)
+			if opts != nil {
+				require.NotEmpty(t, reply.Calls)
+			}
+			assert.NotEmpty(t, summary(reply))
+			for _, call := range reply.Calls {
+				assert.Regexp(t, `^get_weather\{\s*"city":\s*"(Oslo|Rome)"\s*\}$|^clock.now\{\s*\}$`, call.Name+string(call.Arguments))
+			}
+		})
+	}
 }

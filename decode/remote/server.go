@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/flangeway/flangeway/internal/machine"
@@ -26,14 +25,15 @@ type Server struct {
 	grace time.Duration                        // how long the server may take to end a response once the model has finished
 	sleep func(context.Context, time.Duration) // nil, unless a test replaces the pauses between attempts
 
-	ollamaAPI bool      // requests go to Ollama's own API
-	refused   *sync.Map // the names of the fields that the server has said it does not take
+	isDirect  bool // it has named its dialect itself, so no gateway hides what it has beside OpenAI's API
+	ollamaAPI bool // requests go to Ollama's own API
+	known     *knowledge
 }
 
 // Connect returns the server at a URL such as http://localhost:8000, with or without /v1.
 // It asks the server for its model and its dialect, unless the options give both.
 func Connect(ctx context.Context, baseURL string, opts ...Option) (*Server, error) {
-	s := &Server{options: options{key: new(""), attempts: 3, timeout: 5 * time.Minute}, grace: time.Second, refused: new(sync.Map)}
+	s := &Server{options: options{key: new(""), attempts: 3, timeout: 5 * time.Minute}, grace: time.Second, known: new(knowledge)}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&s.options)
@@ -119,6 +119,7 @@ func (s *Server) introduce(ctx context.Context) error {
 	// A server may answer to names that it does not list.
 	if i := max(slices.Index(names, s.model), 0); i < len(cards) {
 		s.dialect = cmp.Or(s.dialect, cards[i].dialect())
+		s.isDirect = s.dialect == cards[i].dialect()
 	}
 	s.dialect = cmp.Or(s.dialect, OpenAI)
 	s.ollamaAPI = s.hasOllamaAPI(ctx)

@@ -46,6 +46,7 @@ type Source struct {
 	Text     string
 	Loaded   []Document // the other documents that a schema refers to
 	AnyOf    string     // the schema of a composition that only chooses among schemas
+	Offer    *Offer     // nil unless the grammar is that of a set of tools
 }
 
 // A Document is a text that a loader gave for a URI.
