@@ -112,6 +112,11 @@ func (r *callReader) isDone() bool {
 	return !r.turn.rules.Parallel && len(r.calls) > 0 && r.calls[0].arguments != nil && r.calls[0].arguments.isDone()
 }
 
+// isOffTrack reports whether the model has written only words, where it is to call a tool.
+func (r *callReader) isOffTrack() bool {
+	return r.turn.rules.Required && len(r.calls) == 0 && strings.TrimSpace(r.words.String()) != ""
+}
+
 func (r *callReader) isIdling() bool {
 	return r.isDone() && (len(r.calls) > 1 || r.calls[0].arguments.isIdling())
 }

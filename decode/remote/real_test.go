@@ -218,22 +218,25 @@ func testTools(t *testing.T, s *Server, inItsAPI bool) {
 		require.NoError(t, err)
 		return set
 	}
-	// The model copies the form from an earlier call.
-	past := tool.Reply{Calls: []tool.Call{{Name: "get_weather", Arguments: []byte(`{"city": "Rome"}`)}}}
-	chat := user("What is the weather in Rome?").WithReply(past, "Sunny.").
-		WithMessages(decode.Message{Role: decode.Assistant, Content: "It is sunny."}, decode.Message{Role: decode.User, Content: "What is the weather in Oslo?"})
+	// The model copies the form from earlier calls.
+	chat := decode.Chat()
+	for _, city := range []string{"Rome", "Oslo", "Rome"} {
+		past := tool.Reply{Calls: []tool.Call{{Name: "get_weather", Arguments: []byte(`{"city": "` + city + `"}`)}}}
+		chat = chat.WithMessages(decode.Message{Role: decode.User, Content: "Get the weather in " + city + "."}).WithReply(past, "Done.")
+	}
+	chat = chat.WithMessages(decode.Message{Role: decode.User, Content: "Get the weather in Oslo."})
 
 	for name, opts := range map[string][]tool.Option{
 		"a named call": {tool.Named("get_weather")}, "required calls": {tool.Required(), tool.Parallel()}, "a call or words": nil,
 	} {
 		t.Run(name, func(t *testing.T) {
 			events := 0
-			reply, result, err := backend{s}.CallTools(t.Context(), chat, set(opts...), []decode.Option{decode.MaxTokens(100)}, func(tool.Reply, error) bool {
+			reply, result, err := backend{s}.CallTools(t.Context(), chat, set(opts...), []decode.Option{decode.MaxTokens(60)}, func(tool.Reply, error) bool {
 				events++
 				return true
 			})
 			require.NoError(t, err)
-			t.Logf("attempt %d, in %d events: %q %v", result.Steps, events, reply.Raw, reply.Calls)
+			t.Logf("attempt %d, in %d events: %q", result.Steps, events, reply.Raw)
 			assert.Equal(t, inItsAPI, s.takesTools(t.Context()))
 			assert.Positive(t, events)
 			if opts != nil {
@@ -241,6 +244,7 @@ func testTools(t *testing.T, s *Server, inItsAPI bool) {
 			}
 			assert.NotEmpty(t, summary(reply))
 			for _, call := range reply.Calls {
+				assert.Equal(t, inItsAPI, call.ID != "", "only the server gives ids")
 				assert.Regexp(t, `^get_weather\{\s*"city":\s*"(Oslo|Rome)"\s*\}$|^clock.now\{\s*\}$`, call.Name+string(call.Arguments))
 			}
 		})

@@ -98,7 +98,9 @@ func (t *turn) attempt(ctx context.Context, n int) (reply tool.Reply, result dec
 func (t *turn) attemptInAPI(ctx context.Context, n int) (tool.Reply, decode.Result, error) {
 	calls := &callReader{turn: t}
 	r, err := t.exchange(ctx, n, t.asked, t.toolFields(), calls)
-	if err == nil {
+	// llama.cpp lets words come before a required call, so a model may spend all its tokens on those.
+	// That is a missing call, which a higher limit would not mend.
+	if err == nil && (r.finish != "length" || !calls.isOffTrack()) {
 		err = t.ending(r, spell(calls.soFar()), calls.isDone())
 	}
 	if err != nil {

@@ -138,6 +138,7 @@ func TestAFaultyCallIsAskedForAgain(t *testing.T) {
 		"expected book or clock.now": hangs(callParts(opens(0, "a", "cancel", "{"))),
 		"row":                        calls(opens(0, "a", "book", "")),
 		"a call is required":         says("No."),
+		"calls no tool":              raw(deltas("Well, well,") + finish("length")),
 		"a call as plain text":       says(`{"name": "book", "parameters": {}}`),
 		"where the server found":     says("I will.\n<tool_call>\n<function=book>"),
 	} {
