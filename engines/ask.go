@@ -34,7 +34,7 @@ func (r *Registry) Ask(ctx context.Context, model decode.Model, question string,
 	if err != nil && err != decode.ErrCutShort { // which the generation's Stop says too
 		return Answer{}, err
 	}
-	answer, err := r.Answer(ctx, question, written.Result)
+	answer, err := r.answer(ctx, question, written.Result)
 	answer.Confidence = written.Confidence
 	return answer, err
 }
@@ -51,8 +51,8 @@ func (r *Registry) Prompt(question string) decode.Prompt {
 	return decode.Chat(append(messages, decode.Message{Role: decode.User, Content: question})...)
 }
 
-// Answer is the second half of [Registry.Ask], for a spec that was generated elsewhere, such as on a server.
-func (r *Registry) Answer(ctx context.Context, question string, generation decode.Result) (answer Answer, err error) {
+// answer runs the spec that was generated for a question.
+func (r *Registry) answer(ctx context.Context, question string, generation decode.Result) (answer Answer, err error) {
 	answer.Generation = generation
 	spec, op, err := r.resolve(generation.Text)
 	if err != nil {
