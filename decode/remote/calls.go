@@ -26,11 +26,17 @@ type draft struct {
 	arguments *candidate
 }
 
+// mostCalls bounds the work for each part of a call, which is to look through those before it.
+const mostCalls = 1024
+
 func (r *callReader) add(d delta) error {
 	r.words.WriteString(d.text)
 	r.reasoning.WriteString(d.reasoning)
 	for _, part := range d.calls {
 		c := r.draftFor(part)
+		if len(r.calls) > mostCalls {
+			return fmt.Errorf("the reply has more than %d calls", mostCalls)
+		}
 		if !r.turn.rules.Parallel && c != r.calls[0] {
 			continue // in this process too, the reply would end with its first call
 		}

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -80,7 +81,7 @@ func (t *turn) attemptInOwnForm(ctx context.Context, n int) (tool.Reply, decode.
 	calls := &callReader{turn: t}
 	d, ok := readOwnForm(result.Text)
 	if !ok {
-		return tool.Reply{}, result, t.rejectWords(result.Text, t.set.Grammar().Check(result.Text))
+		return tool.Reply{}, result, t.rejectWords(result.Text, cmp.Or(t.set.Grammar().Check(result.Text), errors.New("its JSON cannot be read")))
 	}
 	if err := calls.add(d); err != nil {
 		return tool.Reply{}, result, err

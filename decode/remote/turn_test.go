@@ -162,6 +162,12 @@ func TestAFaultyCallIsAskedForAgain(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(f.field(t, 2, "messages"), `"role":"tool"`), "only the last mistake is told")
 }
 
+func TestTooManyCalls(t *testing.T) {
+	f := serve(t, VLLM, hangs(strings.Repeat(callParts(`{"function":{"name":"clock.now","arguments":"{}"}}`), mostCalls+1)))
+	_, err := decode.CallTools(t.Context(), f.Server, question, offer(tool.Parallel()))
+	assert.ErrorContains(t, err, "more than 1024 calls")
+}
+
 func TestACallThatIsCutOff(t *testing.T) {
 	f := serve(t, VLLM, raw(callParts(opens(0, "a", "book", `{"row":`))+finish("length")))
 	_, err := decode.CallTools(t.Context(), f.Server, question, offer())
