@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/internal/request/prompts"
-	"github.com/flangeway/flangeway/internal/toolform"
 	"github.com/flangeway/flangeway/tool"
 )
 
@@ -42,9 +41,6 @@ func (p Prompt) WithReply(reply tool.Reply, results ...string) Prompt {
 				call.ID = fmt.Sprintf("call%05d", len(c.Messages)) // Mistral's templates want nine letters and digits
 			}
 			c.Messages = append(c.Messages, prompts.Message{Role: prompts.Tool, Content: results[i], Answers: call})
-		}
-		if c.Told != nil {
-			*c = c.CallsInWords(toolform.Of(c.Told.Form()))
 		}
 		return nil
 	})

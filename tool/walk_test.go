@@ -37,18 +37,26 @@ type walker struct {
 }
 
 func newWalker(t *testing.T) walker {
-	const end, open, shut = 0, 1, 2
-	w := walker{spellings: append([]string{"", "<tool_call>", "</tool_call>", "<tool_call>", "</tool_call>"}, spanning...)}
+	return walkerWith(t, []string{"<tool_call>", "</tool_call>"}, nil)
+}
+
+// walkerWith has the end token, the tags as special tokens, the tags as ordinary ones, and then the rest.
+func walkerWith(t *testing.T, tags, more []string) walker {
+	const end = 0
+	w := walker{spellings: slices.Concat([]string{""}, tags, tags, spanning, more)}
 	for b := range 256 {
 		w.spellings = append(w.spellings, string([]byte{byte(b)}))
 	}
-	pieces := make([][]byte, shut+1)
-	for _, spelling := range w.spellings[shut+1:] {
+	pieces, specials := make([][]byte, 1+len(tags)), map[string]int{}
+	for _, spelling := range w.spellings[len(pieces):] {
 		pieces = append(pieces, []byte(spelling))
+	}
+	for i, tag := range tags {
+		specials[tag] = 1 + i
 	}
 	v, err := constraint.NewVocabulary(pieces, end)
 	require.NoError(t, err)
-	w.vocabulary, err = v.WithSpecialTokens(map[string]int{"<tool_call>": open, "</tool_call>": shut})
+	w.vocabulary, err = v.WithSpecialTokens(specials)
 	require.NoError(t, err)
 	return w
 }
@@ -72,7 +80,7 @@ func (w walker) walk(t *testing.T, set *tool.Set, seed uint64, visit func(string
 		}
 		take(allowed[random.IntN(len(allowed))])
 	}
-	rest, err := matcher.Completion(100)
+	rest, err := matcher.Completion(200)
 	require.NoError(t, err, text)
 	for _, token := range rest {
 		take(token)

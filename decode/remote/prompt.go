@@ -18,7 +18,7 @@ type prompt prompts.Content
 
 func newPrompt(from decode.Prompt) (prompt, error) {
 	p := prompt(prompts.Of(from))
-	if p.Tools != nil { // they go with a grammar of the caller's, and not through the server's API for tools
+	if p.Tools != nil || p.Told != nil { // they go with a grammar of the caller's, and not through the server's API for tools
 		p = prompt(prompts.Content(p).InWords())
 	}
 	isBroken := func(m prompts.Message) bool { return !utf8.ValidString(m.Content) }

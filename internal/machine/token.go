@@ -15,6 +15,10 @@ type Binder interface {
 	Bind(v Vocabulary) (Machine, error)
 }
 
+// Marked is a submachine, and each of its states, whose texts hold a marker for which a
+// special token may stand. No text starts with it.
+type Marked interface{ Marker() string }
+
 // A TokenState is a state to which it matters where tokens begin and which they are.
 type TokenState interface {
 	State

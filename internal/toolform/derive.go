@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine/arguments"
 	"github.com/flangeway/flangeway/internal/machine/rules"
@@ -13,8 +14,8 @@ import (
 // What a template is given to write. No text of a template's own is like these.
 const (
 	SampleWords, SampleThought = "Qzwords", "Qzthought"
-	// The keys are in order, since some templates sort them.
-	sampleArguments = `{"qza": "Qzfirst", "qzb": 7314, "qzc": true, "qzd": null, "qze": [7315], "qzf": {"qzg": 7316}, "qzh": "Qzlast"}`
+	// The keys are in order, since some templates sort them. The last string shows whether a template escapes any.
+	sampleArguments = `{"qza": "Qzfirst", "qzb": 7314, "qzc": true, "qzd": null, "qze": [7315], "qzf": {"qzg": 7316}, "qzh": "Qz<\nlast"}`
 )
 
 // SampleCalls are the calls of a [Sample].
@@ -197,7 +198,7 @@ func (f Form) isUsable(ending string) bool {
 	call := f.Calls[0]
 	all := f.Open + call + f.Separator + f.Close + f.Answer.Open
 	name, spelled := strings.Index(call, string(nameSlot)), strings.Index(call, string(argumentsSlot))
-	if name < 0 || spelled < name || strings.Count(all, string(argumentsSlot)) != 1 || strings.Contains(all, "qz") || len(all) > 2*rules.LongestMarker {
+	if name < 0 || spelled < name || strings.Count(all, string(argumentsSlot)) != 1 || strings.Contains(all, "qz") || len(all) > 2*rules.LongestMarker || !utf8.ValidString(all) {
 		return false
 	}
 	switch trigger := f.layout().trigger; {

@@ -3,6 +3,7 @@ package toolform
 import (
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine/arguments"
 	"github.com/flangeway/flangeway/internal/machine/rules"
@@ -11,12 +12,12 @@ import (
 
 var (
 	// These match sampleArguments as a whole, whatever their spacing.
-	sampleAsJSON  = regexp.MustCompile(`(?s)\{\s*"qza"\s*:\s*"Qzfirst".*?"Qzlast"\s*\}`)
-	sampleAsGemma = regexp.MustCompile(`(?s)\{\s*qza\s*:\s*<\|"\|>Qzfirst.*?Qzlast<\|"\|>\s*\}`)
+	sampleAsJSON  = regexp.MustCompile(`(?s)\{\s*"qza"\s*:\s*"Qzfirst".*?"Qz<\\nlast"\s*\}`)
+	sampleAsGemma = regexp.MustCompile(`(?s)\{\s*qza\s*:\s*<\|"\|>Qzfirst.*?Qz<\nlast<\|"\|>\s*\}`)
 	// This has a group for what stands before each value, and one for what follows the first. A template may
 	// leave out a null, and print a container as Python does; its model still gets JSON there.
 	sampleAsTags = regexp.MustCompile(`(?s)qza(.*?)Qzfirst(.*?)qzb(.*?)7314.*?qzc(.*?)(true|True).*?(?:qzd(.*?)(?:null|None).*?)?` +
-		`qze(.*?)\[7315\].*?qzf(.*?)\{.qzg.*?qzh.*?Qzlast`)
+		`qze(.*?)\[7315\].*?qzf(.*?)\{.qzg.*?qzh.*?Qz<\nlast`)
 	// A key's closing tag and a value's opening one may have any whitespace between them.
 	twoTags = regexp.MustCompile(`^(</[^<>]+>)(\s*)(<[^<>]+>\s*)$`)
 )
@@ -63,7 +64,7 @@ func deriveArguments(text string) (_ *arguments.Style, spelled string) {
 	}
 	all := s.BeforeKey + s.AfterKey + s.BeforeValue + strings.Join(s.Labels[:], "") + s.End
 	isMarkup := strings.Contains(s.BeforeKey, "<") && s.AfterKey != "" && strings.Contains(s.End, "<") && arguments.Overlap(s.End[1:], s.End) == 0
-	if !isMarkup || !strings.HasPrefix(after, s.End) || strings.Contains(all, "qz") || len(all) > rules.LongestMarker {
+	if !isMarkup || !strings.HasPrefix(after, s.End) || strings.Contains(all, "qz") || len(all) > rules.LongestMarker || !utf8.ValidString(all) {
 		return nil, ""
 	}
 	return tags(s), s.BeforeKey + groups[0] + s.End

@@ -3,6 +3,7 @@ package toolform
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -71,6 +72,8 @@ func (b *builder) spellArguments() error {
 	spell := func(m machine.Machine) (rules.Expr, error) { return rules.Submachine{Machine: m}, nil }
 	if b.Style != nil {
 		speller := arguments.NewSpeller(b.Style)
+		const alwaysTracked = 4
+		speller.Tracked = max(speller.Tracked+1-bits.Len(uint(len(b.tools))), alwaysTracked)
 		spell = func(m machine.Machine) (rules.Expr, error) {
 			if json, ok := m.(*jsonmachine.Machine); ok {
 				return speller.Rules(json)

@@ -64,7 +64,6 @@ var known = []Form{
 		// The template names the tool before the channel, and the model mostly after it.
 		Calls: []string{
 			"<|channel|>commentary to=functions.$name <|constrain|>json<|message|>$arguments",
-			"<|channel|>commentary to=functions.$name json<|message|>$arguments",
 			"<|channel|>commentary to=functions.$name<|message|>$arguments",
 			" to=functions.$name<|channel|>commentary json<|message|>$arguments",
 			" to=functions.$name<|channel|>commentary <|constrain|> json<|message|>$arguments",
@@ -96,6 +95,7 @@ func tags(s arguments.Style) *arguments.Style {
 var gemma = func() *arguments.Style {
 	s := *arguments.Styles["gemma"]
 	s.Python, s.ManyKeys = true, arguments.Sorted // its template prints None, and sorts the keys
+	s.Remembers = true
 	return &s
 }()
 

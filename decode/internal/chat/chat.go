@@ -93,7 +93,12 @@ func (f *Format) Render(chat decode.Prompt, check func(text string) error) (Prom
 			return Prompt{}, fmt.Errorf("messages[%d].Content: %w", i, err)
 		}
 	}
-	text, d, err := f.write(c, f.takesTools(c))
+	takesTools := f.takesTools(c)
+	text, d, err := f.write(c, takesTools)
+	if err != nil && takesTools && c.Tools != nil {
+		// Templates fail on schemas that their authors did not think of, such as an array without items.
+		text, d, err = f.write(c.ToolsInWords(), true)
+	}
 	if err != nil {
 		return Prompt{}, err
 	}
@@ -110,7 +115,7 @@ func (f *Format) Render(chat decode.Prompt, check func(text string) error) (Prom
 // takesTools reports whether a chat has tools or calls, and the template can write them in the form that is asked for.
 func (f *Format) takesTools(c prompts.Content) bool {
 	if c.Tools == nil {
-		return c.HasCalls() && f.forTools.use().form.Native
+		return c.HasCalls() && c.Told == nil && f.forTools.use().form.Native
 	}
 	own := f.forTools.use().form
 	return own.Native && own.Name == c.Tools.Form().String()

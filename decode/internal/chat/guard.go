@@ -98,13 +98,16 @@ type disguise struct {
 var noDisguise = &disguise{new(guard), "", strings.NewReplacer(), strings.NewReplacer()}
 
 func (g *guard) disguiseFor(texts []string) (*disguise, error) {
-	spare := spareCharacters(len(g.edges)+1, append(texts, g.source))
+	spare := spareCharacters(len(g.edges)+2, append(texts, g.source))
 	if spare == nil {
 		return nil, errors.New("the conversation uses every private-use character")
 	}
 
-	wedge, standIns := spare[0], spare[1:]
-	hide, reveal := []string{}, []string{wedge, ""}
+	wedge, backslash, standIns := spare[0], spare[1], spare[2:]
+	hide, reveal := []string{}, []string{wedge, "", backslash, `\`}
+	if strings.Contains(g.source, "from_json") || strings.Contains(g.source, "fromjson") {
+		hide = append(hide, `\u`, backslash+"u") // or the template could turn an escape into an edge
+	}
 	for _, tag := range g.tags {
 		hide = append(hide, tag, tag) // An earlier pair wins.
 	}

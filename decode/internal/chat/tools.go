@@ -178,9 +178,12 @@ func (m manner) turns(messages []prompts.Message, d *disguise) []any {
 
 func (m manner) calls(calls []tool.Call, d *disguise) (all []any) {
 	for _, call := range calls {
-		var arguments any = d.hide(string(call.Arguments))
-		if !m.argumentsAsText {
-			arguments = d.hideJSON(call.Arguments)
+		arguments := d.hideJSON(call.Arguments)
+		if m.argumentsAsText {
+			// Arguments that cannot be written stay an object, which the template then refuses.
+			if text, err := template.WriteJSON(arguments); err == nil {
+				arguments = text
+			}
 		}
 		function := template.Object{{Key: "name", Value: d.hideWord(call.Name)}, {Key: "arguments", Value: arguments}}
 		all = append(all, template.Object{{Key: "id", Value: d.hide(call.ID)}, {Key: "type", Value: "function"}, {Key: "function", Value: function}})

@@ -9,7 +9,8 @@
 //
 // Rules have no memory, so what needs one is refused in a container that is spelled with tags:
 // unique items, deferred checks, and counting keys that could be given twice. A key that the
-// schema does not name can be given twice, each time with a valid value.
+// schema does not name can be given twice, each time with a valid value. Gemma's spelling is
+// near enough to JSON that such a container can run on the schema's machine instead; see quoted.go.
 package arguments
 
 import (
@@ -31,6 +32,10 @@ import (
 // markup and strings, and so the masks that are found for those.
 type Speller struct {
 	*Style
+	// Tracked is how many keys an object may declare and still take each optional one only once. The
+	// rules double with each, so a grammar of many schemas can lower it.
+	Tracked int
+
 	free     *regex.Pattern // the strings that the style can spell
 	markups  map[string]*rules.Rule
 	patterns map[string]*rules.Rule // by their keys
@@ -38,7 +43,7 @@ type Speller struct {
 
 // NewSpeller returns a speller, which is for one goroutine.
 func NewSpeller(style *Style) *Speller {
-	return &Speller{style, rules.FreeText(style.barred()), map[string]*rules.Rule{}, map[string]*rules.Rule{}}
+	return &Speller{style, mostTracked, rules.FreeText(style.barred()), map[string]*rules.Rule{}, map[string]*rules.Rule{}}
 }
 
 // Rules returns the values of a machine's schema. The machine's options hold for
@@ -191,11 +196,15 @@ func (w *writer) spell(conj *schema.Conjunction) []spelled {
 	}
 	if form.Arrays != nil && w.Nested == nil {
 		add(jsonvalue.Array, w.asJSON(conj, jsonvalue.Array))
+	} else if w.Remembers && slices.ContainsFunc(form.Arrays, func(a *schema.Array) bool { return a.Unique || a.Checks.Exist() }) {
+		add(jsonvalue.Array, w.asQuoted(conj, jsonvalue.Array))
 	} else if form.Arrays != nil {
 		all = append(all, spelled{jsonvalue.Array, w.arrays(form), w.Nested.Array == Brackets{}})
 	}
 	if form.Objects != nil && w.Nested == nil {
 		add(jsonvalue.Object, w.asJSON(conj, jsonvalue.Object))
+	} else if w.Remembers && slices.ContainsFunc(form.Objects, func(o *schema.Object) bool { return o.Min > o.NumRequired+1 || o.Checks.Exist() }) {
+		add(jsonvalue.Object, w.asQuoted(conj, jsonvalue.Object))
 	} else if form.Objects != nil {
 		all = append(all, spelled{jsonvalue.Object, w.objects(form), w.Nested.Object == Brackets{}})
 	}
@@ -210,7 +219,11 @@ func (w *writer) word(json, python string) rules.Expr {
 	return rules.Literal(json)
 }
 
-func (w *writer) asJSON(conj *schema.Conjunction, kind jsonvalue.Kind) rules.Expr {
+func (w *writer) asQuoted(conj *schema.Conjunction, kind jsonvalue.Kind) rules.Expr {
+	return rules.Submachine{Machine: quoted{w.asJSON(conj, kind).Machine, w.Style}}
+}
+
+func (w *writer) asJSON(conj *schema.Conjunction, kind jsonvalue.Kind) rules.Submachine {
 	only, err := conj.Only(w.meter, kind)
 	w.fail(err)
 	w.roots = append(w.roots, only)

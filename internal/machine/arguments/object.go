@@ -52,9 +52,13 @@ func (w *writer) object(o *schema.Object) *object {
 	if ordered && !w.json.Options().Orders(o) && w.ManyKeys == Sorted {
 		sort.SliceStable(keys, func(i, j int) bool { return strings.ToLower(o.Key(keys[i])) < strings.ToLower(o.Key(keys[j])) })
 	}
+	tracked := w.Tracked
+	if o.Min > o.NumRequired+1 {
+		tracked = mostTracked // its keys must be counted
+	}
 	for _, i := range keys {
 		m := member{w.knownMember(o.Key(i), o.Members[i].Value), schema.HasBit(o.Required, i)}
-		if ordered || m.required || len(o.Declared) <= mostTracked {
+		if ordered || m.required || len(o.Declared) <= tracked {
 			obj.once = append(obj.once, m)
 		} else {
 			obj.repeatable = append(obj.repeatable, m)

@@ -31,9 +31,10 @@ type Style struct {
 	Padding Padding
 	Python  bool // True, False and None are values too, as a template prints them
 
-	Spaced   bool   // whitespace may stand between members even if the schema's JSON is compact
-	Gap      string // the whitespace that [Write] puts there, and before BeforeValue
-	ManyKeys Order  // of an object that has too many required keys to take them in any order
+	Spaced    bool   // whitespace may stand between members even if the schema's JSON is compact
+	Gap       string // the whitespace that [Write] puts there, and before BeforeValue
+	Remembers bool   // a container that needs memory is not refused; only for a style with a Quote and JSON's brackets
+	ManyKeys  Order  // of an object that has too many required keys to take them in any order
 
 	// Nested is nil if arrays and objects within the arguments are JSON.
 	Nested *Nesting

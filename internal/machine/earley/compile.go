@@ -140,6 +140,7 @@ func (c *compiler) emit(e rules.Expr, next pc) pc {
 			id = int32(len(c.submachines))
 			c.submachineIDs[e.Machine] = id
 			c.submachines = append(c.submachines, newSubmachine(e.Machine))
+			c.noteMarker(e.Machine)
 		}
 		return c.add(opSubmachine, next, id)
 	case rules.Token:

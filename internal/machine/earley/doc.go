@@ -107,7 +107,7 @@
 //     closure.go completes and predicts. char.go feeds bytes to patterns, word.go keeps words
 //     apart, and operators.go keeps ambiguous operators cheap.
 //   - Following a text: state.go steps and goes back, submachine.go runs activations,
-//     token.go has named tokens, budget.go budgets of tokens, and limits.go bounds work and memory.
+//     token.go and marked.go have named tokens, budget.go budgets of tokens, and limits.go bounds work and memory.
 //   - Masks: fill.go puts one together, and gather.go finds a set's own part from the
 //     outcomes of local.go. walk.go runs a local set down the trie.
 //   - Completions and errors: finish.go writes a shortest completion along the paths of

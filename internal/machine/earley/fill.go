@@ -45,6 +45,11 @@ func (s *state) Fill(l *vocab.Lexicon, tokens *vocab.Tokens) {
 		}
 		s.fillSubmachine(activation{s.adopt(e.submachine.Start()), after}, l, tokens)
 	}
+	for _, m := range s.machine.markerTokens {
+		if s.takesMarker(m) {
+			tokens.List = append(tokens.List, int32(m.token))
+		}
+	}
 	if s.set.namesTokens {
 		for _, th := range s.set.threads {
 			if in := s.machine.code[th.at]; in.op == opToken && s.machine.tokens[in.arg].mask != nil {

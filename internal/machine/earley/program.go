@@ -9,14 +9,15 @@ import (
 // A program is a grammar's rules as instructions. A rule is an automaton without
 // jumps: each instruction names the one that follows it.
 type program struct {
-	code        []instruction
-	rules       []rule // the first is the root
-	patterns    []pattern
-	submachines []*submachine
-	tokens      []*tokenClass
-	groups      [][]int32       // see findGroups
-	runs        machine.ByteSet // see findRuns
-	separators  string          // one for each kind of word
+	code         []instruction
+	rules        []rule // the first is the root
+	patterns     []pattern
+	submachines  []*submachine
+	markerTokens []markerToken
+	tokens       []*tokenClass
+	groups       [][]int32       // see findGroups
+	runs         machine.ByteSet // see findRuns
+	separators   string          // one for each kind of word
 
 	budget      *machine.Budget
 	automata    *regex.Pool

@@ -153,10 +153,18 @@ func newTokenClass(name string, e rules.Token, v machine.Vocabulary) (*tokenClas
 }
 
 // NamesTokens implements [machine.TokenState].
-func (s *state) NamesTokens() bool { return s.set.namesTokens }
+func (s *state) NamesTokens() bool {
+	return s.set.namesTokens || slices.ContainsFunc(s.machine.markerTokens, s.takesMarker)
+}
 
 // Names implements [machine.TokenState].
 func (s *state) Names(token int) bool {
+	_, isMarker := s.markerOf(token)
+	return isMarker || s.awaits(token)
+}
+
+// awaits reports whether a terminal names a token.
+func (s *state) awaits(token int) bool {
 	return s.set.namesTokens && slices.ContainsFunc(s.set.threads, func(th thread) bool { return s.machine.waitsFor(th, token) })
 }
 
@@ -172,7 +180,9 @@ func (s *state) StepToken(token int, piece []byte) bool {
 	}
 	t := &s.machine.table
 	before, newest := s.set, s.newest
-	if s.Names(token) {
+	if spelling, ok := s.markerOf(token); ok {
+		machine.Feed(s, spelling)
+	} else if s.awaits(token) {
 		next, exclusive, err := t.stepToken(s.Meter, s.set, token)
 		if err != nil {
 			return s.Refuse(err)

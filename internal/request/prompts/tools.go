@@ -1,6 +1,7 @@
 package prompts
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,12 +10,13 @@ import (
 )
 
 // InWords returns the prompt with its tools, calls and results as the text of plain messages, for a
-// template that has no place for them. Calls are written in the form of the tools on offer, or else in ours.
+// template that has no place for them. Calls are written in the form of the tools that the model is shown, or else in ours.
 func (c Content) InWords() Content {
-	if c.Tools == nil {
-		return c.CallsInWords(toolform.Default)
+	form := toolform.Default
+	if shown := cmp.Or(c.Tools, c.Told); shown != nil {
+		form = toolform.Of(shown.Form())
 	}
-	return c.CallsInWords(toolform.Of(c.Tools.Form())).ToolsInWords()
+	return c.callsInWords(form).ToolsInWords()
 }
 
 // ToolsInWords replaces the tools on offer by their instructions. Those end the system message that
@@ -40,8 +42,8 @@ func (c Content) ToolsInWords() Content {
 	return c // an empty prompt stays empty, to be refused
 }
 
-// CallsInWords makes calls the text of the assistant's turn, and their results that of the user's next.
-func (c Content) CallsInWords(form toolform.Form) Content {
+// callsInWords makes calls the text of the assistant's turn, and their results that of the user's next.
+func (c Content) callsInWords(form toolform.Form) Content {
 	if !c.HasCalls() {
 		return c
 	}

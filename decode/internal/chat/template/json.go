@@ -23,6 +23,12 @@ func ParseJSON(data []byte) (any, error) {
 	return readJSON(d), nil
 }
 
+// WriteJSON is the inverse of [ParseJSON], spaced as the filter tojson has it.
+func WriteJSON(variable any) (_ string, err error) {
+	defer catch(&err, new(int))
+	return jsonStyle{comma: ", ", colon: ": "}.spell(new(sandbox).admit(variable), 0), nil
+}
+
 func readJSON(d *json.Decoder) any {
 	switch token, _ := d.Token(); token {
 	case json.Delim('['):
