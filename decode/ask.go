@@ -71,34 +71,13 @@ func AskBatch[T any](ctx context.Context, model Model, requests []Request) iter.
 			return answer
 		})
 	}
-	return func(yield func(int, Answer[T]) bool) {
-		var running []*call[T]
-		var indexes []int
-		defer func() {
-			for _, c := range running {
-				c.stop()
-			}
-		}()
-		for next := 0; next < len(requests) || len(running) > 0; {
-			for ; next < len(requests) && len(running) < batchSize; next++ {
-				running, indexes = append(running, newCall[T](ctx, model, requests[next])), append(indexes, next)
-			}
-			i := slices.IndexFunc(running, (*call[T]).isOver)
-			if i < 0 {
-				tasks := make([]*task, len(running))
-				for i, c := range running {
-					tasks[i] = &c.task
-				}
-				serve(ctx, model, tasks)
-				continue
-			}
-			running[i].answer.Err = running[i].err
-			if !yield(indexes[i], running[i].answer) {
-				return
-			}
-			running, indexes = slices.Delete(running, i, i+1), slices.Delete(indexes, i, i+1)
+	return together(ctx, model, len(requests), func(i int) (*task, func() Answer[T]) {
+		c := newCall[T](ctx, model, requests[i])
+		return &c.task, func() Answer[T] {
+			c.answer.Err = c.err
+			return c.answer
 		}
-	}
+	})
 }
 
 // A call is a request for a T on its way, over all its attempts.

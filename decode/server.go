@@ -68,8 +68,14 @@ func streamFrom(ctx context.Context, s server, r Request) iter.Seq2[Chunk, error
 	}
 }
 
+// A batched is a [Request] or a [ToolRequest].
+type batched interface{ ownContext() context.Context }
+
+func (r Request) ownContext() context.Context     { return r.Context }
+func (r ToolRequest) ownContext() context.Context { return r.Context }
+
 // concurrently runs the requests of a batch on a server, each in a goroutine, and yields each outcome as it comes.
-func concurrently[O any](ctx context.Context, requests []Request, run func(context.Context, Request) O) iter.Seq2[int, O] {
+func concurrently[R batched, O any](ctx context.Context, requests []R, run func(context.Context, R) O) iter.Seq2[int, O] {
 	return func(yield func(int, O) bool) {
 		type ending struct {
 			index   int
@@ -95,13 +101,13 @@ func concurrently[O any](ctx context.Context, requests []Request, run func(conte
 }
 
 // runOne runs a request under a context that its own can cancel too.
-func runOne[O any](ctx context.Context, r Request, run func(context.Context, Request) O) O {
-	if r.Context != nil {
+func runOne[R batched, O any](ctx context.Context, r R, run func(context.Context, R) O) O {
+	if its := r.ownContext(); its != nil {
 		own, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
-		stop := func() { cancel(r.Context.Err()) }
-		defer context.AfterFunc(r.Context, stop)()
-		if ctx = own; r.Context.Err() != nil {
+		stop := func() { cancel(its.Err()) }
+		defer context.AfterFunc(its, stop)()
+		if ctx = own; its.Err() != nil {
 			stop()
 		}
 	}

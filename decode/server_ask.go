@@ -62,8 +62,8 @@ func settleOn[T any](s server, r Request, generate func(*typed.Question, Request
 	if err != nil {
 		return answer, err
 	}
-	if name := weighingOption(q.Typed); name != "" {
-		return answer, fmt.Errorf("decode: %w: the option %s needs the model's logits, which a server does not give", errors.ErrUnsupported, name)
+	if err := refuseWeighing(q.Typed); err != nil {
+		return answer, err
 	}
 	answer.Value, err = typed.Settle[T](q, func() (string, error) {
 		r.Prompt = newPrompt(q.Prompt)
@@ -79,13 +79,13 @@ func settleOn[T any](s server, r Request, generate func(*typed.Question, Request
 	return answer, nil
 }
 
-// weighingOption names an option that is about weighing values, if one was given. To ask for
+// refuseWeighing refuses the options that are about weighing values. To ask for
 // no search is to ask for what a server does.
-func weighingOption(o request.Typed) string {
+func refuseWeighing(o request.Typed) error {
 	for _, name := range o.Given {
 		if name == "MinConfidence" || name == "Uncorrected" || name == "SearchBudget" && o.SearchBudget > 0 {
-			return name
+			return fmt.Errorf("decode: %w: the option %s needs the model's logits, which a server does not give", errors.ErrUnsupported, name)
 		}
 	}
-	return ""
+	return nil
 }

@@ -57,6 +57,35 @@ func (t *task) finish(ctx context.Context, model Model) {
 	}
 }
 
+// together runs n tasks so that they share passes, and yields the outcome of each as it ends.
+func together[O any](ctx context.Context, model Model, n int, begin func(i int) (_ *task, outcome func() O)) iter.Seq2[int, O] {
+	return func(yield func(int, O) bool) {
+		var running []*task
+		var indexes []int
+		var outcomes []func() O
+		defer func() {
+			for _, t := range running {
+				t.stop()
+			}
+		}()
+		for next := 0; next < n || len(running) > 0; {
+			for ; next < n && len(running) < batchSize; next++ {
+				t, outcome := begin(next)
+				running, indexes, outcomes = append(running, t), append(indexes, next), append(outcomes, outcome)
+			}
+			i := slices.IndexFunc(running, (*task).isOver)
+			if i < 0 {
+				serve(ctx, model, running)
+				continue
+			}
+			if !yield(indexes[i], outcomes[i]()) {
+				return
+			}
+			running, indexes, outcomes = slices.Delete(running, i, i+1), slices.Delete(indexes, i, i+1), slices.Delete(outcomes, i, i+1)
+		}
+	}
+}
+
 // mostRows bounds the rows of logits that are held at once.
 const mostRows = 128
 

@@ -13,7 +13,7 @@ import (
 // decode.FitTools. The zero Form is that of a set which names none.
 type Form toolform.Handle
 
-// FormNamed returns one of the forms "json", "hermes", "qwen3-coder", "llama3", "mistral",
+// FormNamed returns one of the forms "flangeway", "json", "hermes", "qwen3-coder", "llama3", "mistral",
 // "mistral-nemo", "harmony", "deepseek", "glm" and "gemma4".
 func FormNamed(name string) (Form, error) {
 	form, err := toolform.Named(name)

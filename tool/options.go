@@ -36,6 +36,9 @@ func (o options) with(opts []Option) options {
 	return o
 }
 
+// Auto undoes [Required] and [Named], for [Set.With].
+func Auto() Option { return func(o *options) { o.required, o.named = false, nil } }
+
 // Required makes the model call a tool, and write nothing else.
 func Required() Option { return func(o *options) { o.required = true } }
 

@@ -56,6 +56,9 @@ func (f *answerFlags) checkFormats(formats ...*grammarfile.Format) error {
 	if slices.ContainsFunc(formats, f.isTyped) {
 		return nil
 	}
+	if slices.ContainsFunc(formats, hasTools) {
+		return refuse(f.given, "applies only under --schema", "min-confidence", "search-budget", "keep-unstated")
+	}
 	return refuse(f.given, "applies only under --schema", weighingFlags...)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/internal/plumbing/progress"
+	"github.com/flangeway/flangeway/tool"
 )
 
 // runBatch answers each line of the batch file.
@@ -42,7 +43,7 @@ func (r *runner) answerAll(ctx context.Context, model decode.Model, list questio
 	out := newRecordWriter(r.stdout, len(list.Lines))
 	for i, line := range list.Lines {
 		if line.Err != nil {
-			out.put(i, r.newRecord(line, answer{Err: line.Err}))
+			out.put(i, r.newRecord(line, outcome{answer: answer{Err: line.Err}}))
 		}
 	}
 	bar := progress.New(r.stderr).Count(len(list.Lines) - len(list.Faults()))
@@ -77,25 +78,47 @@ func (r *runner) answerAll(ctx context.Context, model decode.Model, list questio
 	return nil
 }
 
-// answersTo yields the answer to each line that can be asked, with the line's index.
-func (r *runner) answersTo(ctx context.Context, model decode.Model, lines []question.Line) iter.Seq2[int, answer] {
+// An outcome is the answer to a line, with the model's reply if the line has tools.
+type outcome struct {
+	answer
+	reply tool.Reply
+}
+
+// answersTo yields the outcome of each line that can be asked, with the line's index. Each
+// kind of line has its own call of package decode, and so is a batch of its own.
+func (r *runner) answersTo(ctx context.Context, model decode.Model, lines []question.Line) iter.Seq2[int, outcome] {
 	layout := r.prompt.layout(model)
-	return func(yield func(int, answer) bool) {
-		for _, typed := range []bool{true, false} { // a line's schema may stand beside another kind of grammar
+	return func(yield func(int, outcome) bool) {
+		give := func(i int, o outcome) bool {
+			if o.Err == decode.ErrCutShort {
+				o.Err = nil // the result says so too
+			}
+			return yield(i, o)
+		}
+		for _, typed := range []bool{true, false} {
 			var requests []decode.Request
 			var owners []int // of each request, the index of its line
 			for i, line := range lines {
-				if line.Err == nil && r.answers.isTyped(line.Format) == typed {
+				if line.Err == nil && !hasTools(line.Format) && r.answers.isTyped(line.Format) == typed {
 					requests, owners = append(requests, r.answers.request(&r.generationFlags, layout, line.Question, i)), append(owners, i)
 				}
 			}
 			for n, got := range batch(ctx, model, requests, typed) {
-				if got.Err == decode.ErrCutShort {
-					got.Err = nil // the result says so too
-				}
-				if !yield(owners[n], got) {
+				if !give(owners[n], outcome{answer: got}) {
 					return
 				}
+			}
+		}
+		var requests []decode.ToolRequest
+		var owners []int
+		for i, line := range lines {
+			if line.Err == nil && hasTools(line.Format) {
+				requests, owners = append(requests, r.toolRequest(layout, line.Question, i)), append(owners, i)
+			}
+		}
+		for n, turn := range decode.AskToolsBatch(ctx, model, requests) {
+			if !give(owners[n], outcome{r.answerOfTurn(turn, requests[n].Tools), turn.Reply}) {
+				return
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -8,6 +9,7 @@ import (
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/verdict"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/toolform"
 )
 
 const checkHelp = `Say whether the text in FILE, or on standard input, follows the grammar.
@@ -20,22 +22,27 @@ A text is judged by the schema's own meaning: keys come in any order, and object
 open. With --sample, random valid texts are printed instead; they have the key order
 and the closed objects of run, unless --any-order or --open-objects is given.
 
+With --tools, the text is a model's reply, with its calls in the form of the chat template
+that --template gives. Without one, they are in the form for a model that has none.
+
 The exit status is 0 for complete, 1 for prefix or invalid, and 2 on wrong usage or if
 the text passes a limit and cannot be judged.`
 
 const checkExamples = `  flangeway check --schema person.json maria.json
   echo 1969-07-20 | flangeway check --regex '[0-9]{4}-[0-9]{2}-[0-9]{2}'
+  flangeway check --tools tools.json --template chat_template.jinja reply.txt
   flangeway check --gbnf chess.gbnf --sample 5
   flangeway check --schema person.json --sample 100 --seed 7 > people.jsonl`
 
 // A checker is the command check, with its flags.
 type checker struct {
 	*app
-	grammar grammarFlags
-	source  string
-	samples int
-	seed    uint64
-	quote   bool
+	grammar  grammarFlags
+	source   string
+	samples  int
+	seed     uint64
+	quote    bool
+	template string
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -46,6 +53,9 @@ func (a *app) checkCommand() *cobra.Command {
 		Long:    checkHelp,
 		Example: checkExamples,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := c.readToolFlags(); err != nil {
+				return err
+			}
 			if cmd.Flags().Changed("source") {
 				source, err := c.read(c.source)
 				if err != nil {
@@ -64,12 +74,29 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SetNormalizeFunc(eitherNumber("sample"))
+	c.grammar.tools = new(toolFlags)
 	c.grammar.register(flags)
+	flags.StringVar(&c.template, "template", "", "hold calls to the form of the chat template in `FILE`")
 	flags.StringVar(&c.source, "source", "", "hold the strings marked x-quote to the text in `FILE`")
 	flags.IntVar(&c.samples, "sample", 0, "print `N` random valid texts")
 	flags.Uint64Var(&c.seed, "seed", 0, "draw the samples from seed `N` (default 0)")
 	flags.BoolVar(&c.quote, "quote", false, "print each sample as a JSON string, on one line")
 	return cmd
+}
+
+// readToolFlags settles the form, since there is no model to have one.
+func (c *checker) readToolFlags() error {
+	f := c.grammar.tools
+	if err := f.check(); err != nil {
+		return err
+	}
+	if c.template == "" {
+		f.Form = cmp.Or(f.Form, toolform.Default.Name)
+		return nil
+	}
+	template, err := c.read(c.template)
+	f.Template = &template
+	return err
 }
 
 func (c *checker) judge(args []string) error {

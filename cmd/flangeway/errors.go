@@ -22,7 +22,7 @@ func is[E error](err error) bool {
 	return ok
 }
 
-var packagePrefixes = regexp.MustCompile(`^((constraint|decode|grammar|hub|remote|torch): )+`)
+var packagePrefixes = regexp.MustCompile(`^((constraint|decode|grammar|hub|remote|tool|torch): )+`)
 
 // explain words an error for someone who knows the flags and not the packages.
 func explain(err error) string {

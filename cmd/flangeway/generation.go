@@ -45,6 +45,9 @@ func (f *generationFlags) readQuestion(c *console, args []string) (q question.Qu
 // leaves out comes from the flags.
 func (f *generationFlags) readQuestions(c *console, path string) (file question.File, err error) {
 	file = question.File{System: f.prompt.system, Style: f.grammar.style()}
+	if f.grammar.tools != nil {
+		file.Tools = &f.grammar.tools.ToolRules
+	}
 	if file.Grammar, err = f.grammar.read(c); err != nil {
 		return file, err
 	}

@@ -18,6 +18,8 @@ type grammarFlags struct {
 	kinds                          []grammarFlag
 	anyOrder, openObjects, compact bool
 
+	tools *toolFlags // nil for a command that takes none
+
 	quotesPrompt bool    // the prompt will be the source of a schema's quotations
 	source       *string // or else this is, if it is not nil
 }
@@ -48,8 +50,14 @@ func (f *grammarFlags) register(flags *pflag.FlagSet) {
 		{name: "lark", usage: "follow the Lark grammar in `FILE`", compiler: grammarfile.Lark},
 		{name: "structural-tag", usage: "follow the structural tag in `FILE`", compiler: grammarfile.StructuralTag},
 	}
+	if f.tools != nil {
+		f.kinds = append(f.kinds, grammarFlag{name: "tools", usage: "call the tools in `FILE`, which is OpenAI's list or an MCP server's", compiler: f.tools.Compile})
+	}
 	for i, kind := range f.kinds {
 		flags.Var(&f.kinds[i], kind.name, kind.usage)
+	}
+	if f.tools != nil {
+		f.tools.register(flags)
 	}
 	flags.BoolVar(&f.anyOrder, "any-order", false, "allow a schema's keys in any order")
 	flags.BoolVar(&f.openObjects, "open-objects", false, "allow undeclared keys wherever a schema does")
@@ -128,6 +136,11 @@ func (f *grammarFlags) compile(c *console, opts []grammar.Option) (*grammarfile.
 // adopt is given all the formats that a command will use. It prints their warnings, counts
 // their files among the inputs, and refuses a style flag that bears on none of them.
 func (f *grammarFlags) adopt(c *console, formats ...*grammarfile.Format) error {
+	if f.tools != nil {
+		if err := f.tools.checkFormats(formats...); err != nil {
+			return err
+		}
+	}
 	for _, format := range formats {
 		c.warn(format.Warnings)
 		if !f.quotesPrompt {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/tool"
 )
 
 // A record is a line of a batch's output.
@@ -13,6 +14,8 @@ type record struct {
 	Line       int                    `json:"line"`
 	ID         json.RawMessage        `json:"id,omitzero"`
 	Output     any                    `json:"output,omitzero"` // JSON as it is, or else a string
+	Reasoning  string                 `json:"reasoning,omitzero"`
+	Calls      []tool.Call            `json:"calls,omitzero"` // not nil if there were tools
 	Confidence map[string]float64     `json:"confidence,omitzero"`
 	Quotes     map[string]decode.Span `json:"quotes,omitempty"`
 	Captures   map[string][]string    `json:"captures,omitempty"`
@@ -21,7 +24,7 @@ type record struct {
 	Error      string                 `json:"error,omitzero"`
 }
 
-func (run *runner) newRecord(line question.Line, o answer) *record {
+func (run *runner) newRecord(line question.Line, o outcome) *record {
 	if o.Err != nil {
 		return &record{Line: line.Number, ID: line.ID, Error: explain(o.Err)}
 	}
@@ -29,7 +32,9 @@ func (run *runner) newRecord(line question.Line, o answer) *record {
 	if run.confidence {
 		r.Confidence = o.Confidence
 	}
-	if line.Format.PlainText {
+	if hasTools(line.Format) {
+		r.Output, r.Reasoning, r.Calls = o.reply.Text, o.reply.Reasoning, append([]tool.Call{}, o.reply.Calls...)
+	} else if line.Format.PlainText {
 		r.Output = o.Text
 	}
 	return r
@@ -46,9 +51,7 @@ type recordWriter struct {
 }
 
 func newRecordWriter(w io.Writer, size int) *recordWriter {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return &recordWriter{encoder: encoder, waiting: make([]*record, size)}
+	return &recordWriter{encoder: newEncoder(w), waiting: make([]*record, size)}
 }
 
 func (w *recordWriter) put(i int, r *record) {

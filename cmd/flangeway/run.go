@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
 )
 
@@ -25,12 +26,15 @@ Under a schema, whole values are weighed, unless --plain is given. A string mark
 "x-quote": true is a passage of the prompt, an optional value that the prompt does not
 state is left out, and an enum is chosen by the probability of each whole label.
 
+With --tools, the model answers in words or calls tools, in the form of its chat template.
+Its words are printed, and then a line of JSON for each call. Nothing is run.
+
 With --server, the model runs there. Its text is checked, and asked for again if it is
 not valid. The token limit is then a failure, and --model names one of its models.
 
 With --batch, each line of FILE is a prompt as a JSON string, or an object with
-"prompt" and optionally "id", "system", "schema" and "examples". Each gets a line of
-JSON with "output" or "error", in the same order.
+"prompt" and optionally "id", "system", "schema", "examples", "tools" and "tool_choice".
+Each gets a line of JSON with "output", "calls" or "error", in the same order.
 
 The exit status is 0 on success, 1 if a generation failed, and 2 on wrong usage.`
 
@@ -39,6 +43,7 @@ const runExamples = `  flangeway run --schema person.json "Maria Silva is 34 and
   flangeway run --schema person.json --temperature 0.8 --seed 7 "Invent a pirate."
   flangeway run --spec catalog.json "How fast does a satellite go at 420 km?"
   flangeway run --regex '[0-9]{4}-[0-9]{2}-[0-9]{2}' "When did Apollo 11 land?"
+  flangeway run --tools tools.json "Is it raining in Oslo?"
   flangeway run --gbnf chess.gbnf "Play a short game of chess."
   flangeway run --schema person.json --server http://localhost:8000 "Tom Reed is 61."
   flangeway run --schema person.json --batch prompts.jsonl > people.jsonl`
@@ -51,6 +56,8 @@ type runner struct {
 	server     serverFlags
 	batch      string
 	confidence bool
+
+	warned []string // what has been said of the model
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -63,9 +70,10 @@ func (a *app) runCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
+	r.grammar.tools = new(toolFlags)
 	r.generationFlags.register(flags)
 	r.answers.register(flags)
-	flags.BoolVar(&r.confidence, "confidence", false, "give the confidence of each of a schema's values")
+	flags.BoolVar(&r.confidence, "confidence", false, "give the confidence of each of a schema's values, and of each choice of tool")
 	r.server.register(flags)
 	flags.StringVar(&r.batch, "batch", "", "run each line of the JSON Lines `FILE`; - is standard input")
 	return cmd
@@ -76,7 +84,7 @@ func (r *runner) run(ctx context.Context, args []string) error {
 	if r.batch != "" && len(args) > 0 {
 		return usagef("give a prompt or --batch, not both")
 	}
-	if err := cmp.Or(r.check(), r.answers.check()); err != nil {
+	if err := cmp.Or(r.check(), r.answers.check(), r.grammar.tools.check()); err != nil {
 		return err
 	}
 	r.grammar.quotesPrompt = !r.answers.plain
@@ -94,8 +102,7 @@ func (r *runner) run(ctx context.Context, args []string) error {
 		return err
 	}
 	return r.withBackend(ctx, func(ctx context.Context, model decode.Model) error {
-		request := r.answers.request(&r.generationFlags, r.prompt.layout(model), q, 0)
-		pieces := stream(ctx, model, request, r.answers.isTyped(q.Format))
+		pieces := r.stream(ctx, model, q)
 		if r.server.url != "" && !isTerminal(r.stdout) {
 			pieces = whole(pieces)
 		}
@@ -110,6 +117,14 @@ func (r *runner) run(ctx context.Context, args []string) error {
 		}
 		return err
 	})
+}
+
+func (r *runner) stream(ctx context.Context, model decode.Model, q question.Question) iter.Seq2[piece, error] {
+	layout := r.prompt.layout(model)
+	if hasTools(q.Format) {
+		return r.streamTurn(ctx, model, r.toolRequest(layout, q, 0))
+	}
+	return stream(ctx, model, r.answers.request(&r.generationFlags, layout, q, 0), r.answers.isTyped(q.Format))
 }
 
 // printStream writes a text as it comes. It ends the line after a failure too, so

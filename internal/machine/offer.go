@@ -11,4 +11,5 @@ type Offer struct {
 type Tool struct {
 	Name, Description string
 	Arguments         Compiled
+	HasFunction       bool
 }

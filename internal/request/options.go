@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
@@ -32,7 +33,23 @@ type Options struct {
 
 	Observer observe.Observer
 
-	Typed Typed
+	Typed    Typed
+	MaxTurns *int // until [TakeTurns] has seen to it
+}
+
+// TakeTurns returns the limit of turns, and options that a single generation will take.
+func TakeTurns[O ~func(*Options)](opts []O, byDefault int) (int, []O) {
+	o := Options{MaxTurns: &byDefault}
+	apply(&o, opts)
+	return *o.MaxTurns, append(slices.Clip(opts), func(o *Options) { o.MaxTurns = nil })
+}
+
+func apply[O ~func(*Options)](o *Options, opts []O) {
+	for _, opt := range opts {
+		if opt != nil {
+			opt(o)
+		}
+	}
 }
 
 // Observe is the option that reports a local generation's steps. Only this module can give it.
@@ -43,12 +60,10 @@ func Observe(observer observe.Observer) func(*Options) {
 // NewOptions applies and checks opts, and fills in the defaults.
 func NewOptions[O ~func(*Options)](g *grammar.Grammar, opts []O) (Options, error) {
 	o := Options{Seed: rand.Uint64(), TopP: 1, Observer: observe.Nobody{}}
-	for _, opt := range opts {
-		if opt != nil {
-			opt(&o)
-		}
-	}
+	apply(&o, opts)
 	switch {
+	case o.MaxTurns != nil:
+		return o, fmt.Errorf("decode: %w: the option MaxTurns is for RunTools", errors.ErrUnsupported)
 	case len(o.Typed.Given) > 0:
 		return o, fmt.Errorf("decode: %w: the option %s is for Ask and its kin", errors.ErrUnsupported, o.Typed.Given[0])
 	case o.Temperature < 0 || math.IsNaN(o.Temperature) || math.IsInf(o.Temperature, 0):

@@ -40,11 +40,7 @@ const DefaultSearchBudget = 48
 // NewTyped applies opts, and returns and checks the part that is for typed answers.
 func NewTyped[O ~func(*Options)](opts []O) (Typed, error) {
 	o := Options{Typed: Typed{SearchBudget: DefaultSearchBudget}}
-	for _, opt := range opts {
-		if opt != nil {
-			opt(&o)
-		}
-	}
+	apply(&o, opts)
 	switch t := o.Typed; {
 	case !(0 <= t.MinConfidence && t.MinConfidence <= 1):
 		return t, fmt.Errorf("decode: the least confidence is %v, and must be from 0 to 1", t.MinConfidence)

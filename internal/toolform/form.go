@@ -33,6 +33,11 @@ type Form struct {
 
 	Result string // a call's result as the user's words, with $result and perhaps $name
 
+	// Ours is for a model that may know nothing of tools. Words cannot start as a call in some other
+	// form would, and the model is told more: tool/instructions.go and prompts/tools.go have the wording.
+	Ours     bool
+	InSystem bool // the instructions may be a system message of their own, since the template takes one
+
 	Required, Parallel bool // the rules of the set that is in this form
 	Implicit           bool // the caller has named no form
 	Native             bool // it is a chat template's, which can write earlier calls

@@ -225,6 +225,9 @@ func (b *builder) reply(calls rules.Expr, words *regex.Pattern) rules.Expr {
 	case b.trigger != "" && b.Required:
 		return rules.Sequence{space, rules.Marker(b.trigger), calls}
 	case b.trigger != "":
+		if b.Ours {
+			words = regex.And(words, notStartingWith("{", "[", "<"))
+		}
 		before := free(rules.FreeText(b.trigger), "free text")
 		return rules.Choice{before, rules.Sequence{before, rules.Marker(b.trigger), calls}}
 	case b.Lead != "":

@@ -15,8 +15,11 @@ const (
 )
 
 var (
-	// Default is our form, for a model that has none of its own.
-	Default = JSON
+	// Default is our form, for a model that has none of its own. SmolLM2 was trained to write such calls.
+	Default = Form{
+		Name: "flangeway", Calls: []string{jsonCall}, Open: "<tool_call>[", Separator: ", ", Close: "]</tool_call>",
+		Result: "The result of $name is: $result", Ours: true,
+	}
 
 	// JSON is the form of a set that names none.
 	JSON = Form{
@@ -38,6 +41,7 @@ func (b Block) openedBy(open string) Block {
 
 // known has what a sample cannot tell: a name, and what else a family's models write than their templates do.
 var known = []Form{
+	Default,
 	JSON,
 	Hermes,
 	{

@@ -54,13 +54,31 @@ func (p *Parser) ParsePrefix(text string) (Reply, Call) {
 	return r.reply, r.underWay
 }
 
+// A Progress says how far the start of a reply has come.
+type Progress struct {
+	Thinking bool   // it is within its thought
+	Words    int    // the length of its words, with the marker that opens them
+	Calling  bool   // its calls have begun
+	Ended    int    // how many of them have
+	Callee   string // the tool of the one under way, once no other is possible
+}
+
+// Progress reads the start of a text that follows the grammar. It knows a name sooner than [Parser.ParsePrefix].
+func (p *Parser) Progress(text string) Progress {
+	r := reading{Parser: p, rest: text, isPrefix: true}
+	_ = r.read() // the text may end anywhere
+	return Progress{r.thinking, len(r.opener) + len(r.reply.Text), r.calling || r.reply.Calls != nil, len(r.reply.Calls), r.callee}
+}
+
 // A reading goes through one text.
 type reading struct {
 	*Parser
-	rest     string
-	isPrefix bool
-	reply    Reply
-	underWay Call
+	rest              string
+	isPrefix          bool
+	reply             Reply
+	underWay          Call
+	thinking, calling bool
+	opener, callee    string
 }
 
 func (r *reading) read() error {
@@ -70,6 +88,7 @@ func (r *reading) read() error {
 	if callsFollow, err := r.words(); err != nil || !callsFollow {
 		return err
 	}
+	r.calling = r.form.Answer.Open == "" // or else the text may yet turn out to open an answer
 	for before := r.open; ; before = r.between {
 		if err := r.markup(before); err != nil {
 			return err
@@ -104,6 +123,7 @@ func (r *reading) thought() error {
 			return nil
 		}
 	}
+	r.thinking = !strings.Contains(r.rest, t.Close)
 	return r.block(t.Block, &r.reply.Reasoning)
 }
 
@@ -126,10 +146,12 @@ func (r *reading) words() (callsFollow bool, err error) {
 		return false, nil
 	}
 	if r.tryOpen(f.Answer.Open) == nil {
+		r.opener = f.Answer.Open
 		r.until(f.Answer.Close, &r.reply.Text)
 		return false, nil
 	}
 	if r.tryOpen(f.Preamble.Open) == nil {
+		r.opener = f.Preamble.Open
 		if err := r.block(f.Preamble, &r.reply.Text); err != nil {
 			return false, err
 		}
@@ -221,6 +243,7 @@ func (r *reading) literal(text string) error {
 // call tries each way to write one, with each tool whose name stands there.
 func (r *reading) call() (err error) {
 	var candidates []Call // that the text ends within
+	var callees []string  // their tools
 	for _, pieces := range r.calls {
 		named, start := slices.Index(pieces, nameSlot), *r
 		var begun Call
@@ -234,7 +257,7 @@ func (r *reading) call() (err error) {
 				r.rest, r.reply.Calls = ahead.rest, append(r.reply.Calls, call)
 				return nil
 			case errShort:
-				candidates = append(candidates, call)
+				candidates, callees = append(candidates, call), append(callees, t.Name)
 			case errMismatch:
 			default:
 				err = failure
@@ -243,6 +266,9 @@ func (r *reading) call() (err error) {
 	}
 	if len(candidates) == 0 {
 		return cmp.Or(err, errMismatch)
+	}
+	if r.calling = true; len(slices.Compact(callees)) == 1 {
+		r.callee = callees[0]
 	}
 	if first := candidates[0]; !slices.ContainsFunc(candidates, func(c Call) bool { return c.Name != first.Name }) {
 		r.underWay = Call{Name: first.Name, Arguments: first.Arguments}

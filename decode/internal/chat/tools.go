@@ -77,6 +77,9 @@ func (s *source) probe() toolUse {
 		}
 	}
 	form, _ := toolform.Derive(wordsOnly)
+	system := manner{}.turns([]prompts.Message{{Role: prompts.System, Content: sampleDescription}, question}, noDisguise)
+	text, err := s.write(system, nil, true, nil)
+	form.InSystem = err == nil && strings.Contains(text, sampleDescription)
 	if mentionsTools.MatchString(s.text) {
 		form.Warning = errUnknownForm
 	}

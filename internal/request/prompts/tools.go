@@ -20,9 +20,9 @@ func (c Content) InWords() Content {
 }
 
 // ToolsInWords replaces the tools on offer by their instructions. Those end the system message that
-// a chat starts with, or else open the chat as the user's words.
+// a chat starts with, or else open the chat: as a system message if their form says so, and otherwise as the user's words.
 func (c Content) ToolsInWords() Content {
-	instructions := c.Tools.Instructions()
+	instructions, inSystem := c.Tools.Instructions(), toolform.Of(c.Tools.Form()).InSystem
 	c.Tools = nil
 	switch {
 	case instructions == "":
@@ -30,10 +30,12 @@ func (c Content) ToolsInWords() Content {
 		c.Text = instructions + "\n\n" + c.Text + "\n\nAnswer:\n"
 	case c.Form == Chat && len(c.Messages) > 0:
 		c.Messages = slices.Clone(c.Messages)
-		switch first := &c.Messages[0]; first.Role {
-		case System:
+		switch first := &c.Messages[0]; {
+		case first.Role == System:
 			first.Content += "\n\n" + instructions
-		case User:
+		case inSystem:
+			c.Messages = slices.Insert(c.Messages, 0, Message{Role: System, Content: instructions})
+		case first.Role == User:
 			first.Content = instructions + "\n\n" + first.Content
 		default:
 			c.Messages = slices.Insert(c.Messages, 0, Message{Role: User, Content: instructions})
@@ -51,11 +53,16 @@ func (c Content) callsInWords(form toolform.Form) Content {
 		c = c.OneCallATurn()
 	}
 	var messages []Message
-	afterResult := false
+	afterResult, question := false, ""
 	for i, m := range c.Messages {
 		plain := Message{Role: m.Role, Content: m.Content}
 		if m.Answers != nil {
 			plain = Message{Role: User, Content: form.WriteResult(m.Answers.Name, m.Content)}
+			if endsTurn := i+1 == len(c.Messages) || c.Messages[i+1].Role == Assistant; endsTurn && form.Ours && !form.Required {
+				plain.Content += "\n\n" + reminder(question)
+			}
+		} else if m.Role == User {
+			question = m.Content
 		} else if len(m.Calls) > 0 {
 			reply := toolform.Reply{Text: m.Content}
 			for _, call := range m.Calls {
@@ -76,6 +83,16 @@ func (c Content) callsInWords(form toolform.Form) Content {
 	}
 	c.Messages = messages
 	return c
+}
+
+// reminder follows a turn's results. Without it and the question, a small model that has
+// made one call only ever makes more.
+func reminder(question string) string {
+	const longestRepeated = 500 // bytes; a longer question is mostly a text to read
+	if question == "" || len(question) > longestRepeated {
+		return "Unless you need another call, now answer my question in plain words."
+	}
+	return "Unless you need another call, now answer in plain words: " + question
 }
 
 // HasCalls reports whether a turn of the chat calls a tool.
@@ -99,4 +116,19 @@ func (c Content) OneCallATurn() Content {
 	}
 	c.Messages = messages
 	return c
+}
+
+// WithLastQuestion returns the prompt with other words in the place of the user's last. It
+// reports false if the prompt does not end in those.
+func (c Content) WithLastQuestion(text string) (Content, bool) {
+	last := len(c.Messages) - 1
+	switch {
+	case c.Form == Text:
+		c.Text = text
+	case last >= 0 && c.Messages[last].Role == User:
+		c.Messages = append(slices.Clip(c.Messages[:last]), Message{Role: User, Content: text})
+	default:
+		return c, false
+	}
+	return c, true
 }

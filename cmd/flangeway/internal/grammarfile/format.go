@@ -10,6 +10,7 @@ import (
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/earley"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
+	"github.com/flangeway/flangeway/tool"
 )
 
 // A Format is a grammar, with what a model must read to write well under it.
@@ -19,6 +20,7 @@ type Format struct {
 	Unquoted  []error         // further warnings, that quotations are not enforced for want of a source
 	PlainText bool            // its texts need not be JSON
 	Catalog   grammar.Catalog // of a spec
+	Tools     *tool.Set       // those that the grammar is for, if it is
 	Referred  []string        // the paths of the files that a schema refers to
 	Lesson
 }
@@ -33,7 +35,7 @@ type Lesson struct {
 // An Example is a question with its answer.
 type Example struct{ Question, Answer string }
 
-// A Compiler reads one language: [Schema], [Spec], [Regexp], [GBNF], [Lark] or [StructuralTag].
+// A Compiler reads one language: [Schema], [Spec], [Regexp], [GBNF], [Lark], [StructuralTag] or [ToolRules.Compile].
 type Compiler func(files.File, ...grammar.Option) (*Format, error)
 
 // A Source is a grammar that is not compiled yet. The zero Source is no grammar.
@@ -53,6 +55,9 @@ func (s Source) Compile(opts ...grammar.Option) (*Format, error) {
 // HasSchema reports whether the grammar is a schema or holds one, and so whether the
 // options for schemas bear on it.
 func (f *Format) HasSchema() bool {
+	if f.Tools != nil {
+		return true
+	}
 	m := machine.Of(f.Grammar).Machine
 	if host, ok := m.(*earley.Machine); ok {
 		return slices.ContainsFunc(host.Submachines(), isSchema)

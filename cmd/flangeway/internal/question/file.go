@@ -19,7 +19,8 @@ type File struct {
 	files.File
 	System  string
 	Grammar grammarfile.Source
-	Style   []grammar.Option // for that grammar, and for the lines' own schemas
+	Style   []grammar.Option       // for that grammar, and for the lines' own schemas
+	Tools   *grammarfile.ToolRules // nil if a line cannot have tools
 
 	// Answered means that each line has "expected". Its examples then have that too, and otherwise "output".
 	Answered bool
@@ -51,7 +52,7 @@ func (f File) Read() (List, error) {
 	if err := f.checkLayout(); err != nil {
 		return List{}, err
 	}
-	r := reader{file: f, list: List{Name: f.Name}, bySchema: map[string]*grammarfile.Format{}}
+	r := reader{file: f, list: List{Name: f.Name}, bySource: map[source]*grammarfile.Format{}}
 	if format != nil {
 		r.list.Formats = append(r.list.Formats, format)
 	}
@@ -103,8 +104,11 @@ func (f File) checkLayout() error {
 type reader struct {
 	file     File
 	list     List
-	bySchema map[string]*grammarfile.Format // since lines tend to repeat a schema
+	bySource map[source]*grammarfile.Format // since lines tend to repeat a schema
 }
+
+// A source is what a line's own format is compiled from.
+type source struct{ field, text, choice string }
 
 // parse fills in a line from its text, which was parsed as v.
 func (r *reader) parse(line *Line, text string, v *jsonvalue.Value) (err error) {
@@ -134,6 +138,9 @@ func (r *reader) parseFields(line *Line, text string, object *jsonvalue.Value) (
 		line.ID = json.RawMessage(files.Spelling(text, id))
 	}
 	known := []string{"prompt", "id", "system", "schema", "examples"}
+	if r.file.Tools != nil {
+		known = append(known, "tools", "tool_choice")
+	}
 	if r.file.Answered {
 		known = append(known, "expected")
 	}
@@ -146,13 +153,13 @@ func (r *reader) parseFields(line *Line, text string, object *jsonvalue.Value) (
 		case field.Key == "system":
 			line.System, err = stringField(&field)
 		case field.Key == "schema":
-			line.Format, err = r.compile(files.Spelling(text, &field), line.Number)
+			line.Format, err = r.compile(source{field: "schema", text: files.Spelling(text, &field)}, grammarfile.Schema, line.Number)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return r.parseTools(line, text, object)
 }
 
 func stringField(v *jsonvalue.Value) (string, error) {
@@ -162,9 +169,9 @@ func stringField(v *jsonvalue.Value) (string, error) {
 	return v.Text, nil
 }
 
-// compile compiles a line's own schema, whose references start from the file.
-func (r *reader) compile(schema string, number int) (*grammarfile.Format, error) {
-	if f := r.bySchema[schema]; f != nil {
+// compile compiles a line's own schema or tools, whose references start from the file.
+func (r *reader) compile(s source, compiler grammarfile.Compiler, number int) (*grammarfile.Format, error) {
+	if f := r.bySource[s]; f != nil {
 		return f, nil
 	}
 	name := r.file.Name
@@ -173,9 +180,9 @@ func (r *reader) compile(schema string, number int) (*grammarfile.Format, error)
 		if e, ok := err.(*files.Error); ok && (e.Place == files.At(name) || e.Place == files.At(name, 1)) {
 			err = e.Err
 		}
-		return fmt.Errorf(`"schema": %w`, err)
+		return fmt.Errorf("%q: %w", s.field, err)
 	}
-	f, err := grammarfile.Schema(files.File{Name: name, Text: schema}, r.file.Style...)
+	f, err := compiler(files.File{Name: name, Text: s.text}, r.file.Style...)
 	if err != nil {
 		return nil, unplaced(err)
 	}
@@ -184,6 +191,6 @@ func (r *reader) compile(schema string, number int) (*grammarfile.Format, error)
 			warnings[i] = files.At(name, number).Wrap(unplaced(warning))
 		}
 	}
-	r.bySchema[schema], r.list.Formats = f, append(r.list.Formats, f)
+	r.bySource[s], r.list.Formats = f, append(r.list.Formats, f)
 	return f, nil
 }

@@ -50,15 +50,18 @@ func (l Layout) Prompt(q Question) decode.Prompt {
 	return decode.Text(text).WithSchema(lesson.Schema)
 }
 
+// Plain returns a question with nothing of its format, for a call that shows the model that by itself.
+func (l Layout) Plain(q Question) decode.Prompt {
+	if l.Chat {
+		return decode.Chat(conversation(q, grammarfile.Lesson{})...)
+	}
+	return decode.Text(Paragraphs(q.System, q.Text))
+}
+
 // Typed returns a question under a schema as a request for [decode.Ask], which shows the model
 // the schema and the examples by itself.
 func (l Layout) Typed(q Question) decode.Request {
-	r := decode.Request{Grammar: q.Format.Grammar, Options: []decode.Option{decode.Source(q.Text)}}
-	if l.Chat {
-		r.Prompt = decode.Chat(conversation(q, grammarfile.Lesson{})...)
-	} else {
-		r.Prompt = decode.Text(Paragraphs(q.System, q.Text))
-	}
+	r := decode.Request{Prompt: l.Plain(q), Grammar: q.Format.Grammar, Options: []decode.Option{decode.Source(q.Text)}}
 	if l.HideGrammar {
 		r.Options = append(r.Options, decode.HideSchema())
 	}
