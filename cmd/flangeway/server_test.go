@@ -93,34 +93,32 @@ func TestServerBatchWithReferences(t *testing.T) {
 	assert.Equal(t, exit{stdout: `{"line":1,"output":[` + maria + `],"tokens":9}` + "\n" + `{"line":2,"id":7,"output":[` + maria + `],"tokens":9}` + "\n"},
 		s.run("run --schema people.json --batch - --server", server.url))
 	closed := strings.TrimSuffix(personSchema, "}") + `,"additionalProperties":false}`
-	assert.Contains(t, server.sent(0, "response_format"), `{"type":"array","items":{"$ref":"#/$defs/file1"},"$defs":{"file1":`+closed+`}}`)
+	assert.Contains(t, server.sent(0, "response_format"), `{"type":"array","items":`+closed+`}`)
 }
 
-func TestAServerIsSentNoDynamicReferenceAcrossFiles(t *testing.T) {
+func TestAServerIsSentADynamicReferenceResolved(t *testing.T) {
 	server := newServer(t, "[]")
 	s := newShell(t, nil, map[string]string{
 		"tree.json":  `{"$dynamicAnchor": "node", "type": "array", "items": {"$dynamicRef": "#node"}}`,
 		"short.json": `{"$dynamicAnchor": "node", "$ref": "tree.json", "maxItems": 1}`,
 	})
-	assert.Equal(t, exit{stdout: "[]\n"}, s.run("run --schema tree.json Which? --server", server.url))
-	e := s.run("run --schema short.json Which? --server", server.url)
-	assert.Equal(t, exitUsage, e.status)
-	assert.Contains(t, e.stderr, "$dynamicRef")
+	assert.Equal(t, exit{stdout: "[]\n"}, s.run("run --schema short.json Which? --server", server.url))
+	assert.Contains(t, server.sent(0, "response_format"), `"d1":{"type":"array","items":{"$ref":"#/$defs/d1"},"maxItems":1}`)
 }
 
 func TestWrongServerFlags(t *testing.T) {
 	url := newServer(t, maria).url
 	s := newShell(t, nil, map[string]string{"a.lark": `start: "a"`, "tag.json": `{"type": "any_text"}`})
 	for flags, want := range map[string]string{
-		"--regex a --server=":                        "--server is empty",
-		"--regex a --server " + url + "?key=sesame":  "may not have a user, a query",
-		"--regex a --dialect vllm":                   "--dialect needs --server",
-		"--regex a --dialect tgi --server " + url:    `the dialect is "tgi"`,
-		"--regex a --attempts 0 --server " + url:     "must be at least 1",
-		"--regex a --device cuda --server " + url:    "--device does not apply with --server",
-		"--regex a --dialect openai --server " + url: "the grammar cannot be sent",
-		"--structural-tag tag.json --server " + url:  "a structural tag is enforced only",
-		"--lark a.lark --server " + url:              "the grammar cannot be sent",
+		"--regex a --server=":                                        "--server is empty",
+		"--regex a --server " + url + "?key=sesame":                  "may not have a user, a query",
+		"--regex a --dialect vllm":                                   "--dialect needs --server",
+		"--regex a --dialect tgi --server " + url:                    `the dialect is "tgi"`,
+		"--regex a --attempts 0 --server " + url:                     "must be at least 1",
+		"--regex a --device cuda --server " + url:                    "--device does not apply with --server",
+		"--regex a --dialect openai --server " + url:                 "the grammar cannot be sent",
+		"--structural-tag tag.json --dialect openai --server " + url: "no field for a structural tag",
+		"--lark a.lark --dialect openai --server " + url:             "the grammar cannot be sent",
 	} {
 		e := s.run("run Who? " + flags)
 		assert.Equal(t, exitUsage, e.status, flags)

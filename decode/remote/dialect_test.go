@@ -17,7 +17,8 @@ func TestRequest(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"model":"m", "messages":[{"role":"user","content":"How many?"}],
 		"stream":true, "stream_options":{"include_usage":true}, "max_tokens":1024, "temperature":0, "top_p":1, "seed":5,
-		"response_format":{"type":"json_schema","json_schema":{"name":"answer","strict":true,"schema":{"type":"integer"}}}}`, f.bodies[0])
+		"response_format":{"type":"json_schema","json_schema":{"name":"answer","strict":true,"schema":
+			{"type":"object","properties":{"value":{"type":"integer"}},"required":["value"],"additionalProperties":false}}}}`, f.bodies[0])
 
 	f = serve(t, SGLang, says("7"))
 	_, err = Generate(t.Context(), f.Server, decode.Tokens(1, 2), digits,
@@ -29,7 +30,7 @@ func TestRequest(t *testing.T) {
 }
 
 func TestGrammarFields(t *testing.T) {
-	const seven, asSchema = `root ::= "7"`, `{"type":"integer"}`
+	const seven, asSchema = `root ::= "7"` + "\n", `{"type":"integer"}`
 	gbnf, integer := must(grammar.GBNF(seven)), schema(asSchema)
 	for _, c := range []struct {
 		d           Dialect
@@ -44,13 +45,9 @@ func TestGrammarFields(t *testing.T) {
 		{SGLang, integer, "json_schema", quote(asSchema)},
 		{SGLang, gbnf, "ebnf", quote(seven)},
 		{LlamaCpp, integer, "json_schema", asSchema},
-		{LlamaCpp, schema("true"), "json_schema", "{}"},
 		{LlamaCpp, must(grammar.For[int]()), "json_schema", asSchema},
-		{LlamaCpp, schema(`{"pattern":"^\\d+$","items":{"pattern":"a"}}`), "json_schema", `{"pattern":"^(([0-9]+))$","items":{}}`},
-		{LlamaCpp, schema(`{"pattern":"^a|b$","items":{"pattern":"^a\\$"}}`), "json_schema", `{"items":{}}`},
-		{LlamaCpp, schema(`{"pattern":"(^a$)|^b$"}`), "json_schema", `{"pattern":"^(([a])|([b]))$"}`},
 		{LlamaCpp, gbnf, "grammar", quote(seven)},
-		{LlamaCpp, digits, "grammar", quote("root ::= ([0-9]+)\n")},
+		{LlamaCpp, digits, "grammar", quote("root ::= [0-9]+\n")},
 	} {
 		f := serve(t, c.d, says("7"))
 		_, err := Generate(t.Context(), f.Server, decode.Text("Seven:"), c.g)
@@ -67,9 +64,9 @@ func TestGrammarFields(t *testing.T) {
 
 func TestTheServerIsToldOfClosedObjects(t *testing.T) {
 	f := serve(t, LlamaCpp, says("{}"))
-	_, err := Generate(t.Context(), f.Server, decode.Text("Go:"), schema(`{"properties":{"z":{},"a":{}}}`, grammar.ClosedObjects()))
+	_, err := Generate(t.Context(), f.Server, decode.Text("Go:"), schema(`{"type":"object","properties":{"z":{"type":"null"}}}`, grammar.ClosedObjects()))
 	require.NoError(t, err)
-	assert.Equal(t, `{"properties":{"z":{},"a":{}},"additionalProperties":false}`, f.field(t, 0, "json_schema"))
+	assert.Equal(t, `{"type":"object","properties":{"z":{"type":"null"}},"additionalProperties":false}`, f.field(t, 0, "json_schema"))
 }
 
 func TestLoadedDocumentsAreSent(t *testing.T) {
@@ -82,10 +79,10 @@ func TestLoadedDocumentsAreSent(t *testing.T) {
 	}
 	g := schema(`{"prefixItems":[{"$ref":"n.json"},{"$ref":"../n.json"}],"items":{"$ref":"sub/a.json"}}`,
 		grammar.Loader(func(uri string) ([]byte, error) { return []byte(documents[uri]), nil }))
-	f := serve(t, LlamaCpp, says("[1,2,3,4,5]"))
+	f := serve(t, VLLM, says("[1,2,3,4,5]"))
 	_, err := Generate(t.Context(), f.Server, decode.Text("Count:"), g)
 	require.NoError(t, err)
-	sent := schema(f.field(t, 0, "json_schema"))
+	sent := schema(f.field(t, 0, "guided_json"))
 	assert.NoError(t, sent.Check("[1,2,3,4,5]"))
 	for _, text := range []string{"[2]", "[1,1]", "[1,2,6]"} {
 		assert.False(t, sent.IsComplete(text), text)
@@ -93,19 +90,14 @@ func TestLoadedDocumentsAreSent(t *testing.T) {
 }
 
 func TestWhatCannotBeSent(t *testing.T) {
-	load := grammar.Loader(func(string) ([]byte, error) { return []byte("{}"), nil })
 	for want, c := range map[string]struct {
 		d    Dialect
 		g    *grammar.Grammar
 		opts []decode.Option
 	}{
-		"Lark":                   {VLLM, must(grammar.Lark(`start: "a"`)), nil},
-		"composed in Go":         {VLLM, must(grammar.Compose(digits)), nil},
 		"names tokens":           {LlamaCpp, must(grammar.GBNF(`root ::= <think>`)), nil},
 		"it names tokens":        {LlamaCpp, must(grammar.GBNF(`root ::= "a" !<[5]>`)), nil},
-		`no way to say \b`:       {LlamaCpp, must(grammar.Regexp(`a\b-`)), nil},
 		"a regular expression":   {OpenAI, digits, nil},
-		"$dynamicRef":            {VLLM, schema(`{"items":{"$ref":"other.json"},"properties":{"a":{"$dynamicRef":"#"}}}`, load), nil},
 		"within the token limit": {VLLM, digits, []decode.Option{decode.FinishWithinLimit()}},
 		"top-k":                  {OpenAI, atLeast, []decode.Option{decode.Temperature(1), decode.TopK(5)}},
 	} {

@@ -78,6 +78,7 @@
 //     with view.go and lockstep.go.
 //   - For Lark: graph.go has patterns that are given as automata, lazy.go ends lazy repeats, confine.go
 //     keeps assertions within a terminal, and narrow.go takes strings away from a state.
+//   - For servers: widen.go leaves out what their engines cannot read.
 //   - Automata: alphabet.go finds the classes, expr.go interns exprs, derive.go takes
 //     derivatives, lookbehind.go keeps histories, and automaton.go makes states of them.
 //     distance.go has the search for a

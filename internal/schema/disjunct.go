@@ -89,6 +89,8 @@ type objectRule struct {
 	evaluatesNothing bool // unevaluatedProperties takes no notice of it
 	testOnly         bool // it tests an object and does not describe it, so closing takes no notice of it
 	hasProperties    bool // the keyword is there, even if it is empty
+
+	source *jsonvalue.Value // the subschema with that keyword, for its annotations
 }
 
 type property struct {

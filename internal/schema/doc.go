@@ -149,6 +149,7 @@
 //	array.go          arrays
 //	object.go         objects; otherkeys.go and otherkinds.go find their usable other keys
 //	unquoted.go       strings and keys as patterns, for notations other than JSON
+//	outline.go        forms without logic, for the engine of a server
 //
 // Checking:
 //

@@ -30,12 +30,15 @@ func (f format) upTo(length int) format {
 	return f
 }
 
+// formatLabel starts the name of a format's pattern.
+const formatLabel = "the format "
+
 // formatPatterns parses each format when it is first used.
 var formatPatterns = func() map[string]func() pattern {
 	parsers := map[string]func() pattern{}
 	for name, f := range formats {
 		parse := func(source string) *regex.Pattern {
-			return must(regex.Search("^(?:" + source + ")$")).Named("the format " + name).Trusted()
+			return must(regex.Search("^(?:" + source + ")$")).Named(formatLabel + name).Trusted()
 		}
 		parsers[name] = sync.OnceValue(func() pattern { return pattern{inner: parse(f.inner), outer: parse(f.outer)} })
 	}

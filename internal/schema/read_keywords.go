@@ -226,7 +226,7 @@ func (k *keywords) readObject(m *jsonvalue.Value) {
 		if k.applied != nil && k.applied.all != nil {
 			k.applied.allFirst = true
 		}
-		rule.hasProperties = true
+		rule.hasProperties, rule.source = true, k.source
 		rule.properties = make([]property, len(k.want(m, jsonvalue.Object).Items))
 		for i := range m.Items {
 			rule.properties[i] = property{m.Items[i].Key, k.schema(&m.Items[i])}

@@ -333,6 +333,13 @@ func (s *Set) extreme(side int) (b bound) {
 	return b
 }
 
+// Bound returns the least or the greatest number that a member can come near, and whether it is left out.
+// There is none if ok is false. The set is not empty.
+func (s *Set) Bound(least bool) (d Decimal, open, ok bool) {
+	b := s.extreme(side(least))
+	return b.Decimal, b.open, b.exp != infinity.exp
+}
+
 // Step returns what all members are a multiple of, or zero.
 func (s *Set) Step() Decimal { return s.step }
 

@@ -19,7 +19,7 @@ type Document struct {
 // reference as a JSON Pointer into it. One whose target it cannot find stays as it is.
 func Bundle(documents []Document) string {
 	root := documents[0].Root
-	if len(documents) == 1 && NamedReference(root) == "" {
+	if len(documents) == 1 && namedReference(root) == "" {
 		return jsonvalue.Write(root)
 	}
 	b := bundler{targets: map[string]target{}}
@@ -44,8 +44,8 @@ func Bundle(documents []Document) string {
 	return jsonvalue.Write(&copies[0])
 }
 
-// NamedReference returns one of a schema's references that is not a JSON Pointer into it, or "".
-func NamedReference(root *jsonvalue.Value) (named string) {
+// namedReference returns one of a schema's references that is not a JSON Pointer into it, or "".
+func namedReference(root *jsonvalue.Value) (named string) {
 	Walk(root, func(v *jsonvalue.Value) {
 		if ref := v.Get("$ref"); ref != nil && ref.Kind == jsonvalue.String && ref.Text != "#" && !strings.HasPrefix(ref.Text, "#/") {
 			named = ref.Text

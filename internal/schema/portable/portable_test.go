@@ -1,13 +1,11 @@
 package portable_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema/portable"
 )
@@ -16,35 +14,6 @@ func parse(t *testing.T, source string) *jsonvalue.Value {
 	v, err := jsonvalue.Parse(source)
 	require.NoError(t, err)
 	return v
-}
-
-func closed(t *testing.T, g *grammar.Grammar) string {
-	root := parse(t, string(g.Schema()))
-	portable.Close(root, g.IsPrefix)
-	return jsonvalue.Write(root)
-}
-
-func TestClose(t *testing.T) {
-	const mark = `,"additionalProperties":false`
-	for _, want := range []string{
-		`{"properties":{"a":{"items":{"properties":{"b":{}}` + mark + `}}}` + mark + `}`,
-		`{"$defs":{"d":{"properties":{"next":{"$ref":"#/$defs/d"}}` + mark + `}},"anyOf":[{"$ref":"#/$defs/d"},{"type":"null"}]}`,
-		`{"properties":{"a":{}},"required":["b"]}`,
-		`{"properties":{"a":{"properties":{"b":{}}}},"propertyNames":{"const":"a"}}`,
-		`{"properties":{"a":{"properties":{"b":{}},"enum":[{"b":1}]}}}`,
-		`{"$defs":{"d":{"properties":{"a":{}}}},"items":{"$ref":"#/$defs/d"},"additionalProperties":{"allOf":[{"$ref":"#/$defs/d"}]}}`,
-		`{"properties":{"a":{}},"additionalProperties":true}`,
-		`{"properties":{"a":{}},"allOf":[{"properties":{"b":{}}}]}`,
-	} {
-		source := strings.ReplaceAll(want, mark, "")
-		g, err := grammar.JSONSchema([]byte(source), grammar.ClosedObjects())
-		require.NoError(t, err)
-		assert.Equal(t, want, closed(t, g))
-
-		g, err = grammar.JSONSchema([]byte(source))
-		require.NoError(t, err)
-		assert.Equal(t, source, closed(t, g))
-	}
 }
 
 func TestBundle(t *testing.T) {
@@ -56,18 +25,6 @@ func TestBundle(t *testing.T) {
 	assert.JSONEq(t, `{
 		"properties": {"const": {"$ref": "#/$defs/file1_"}, "b": {"const": {"$ref": "x"}}, "c": {"$ref": "#/$defs/file1_/anyOf/1"}},
 		"$defs": {"file1": true, "file1_": {"anyOf": [{"$ref": "#/$defs/file1_/$defs/n"}, {"$ref": "#"}], "$defs": {"n": false}}}}`, bundle)
-}
-
-func TestUntieRoot(t *testing.T) {
-	for source, want := range map[string]string{
-		`{"items":{"$ref":"#"},"$defs":{"self":true}}`: `{"items":{"$ref":"#/$defs/self_"},"$defs":{"self":true,"self_":{"items":{"$ref":"#/$defs/self_"}}}}`,
-		`{"$ref":"#/$defs/a","$defs":{"a":true}}`:      `{"anyOf":[{"$ref":"#/$defs/a"}],"$defs":{"a":true}}`,
-		`{"const":{"$ref":"#"}}`:                       `{"const":{"$ref":"#"}}`,
-	} {
-		root := parse(t, source)
-		portable.UntieRoot(root)
-		assert.Equal(t, want, jsonvalue.Write(root))
-	}
 }
 
 func TestBundleKnowsWhichIDsCount(t *testing.T) {

@@ -1,6 +1,5 @@
-// Package portable rewrites a JSON Schema for the engine of a server, which has neither our
-// options nor our loader. [Bundle] joins its documents, [Close] spells out closed objects, and
-// [UntieRoot] avoids references that llama.cpp cannot follow. None of them loses a valid value.
+// Package portable makes one document of a JSON Schema and those that it has loaded, for a reader
+// that has no loader. See [Bundle].
 package portable
 
 import (
@@ -56,11 +55,6 @@ func step(v *jsonvalue.Value, i int) string {
 		return "/" + strconv.Itoa(i)
 	}
 	return "/" + jsonvalue.PointerToken(v.Items[i].Key)
-}
-
-// Remove takes a keyword out of a schema.
-func Remove(schema *jsonvalue.Value, keyword string) {
-	schema.Items = slices.DeleteFunc(schema.Items, func(m jsonvalue.Value) bool { return m.Key == keyword })
 }
 
 func clone(v jsonvalue.Value) jsonvalue.Value {

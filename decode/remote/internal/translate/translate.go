@@ -1,15 +1,30 @@
 // Package translate says what a server is sent for a grammar. The server gets only what it reads
 // as we mean it, so it may allow more texts than the grammar does, and the caller checks the rest.
+//
+// Nothing is sent as it was written. A schema is written anew from its outline, in which references
+// are resolved and logic is multiplied out. Any other grammar is written from its rules, by package ebnf.
+//
+//	shape.go       outlines, with their alternatives joined where there are many
+//	engine.go      how each server reads a schema
+//	schema.go      shapes as a schema; scalar.go has strings and numbers, and annotation.go descriptions
+//	strict.go      OpenAI's strict mode; restore.go maps its answers back
+//	rules.go       our rules as an engine's; rules_json.go has the schemas among them
 package translate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
+	"github.com/flangeway/flangeway/decode/remote/internal/ebnf"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/earley"
 	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
+	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/machine/specmachine"
+	"github.com/flangeway/flangeway/internal/schema"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // A Server is a kind of server, with the engines that may stand behind it.
@@ -41,77 +56,96 @@ type Constraint struct {
 
 	// Strict says that OpenAI's strict mode takes the schema. It is set for every other server.
 	Strict bool
+
+	plan      *plan // nil if values are written as the grammar has them
+	isWrapped bool  // the root is the one member of an object
 }
 
 // Grammar returns what a server is sent for g. The error wraps [errors.ErrUnsupported] if it can be sent nothing.
 func Grammar(g *grammar.Grammar, to Server) (Constraint, error) {
 	inner := machine.Of(g)
-	switch source := inner.Source; {
-	case inner.Machine == nil:
-		return Constraint{}, errors.New("it is zero")
-	case source.Language == machine.JSONSchema:
-		m := inner.Machine.(*jsonmachine.Machine)
-		text, err := schema(machine.Wrap[grammar.Grammar](m.Loose(), source), to)
-		return Constraint{Kind: Schema, Text: text, Strict: true}, err
-	case source.Language == machine.Lark:
-		return Constraint{}, unsupportedf("servers have no common field for Lark; write it as GBNF")
-	case source.Language == machine.StructuralTag:
-		return Constraint{}, unsupportedf("a structural tag is enforced only on a model in this process")
-	case source.Language == "":
-		return Constraint{}, unsupportedf("it is composed in Go; write it as GBNF")
-	case to == OpenAI, to == Ollama:
-		return Constraint{}, unsupportedf("this API has no field for a %s grammar; if the server is vLLM, SGLang or llama.cpp, name its dialect", source.Language)
-	case source.Language == machine.Regexp && to != LlamaCpp:
-		return Constraint{Kind: Regexp, Text: source.Text}, nil
-	case source.Language == machine.Regexp:
-		item, err := regexpAsGBNF(source.Text)
-		return Constraint{Kind: Rules, Text: "root ::= " + item + "\n"}, err
-	case source.Language == machine.Spec:
-		return Constraint{Kind: Rules, Text: inner.Machine.(*specmachine.Machine).GBNF()}, nil
-	case namesTokens(inner.Machine):
-		return Constraint{}, unsupportedf("it names tokens, and a server's text does not show them")
+	takesRules := to != OpenAI && to != Ollama
+	switch m := inner.Machine.(type) {
+	case *jsonmachine.Machine:
+		return ofSchema(m.Schema, to, false), nil
+	case *specmachine.Machine:
+		if takesRules {
+			return Constraint{Kind: Rules, Text: m.GBNF()}, nil
+		}
+	case *earley.Machine:
+		if takesRules {
+			return ofRules(m.Root(), inner.Source.Language, to)
+		} else if inner.Source.AnyOf != "" {
+			return ofChoice(m.Submachines(), to), nil
+		}
 	default:
-		return Constraint{Kind: Rules, Text: source.Text}, nil
+		return Constraint{}, errors.New("it is zero")
 	}
+	return Constraint{}, unsupportedf("this API has no field for a %s grammar; if the server is vLLM, SGLang or llama.cpp, name its dialect",
+		cmp.Or(inner.Source.Language, "composed"))
 }
 
-// Arguments returns the "parameters" that a server is sent for a tool, given the grammar of the
-// tool's schema. The kind is always [Schema], and what the server writes under it is an object.
-func Arguments(g *grammar.Grammar, to Server) (Constraint, error) { return Grammar(g, to) }
-
-// Restore maps a whole text that the server wrote under c back to the grammar's own form.
-func (c Constraint) Restore(text string) string {
-	r := c.Restorer()
-	return r.Add(text) + r.End()
-}
-
-// Restorer returns the same for one text that arrives in parts.
-func (c Constraint) Restorer() *Restorer { return &Restorer{} }
-
-// A Restorer maps a server's text back as it arrives. What it cannot map, it hands on for the grammar to refuse.
-type Restorer struct{}
-
-// Add takes more whole characters, and returns those that now follow in the restored text.
-func (r *Restorer) Add(part string) string { return part }
-
-// End returns what was held back, once the server's text has ended.
-func (r *Restorer) End() string { return "" }
-
-// namesTokens reports whether a machine needs a vocabulary.
-func namesTokens(m machine.Machine) bool {
-	binder, ok := m.(machine.Binder)
+// Arguments returns the "parameters" that a server is sent for a tool, given the grammar of the tool's
+// schema. They are one object, and since the model reads them, they word what the engine is not sent.
+func Arguments(g *grammar.Grammar, to Server) (Constraint, error) {
+	m, ok := machine.Of(g).Machine.(*jsonmachine.Machine)
 	if !ok {
-		return false
+		return Constraint{}, errors.New("it is not that of a schema")
 	}
-	_, err := binder.Bind(noTokens{})
-	return err != nil
+	return ofSchema(m.Schema, to, true), nil
 }
 
-type noTokens struct{}
+func ofSchema(s *schema.Schema, to Server, forTool bool) Constraint {
+	w := &schemaWriter{engine: to.engine(), shapes: newShapes(), document: s.Document(), forTool: forTool}
+	root := w.shapes.of(schema.Values{s.Root})
+	if forTool {
+		if root == nil || len(root.Objects) == 0 {
+			root = anyShape
+		}
+		root = &shape{Objects: []schema.ObjectOutline{joinObjects(root.Objects)}}
+	}
+	return w.constraint(root, s.IsOfGoType())
+}
 
-func (noTokens) Len() int                   { return 0 }
-func (noTokens) Piece(int) []byte           { return nil }
-func (noTokens) Special(string) (int, bool) { return 0, false }
+// ofChoice returns the one schema of a composition that only chooses among schemas.
+func ofChoice(schemas []machine.Machine, to Server) Constraint {
+	var values schema.Values
+	areOfGoTypes := true
+	for _, m := range schemas {
+		s := m.(*jsonmachine.Machine).Schema
+		values, areOfGoTypes = append(values, s.Root), areOfGoTypes && s.IsOfGoType()
+	}
+	w := &schemaWriter{engine: to.engine(), shapes: newShapes()}
+	return w.constraint(w.shapes.of(values), areOfGoTypes)
+}
+
+func (w *schemaWriter) constraint(root *shape, isOfGoType bool) Constraint {
+	if w.engine == openAI {
+		return w.forOpenAI(root, isOfGoType)
+	}
+	return Constraint{Kind: Schema, Text: jsonvalue.Write(new(w.whole(root, false))), Strict: true}
+}
+
+func ofRules(root *rules.Rule, language machine.Language, to Server) (Constraint, error) {
+	if p, ok := root.Body.(rules.Pattern); ok && language == machine.Regexp && to != LlamaCpp && ebnf.IsPlain(p.Pattern) {
+		if e := ebnf.Widened(p.Pattern); ebnf.Counted(e) <= ebnf.MostCount {
+			return Constraint{Kind: Regexp, Text: ebnf.Regexp(e)}, nil
+		}
+	}
+	e, err := convert(root)
+	if err != nil {
+		return Constraint{}, err
+	}
+	write := ebnf.EBNF
+	if to == LlamaCpp {
+		write = ebnf.GBNF
+	}
+	source, err := write(e)
+	if err != nil {
+		return Constraint{}, unsupportedf("%v", err)
+	}
+	return Constraint{Kind: Rules, Text: source}, nil
+}
 
 type unsupportedError string
 
