@@ -18,6 +18,7 @@ import (
 	"github.com/flangeway/flangeway/decode/internal/chat"
 	"github.com/flangeway/flangeway/decode/llama/internal/llamacpp"
 	"github.com/flangeway/flangeway/internal/test/fixture"
+	"github.com/flangeway/flangeway/tool"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -154,4 +155,15 @@ func TestUsersTextStaysText(t *testing.T) {
 	assert.ErrorContains(t, err, "cannot spell U+007A at byte 2")
 	_, err = tok.EncodeChat([]decode.Message{{Role: decode.User, Content: "a"}})
 	assert.ErrorIs(t, err, chat.ErrNoTemplate)
+}
+
+func TestAFileHasATemplateForTools(t *testing.T) {
+	file := newTiny("llama")
+	file.values["tokenizer.chat_template.tool_use"] = "{{ tools }}{% for m in messages %}<|start|>{{ m.content }}{% for c in m.tool_calls %}" +
+		"[TOOL_CALLS]{{ c.function.name }}[ARGS]{{ c.function.arguments | tojson }}{% endfor %}{{ eos_token }}{% endfor %}<|start|>"
+	set, err := tool.NewSet([]tool.Tool{tool.New("now", "", nil)})
+	require.NoError(t, err)
+	_, set, err = decode.FitTools(load(t, file.write(t)), decode.Chat(decode.Message{Role: decode.User, Content: "a"}), set)
+	require.NoError(t, err)
+	assert.Equal(t, "mistral", set.Form().String())
 }

@@ -52,6 +52,19 @@ func TestConfigFindsTheTemplate(t *testing.T) {
 	}
 }
 
+func TestConfigFindsTheTemplateForTools(t *testing.T) {
+	listed := folderWith(t, files{tokenizerConfigFile: `{"chat_template": [{"name": "tool_use", "template": "tools"}, {"name": "default", "template": "x"}]}`})
+	inFiles := folderWith(t, files{templateFile: "x"})
+	path := filepath.Join(inFiles, toolTemplateFile)
+	require.NoError(t, os.Mkdir(filepath.Dir(path), 0o700))
+	require.NoError(t, os.WriteFile(path, []byte("tools"), 0o600))
+	for _, dir := range []string{listed, inFiles} {
+		cfg, err := readConfig(dir)
+		require.NoError(t, err)
+		assert.Equal(t, []any{"x", "tools", nil}, []any{cfg.template, cfg.toolTemplate, cfg.templateErr})
+	}
+}
+
 func TestALostTemplateIsNotTakenForNone(t *testing.T) {
 	for want, contents := range map[string]files{
 		"chat_template.jinja is empty": {tokenizerConfigFile: `{"chat_template": "x"}`, templateFile: ""},

@@ -223,13 +223,13 @@ func (b *builder) reply(calls rules.Expr, words *regex.Pattern) rules.Expr {
 	}
 	switch {
 	case b.trigger != "" && b.Required:
-		return rules.Sequence{space, rules.Marker(b.trigger), calls}
+		return rules.Sequence{space, rules.Markup(b.trigger), calls}
 	case b.trigger != "":
 		if b.Ours {
 			words = regex.And(words, notStartingWith("{", "[", "<"))
 		}
 		before := free(rules.FreeText(b.trigger), "free text")
-		return rules.Choice{before, rules.Sequence{before, rules.Marker(b.trigger), calls}}
+		return rules.Choice{before, rules.Sequence{before, rules.Markup(b.trigger), calls}}
 	case b.Lead != "":
 		calls = rules.Sequence{optional(rules.Sequence{rules.Marker(b.Lead), space}), calls}
 		words = regex.And(words, notStartingWith(b.Lead))

@@ -223,8 +223,8 @@ func TestAThoughtThatThePromptOpensIsEnded(t *testing.T) {
 	assert.Equal(t, grammar.Invalid, bare.Grammar().Status(strings.Replace(call, "ship", "shop", 1)))
 }
 
-// FuzzFormOf holds that whatever a template writes around its calls, its form can be compiled and parses what it writes.
-func FuzzFormOf(f *testing.F) {
+// FuzzDerive holds that whatever a template writes around its calls, its form can be compiled and parses what it writes.
+func FuzzDerive(f *testing.F) {
 	f.Add("<a>[", `{"n": "`, `", "p": `, "}", ", ", "]</a>")
 	f.Add("", "[GO]", "[WITH]", "", "", "")
 	f.Fuzz(func(t *testing.T, open, beforeName, beforeArguments, end, separator, close string) {
