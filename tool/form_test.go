@@ -21,6 +21,7 @@ const shipSchema = `{"type": "object", "additionalProperties": false, "required"
 
 // shipCalls has one call as each form's models write it.
 var shipCalls = map[string]string{
+	"flangeway":    `<tool_call>[{"name": "ship", "arguments": {"to": "Bergen", "kilos": 12}}]</tool_call>`,
 	"json":         `{"name": "ship", "arguments": {"to": "Bergen", "kilos": 12}}`,
 	"hermes":       "<tool_call>\n" + `{"name": "ship", "arguments": {"to": "Bergen", "kilos": 12}}` + "\n</tool_call>",
 	"qwen3-coder":  "<tool_call>\n<function=ship>\n<parameter=to>\nBergen\n</parameter>\n<parameter=kilos>\n12\n</parameter>\n</function>\n</tool_call>",

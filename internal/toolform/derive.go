@@ -198,7 +198,7 @@ func (f Form) isUsable(ending string) bool {
 	call := f.Calls[0]
 	all := f.Open + call + f.Separator + f.Close + f.Answer.Open
 	name, spelled := strings.Index(call, string(nameSlot)), strings.Index(call, string(argumentsSlot))
-	if name < 0 || spelled < name || strings.Count(all, string(argumentsSlot)) != 1 || strings.Contains(all, "qz") || len(all) > 2*rules.LongestMarker || !utf8.ValidString(all) {
+	if name < 0 || spelled < name || strings.Count(all, string(argumentsSlot)) != 1 || !isMarkup(all) {
 		return false
 	}
 	switch trigger := f.layout().trigger; {
@@ -212,6 +212,11 @@ func (f Form) isUsable(ending string) bool {
 		// Words could hold one that is not markup, and could end in the start of one that overlaps itself.
 		return strings.ContainsAny(trigger, "<[") && arguments.Overlap(trigger[1:], trigger) == 0 && rules.CheckMarker(trigger) == nil
 	}
+}
+
+// isMarkup reports whether a text can be all the markers of a form: it is short, and holds nothing of the sample's.
+func isMarkup(text string) bool {
+	return len(text) <= 2*rules.LongestMarker && utf8.ValidString(text) && !strings.Contains(text, "qz")
 }
 
 var atomPattern = regexp.MustCompile(`(?s)` + tag + `|` + slots + `|\w+|.`)

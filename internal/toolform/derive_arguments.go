@@ -3,10 +3,8 @@ package toolform
 import (
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/flangeway/flangeway/internal/machine/arguments"
-	"github.com/flangeway/flangeway/internal/machine/rules"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
@@ -63,8 +61,8 @@ func deriveArguments(text string) (_ *arguments.Style, spelled string) {
 		s.AfterKey, s.BeforeValue = parts[1], parts[3]
 	}
 	all := s.BeforeKey + s.AfterKey + s.BeforeValue + strings.Join(s.Labels[:], "") + s.End
-	isMarkup := strings.Contains(s.BeforeKey, "<") && s.AfterKey != "" && strings.Contains(s.End, "<") && arguments.Overlap(s.End[1:], s.End) == 0
-	if !isMarkup || !strings.HasPrefix(after, s.End) || strings.Contains(all, "qz") || len(all) > rules.LongestMarker || !utf8.ValidString(all) {
+	areTags := strings.Contains(s.BeforeKey, "<") && s.AfterKey != "" && strings.Contains(s.End, "<") && arguments.Overlap(s.End[1:], s.End) == 0
+	if !areTags || !strings.HasPrefix(after, s.End) || !isMarkup(all) {
 		return nil, ""
 	}
 	return tags(s), s.BeforeKey + groups[0] + s.End
