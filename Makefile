@@ -3,6 +3,8 @@
 MAKEFLAGS += --no-print-directory
 FUZZTIME ?= 10s
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
+# A module of its own, which ./... does not reach.
+PEERS := internal/test/peers
 
 # The question reaches the shell as an environment variable, so that neither
 # make nor the shell reads its quotes, dollars or backticks.
@@ -30,6 +32,7 @@ test: test-pure test-native
 test-pure: go
 	CGO_ENABLED=0 go test -vet=off ./...
 	CGO_ENABLED=0 go test -vet=off ./constraint -no-cache
+	CGO_ENABLED=0 go -C $(PEERS) test -vet=off ./...
 
 test-native: setup
 	@echo go test -tags native, for the packages that the tag changes
@@ -42,6 +45,8 @@ lint-pure: go
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "gofmt would change: $$files" >&2; exit 1; }
 	CGO_ENABLED=0 go vet ./...
 	CGO_ENABLED=0 go run $(STATICCHECK) ./...
+	CGO_ENABLED=0 go -C $(PEERS) vet ./...
+	CGO_ENABLED=0 go -C $(PEERS) run $(STATICCHECK) ./...
 	@$(call PYTHON,lint) export RUFF_NO_CACHE=true && config=scripts/pyproject.toml && \
 		"$$python" -m ruff check --config $$config && "$$python" -m ruff format --check --config $$config $$(find . -name '*.py') && \
 		for source in scripts $$(find decode -name '*.py'); do "$$python" -m mypy --config-file $$config $$source || exit; done
