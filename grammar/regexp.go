@@ -3,6 +3,7 @@ package grammar
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/rules"
@@ -29,7 +30,11 @@ func Regexp(pattern string, opts ...Option) (*Grammar, error) {
 	}
 	g, err := compileRules(rules.Pattern{Pattern: whole}, source, budget)
 	if errors.Is(err, ErrUnsatisfiable) {
-		return nil, fmt.Errorf("grammar: %w the pattern from end to end", ErrUnsatisfiable)
+		var fix string
+		if strings.HasPrefix(pattern, "/^") {
+			fix = "; leave out the slashes around it"
+		}
+		return nil, fmt.Errorf("grammar: %w the pattern from end to end%s", ErrUnsatisfiable, fix)
 	}
 	return g, err
 }

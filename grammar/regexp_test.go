@@ -106,6 +106,7 @@ func TestRegexpPrefixesEndInsideCharacters(t *testing.T) {
 func TestRegexpErrorsNameThePlace(t *testing.T) {
 	for pattern, want := range map[string]string{
 		`é[a-`:       "line 1, column 2: missing closing ]: `[a-`\n\té[a-\n\t ^",
+		`/^a$/i`:     "nothing can match the pattern from end to end; leave out the slashes around it",
 		`(a)b)`:      "line 1, column 5: unexpected ): `)`\n\t(a)b)\n\t    ^",
 		`(a`:         "line 1, column 3: missing closing )\n\t(a\n\t  ^",
 		"a\n[**]b**": "line 2, column 6: invalid nested repetition operator: `**`\n\t[**]b**\n\t     ^",

@@ -87,7 +87,7 @@ func (p *parser) sequence(depth int) *node {
 				parts = append(parts, group)
 			}
 		default:
-			parts = append(parts, p.atom(depth))
+			parts = append(parts, p.paired(start, p.atom(depth), depth))
 		}
 		spaced = isSet
 	}
