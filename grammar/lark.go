@@ -70,6 +70,11 @@ func compileGuided(schema string, o options) (*Grammar, error) {
 	for _, setting := range settings.Items {
 		fault := &SchemaError{Pointer: "/" + guidance + "/" + jsonvalue.PointerToken(setting.Key), Keyword: guidance}
 		switch {
+		case setting.Key == "lenient", setting.Key == "coerce_one_of":
+			// They let llguidance pass over what it cannot enforce. Here all of the schema holds.
+		case setting.Key == "item_separator" && setting.Text == ",", setting.Key == "key_separator" && setting.Text == ":",
+			setting.Key == "whitespace_pattern" && setting.Kind == jsonvalue.Null:
+			// These are the defaults, which programs write out.
 		case setting.Key != "whitespace_flexible":
 			fault.Err = fmt.Errorf("%w: the setting %q", errors.ErrUnsupported, setting.Key)
 		case setting.Kind != jsonvalue.Bool:

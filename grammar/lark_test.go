@@ -139,6 +139,8 @@ func TestLarkEnforcesOrRefusesGuidance(t *testing.T) {
 	const compact, flexible = `%json {"x-guidance": {"whitespace_flexible": false}}`, `%json {"x-guidance": {"whitespace_flexible": true}}`
 	read := notation(grammar.Lark)
 	read.checkMeanings(t, map[string]meaning{
+		"what changes nothing": {`start: %json {"oneOf": [{"type": "array"}, {"maxItems": 0}], "x-guidance": {"whitespace_flexible": false,
+			"item_separator": ",", "key_separator": ":", "whitespace_pattern": null, "lenient": true, "coerce_one_of": true}}`, texts("[1,2]"), texts("[1, 2]", "[]")},
 		"each schema has its own": {"start: " + compact + flexible, texts("[1,2][1, 2]"), texts("[1, 2][1,2]")},
 	})
 	read.checkFaults(t, errors.ErrUnsupported, map[string]string{
