@@ -73,6 +73,10 @@ func TestWarningsNameThePlaceAndTheFix(t *testing.T) {
 	const closed = `{"properties":{"a":{}},"additionalProperties":false}`
 	for schema, want := range map[string][2]string{
 		`{"type":"string","maxlength":3}`:                              {"/maxlength", `did you mean "maxLength"?`},
+		`{"pattern":"/^[a-z]+$/i"}`:                                    {"/pattern", "slashes"},
+		`{"pattern":"\bcat\b"}`:                                        {"/pattern", "backspace"},
+		`{"pattern":"^\\\\d+$"}`:                                       {"/pattern", "not four"},
+		`{"type":"string","nullable":"true"}`:                          {"/nullable", "without quotes"},
 		`{"type":"string","minLenght":3}`:                              {"/minLenght", `"minLength"?`},
 		`{"type":"integer","min":3}`:                                   {"/min", `"minimum"?`},
 		`{"type":"array","min":3}`:                                     {"/min", `"minItems"?`},
@@ -129,6 +133,7 @@ func TestWhatIsHarmlessGivesNoWarning(t *testing.T) {
 		`{"type":"integer","format":"int64","minimum":0,"min":0,"minimal":true,"minLength":0,"additionalProperties":false,"required":[]}`,
 		`{"type":"object","properties":{"min":{},"maxlength":{},"any_of":{},"additionalProperties":{},"no":false,"never":{"not":{}}}}`,
 		`{"type":"string","enum":["a",null],"nullable":true}`,
+		`{"pattern":"/api/v"}`, `{"pattern":"^[^\u0000-\b]$"}`, `{"pattern":"^C:\\\\data\\\\\\d+$"}`, `{"type":"integer","format":"uint32","minimum":0}`,
 		`{"type":"object","address":{"type":"string"},"properties":{"a":{"$ref":"#/address"}}}`,
 		`{"type":"null","$defs":{"unused":{"maxlength":1}}}`,
 		`{"properties":{"a":{},"b":{}},"additionalProperties":false,"oneOf":[{"properties":{"a":{"const":1}}},{"required":["b"]}],"if":{"properties":{"c":{}}}}`,

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// harmlessFormats are those of OpenAPI and Gemini that say how a value is stored or shown, and not what it is.
-var harmlessFormats = []string{"int32", "int64", "float", "double", "password", "binary", "enum"}
+// harmlessFormats are those of OpenAPI, Gemini and schemars that say how a value is stored or shown, and not what it is.
+var harmlessFormats = []string{"int32", "int64", "uint", "uint32", "uint64", "float", "double", "password", "binary", "enum"}
 
 var formatSynonyms = map[string]string{"url": "uri", "guid": "uuid", "ipaddress": "ipv4", "timestamp": "date-time"}
 

@@ -52,6 +52,8 @@ var (
 func (s *subschema) nullable(m *value) error {
 	isNull := func(v value) bool { return v.Kind == jsonvalue.Null }
 	switch enum, constant := s.keywords["enum"], s.keywords["const"]; {
+	case m.Kind == jsonvalue.String && m.Text == "true":
+		return errors.New("ignored, because it is a string; write true without quotes")
 	case !m.IsTrue():
 	case enum != nil && !slices.ContainsFunc(enum.Items, isNull):
 		return errNullableEnum

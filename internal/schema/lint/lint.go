@@ -53,6 +53,8 @@ func (s *subschema) check(m *value) error {
 		return s.misspeltName(m)
 	case "properties":
 		return keywordAmongProperties(m)
+	case "pattern":
+		return misquotedPattern(m.Text)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ func (r *repairer) keywords(v *value) {
 	if hasBlank {
 		r.dropUnset(v)
 	}
+	r.liftRequired(v)
 	r.types(v)
 	r.upgrade(v)
 }
@@ -51,6 +53,25 @@ func (r *repairer) dropUnset(v *value) {
 	r.changed = r.changed || len(v.Items) < count
 }
 
+// liftRequired moves a list of required properties out from among them. A list is no schema,
+// so it cannot be a property of that name.
+func (r *repairer) liftRequired(v *value) {
+	properties := v.Get("properties")
+	if !is(properties, jsonvalue.Object) || v.Get("required") != nil {
+		return
+	}
+	i := slices.IndexFunc(properties.Items, func(m value) bool { return m.Key == "required" && m.Kind == jsonvalue.Array })
+	if i < 0 {
+		return
+	}
+	list := properties.Items[i]
+	if slices.ContainsFunc(list.Items, func(name value) bool { return r.member(properties, name.Text) == nil }) {
+		return
+	}
+	properties.Items = slices.Delete(properties.Items, i, i+1)
+	r.add(v, "required", list)
+}
+
 // keyword repairs the value of one of v's keywords, and moves none of them.
 func (r *repairer) keyword(v, m *value) {
 	if m.Kind == jsonvalue.Null {
@@ -67,6 +88,13 @@ func (r *repairer) keyword(v, m *value) {
 		if m.Kind == jsonvalue.String && isCount(m.Text) {
 			m.Kind, r.changed = jsonvalue.Number, true
 		}
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
+		// Beside another type, it could be a year or a length.
+		if m.Kind == jsonvalue.String && isNumber(m.Text) && isNumeric(textOf(v, "type")) {
+			m.Kind, r.changed = jsonvalue.Number, true
+		}
+	case "uniqueItems":
+		r.unquoteFlag(m)
 	case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas":
 		r.emptyObject(m)
 		for i := range m.Items {
@@ -88,6 +116,7 @@ func (r *repairer) keyword(v, m *value) {
 			r.subschema(m)
 		}
 	case "additionalProperties", "additionalItems", "propertyNames", "unevaluatedProperties", "unevaluatedItems":
+		r.unquoteFlag(m)
 		r.subschema(m)
 	case keyword.Ordering:
 		r.order(v.Get("properties"), m)
@@ -96,6 +125,16 @@ func (r *repairer) keyword(v, m *value) {
 
 func isCount(text string) bool {
 	return text == "0" || text != "" && text[0] != '0' && strings.Trim(text, "0123456789") == ""
+}
+
+func isNumber(text string) bool {
+	return strings.Trim(text, "0123456789+-.eE") == "" && json.Valid([]byte(text))
+}
+
+func (r *repairer) unquoteFlag(v *value) {
+	if v.Kind == jsonvalue.String && (v.Text == "true" || v.Text == "false") {
+		v.Kind, r.changed = jsonvalue.Bool, true
+	}
 }
 
 // emptyObject undoes the way in which PHP and Lua write an empty object.

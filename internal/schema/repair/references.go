@@ -72,7 +72,12 @@ func (r *repairer) walk(v *value) {
 	}
 	r.subschemas = append(r.subschemas, v)
 	for i := range v.Items {
-		switch m := &v.Items[i]; {
+		m := &v.Items[i]
+		// Where there are properties, a string could as well name one.
+		if m.Key == "required" && v.Get("type") != nil && v.Get("properties") == nil {
+			r.unquoteFlag(m)
+		}
+		switch {
 		case m.Kind == jsonvalue.String:
 			if m.Key == "$ref" && strings.HasPrefix(m.Text, "#") && strings.Contains(m.Text, "/") {
 				r.queue = append(r.queue, m)

@@ -44,7 +44,12 @@ const (
 )
 
 var wrappers = map[string]string{
-	format: `S_`,
+	`{'model':'m','messages':[],'format':S_}`: `S_`,
+	`{'guided_json':S_}`:                      `S_`,
+	`{'structured_outputs':{'json':S_}}`:      `S_`,
+	`{'message':'m','requestedSchema':S_}`:    `S_`,
+	`{'jsonSchema':S_}`:                       `S_`,
+	format:                                    `S_`,
 	`{'model':'m','tools':[{'name':'f','parameters':true}],'response_format':` + format + `}`: `S_`,
 	`{'name':'p','schema':S_}`:                                          `S_`,
 	`{'schema':S_}`:                                                     `S_`,
@@ -79,6 +84,9 @@ var blanks = map[string]string{
 	`{'properties':[],'$defs':[],'items':[],'additionalProperties':[]}`:                                           `{'properties':{},'$defs':{},'items':{},'additionalProperties':{}}`,
 	`{'properties':{'a':[],'b':null,'required':{'items':null}}}`:                                                  `{'properties':{'a':{},'b':{},'required':{}}}`,
 	`{'anyOf':[{'type':null},{'type':null,'enum':[1]}]}`:                                                          `{'anyOf':[{'type':'null'},{'enum':[1]}]}`,
+	`{'type':'int','minimum':'-1','maximum':'1.5e3','multipleOf':'two'}`:                                          `{'type':'integer','minimum':-1,'maximum':1.5e3,'multipleOf':'two'}`,
+	`{'uniqueItems':'true','additionalProperties':'false'}`:                                                       `{'uniqueItems':true,'additionalProperties':false}`,
+	`{'properties':{'required':['a'],'a':{'type':'str'}}}`:                                                        `{'properties':{'a':{'type':'string'}},'required':['a']}`,
 	`{'minItems':'1','maxItems':'20'}`:                                                                            `{'minItems':1,'maxItems':20}`,
 	`{'properties':{'a':S_},'required':'a','dependencies':{'a':'b'}}`:                                             `{'properties':{'a':S_},'required':['a'],'dependencies':{'a':['b']}}`,
 }
@@ -92,6 +100,7 @@ var types = map[string]string{
 	`{'type':['string','TYPE_UNSPECIFIED']}`:                             `{}`,
 	`{'type':'Optional[List[int]]','title':'t'}`:                         `{'type':['array','null'],'items':{'type':'integer'},'title':'t'}`,
 	`{'type':'dict[str, int | None]'}`:                                   `{'type':'object','additionalProperties':{'type':['integer','null']}}`,
+	`{'type':'string[][] | null'}`:                                       `{'type':['array','null'],'items':{'type':'array','items':{'type':'string'}}}`,
 	`{'type':'Optional[datetime]'}`:                                      `{'type':['string','null'],'format':'date-time'}`,
 	`{'type':[]}`:                                                        `{}`,
 	`{'type':'Union[set, str]'}`:                                         `{'type':['array','string'],'uniqueItems':true}`,
@@ -103,6 +112,7 @@ var types = map[string]string{
 func TestTypes(t *testing.T) { assertRepairs(t, types) }
 
 var flags = map[string]string{
+	`{'properties':{'a':{'type':'null','required':'true'},'b':{'type':'null','required':'false'}}}`:            `{'properties':{'a':{'type':'null'},'b':{'type':'null'}},'required':['a']}`,
 	`{'properties':{'a':{'required':true},'b':{'required':false}}}`:                                            `{'properties':{'a':{},'b':{}},'required':['a']}`,
 	`{'required':['b','a'],'properties':{'a':{'required':true},'b':{'required':false},'c':{'required':true}}}`: `{'required':['b','a','c'],'properties':{'a':{},'b':{},'c':{}}}`,
 	`{'required':true,'properties':{'a':{'required':true,'properties':{'b':{'required':true}}}}}`:              `{'properties':{'a':{'properties':{'b':{}},'required':['b']}},'required':['a']}`,
@@ -137,6 +147,7 @@ var untouched = []string{
 	`{'$ref':'#/schema','name':'p','schema':S_}`,
 	`{'format':'date','name':'p','schema':S_}`,
 	`{'name':S_,'schema':S_}`,
+	`{'model':S_,'format':S_}`,
 	`{'description':'d','parameters':S_}`,
 	// These are standard.
 	`{'enum':[],'required':[],'dependencies':{'a':[]},'items':[],'additionalItems':false}`,
@@ -146,6 +157,7 @@ var untouched = []string{
 	`{'items':{'$id':'i','not':{'$ref':'#/$defs/a','$defs':{'a':true}},'$defs':{'a':S_}}}`,
 	// These have no one meaning.
 	`{'anyOf':[]}`, `{'not':[]}`, `{'required':'true'}`, `{'minItems':'01'}`, `{'properties':{'type':'object'}}`,
+	`{'type':'string','minimum':'2020'}`, `{'properties':{'required':['boolean']}}`, `{'properties':{'a':S_,'required':['a']},'required':[]}`, `{'type':'[]'}`,
 	`{'type':'text'}`, `{'type':'date | str'}`, `{'type':'tuple[int, str]'}`, `{'type':'list[int] | list[str]'}`, `{'type':'list[int]','items':S_}`, `{'type':[1]}`,
 	`{'$ref':'#/$defs/a','not':{'$defs':{'a':S_}},'items':{'$defs':{'a':{}}}}`,
 	`{'$ref':'#/$defs/a/b/c','$defs':{'a':{'b/c':S_},'a/b':{'c':{}}}}`,

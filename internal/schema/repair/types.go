@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -77,13 +76,18 @@ func isStandard(types *value) bool {
 	return keyword.IsType(types.Text)
 }
 
+func isNumeric(name string) bool {
+	standard := typeNames[strings.ToLower(name)]
+	return standard == "integer" || standard == "number"
+}
+
 // unquoteNumbers repairs one of Gemini's enums, which hold only strings whatever their type is.
 func unquoteNumbers(enum *value) {
 	if enum == nil {
 		return
 	}
 	for i, item := range enum.Items {
-		if strings.Trim(item.Text, "0123456789+-.eE") == "" && json.Valid([]byte(item.Text)) {
+		if isNumber(item.Text) {
 			enum.Items[i].Kind = jsonvalue.Number
 		}
 	}
@@ -147,6 +151,10 @@ func parseType(at *value, text string) (u union, ok bool) {
 	}
 	if parts := splitOutsideBrackets(text, '|'); len(parts) > 1 {
 		return parseUnion(at, parts)
+	}
+	if item, ok := strings.CutSuffix(strings.TrimSpace(text), "[]"); ok { // as TypeScript and Java have it
+		held, ok := parseType(at, item)
+		return union{[]string{"array"}, []value{named("items", held.schema(at))}}, ok
 	}
 	name, rest, isGeneric := strings.Cut(strings.TrimSpace(text), "[")
 	name = strings.TrimPrefix(strings.ToLower(name), "typing.")

@@ -19,6 +19,7 @@ var (
 		"schema", "parameters", "input_schema", "inputSchema", "json_schema",
 		"responseSchema", "response_schema", "responseJsonSchema", "response_json_schema",
 		"parametersJsonSchema", "parameters_json_schema",
+		"jsonSchema", "requestedSchema", "guided_json",
 	}
 	wrapperKeys = []string{
 		"response_format", "text", "output_config", "output_format", "format", "generationConfig", "generation_config",
@@ -91,6 +92,13 @@ func searchMembers(v *value, isWrapper bool) (*value, error) {
 				return inner, err
 			}
 		}
+	}
+	// Ollama's format may be the schema itself. Outside a request, that is a likely name of a property.
+	if format := v.Get("format"); is(format, jsonvalue.Object) && textOf(v, "model") != "" {
+		return format, nil
+	}
+	if outputs := v.Get("structured_outputs"); outputs != nil && is(outputs.Get("json"), jsonvalue.Object) {
+		return outputs.Get("json"), nil // as vLLM has it
 	}
 	return nil, nil
 }
