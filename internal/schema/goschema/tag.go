@@ -114,11 +114,24 @@ func (r *tagReader) readExtras(key, content string) error {
 	return nil
 }
 
-// checkOptions finds what was meant to make a key optional, and encoding/json passes over.
+// foreignOptions are those that go-zero, json/v2 and others take in the tag json, each with what does its work here.
+var foreignOptions = map[string]string{
+	"optional": "write omitempty",
+	"options":  `write jsonschema:"enum=a,enum=b"`,
+	"range":    `write jsonschema:"minimum=1,maximum=5"`,
+	"format":   "the value is spelled as its type reads it",
+	"inline":   "embed the struct",
+}
+
+// checkOptions finds what was meant to shape a field, and encoding/json passes over.
 func (r *tagReader) checkOptions(key, content string) error {
 	for _, option := range strings.Split(content, ",")[1:] {
 		if option != "omitempty" && resembles(strings.TrimSpace(option), "omitempty") {
 			r.doubt(key, "the option %q has no effect, so the key is required; write omitempty", option)
+		}
+		name := option[:strings.IndexAny(option+"=", "=:")]
+		if fix, ok := foreignOptions[name]; ok && !(name == "inline" && r.field.Embedded) {
+			r.doubt(key, "the option %q has no effect, because encoding/json does not know it; %s", option, fix)
 		}
 	}
 	return nil

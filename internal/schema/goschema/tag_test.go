@@ -85,6 +85,10 @@ func TestSlipsAreReadAndTold(t *testing.T) {
 		{"", `jsonschema:"format=emial"`, anyString, "did you mean email?"},
 		{"", `jsonschema_hint:"a"`, anyString, "unknown tag jsonschema_hint"},
 		{"", `json:"f, omitempty"`, anyString, "write omitempty"},
+		{"", `json:"f,optional"`, anyString, "write omitempty"},
+		{"", `json:"f,options=a|b"`, anyString, "enum=a"},
+		{"", `json:"f,format:DateOnly"`, anyString, "does not know it"},
+		{"", `json:"f,required"`, anyString, ""},
 		{"", `pattern:"\d"`, anyString, "double each backslash"},
 	})
 }
