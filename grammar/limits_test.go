@@ -94,7 +94,7 @@ func TestEachLimitCanBeSetForEachConstructor(t *testing.T) {
 	}
 }
 
-func TestAPassedLimitSpoilsNoOtherText(t *testing.T) {
+func TestAPassedLimitSpoilsNoOtherGoroutinesText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text := func(n int) string {
 		text := make([]byte, n)
