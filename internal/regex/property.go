@@ -73,6 +73,7 @@ var properties = sync.OnceValue(func() propertySets {
 	for alias, name := range unicode.CategoryAliases {
 		all.categories.add(all.categories[loose(name)], alias)
 	}
+	all.categories.add(all.categories["lc"], "L&") // as Perl and PCRE name it
 	all.binary.add(func() charSet { return allChars }, "Any")
 	all.binary.add(func() charSet { return posixClasses["ascii"] }, "ASCII")
 	all.binary.add(func() charSet { return tableChars(unicode.Cn).negate() }, "Assigned")

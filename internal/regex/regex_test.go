@@ -40,6 +40,7 @@ func TestSyntax(t *testing.T) {
 		`^\ud83e\udda9{2}$`:  {"🦩🦩", "🦩"},
 		`^\u{1F9A9}\x41\cJ$`: {"🦩A\n", "🦩A"},
 		`^\p{Lu}\P{Letter}$`: {"É1", "Éa"},
+		`^\p{L&}$`:           {"é", "月"},
 		`^\p{Script=Greek}$`: {"λ", "l"},
 		`^(?<y>\-\/\_)$`:     {"-/_", "y"},
 		`(?i)^ab[^c]$`:       {"ABd", "abC"},
