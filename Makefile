@@ -3,6 +3,8 @@
 MAKEFLAGS += --no-print-directory
 FUZZTIME ?= 10s
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
+# Modules of their own, so that users do not get their dependencies.
+MODULES := internal/test/peers examples/mcp
 
 # The question reaches the shell as an environment variable, so that neither
 # make nor the shell reads its quotes, dollars or backticks.
@@ -30,7 +32,7 @@ test: test-pure test-native
 test-pure: go
 	CGO_ENABLED=0 go test -vet=off ./...
 	CGO_ENABLED=0 go test -vet=off ./constraint -no-cache
-	CGO_ENABLED=0 go -C examples/mcp test -vet=off ./...
+	for module in $(MODULES); do CGO_ENABLED=0 go -C $$module test -vet=off ./... || exit; done
 
 test-native: setup
 	@echo go test -tags native, for the packages that the tag changes
@@ -43,8 +45,7 @@ lint-pure: go
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "gofmt would change: $$files" >&2; exit 1; }
 	CGO_ENABLED=0 go vet ./...
 	CGO_ENABLED=0 go run $(STATICCHECK) ./...
-	CGO_ENABLED=0 go -C examples/mcp vet ./...
-	CGO_ENABLED=0 go -C examples/mcp run $(STATICCHECK) ./...
+	export CGO_ENABLED=0; for module in $(MODULES); do go -C $$module vet ./... && go -C $$module run $(STATICCHECK) ./... || exit; done
 	@$(call PYTHON,lint) export RUFF_NO_CACHE=true && config=scripts/pyproject.toml && \
 		"$$python" -m ruff check --config $$config && "$$python" -m ruff format --check --config $$config $$(find . -name '*.py') && \
 		for source in scripts $$(find decode -name '*.py'); do "$$python" -m mypy --config-file $$config $$source || exit; done
