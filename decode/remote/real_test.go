@@ -3,7 +3,9 @@
 package remote
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
 
@@ -92,6 +94,26 @@ func testChats(t *testing.T, s *Server) {
 		assert.Equal(t, person{"Maria Silva", 34}, answer.Value)
 	})
 
+	t.Run("a pattern that holds only the start", func(t *testing.T) {
+		const person = `{"type":"object","properties":{"name":{"type":"string","pattern":"^[A-Z]"}},"required":["name"]}`
+		answer, err := decode.Ask[map[string]string](t.Context(), s, user("Maria Silva is 34."), decode.Schema([]byte(person)))
+		require.NoError(t, err)
+		assert.Contains(t, answer.Value["name"], "Maria")
+	})
+
+	t.Run("keywords that an engine lacks", func(t *testing.T) {
+		for _, source := range []string{
+			`{"type":"array","items":{"enum":["S","M"]},"minItems":1,"maxItems":1,"uniqueItems":true,"contains":{"type":"string"}}`,
+			`{"type":"integer","minimum":2,"maximum":3,"multipleOf":2,"not":{"const":3}}`,
+			`{"type":"string","format":"colour","pattern":"^[a-z]{3}$","minLength":3}`,
+			`{"type":"array","prefixItems":[{"type":"boolean"}],"items":false,"if":{"minItems":1},"then":{"maxItems":1}}`,
+		} {
+			result, err := decode.Generate(t.Context(), s, question, schema(source))
+			assert.NoError(t, err, source)
+			t.Log(result.Text)
+		}
+	})
+
 	t.Run("a choice", func(t *testing.T) {
 		labels, err := decode.Classify(t.Context(), s, user("What is the capital of France?"), []string{"Rome", "Paris", "Parma", "London"})
 		require.NoError(t, err)
@@ -151,6 +173,9 @@ func testGrammars(t *testing.T, s *Server) {
 		for i, r := range []decode.Request{
 			{Prompt: user("How old is the universe?"), Grammar: must(registry.Grammar())},
 			{Prompt: user("When did Apollo 11 land?"), Grammar: must(grammar.Regexp(`^\d{4}-\d\d (?i:ok|fine)[^\x00-"$-\x{10FFFF}]$`))},
+			{Prompt: user("A number?"), Grammar: must(grammar.Regexp(`\A[[:digit:]]{3}(?P<n>\p{Lu})`))},
+			{Prompt: user("A value?"), Grammar: must(grammar.GBNF("root ::= \"\\x41B\" . [0-9]{,3} tail\ntail ::=\n  \"\\\"\" (\n [^\"\\\\\\x7F\\x00-\\x1F] | # a comment\n \"\\\\\" [\"\\\\bfnrt]\n) (| \" \")"))},
+			{Prompt: user("A sum?"), Grammar: must(grammar.Lark("start: N \"+\" N\nN: /[0-9]/"))},
 			{Prompt: user("A code?"), Grammar: schema(`{"type":"string","pattern":"^(?:\\d{2}|\\w)[\\-\\.]$"}`)},
 			{Prompt: user("A list?"), Grammar: schema(`{"const":[],"$defs":{"list":{"items":{"$ref":"#"}}}}`)},
 			{Prompt: user("A size?"), Grammar: schema(`{"$ref":"#/$defs/a","$defs":{"a":{"anyOf":[{"$ref":"#/$defs/a/$defs/b"}],"$defs":{"b":{"const":"S"}}}}}`)},
@@ -164,6 +189,17 @@ func testGrammars(t *testing.T, s *Server) {
 			assert.Positive(t, result.OutputTokens)
 			t.Log(result.Text)
 		}
+	})
+
+	t.Run("a long repeat", func(t *testing.T) {
+		text := ""
+		for chunk, err := range decode.Stream(t.Context(), s, question, must(grammar.Regexp(`(ab|cd|ef){1,500}`))) {
+			require.NoError(t, err)
+			if text += chunk.Text; len(text) >= 8 {
+				break
+			}
+		}
+		assert.Regexp(t, `^(ab|cd|ef)`, text)
 	})
 
 	t.Run("a stream of characters that span tokens", func(t *testing.T) {
@@ -249,4 +285,28 @@ func testTools(t *testing.T, s *Server, inItsAPI bool) {
 			}
 		})
 	}
+
+	t.Run("a loop", func(t *testing.T) {
+		weather, err := tool.NewSet([]tool.Tool{tool.Func("get_weather", "The weather in a city.", func(_ context.Context, p place) (string, error) {
+			return "It is 17 degrees in " + p.City + ".", nil
+		})}, tool.Required())
+		require.NoError(t, err)
+		run, err := decode.RunTools[struct {
+			Degrees int `json:"degrees"`
+		}](t.Context(), s, chat, weather, decode.MaxTokens(60), decode.MaxTurns(2))
+		if !errors.Is(err, decode.ErrTooManyTurns) { // the model may copy its call for ever
+			require.NoError(t, err)
+		}
+		t.Log(run.Value, err)
+		require.NotEmpty(t, run.Calls)
+		assert.Contains(t, run.Calls[0].Output, "17 degrees")
+	})
+
+	t.Run("a schema that is hard to send", func(t *testing.T) {
+		odd, err := tool.NewSet([]tool.Tool{tools[0], tool.New("odd", "", []byte(`{"type":["object","null"],"$defs":{"n":{"type":"integer","multipleOf":3}},
+			"properties":{"any":true,"none":false,"n":{"$ref":"#/$defs/n"},"set":{"type":"array","uniqueItems":true,"items":{"$ref":"#"}}}}`))})
+		require.NoError(t, err)
+		_, err = decode.CallTools(t.Context(), s, chat, odd, decode.MaxTokens(60))
+		assert.NoError(t, err)
+	})
 }
