@@ -8,6 +8,8 @@
 // [Ask] returns a Go value, and weighs whole values to get it right. [AskStream] and
 // [AskBatch] are its other forms, and [Classify] gives the probability of each of some labels.
 //
+// [AskTools] returns a model's calls of some tools, and [RunTools] runs them until it has an answer.
+//
 // Package local has the Models that run in this process, package remote one on a server,
 // and package decodetest a scripted one for tests.
 package decode

@@ -13,8 +13,8 @@ import (
 // one which [FinishWithinLimit] has shortened comes with [ErrCutShort]: its calls are
 // valid, but may not be what the model meant.
 //
-// It is [Generate] with [Prompt.WithTools] and the set's grammar, and then
-// [tool.Set.Parse]. Call those yourself to stream, or to see the [Result].
+// It is [Generate] with [Prompt.WithTools] and the set's grammar, and then [tool.Set.Parse]. So it keeps
+// to the set's form, whichever the model's is, and weighs nothing. Prefer [AskTools].
 func CallTools(ctx context.Context, model Model, prompt Prompt, tools *tool.Set, opts ...Option) (tool.Reply, error) {
 	if tools.Grammar() == nil {
 		return tool.Reply{}, errors.New("decode: the set of tools is not from tool.NewSet")

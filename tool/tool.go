@@ -5,8 +5,8 @@
 // several, and how one is written. It gives the instructions for the prompt, the
 // grammar for the model's text, and the calls in that text.
 //
-// decode.CallTools does all three with a model. This package needs none, so it serves
-// other inference loops too.
+// decode.AskTools does all three with a model, and decode.RunTools also runs the tools'
+// functions. This package needs no model, so it serves other inference loops too.
 package tool
 
 import (

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,12 +12,37 @@ import (
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/files"
 	"github.com/flangeway/flangeway/cmd/flangeway/internal/question"
 	"github.com/flangeway/flangeway/decode"
+	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // promptFlags say how a question is put to the model.
 type promptFlags struct {
 	system              string
 	noChat, hideGrammar bool
+	variables           variables // only run has the flag
+}
+
+// variables are a chat template's, as the values of a flag.
+type variables map[string]json.RawMessage
+
+func (variables) Type() string { return "variable" }
+
+func (v variables) String() string { return strings.Join(slices.Sorted(maps.Keys(v)), " ") }
+
+// Set takes a value that is not JSON as a string.
+func (v *variables) Set(text string) error {
+	name, value, ok := strings.Cut(text, "=")
+	if !ok || name == "" {
+		return errors.New("expected NAME=VALUE")
+	}
+	if !json.Valid([]byte(value)) {
+		value = jsonvalue.Quote(value)
+	}
+	if *v == nil {
+		*v = variables{}
+	}
+	(*v)[name] = json.RawMessage(value)
+	return nil
 }
 
 func (f *promptFlags) register(flags *pflag.FlagSet) {
@@ -24,7 +52,8 @@ func (f *promptFlags) register(flags *pflag.FlagSet) {
 }
 
 func (f *promptFlags) layout(model decode.Model) question.Layout {
-	return question.Layout{Chat: !f.noChat && hasChatTemplate(model), HideGrammar: f.hideGrammar}
+	isChat := f.variables != nil || !f.noChat && hasChatTemplate(model) // so that variables without a template are an error
+	return question.Layout{Chat: isChat, HideGrammar: f.hideGrammar, Variables: f.variables}
 }
 
 // readPrompt returns the prompt that the arguments give: PROMPT, standard input for

@@ -72,6 +72,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags := cmd.Flags()
 	r.grammar.tools = new(toolFlags)
 	r.generationFlags.register(flags)
+	flags.Var(&r.prompt.variables, "variable", "give the chat template `NAME=VALUE`, such as enable_thinking=false")
 	r.answers.register(flags)
 	flags.BoolVar(&r.confidence, "confidence", false, "give the confidence of each of a schema's values, and of each choice of tool")
 	r.server.register(flags)
@@ -83,6 +84,9 @@ func (a *app) runCommand() *cobra.Command {
 func (r *runner) run(ctx context.Context, args []string) error {
 	if r.batch != "" && len(args) > 0 {
 		return usagef("give a prompt or --batch, not both")
+	}
+	if r.prompt.noChat && r.prompt.variables != nil {
+		return usagef("--variable does not apply with --no-chat")
 	}
 	if err := cmp.Or(r.check(), r.answers.check(), r.grammar.tools.check()); err != nil {
 		return err

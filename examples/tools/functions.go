@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"time"
 )
@@ -20,7 +21,7 @@ type Conversion struct {
 	To    Unit    `json:"to"`
 }
 
-func convertLength(c Conversion) (string, error) {
+func convertLength(_ context.Context, c Conversion) (string, error) {
 	return fmt.Sprintf("%g %s are %.6g %s", c.Value, c.From, c.Value*meters[c.From]/meters[c.To], c.To), nil
 }
 
@@ -29,7 +30,7 @@ type Date struct {
 	Date string `json:"date" jsonschema:"format=date"`
 }
 
-func weekday(d Date) (string, error) {
+func weekday(_ context.Context, d Date) (string, error) {
 	day, err := time.Parse(time.DateOnly, d.Date)
 	if err != nil {
 		return "", err

@@ -1,4 +1,4 @@
-// Tools has a language model choose a Go function and its arguments, and runs it.
+// Tools has a language model answer a question with the help of Go functions.
 package main
 
 import (
@@ -39,41 +39,23 @@ func main() {
 	}
 }
 
-// answer prints the call that the model makes for a question, and its result.
+// answer prints each call that the model makes for a question, its result, and then the model's words.
 func answer(ctx context.Context, w io.Writer, model decode.Model, question string) error {
-	// A model this small was not trained on tools, and left to choose would answer in
-	// words. For Qwen or Hermes, add tool.Tagged.
+	// A model this small was not trained on tools, and left to choose would answer without one.
 	tools, err := tool.NewSet([]tool.Tool{
-		tool.For[Conversion]("convert_length", "Convert a length from one unit to another."),
-		tool.For[Date]("get_weekday", "Get the day of the week of a date."),
+		tool.Func("convert_length", "Convert a length from one unit to another.", convertLength),
+		tool.Func("get_weekday", "Get the day of the week of a date.", weekday),
 	}, tool.Required())
 	if err != nil {
 		return err
 	}
-	reply, err := decode.CallTools(ctx, model, decode.Chat(decode.Message{Role: decode.User, Content: question}), tools)
-	if err != nil {
-		return err
-	}
-
-	call := reply.Calls[0] // a call was required
-	var result string
-	switch call.Name {
-	case "convert_length":
-		result, err = run(call, convertLength)
-	case "get_weekday":
-		result, err = run(call, weekday)
+	run, err := decode.RunTools[string](ctx, model, decode.Chat(decode.Message{Role: decode.User, Content: question}), tools)
+	for _, call := range run.Calls {
+		fmt.Fprintf(w, "%s %s: %s\n", call.Name, call.Arguments, call.Output)
 	}
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "%s %s\n%s\n", call.Name, call.Arguments, result)
+	_, err = fmt.Fprintln(w, run.Value)
 	return err
-}
-
-func run[T any](call tool.Call, function func(T) (string, error)) (string, error) {
-	var arguments T
-	if err := call.Unmarshal(&arguments); err != nil {
-		return "", err
-	}
-	return function(arguments)
 }

@@ -16,8 +16,14 @@ func TestAnswerRunsTheCalledFunction(t *testing.T) {
 		{"get_weekday", `{"date": "1969-07-20"}`, "1969-07-20 is a Sunday"},
 	} {
 		var out strings.Builder
-		model := decodetest.Say(`{"name": "` + c.name + `", "arguments": ` + c.arguments + `}`)
+		model := &decodetest.Model{Script: func(prompt, written string) string {
+			reply := `<tool_call>[{"name": "` + c.name + `", "arguments": ` + c.arguments + `}]</tool_call>`
+			if strings.Contains(prompt, c.result) {
+				reply = "So it is."
+			}
+			return decodetest.Say(reply).Script(prompt, written)
+		}}
 		require.NoError(t, answer(t.Context(), &out, model, "?"))
-		assert.Equal(t, c.name+" "+c.arguments+"\n"+c.result+"\n", out.String())
+		assert.Equal(t, c.name+" "+c.arguments+": "+c.result+"\nSo it is.\n", out.String())
 	}
 }

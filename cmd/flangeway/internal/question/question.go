@@ -24,6 +24,15 @@ type Question struct {
 type Layout struct {
 	Chat        bool // or else plain text
 	HideGrammar bool
+	Variables   map[string]json.RawMessage // for the chat template
+}
+
+func (l Layout) chat(messages []decode.Message) decode.Prompt {
+	chat := decode.Chat(messages...)
+	for name, value := range l.Variables {
+		chat = chat.WithVariable(name, value)
+	}
+	return chat
 }
 
 // Prompt returns what the model reads for a question.
@@ -37,7 +46,7 @@ func (l Layout) Prompt(q Question) decode.Prompt {
 	}
 	messages := conversation(q, lesson)
 	if l.Chat {
-		return decode.Chat(messages...).WithSchema(lesson.Schema)
+		return l.chat(messages).WithSchema(lesson.Schema)
 	}
 	var texts []string
 	for _, m := range messages {
@@ -53,7 +62,7 @@ func (l Layout) Prompt(q Question) decode.Prompt {
 // Plain returns a question with nothing of its format, for a call that shows the model that by itself.
 func (l Layout) Plain(q Question) decode.Prompt {
 	if l.Chat {
-		return decode.Chat(conversation(q, grammarfile.Lesson{})...)
+		return l.chat(conversation(q, grammarfile.Lesson{}))
 	}
 	return decode.Text(Paragraphs(q.System, q.Text))
 }
