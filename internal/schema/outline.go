@@ -31,17 +31,11 @@ type Values []*Conjunction
 // AllValues holds every JSON value.
 var AllValues = Values{nil}
 
-// A TextOutline is the strings of some lengths that match all of some patterns, and have a format.
+// A TextOutline is the strings of some lengths that match all of some patterns.
 type TextOutline struct {
 	Min, Max int
-	Patterns []*regex.Pattern
-	Format   Format // zero for none
-}
-
-// A Format has its strings, and a shorter pattern that holds them all.
-type Format struct {
-	Name           string
-	Strings, Rough *regex.Pattern
+	Patterns []*regex.Pattern // with that of the format
+	Format   string           // "" for none
 }
 
 // An ArrayOutline is one alternative for an array. Its prefix is no longer than Max.
@@ -121,10 +115,12 @@ func (s *Schema) outlineScalar(o *Outline, d disjunct) {
 	default:
 		t := TextOutline{Min: r.min, Max: r.max}
 		for _, p := range r.patterns {
-			if name, isFormat := strings.CutPrefix(p.inner.String(), formatLabel); isFormat && !p.negated {
-				t.Format = Format{name, p.inner, p.outer}
-			} else if !p.negated {
-				t.Patterns = append(t.Patterns, p.inner)
+			if p.negated {
+				continue
+			}
+			t.Patterns = append(t.Patterns, p.inner)
+			if name, isFormat := strings.CutPrefix(p.inner.String(), formatLabel); isFormat {
+				t.Format = name
 			}
 		}
 		o.Texts = append(o.Texts, t)

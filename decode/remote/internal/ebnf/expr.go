@@ -1,7 +1,8 @@
 // Package ebnf writes grammars and regular expressions in the little that all engines read alike:
 // characters, classes, sequences, choices, repeats and rules.
 //
-// expr.go has the expressions, and pattern.go makes them from our patterns. regexp.go and
+// expr.go has the expressions, pattern.go makes them from our patterns, and json.go spells them for JSON.
+// regexp.go and
 // grammar.go write them, with the classes of class.go. analysis.go finds which rules have a
 // text or the empty one, and leftmost.go removes left recursion.
 package ebnf
@@ -187,6 +188,22 @@ func walk(e Expr, visit func(Expr)) {
 	for _, part := range partsOf(e) {
 		walk(part, visit)
 	}
+}
+
+// inRuns writes ([a-z] | x)* as [a-z]* (x [a-z]*)*, and leaves any other expression as it is.
+// XGrammar makes the mask for a repeated class once, but tries each token under a repeated choice.
+func inRuns(e Expr) Expr {
+	r, _ := e.(repeat)
+	ways, _ := r.part.(choice)
+	i := slices.IndexFunc(ways, func(way Expr) bool { _, ok := way.(class); return ok })
+	if i < 0 || r.max != Unbounded || r.min > 1 {
+		return e
+	}
+	run, others := Repeat(ways[i], 0, Unbounded), Choice(slices.Delete(slices.Clone(ways), i, i+1)...)
+	if Size(others) > 20 { // it is written twice, and may hold a repeat like this one
+		return e
+	}
+	return Sequence(Repeat(ways, r.min, r.min), run, Repeat(Sequence(others, run), 0, Unbounded))
 }
 
 // capped widens the repeats whose counts pass most.

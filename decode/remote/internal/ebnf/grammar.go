@@ -59,7 +59,7 @@ func flatten(root *Rule, mostCount int) []*Rule {
 		return e
 	}
 	for _, r := range reachable(root) {
-		r.Body = rewrite(capped(r.Body, mostCount), func(e Expr) Expr {
+		r.Body = rewrite(rewrite(capped(r.Body, mostCount), inRuns), func(e Expr) Expr {
 			switch e := e.(type) {
 			case class:
 				if key := e.spell(false); len(e) > longClass {

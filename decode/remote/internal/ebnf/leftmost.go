@@ -146,8 +146,10 @@ func (s *solver) split(e Expr, isUnknown map[*Rule]bool) sum {
 			total.rest = s.withoutEmpty(e)
 		}
 	case choice:
-		for _, part := range e {
-			total.add(s.split(part, isUnknown), Empty)
+		// By halves, since adding copies all that there is so far.
+		if len(e) > 0 {
+			total.add(s.split(Choice(e[:len(e)/2]...), isUnknown), Empty)
+			total.add(s.split(Choice(e[len(e)/2:]...), isUnknown), Empty)
 		}
 	case sequence:
 		for i, part := range e {

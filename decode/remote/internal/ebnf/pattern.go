@@ -6,7 +6,6 @@ import (
 
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/regex"
-	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
 // AnyChar is any one character.
@@ -38,16 +37,17 @@ func IsPlain(p *regex.Pattern) bool {
 	return ok && !t.Asserts()
 }
 
-// automatonLimits allow some hundreds of states. Engines are slow to compile more.
-var automatonLimits = machine.Limits{Elements: 50_000, AutomatonBytes: 4 << 20}
+// MostStates is about the most that an automaton may have. Engines are slow to compile more.
+const MostStates = 750
 
-// Automaton returns exactly the strings of a pattern, with a rule for each state, or false if there
-// are too many. The characters go through spell.
-func Automaton(p *regex.Pattern, spell func(Expr) Expr) (Expr, bool) {
-	budget, _ := machine.NewBudget(automatonLimits)
+// Automaton returns exactly the strings of a pattern, with a rule for each state, and how many states
+// it has built. The expression is nil if there are too many. The characters go through spell.
+func Automaton(p *regex.Pattern, spell func(Expr) Expr) (_ Expr, built int) {
+	const elementsPerState, bytesPerState = 70, 4 << 10
+	budget, _ := machine.NewBudget(machine.Limits{Elements: elementsPerState * MostStates, AutomatonBytes: bytesPerState * MostStates})
 	graph, err := p.Graph(budget)
 	if err != nil {
-		return nil, false
+		return nil, MostStates
 	}
 	states := make([]Rule, len(graph))
 	for i, v := range graph {
@@ -64,7 +64,7 @@ func Automaton(p *regex.Pattern, spell func(Expr) Expr) (Expr, bool) {
 		}
 		states[i].Body = Sequence(Repeat(stay, 0, Unbounded), Choice(ways...))
 	}
-	return &states[0], true
+	return &states[0], len(states)
 }
 
 // OfLength narrows a mere repeat of characters to some lengths. It leaves any other expression as it is.
@@ -75,6 +75,34 @@ func OfLength(e Expr, lo, hi int) Expr {
 		}
 	}
 	return e
+}
+
+// Size counts the parts of an expression, with a rule as one.
+func Size(e Expr) (size int) {
+	walk(e, func(Expr) { size++ })
+	return size
+}
+
+// Coarse widens an expression without rules: each large choice becomes any row of its characters.
+func Coarse(e Expr) Expr {
+	const largest = 60
+	return rewrite(e, func(e Expr) Expr {
+		if _, isChoice := e.(choice); !isChoice || Size(e) <= largest {
+			return e
+		}
+		var chars []regex.Range
+		walk(e, func(e Expr) {
+			switch e := e.(type) {
+			case class:
+				chars = append(chars, e...)
+			case literal:
+				for _, r := range e {
+					chars = append(chars, regex.Range{Lo: r, Hi: r})
+				}
+			}
+		})
+		return Repeat(Class(chars...), 0, Unbounded)
+	})
 }
 
 // Run reports whether e is any characters and no more than that, and how many.
@@ -98,54 +126,4 @@ func Counted(e Expr) int {
 		total = max(count, 1) * max(total, 1)
 	}
 	return min(total, Unbounded)
-}
-
-// escaped are the characters that a JSON string cannot hold as they are.
-var escaped = []regex.Range{{Hi: ' ' - 1}, {Lo: '"', Hi: '"'}, {Lo: '\\', Hi: '\\'}}
-
-// NeedsEscapes reports whether [InJSON] changes an expression without rules.
-func NeedsEscapes(e Expr) (needs bool) {
-	walk(e, func(e Expr) {
-		switch e := e.(type) {
-		case literal:
-			needs = needs || jsonvalue.Spell(string(e)) != string(e)
-		case class:
-			needs = needs || e[0].Lo < ' ' || e.has('"') || e.has('\\')
-		}
-	})
-	return needs
-}
-
-// InJSON returns the texts of an expression without rules as a JSON string usually spells them, less its quotes.
-func InJSON(e Expr) Expr {
-	return rewrite(e, func(e Expr) Expr {
-		switch e := e.(type) {
-		case literal:
-			return literal(jsonvalue.Spell(string(e)))
-		case class:
-			return e.inJSON()
-		}
-		return e
-	})
-}
-
-func (c class) inJSON() Expr {
-	letters, hex := "", Nothing
-	for r := range rune('\\' + 1) {
-		switch spelled := jsonvalue.Spell(string(r)); {
-		case !c.has(r) || len(spelled) == 1:
-		case len(spelled) == len(`\n`):
-			letters += spelled[1:]
-		default:
-			hex = controlEscape
-		}
-	}
-	plain := Class(regex.Outside(append(regex.Outside(c), escaped...))...)
-	return Choice(plain, Sequence(literal(`\`), Choice(OneOf(letters), hex)))
-}
-
-var controlEscape = Sequence(literal("u00"), OneOf("01"), OneOf("0123456789abcdef"))
-
-func (c class) has(r rune) bool {
-	return slices.ContainsFunc(c, func(chars regex.Range) bool { return chars.Lo <= r && r <= chars.Hi })
 }

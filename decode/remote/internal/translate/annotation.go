@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,12 +21,16 @@ func (w *schemaWriter) part(source *value, keyword string) *value {
 	if v := source.Get(keyword); v != nil || ref == nil || w.document == nil || !strings.HasPrefix(ref.Text, "#/") {
 		return v
 	}
-	return w.document.Follow(ref.Text[1:]).Get(keyword)
+	if w.targets[ref.Text] == nil {
+		w.targets[ref.Text] = w.document.Follow(ref.Text[1:])
+	}
+	return w.targets[ref.Text].Get(keyword)
 }
 
 // annotated adds the annotations of the subschema that v was written for, which may be nil.
 func (w *schemaWriter) annotated(v value, source *value) value {
-	if w.isCounting || source == nil {
+	const mostBytes = 1 << 20 // since one definition's are repeated wherever it is used
+	if w.isCounting || source == nil || w.annotationBytes > mostBytes {
 		return v
 	}
 	var notes []value
@@ -47,6 +52,9 @@ func (w *schemaWriter) annotated(v value, source *value) value {
 	// vLLM would take an object in it for a subschema.
 	if d := w.part(source, "default"); d != nil && w.forTool && !w.strict && len(d.Items) == 0 {
 		notes = append(notes, *d)
+	}
+	for _, note := range notes {
+		w.annotationBytes += len(note.Text)
 	}
 	if notes != nil && w.strict && v.Get("$ref") != nil {
 		v = anyOf(v) // nothing may stand beside a reference
@@ -79,10 +87,7 @@ func (w *schemaWriter) unsaid(written, source *value) (phrases []string) {
 		branches := w.part(source, keyword)
 		for i := 0; branches != nil && i < len(branches.Items); i++ {
 			branch := &branches.Items[i]
-			meaning := branch.Get("description")
-			if meaning == nil {
-				meaning = branch.Get("title")
-			}
+			meaning := cmp.Or(branch.Get("description"), branch.Get("title"))
 			if constant := branch.Get("const"); constant != nil && meaning != nil {
 				phrases = append(phrases, jsonvalue.Write(constant)+": "+meaning.Text)
 			}

@@ -6,8 +6,10 @@ type engine struct {
 	spelled, unspelled bool
 
 	formats      []string // that it reads no more narrowly than we do
+	toolFormats  []string // that it reads without "t" and "z", which is worth it where the model reads the schema too
 	lengths      bool     // it takes minLength and maxLength
-	fractions    bool     // it keeps all the digits of a number that is no integer, if that is listed or has bounds
+	fractions    bool     // under bounds, it allows any number of decimals
+	pads         bool     // it writes a listed number with 17 digits, so that 0.1 becomes 0.10000000000000001
 	tuples       bool     // it takes prefixItems with any counts
 	maps         bool     // it takes a pattern for keys and a count of them, where none is known
 	mostCount    int      // of characters, items and repeats
@@ -19,8 +21,8 @@ type engine struct {
 var (
 	// Either XGrammar or llguidance may stand behind vLLM and SGLang, so these get what both take.
 	xgrammarOrLLGuidance = &engine{
-		spelled: true, unspelled: true, formats: []string{"date", "uuid", "ipv4"},
-		lengths: true, tuples: true, maps: true, mostCount: 2000, mostDepth: 100,
+		spelled: true, unspelled: true, formats: []string{"date", "uuid", "ipv4"}, toolFormats: []string{"time", "date-time"},
+		pads: true, lengths: true, tuples: true, maps: true, mostCount: 2000, mostDepth: 100,
 	}
 
 	// Ollama has llama.cpp's converter too.

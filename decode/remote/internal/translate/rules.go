@@ -14,12 +14,13 @@ import (
 
 // A converter turns our rules into those that an engine can be sent.
 type converter struct {
+	inJSON   func(ebnf.Expr) ebnf.Expr
 	rules    map[*rules.Rule]*ebnf.Rule
 	pending  []func() // each gives a rule its body; a long chain of rules needs no deep recursion
 	patterns map[string]ebnf.Expr
 	shapes   *shapes
 	spellers map[jsonmachine.Options]*speller
-	automata int // how many were tried
+	automata int // their states so far
 	size     int // of the patterns so far
 	err      error
 }
@@ -27,9 +28,10 @@ type converter struct {
 // mostSize bounds the rules and the nodes of patterns that are sent.
 const mostSize = 200_000
 
-func convert(root rules.Expr) (ebnf.Expr, error) {
+func convert(root rules.Expr, inJSON func(ebnf.Expr) ebnf.Expr) (ebnf.Expr, error) {
 	c := &converter{
-		rules: map[*rules.Rule]*ebnf.Rule{}, patterns: map[string]ebnf.Expr{}, shapes: newShapes(), spellers: map[jsonmachine.Options]*speller{},
+		inJSON: inJSON,
+		rules:  map[*rules.Rule]*ebnf.Rule{}, patterns: map[string]ebnf.Expr{}, shapes: newShapes(), spellers: map[jsonmachine.Options]*speller{},
 	}
 	e := c.expr(root)
 	for i := 0; i < len(c.pending) && c.err == nil; i++ {
@@ -97,14 +99,14 @@ func (c *converter) pattern(p *regex.Pattern) ebnf.Expr {
 	return c.patterns[p.Key()]
 }
 
-// mostAutomata bounds the time that one translation spends on them. Further patterns are widened.
-const mostAutomata = 200
+// mostAutomata bounds the time that one translation spends on them, in states. Further patterns are widened.
+const mostAutomata = 20 * ebnf.MostStates
 
 // strings returns those of a pattern, exactly if that takes no large automaton. Their characters go through spell.
 func (c *converter) strings(p *regex.Pattern, spell func(ebnf.Expr) ebnf.Expr) ebnf.Expr {
 	if !ebnf.IsPlain(p) && c.automata < mostAutomata {
-		c.automata++
-		if e, ok := ebnf.Automaton(p, spell); ok {
+		e, states := ebnf.Automaton(p, spell)
+		if c.automata += states; e != nil {
 			return e
 		}
 	}

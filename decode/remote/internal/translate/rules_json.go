@@ -20,8 +20,8 @@ import (
 // A speller writes the values of the schemas that have the same options.
 type speller struct {
 	*converter
-	space, char, anyString, anyNumber ebnf.Expr
-	written                           map[*shape]*ebnf.Rule
+	space, anyNumber ebnf.Expr
+	written          map[*shape]*ebnf.Rule
 }
 
 var (
@@ -51,11 +51,10 @@ func (c *converter) json(m *jsonmachine.Machine, root *schema.Conjunction) ebnf.
 
 func (c *converter) newSpeller(options jsonmachine.Options) *speller {
 	const mostSpace = 32
-	s := &speller{converter: c, space: ebnf.Empty, char: ebnf.Shared(ebnf.InJSON(ebnf.AnyChar)), written: map[*shape]*ebnf.Rule{}}
+	s := &speller{converter: c, space: ebnf.Empty, written: map[*shape]*ebnf.Rule{}}
 	if !options.Compact {
 		s.space = ebnf.Shared(ebnf.Repeat(ebnf.OneOf(" \t\n\r"), 0, min(cmp.Or(options.MaxSpace, mostSpace), mostSpace)))
 	}
-	s.anyString = ebnf.Shared(ebnf.Sequence(quote, ebnf.Repeat(s.char, 0, ebnf.Unbounded), quote))
 	s.anyNumber = ebnf.Shared(ebnf.Sequence(
 		ebnf.Optional(minus), integers(new(0), nil),
 		ebnf.Optional(ebnf.Sequence(ebnf.Literal("."), digits)),
@@ -118,11 +117,16 @@ func (s *speller) shape(sh *shape) ebnf.Expr {
 }
 
 func (s *speller) text(t schema.TextOutline) ebnf.Expr {
-	patterns := patternsOf(t)
-	if len(patterns) == 0 {
-		return ebnf.Sequence(quote, ebnf.Repeat(s.char, t.Min, t.Max), quote)
+	key := textKey(t)
+	if s.patterns[key] == nil {
+		chars := ebnf.Repeat(ebnf.AnyChar, t.Min, t.Max)
+		if patterns := patternsOf(t); len(patterns) > 0 {
+			chars = patterns[0]
+		}
+		s.size += ebnf.Size(chars)
+		s.patterns[key] = ebnf.Shared(ebnf.Sequence(quote, s.inJSON(chars), quote))
 	}
-	return ebnf.Sequence(quote, ebnf.InJSON(ebnf.OfLength(ebnf.Widened(patterns[0]), t.Min, t.Max)), quote)
+	return s.patterns[key]
 }
 
 // enclose puts items, of which there may be none, in brackets. Each item brings the space after it.
@@ -169,6 +173,7 @@ func (s *speller) object(o schema.ObjectOutline) ebnf.Expr {
 	member := func(key ebnf.Expr, values schema.Values) ebnf.Expr {
 		return ebnf.Shared(ebnf.Sequence(key, s.space, ebnf.Literal(":"), s.space, s.values(values), s.space))
 	}
+	s.size += 4 * len(o.Members)
 	var starts []ebnf.Expr
 	rest, mayBeEmpty := ebnf.Empty, o.Min == 0
 	if len(o.Others) > 0 {
@@ -199,7 +204,7 @@ func (s *speller) otherKey(o schema.ObjectOutline) ebnf.Expr {
 		}
 		keys = regex.And(keys, regex.Not(regex.Literals(known)))
 	} else if keys == regex.Anything {
-		return s.anyString
+		return s.text(anyText)
 	}
 	return ebnf.Sequence(quote, s.strings(keys, ebnf.InJSON), quote)
 }

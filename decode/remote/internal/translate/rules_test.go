@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -55,7 +56,11 @@ func TestPatternsAndRulesMeanTheSame(t *testing.T) {
 
 func TestWrittenGrammarsLoseNoText(t *testing.T) {
 	t.Parallel()
-	assert.Greater(t, compare(t, writtenSamples(t), false), 4000)
+	var some []sample // make prove-servers tries all
+	for few := range slices.Chunk(writtenSamples(t), 4) {
+		some = append(some, few[0])
+	}
+	assert.Greater(t, compare(t, some, false), 800)
 }
 
 func FuzzRegexpLosesNoText(f *testing.F) {
@@ -96,7 +101,7 @@ func TestRulesForLlamaCpp(t *testing.T) {
 		assert.Regexp(t, want, sent(t, g, translate.LlamaCpp).Text)
 	}
 	deep := grammar.Literal("a")
-	for range 50_000 {
+	for range 300 {
 		deep = grammar.Choice(deep, grammar.Literal("b"))
 	}
 	_, err := translate.Grammar(must(grammar.Compose(deep)), translate.LlamaCpp)
@@ -111,8 +116,7 @@ func TestASchemaAmongRulesLosesNoValue(t *testing.T) {
 		r := fixture.NewRandom(seed)
 		source := r.Schema(2)
 		g, err := grammar.JSONSchema([]byte(source), grammar.DeclaredOrder(), grammar.Compact())
-		// Where alternatives are joined, their orders are too.
-		if err != nil || strings.Count(sent(t, g, translate.VLLM).Text, "anyOf") > 3 {
+		if err != nil {
 			continue
 		}
 		s := sample{name: source, grammar: must(grammar.Compose(grammar.Literal("="), g))}

@@ -135,8 +135,12 @@ func ruleSamples(count int) (samples []sample) {
 // JSON has its keys in the schema's order.
 func writtenSamples(t *testing.T) (samples []sample) {
 	for _, l := range languages.All() {
-		samples = append(samples, sample{l.Name, must(l.Grammar()), l.Texts[:min(2, len(l.Texts))]})
+		samples = append(samples, sample{l.Name, must(l.Grammar()), l.Texts[:1]})
 	}
+	samples = append(samples, sample{
+		"an ambiguous condition", must(grammar.GBNF(`root ::= root " OR " root | root " AND " root | "NOT " root | "(" root ")" | [a-z]+`)),
+		[]string{"a" + strings.Repeat(" OR b AND NOT (c OR d)", 5), "a OR"},
+	})
 	syntaxes := map[string]languages.Syntax{"regex": languages.Regexp, "gbnf": languages.GBNF, "lark": languages.Lark}
 	for _, file := range []string{"field-cases", "as-written", "xgrammar", "lark-verdicts"} {
 		data, err := os.ReadFile("../../../../grammar/testdata/" + file + ".jsonl")

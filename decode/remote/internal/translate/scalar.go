@@ -42,30 +42,45 @@ func needsEscapes(s string) bool { return jsonvalue.Spell(s) != s }
 // text returns schemas that together have all of some strings, or nil for any string. No
 // engine takes two of a format, a pattern and a length, so each gets the one that says most.
 func (w *schemaWriter) text(t schema.TextOutline) []value {
-	name := t.Format.Name
-	// For a model to read, a format's name is worth the loss of "t" and "z" in lower case.
-	isBrief := w.forTool && w.tuples && (name == "time" || name == "date-time")
-	if slices.Contains(w.formats, name) || isBrief {
+	key := textKey(t)
+	if _, ok := w.texts[key]; !ok {
+		w.texts[key] = w.newText(t)
+	}
+	return w.texts[key]
+}
+
+func (w *schemaWriter) newText(t schema.TextOutline) []value {
+	if name := t.Format; slices.Contains(w.formats, name) || w.forTool && slices.Contains(w.toolFormats, name) {
 		return []value{with(typed("string"), "format", text(name))}
 	}
-	for _, p := range patternsOf(t) {
-		chars := ebnf.OfLength(ebnf.Widened(p), t.Min, t.Max)
+	for _, chars := range patternsOf(t) {
 		if lo, hi, ok := ebnf.Run(chars); ok {
 			t.Min, t.Max = max(t.Min, lo), min(t.Max, hi)
 		} else if schemas := w.pattern(chars); schemas != nil {
+			return schemas
+		} else if schemas = w.pattern(ebnf.Coarse(chars)); schemas != nil && !w.forTool {
 			return schemas
 		}
 	}
 	return w.length(t.Min, t.Max)
 }
 
-// patternsOf lists patterns that each hold all of some strings, the likeliest to say most first.
-func patternsOf(t schema.TextOutline) []*regex.Pattern {
-	patterns := slices.Clip(t.Patterns)
-	if t.Format.Name != "" {
-		patterns = append(patterns, t.Format.Strings, t.Format.Rough)
+// patternsOf lists expressions that each hold all of some strings. Those that allow no quote come
+// first, since they leave no stretch of the string free.
+func patternsOf(t schema.TextOutline) []ebnf.Expr {
+	const largest = 5000
+	var tight, loose []ebnf.Expr
+	for _, p := range t.Patterns {
+		if p.Size() > largest {
+			continue
+		}
+		if chars := ebnf.OfLength(ebnf.Widened(p), t.Min, t.Max); ebnf.NeedsEscapes(chars) {
+			loose = append(loose, chars)
+		} else {
+			tight = append(tight, chars)
+		}
 	}
-	return patterns
+	return append(tight, loose...)
 }
 
 func (w *schemaWriter) length(lo, hi int) []value {
@@ -95,10 +110,10 @@ func (w *schemaWriter) pattern(chars ebnf.Expr) []value {
 		return nil
 	case !w.spelled || !ebnf.NeedsEscapes(chars):
 		return []value{patterned(source)}
+	case w.forTool:
+		return nil // a pattern for the spelling would only puzzle the model
 	case !w.unspelled:
 		return []value{patterned(ebnf.Regexp(ebnf.InJSON(chars)))}
-	case w.forTool:
-		return nil // two patterns would only puzzle the model
 	}
 	return []value{patterned(ebnf.ASCIIRegexp(chars)), spelledPattern(chars)}
 }
@@ -107,14 +122,15 @@ func patterned(source string) value { return with(typed("string"), "pattern", te
 
 // spelledPattern gives XGrammar back the strings with a quote, a backslash or a line break. It allows none
 // of them under a length or a pattern of ASCII. Any other pattern it matches against the text of the JSON, so
-// this one has an é that is never written. To llguidance it is a part of the strings that the first schema has.
+// this one has an é that is never written. To llguidance it adds only some strings with a backslash.
 func spelledPattern(chars ebnf.Expr) value {
-	return patterned(ebnf.Regexp(ebnf.InJSON(chars)) + "[é]{0}")
+	return patterned(ebnf.Regexp(ebnf.InJSONUncounted(chars)) + "[é]{0}")
 }
 
 // keyPattern returns the pattern of an object's other keys, if all engines read it alike.
 func (w *schemaWriter) keyPattern(keys *regex.Pattern) (source string, ok bool) {
-	if schemas := w.pattern(ebnf.Widened(keys)); len(schemas) == 1 {
+	schemas := w.text(schema.TextOutline{Max: schema.Unbounded, Patterns: []*regex.Pattern{keys}})
+	if len(schemas) == 1 && schemas[0].Get("pattern") != nil {
 		return schemas[0].Get("pattern").Text, true
 	}
 	return "", false
@@ -147,10 +163,9 @@ func (w *schemaWriter) numbers(s *shape) (all []value) {
 }
 
 // keeps reports whether the engine, which reads a listed number as a float64 and writes it again, gets the same.
-// XGrammar writes 17 digits, so that 0.1 becomes 0.10000000000000001.
 func (w *schemaWriter) keeps(d decimal.Decimal) bool {
 	digits := -1
-	if w.tuples {
+	if w.pads {
 		digits = 16
 	}
 	x, err := strconv.ParseFloat(d.String(), 64)

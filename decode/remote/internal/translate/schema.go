@@ -19,11 +19,22 @@ type schemaWriter struct {
 	forTool  bool   // the model reads the schema too
 	strict   bool   // see strict.go
 
+	texts           map[string][]value // by textKey
+	targets         map[string]*value  // of the document's references
+	annotationBytes int
+	hasAnything     bool // some value was left free
+
 	uses         map[*shape]int // counted by a first writing
 	isCounting   bool
 	written      map[*shape]*definition
 	definitions  []value
 	names, depth int
+}
+
+func newSchemaWriter(to Server, document *value, forTool bool) *schemaWriter {
+	return &schemaWriter{
+		engine: to.engine(), shapes: newShapes(), document: document, forTool: forTool, texts: map[string][]value{}, targets: map[string]*value{},
+	}
 }
 
 // A definition is the schema of a shape. It has a name once something has to refer to it.
@@ -35,7 +46,7 @@ type definition struct {
 
 // write returns the schema of a whole text, which root makes from those of its parts.
 func (w *schemaWriter) write(root func() value) (whole value) {
-	w.uses = map[*shape]int{}
+	w.uses, w.annotationBytes = map[*shape]int{}, 0
 	for _, w.isCounting = range []bool{true, false} {
 		w.written, w.definitions, w.names = map[*shape]*definition{}, nil, 0
 		whole = root()
@@ -95,6 +106,7 @@ func (w *schemaWriter) name(d *definition) string {
 }
 
 func (w *schemaWriter) anything() value {
+	w.hasAnything = true
 	if w.isLlama { // to which {} is any object
 		return with(object(), "type", list(text("object"), text("array"), text("string"), text("number"), text("boolean"), text("null")))
 	}
@@ -199,7 +211,7 @@ func (w *schemaWriter) object(o schema.ObjectOutline, isOneOfMany bool) value {
 	}
 	for _, m := range o.Members {
 		member := w.values(m.Value, m.Source)
-		if w.strict && !m.Required && !w.shapes.of(m.Value).Null {
+		if s := w.shapes.of(m.Value); w.strict && !m.Required && s != nil && !s.Null {
 			member = w.either(member, typed("null"))
 		}
 		properties.Items = append(properties.Items, keyed(m.Key, w.annotated(member, m.Source)))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -83,6 +84,21 @@ func TestAPatternIsAnchoredAndPadded(t *testing.T) {
 	}
 }
 
+func TestAFormatIsSentAsAPatternOfOurOwn(t *testing.T) {
+	for format, texts := range map[string][2]string{
+		"date-time": {"2024-02-29t23:59:60.5z", "2023-02-29T00:00:00Z"},
+		"email":     {`"a b"@[IPv6:::1]`, "a b@c"},
+		"hostname":  {"Example.COM", "a_b"},
+		"ipv6":      {"::ffff:1.2.3.4", "g"},
+		"uri":       {"s3://[::1]:80/a%20b?c#d", "no scheme"},
+	} {
+		read := schema(sent(t, schema(`{"type":"string","format":"`+format+`"}`), translate.VLLM).Text, grammar.FormatsAsAnnotations())
+		assert.NoError(t, read.Check(jsonvalue.Quote(texts[0])), format)
+		assert.False(t, read.IsComplete(jsonvalue.Quote(texts[1])), format)
+	}
+	assert.False(t, schema(sent(t, must(grammar.For[time.Time]()), translate.LlamaCpp).Text).IsComplete(`"noon T12:00:00"`))
+}
+
 func TestSchemasLoseNoValue(t *testing.T) {
 	t.Parallel()
 	var valid, invalid, caught int
@@ -154,6 +170,15 @@ func TestLargeSchemasStaySmall(t *testing.T) {
 
 	text = sent(t, schema(`{"$ref":"#/$defs/d0","$defs":{`+strings.Join(doubling, ",")+`,"d300":true}}`), translate.VLLM).Text
 	assert.Less(t, len(text), 30_000)
+}
+
+func TestAnnotationsAreNotRepeatedWithoutEnd(t *testing.T) {
+	var properties []string
+	for i := range 1000 {
+		properties = append(properties, fmt.Sprintf(`"p%d":{"$ref":"#/$defs/d"}`, i))
+	}
+	g := schema(`{"properties":{` + strings.Join(properties, ",") + `},"$defs":{"d":{"description":"` + strings.Repeat("a", 100_000) + `"}}}`)
+	assert.Less(t, len(sent(t, g, translate.VLLM).Text), 2<<20)
 }
 
 func TestArguments(t *testing.T) {

@@ -60,8 +60,7 @@ func (s *shapes) union(values schema.Values) *shape {
 		if s.work += meter.Logic; o == nil {
 			return nil
 		}
-		const workPerShape, workPerMember = 32, 16
-		s.work += int64(workPerShape + len(o.Names) + len(o.Points) + workPerMember*countMembers(o.Objects))
+		s.work += int64(cost(o))
 		all.Null, all.False, all.True = all.Null || o.Null, all.False || o.False, all.True || o.True
 		all.Points, all.Ranges = append(all.Points, o.Points...), append(all.Ranges, o.Ranges...)
 		all.Names, all.Texts = append(all.Names, o.Names...), append(all.Texts, o.Texts...)
@@ -71,13 +70,35 @@ func (s *shapes) union(values schema.Values) *shape {
 	return all
 }
 
+// cost is the work of writing an outline.
+func cost(o *shape) int {
+	const perShape, perMember, perText, bytesPerStep = 32, 16, 64, 8
+	work := perShape + len(o.Points) + perText*len(o.Texts)
+	for _, name := range o.Names {
+		work += 1 + len(name)/bytesPerStep
+	}
+	for _, a := range o.Arrays {
+		work += perMember * (1 + len(a.Prefix))
+	}
+	for _, object := range o.Objects {
+		for _, m := range object.Members {
+			work += perMember + len(m.Key)/bytesPerStep
+		}
+	}
+	return work
+}
+
 // mostAlternatives is how many ranges, patterns or arrays an engine follows side by side.
 const mostAlternatives = 16
 
 var anyText = schema.TextOutline{Max: schema.Unbounded}
 
 func isAnyText(t schema.TextOutline) bool {
-	return t.Min == 0 && t.Max == schema.Unbounded && t.Patterns == nil && t.Format.Name == ""
+	return t.Min == 0 && t.Max == schema.Unbounded && t.Patterns == nil
+}
+
+func textKey(t schema.TextOutline) string {
+	return fmt.Sprintln(t.Min, t.Max, regex.And(t.Patterns...).Key())
 }
 
 func simplify(s *shape) {
@@ -87,9 +108,7 @@ func simplify(s *shape) {
 		s.Points, s.Ranges = nil, []*decimal.Set{decimal.All}
 	}
 	s.Names = uniqueBy(s.Names, same)
-	s.Texts = uniqueBy(s.Texts, func(t schema.TextOutline) string {
-		return fmt.Sprint(t.Min, t.Max, t.Format.Name, regex.And(t.Patterns...).Key())
-	})
+	s.Texts = uniqueBy(s.Texts, textKey)
 	if len(s.Texts) > mostAlternatives || slices.ContainsFunc(s.Texts, isAnyText) {
 		s.Names, s.Texts = nil, []schema.TextOutline{anyText}
 	}

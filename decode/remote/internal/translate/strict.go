@@ -162,7 +162,7 @@ func (w *schemaWriter) forOpenAI(root *shape, nullIsAbsent bool) Constraint {
 	// A tool's arguments are not wrapped, since the model sees its earlier calls as they were.
 	if restoring := p.plan(root, depth); !p.failed && (isRecord || !w.forTool) {
 		w.strict = true
-		if v := w.whole(root, !isRecord); isWithinStrictLimits(&v) {
+		if v := w.whole(root, !isRecord); !w.hasAnything && isWithinStrictLimits(&v) {
 			return Constraint{Kind: Schema, Text: jsonvalue.Write(&v), Strict: true, plan: restoring, isWrapped: !isRecord}
 		}
 	}

@@ -1,7 +1,10 @@
 package translate_test
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -13,6 +16,7 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema/portable"
+	"github.com/flangeway/flangeway/internal/test/fixture"
 )
 
 type stop struct {
@@ -73,6 +77,103 @@ func TestStrictModeIsMappedBack(t *testing.T) {
 		assert.Equal(t, c.want, s.Restore(c.want), "a server that ignores the schema may write our own form")
 		assert.NoError(t, c.g.Check(c.want))
 	}
+}
+
+// strictForms lists ways in which a server in strict mode might write a value under a part of its schema.
+func strictForms(v, s, root *jsonvalue.Value) (forms []string) {
+	if ref := s.Get("$ref"); ref != nil {
+		return strictForms(v, root.Follow(ref.Text[1:]), root)
+	}
+	if branches := s.Get("anyOf"); branches != nil {
+		for i := range branches.Items {
+			forms = append(forms, strictForms(v, &branches.Items[i], root)...)
+		}
+		return forms
+	}
+	forms, brackets := []string{""}, "[]"
+	add := func(before string, ways []string, after string) {
+		var longer []string
+		for _, form := range forms {
+			for _, way := range ways {
+				longer = append(longer, form+","+before+way+after)
+			}
+		}
+		forms = slices.Compact(longer)
+	}
+	switch properties, items := s.Get("properties"), s.Get("items"); {
+	case v.Kind == jsonvalue.Object && properties != nil:
+		brackets = "{}"
+		for _, p := range properties.Items {
+			add(jsonvalue.Quote(p.Key)+":", strictForms(cmp.Or(v.Get(p.Key), &jsonvalue.Value{Text: "null"}), &p, root), "")
+		}
+	case v.Kind == jsonvalue.Object && items != nil:
+		for _, m := range v.Items {
+			add(`{"key":`+jsonvalue.Quote(m.Key)+`,"value":`, strictForms(&m, items.Follow("/properties/value"), root), "}")
+		}
+	case items != nil && v.Kind == jsonvalue.Array:
+		for _, item := range v.Items {
+			add("", strictForms(&item, items, root), "")
+		}
+	default:
+		return []string{jsonvalue.Write(v)}
+	}
+	for i, form := range forms {
+		forms[i] = brackets[:1] + strings.TrimPrefix(form, ",") + brackets[1:]
+	}
+	return forms
+}
+
+func typedSchema(r fixture.Random, depth int) string {
+	switch n := r.IntN(6); {
+	case depth == 0:
+		return `{"type":` + r.Pick([]string{`"string"`, `"number"`, `["string","number","boolean"]`, `["string","number","null"]`}) + `}`
+	case n == 0:
+		return `{"type":"array","items":` + typedSchema(r, depth-1) + `}`
+	case n == 1:
+		return `{"type":"object","additionalProperties":` + typedSchema(r, depth-1) + `}`
+	case n < 4:
+		return `{"anyOf":[` + typedSchema(r, depth) + "," + typedSchema(r, depth-1) + `]}`
+	}
+	return fmt.Sprintf(`{"type":"object","properties":{%s:%s,"ab":%s},"required":%s,"additionalProperties":false}`,
+		r.Pick([]string{`"a"`, `"b"`}), typedSchema(r, depth-1), typedSchema(r, 0), r.Pick([]string{`[]`, `["ab"]`}))
+}
+
+func TestStrictModeLosesNoValue(t *testing.T) {
+	t.Parallel()
+	compared := 0
+	for seed := range uint64(300) {
+		r := fixture.NewRandom(seed)
+		source := typedSchema(r, 2)
+		g := schema(source)
+		c := sent(t, g, translate.OpenAI)
+		if !c.Strict {
+			continue
+		}
+		assertStrict(t, c)
+		root, strict := must(jsonvalue.Parse(c.Text)), schema(c.Text)
+		for range 100 {
+			want := r.Value(2)
+			if !g.IsComplete(want) {
+				continue
+			}
+			compared++
+			written := want
+			if root.Get("properties").Get("value") != nil {
+				written = `{"value":` + want + `}`
+			}
+			require.True(t, slices.ContainsFunc(strictForms(must(jsonvalue.Parse(written)), root, root), func(form string) bool {
+				return strict.IsComplete(form) && assert.ObjectsAreEqual(decoded(want), decoded(c.Restore(form)))
+			}), "%s\n%s\n%s", want, source, c.Text)
+		}
+	}
+	assert.Greater(t, compared, 2000)
+}
+
+func decoded(text string) (v any) {
+	if err := json.Unmarshal([]byte(text), &v); err != nil {
+		return err
+	}
+	return v
 }
 
 func TestWhatStrictModeWouldNarrowIsSentWithoutIt(t *testing.T) {

@@ -96,7 +96,7 @@ func Arguments(g *grammar.Grammar, to Server) (Constraint, error) {
 }
 
 func ofSchema(s *schema.Schema, to Server, forTool bool) Constraint {
-	w := &schemaWriter{engine: to.engine(), shapes: newShapes(), document: s.Document(), forTool: forTool}
+	w := newSchemaWriter(to, s.Document(), forTool)
 	root := w.shapes.of(schema.Values{s.Root})
 	if forTool {
 		if root == nil || len(root.Objects) == 0 {
@@ -115,7 +115,7 @@ func ofChoice(schemas []machine.Machine, to Server) Constraint {
 		s := m.(*jsonmachine.Machine).Schema
 		values, areOfGoTypes = append(values, s.Root), areOfGoTypes && s.IsOfGoType()
 	}
-	w := &schemaWriter{engine: to.engine(), shapes: newShapes()}
+	w := newSchemaWriter(to, nil, false)
 	return w.constraint(w.shapes.of(values), areOfGoTypes)
 }
 
@@ -128,17 +128,19 @@ func (w *schemaWriter) constraint(root *shape, isOfGoType bool) Constraint {
 
 func ofRules(root *rules.Rule, language machine.Language, to Server) (Constraint, error) {
 	if p, ok := root.Body.(rules.Pattern); ok && language == machine.Regexp && to != LlamaCpp && ebnf.IsPlain(p.Pattern) {
-		if e := ebnf.Widened(p.Pattern); ebnf.Counted(e) <= ebnf.MostCount {
-			return Constraint{Kind: Regexp, Text: ebnf.Regexp(e)}, nil
+		// A server may take an empty field for none.
+		e := ebnf.Widened(p.Pattern)
+		if source := ebnf.Regexp(e); source != "" && ebnf.Counted(e) <= ebnf.MostCount {
+			return Constraint{Kind: Regexp, Text: source}, nil
 		}
 	}
-	e, err := convert(root)
+	write, inJSON := ebnf.EBNF, ebnf.InJSONUncounted
+	if to == LlamaCpp {
+		write, inJSON = ebnf.GBNF, ebnf.InJSON
+	}
+	e, err := convert(root, inJSON)
 	if err != nil {
 		return Constraint{}, err
-	}
-	write := ebnf.EBNF
-	if to == LlamaCpp {
-		write = ebnf.GBNF
 	}
 	source, err := write(e)
 	if err != nil {

@@ -50,7 +50,7 @@ func closedObject(members ...value) value {
 
 // measure returns how many values v has, and how deep they lie.
 func measure(v *value) (size, height int) {
-	size = 1 + len(v.Text)/16
+	size = 1 + (len(v.Key)+len(v.Text))/32
 	for i := range v.Items {
 		s, h := measure(&v.Items[i])
 		size, height = size+s, max(height, h+1)
