@@ -29,7 +29,9 @@ def definitions(server: str, file: str, names: str) -> dict[str, Any]:
     wheel = f"{server}-{SERVERS[server]}-*.whl"
     if not any(folder.glob(wheel)):
         download = [str(Path(sys.base_prefix) / "bin/python3"), "-m", "pip", "download", "--quiet", "--no-deps"]
-        subprocess.run([*download, "--only-binary=:all:", f"--dest={folder}", f"{server}=={SERVERS[server]}"], check=True)
+        subprocess.run(
+            [*download, "--only-binary=:all:", f"--dest={folder}", f"{server}=={SERVERS[server]}"], check=True
+        )
     with zipfile.ZipFile(next(folder.glob(wheel))) as archive:
         statements = ast.parse(archive.read(f"{server}/{file}")).body
     sources = [ast.unparse(statement) for statement in statements]

@@ -113,7 +113,7 @@ func (p property) holds(e Expr) bool {
 }
 
 // prune takes out the rules that have no text, which an engine would follow into a dead end, and
-// those that only name another.
+// those that only name another or are empty.
 func prune(root *Rule) {
 	rules := reachable(root)
 	hasText := productive(rules)
@@ -125,7 +125,10 @@ func prune(root *Rule) {
 			} else if !hasText.rules[used] {
 				return Nothing
 			}
-			return used.target()
+			if used = used.target(); isEmpty(used.Body) {
+				return Empty
+			}
+			return used
 		})
 	}
 	root.Body = root.target().Body

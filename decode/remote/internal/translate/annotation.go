@@ -22,7 +22,11 @@ func (w *schemaWriter) part(source *value, keyword string) *value {
 		return v
 	}
 	if w.targets[ref.Text] == nil {
-		w.targets[ref.Text] = w.document.Follow(ref.Text[1:])
+		target := w.document.Follow(ref.Text[1:])
+		if !strings.HasSuffix(ref.Text, "/"+jsonvalue.PointerToken(target.Key)) {
+			target = new(value) // the reference is into another document
+		}
+		w.targets[ref.Text] = target
 	}
 	return w.targets[ref.Text].Get(keyword)
 }

@@ -246,8 +246,8 @@ func (w *schemaWriter) otherKeys(v value, o schema.ObjectOutline) value {
 }
 
 // troublesLlama reports whether llama.cpp cannot be told an object's known keys. It takes a property "$ref"
-// for a reference. It tells other keys from known ones by a group for each character, which it does not
-// escape. And it refuses an object of more than 2,000 rules and groups.
+// for a reference. It tells other keys from known ones by two rules for each character, which it does not
+// escape. And it refuses an object of more than 2,000 rules.
 func troublesLlama(o schema.ObjectOutline) bool {
 	const longestKey, mostRules = 100, 1900
 	rules := 2 * len(o.Members)
@@ -258,7 +258,7 @@ func troublesLlama(o schema.ObjectOutline) bool {
 		}
 	}
 	if len(o.Others) > 0 {
-		rules = max(rules, countPrefixes(o.Members))
+		rules += 2 * countPrefixes(o.Members)
 	}
 	return rules > mostRules
 }

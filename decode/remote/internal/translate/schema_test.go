@@ -172,6 +172,15 @@ func TestLargeSchemasStaySmall(t *testing.T) {
 	assert.Less(t, len(text), 30_000)
 }
 
+func TestLlamaCppIsSentNoObjectBeyondItsRules(t *testing.T) {
+	var properties []string
+	for i := range 60 {
+		properties = append(properties, fmt.Sprintf(`"%02d is a key of some length":{"type":"null"}`, i))
+	}
+	source := `{"type":"object","properties":{` + strings.Join(properties, ",") + `},"additionalProperties":{"type":"string"}}`
+	assert.Equal(t, `{"type":"object","additionalProperties":{"type":["string","null"]}}`, sent(t, schema(source), translate.LlamaCpp).Text)
+}
+
 func TestAnnotationsAreNotRepeatedWithoutEnd(t *testing.T) {
 	var properties []string
 	for i := range 1000 {

@@ -19,15 +19,17 @@ type shape = schema.Outline
 type shapes struct {
 	numbers map[*schema.Conjunction]int
 	known   map[string]*shape
-	work    int64
+	written int   // the cost of the outlines so far
+	built   int64 // the steps of multiplying out, of which a schema keeps the results
 }
 
 func newShapes() *shapes {
 	return &shapes{numbers: map[*schema.Conjunction]int{}, known: map[string]*shape{}}
 }
 
-// mostWork bounds one translation, in the steps of Limits.Work. What lies beyond may be any value.
-const mostWork = 2_000_000
+// These bound one translation. What lies beyond may be any value. Only a hostile schema should
+// reach the second, since it makes a later translation go further than the first.
+const mostWritten, mostBuilt = 500_000, 8_000_000
 
 func (s *shapes) of(values schema.Values) *shape {
 	if slices.Contains(values, nil) {
@@ -52,15 +54,15 @@ func (s *shapes) of(values schema.Values) *shape {
 func (s *shapes) union(values schema.Values) *shape {
 	all := new(shape)
 	for _, conj := range values {
-		if s.work > mostWork {
+		if s.written > mostWritten || s.built > mostBuilt {
 			return nil
 		}
 		var meter machine.Meter
 		o := conj.Outline(&meter)
-		if s.work += meter.Logic; o == nil {
+		if s.built += meter.Logic; o == nil {
 			return nil
 		}
-		s.work += int64(cost(o))
+		s.written += cost(o)
 		all.Null, all.False, all.True = all.Null || o.Null, all.False || o.False, all.True || o.True
 		all.Points, all.Ranges = append(all.Points, o.Points...), append(all.Ranges, o.Ranges...)
 		all.Names, all.Texts = append(all.Names, o.Names...), append(all.Texts, o.Texts...)
