@@ -72,8 +72,8 @@ type property struct {
 // findProperty finds the rules that have one. Each that is found sends its users back for another look.
 func findProperty(rules []*Rule, ofChars bool) property {
 	p, users := property{ofChars, map[*Rule]bool{}}, map[*Rule][]*Rule{}
-	queue, isQueued := slices.Clone(rules), map[*Rule]bool{}
-	slices.Reverse(queue)
+	// A rule comes after those that it uses, so only one in a recursion needs a second look.
+	queue, isQueued := slices.Concat(components(rules, uses)...), map[*Rule]bool{}
 	for _, r := range rules {
 		isQueued[r] = true
 		for _, used := range uses(r) {

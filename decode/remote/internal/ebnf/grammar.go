@@ -9,7 +9,7 @@ import (
 )
 
 // What llama.cpp takes: it writes a repeat out, and follows the start of a rule by recursion.
-const mostLlamaCount, mostLlamaDepth = 1999, 250
+const mostLlamaCount, mostLlamaDepth, mostLlamaVisits = 1999, 250, 10_000_000
 
 // GBNF writes a grammar for llama.cpp. Counts that are too large for it are widened. The rules in e are changed.
 func GBNF(e Expr) (string, error) {
@@ -19,7 +19,10 @@ func GBNF(e Expr) (string, error) {
 		return "", err
 	}
 	rules := flatten(root, mostLlamaCount)
-	if longestStart(rules) > mostLlamaDepth {
+	switch depth, visits := measureStarts(rules); {
+	case visits > mostLlamaVisits:
+		return "", fmt.Errorf("its rules can start in more than %d ways, and llama.cpp would try each", mostLlamaVisits)
+	case depth > mostLlamaDepth:
 		return "", fmt.Errorf("more than %d of its rules start one within another", mostLlamaDepth)
 	}
 	return newWriter(rules).write()

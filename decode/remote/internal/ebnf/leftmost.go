@@ -190,16 +190,17 @@ func (s *solver) withoutEmptyRounds(e Expr) Expr {
 	return e
 }
 
-// longestStart returns how many rules and groups lie one within another at the start of a text.
-func longestStart(rules []*Rule) int {
-	mayBeEmpty, depths, longest := nullable(rules), map[*Rule]int{}, 0
+// measureStarts returns how deep llama.cpp goes to follow the start of a rule, and the most rules
+// that it visits for one. It visits a rule once for each way to it.
+func measureStarts(rules []*Rule) (deepest, mostVisits int) {
+	mayBeEmpty, depths, visits := nullable(rules), map[*Rule]int{}, map[*Rule]int{}
 	starts := func(r *Rule) []*Rule { return appendStarts(nil, r.Body, mayBeEmpty) }
 	for _, r := range slices.Concat(components(rules, starts)...) {
+		depths[r], visits[r] = 1, 1
 		for _, start := range starts(r) {
-			depths[r] = max(depths[r], depths[start])
+			depths[r], visits[r] = max(depths[r], depths[start]+1), min(visits[r]+visits[start], Unbounded)
 		}
-		depths[r]++
-		longest = max(longest, depths[r])
+		deepest, mostVisits = max(deepest, depths[r]), max(mostVisits, visits[r])
 	}
-	return longest
+	return deepest, mostVisits
 }

@@ -152,6 +152,10 @@ func TestASchemaAmongRulesKeepsItsHold(t *testing.T) {
 
 func TestWhatCannotBeSent(t *testing.T) {
 	digits := must(grammar.Regexp(`\d+`))
+	doubled := grammar.Repeat(digits, 0, 1)
+	for range 100 {
+		doubled = grammar.Sequence(doubled, doubled)
+	}
 	var tangle strings.Builder
 	for i := range 1500 {
 		fmt.Fprintf(&tangle, "r%d ::= r%d \"a\" | \"b\"\n", i, (i+1)%1500)
@@ -160,6 +164,7 @@ func TestWhatCannotBeSent(t *testing.T) {
 		to translate.Server
 		g  *grammar.Grammar
 	}{
+		"would try each":                {translate.LlamaCpp, must(grammar.Compose(doubled))},
 		"it names tokens":               {translate.LlamaCpp, must(grammar.GBNF(`root ::= "a" !<[5]>`))},
 		"names tokens":                  {translate.VLLM, must(grammar.Compose(grammar.Special("<|end|>")))},
 		"a budget of tokens":            {translate.VLLM, must(grammar.Reasoning("</think>", 10, digits))},

@@ -128,9 +128,10 @@ func (w *schemaWriter) constraint(root *shape, isOfGoType bool) Constraint {
 
 func ofRules(root *rules.Rule, language machine.Language, to Server) (Constraint, error) {
 	if p, ok := root.Body.(rules.Pattern); ok && language == machine.Regexp && to != LlamaCpp && ebnf.IsPlain(p.Pattern) {
-		// A server may take an empty field for none.
+		// A server may take an empty field for none. Rules write a long class only once.
+		const longest = 100_000
 		e := ebnf.Widened(p.Pattern)
-		if source := ebnf.Regexp(e); source != "" && ebnf.Counted(e) <= ebnf.MostCount {
+		if source := ebnf.Regexp(e); source != "" && len(source) <= longest && ebnf.Counted(e) <= ebnf.MostCount {
 			return Constraint{Kind: Regexp, Text: source}, nil
 		}
 	}
