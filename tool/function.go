@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/machine"
+	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 )
 
 // A function runs a tool. The arguments are valid under the grammar.
@@ -88,7 +90,7 @@ func (s *Set) Run(ctx context.Context, call Call) (result string, err error) {
 		return "", fmt.Errorf("tool: %q: %w", t.name, ErrNoFunction)
 	}
 	arguments := strings.Trim(string(call.Arguments), " \t\r\n")
-	if err := t.grammar.Check(arguments); err != nil {
+	if err := anySpelling(t.grammar).Check(arguments); err != nil {
 		return "", fmt.Errorf("tool: the arguments of %q: %w", t.name, err)
 	}
 	defer func() {
@@ -97,4 +99,15 @@ func (s *Set) Run(ctx context.Context, call Call) (result string, err error) {
 		}
 	}()
 	return t.function(ctx, t.grammar, json.RawMessage(arguments))
+}
+
+// anySpelling returns the grammar of the same arguments with any whitespace and keys in any order, since
+// a call may come from the set in another form, or from elsewhere.
+func anySpelling(g *grammar.Grammar) *grammar.Grammar {
+	inner := machine.Of(g)
+	m, ok := inner.Machine.(*jsonmachine.Machine)
+	if !ok {
+		return g
+	}
+	return machine.Wrap[grammar.Grammar](jsonmachine.New(m.Schema, jsonmachine.Options{Unordered: true}), inner.Source)
 }

@@ -39,6 +39,7 @@ func TestRun(t *testing.T) {
 
 	for _, c := range []struct{ name, arguments, result, err string }{
 		{"divide", ` {"of": 7, "by": 2} `, `{"<q>":3}`, ""},
+		{"divide", `{"by": 2, "of": 7}`, `{"<q>":3}`, ""},
 		{"greet", `{}`, `"Hi"`, ""},
 		{"echo", `{"a": [1]}`, `{"a": [1]}`, ""},
 		{"divide", `{"of": -7, "by": 2}`, "", `the arguments of "divide"`},
@@ -66,4 +67,23 @@ func TestRun(t *testing.T) {
 	assert.Contains(t, string(panicked.Stack), "function_test.go")
 	_, err = (*tool.Set)(nil).Run(t.Context(), tool.Call{})
 	assert.ErrorContains(t, err, "not from NewSet")
+}
+
+func TestAModelThatSortsKeysMayCallAFunction(t *testing.T) {
+	divide := tool.Func("divide", "", func(_ context.Context, d division) (int, error) { return d.Of / d.By, nil })
+	set, err := tool.NewSet([]tool.Tool{divide})
+	require.NoError(t, err)
+	gemma, err := tool.FormNamed("gemma4")
+	require.NoError(t, err)
+	fitted, err := set.With(tool.InForm(gemma))
+	require.NoError(t, err)
+
+	reply, err := fitted.Parse("<|tool_call>call:divide{by:2,of:7}<tool_call|>")
+	require.NoError(t, err)
+	result, err := set.Run(t.Context(), reply.Calls[0])
+	require.NoError(t, err)
+	assert.Equal(t, "3", result)
+
+	assert.False(t, fitted.Grammar().IsComplete("<|tool_call>call:divide{by:2,of:-7}<tool_call|>"))
+	assert.False(t, set.Grammar().IsComplete(`{"name": "divide", "arguments": {"by": 2, "of": 7}}`), "other forms keep the order")
 }

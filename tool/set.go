@@ -9,6 +9,7 @@ import (
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/machine/earley"
+	"github.com/flangeway/flangeway/internal/machine/settings"
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/toolform"
 )
@@ -49,7 +50,12 @@ func (s *Set) compile(tools []Tool) error {
 	if err != nil {
 		return err
 	}
-	if s.tools, err = compileEach(tools, budget); err != nil {
+	var ofForm []grammar.Option
+	if s.form.SortsKeys() {
+		// Under a declared order, such a model would lose each optional key that is declared before one that it writes first.
+		ofForm = append(ofForm, settings.AnyOrder())
+	}
+	if s.tools, err = compileEach(tools, budget, ofForm); err != nil {
 		return err
 	}
 	if o.named != nil {
@@ -73,7 +79,7 @@ func (s *Set) compile(tools []Tool) error {
 	return err
 }
 
-func compileEach(tools []Tool, budget *machine.Budget) (all []compiled, err error) {
+func compileEach(tools []Tool, budget *machine.Budget, opts []grammar.Option) (all []compiled, err error) {
 	if len(tools) == 0 {
 		return nil, errors.New("a set needs at least one tool")
 	}
@@ -88,7 +94,7 @@ func compileEach(tools []Tool, budget *machine.Budget) (all []compiled, err erro
 		if err := cmp.Or(budget.Read(len(t.name)+len(t.description)), budget.Count(machine.SchemaCost)); err != nil {
 			return nil, fmt.Errorf("tools[%d]: %w", i, err)
 		}
-		c, err := t.within(budget)
+		c, err := t.within(budget, opts)
 		if err != nil {
 			return nil, fmt.Errorf("%q: %w", t.name, err)
 		}

@@ -66,12 +66,12 @@ type compiled struct {
 }
 
 // within compiles a tool that has a name, on the budget of its set.
-func (t Tool) within(budget *machine.Budget) (compiled, error) {
+func (t Tool) within(budget *machine.Budget, opts []grammar.Option) (compiled, error) {
 	if !utf8.ValidString(t.name) || !utf8.ValidString(t.description) {
 		return compiled{}, errors.New("its name and description must be valid UTF-8")
 	}
 	asArguments := []grammar.Option{settings.ShareBudget(budget), settings.ObjectsOnly(), settings.NoLeadingSpace()}
-	g, err := t.compile(slices.Concat(t.options, asArguments)...)
+	g, err := t.compile(slices.Concat(t.options, asArguments, opts)...)
 	if errors.Is(err, schema.ErrNoObject) {
 		return compiled{}, errors.New("arguments are a JSON object, and its schema allows none")
 	} else if err != nil {

@@ -121,6 +121,9 @@ func (f Form) Under(required, parallel bool) Form {
 	return f
 }
 
+// SortsKeys reports whether the form's models have learnt to write keys in alphabetical order.
+func (f Form) SortsKeys() bool { return f.Style != nil && f.Style.ManyKeys == arguments.Sorted }
+
 // around returns the texts before and after the calls.
 func (f Form) around() (open, close string) {
 	if f.ListOnlyIfParallel && !f.Parallel {

@@ -20,6 +20,8 @@ type toolUse struct {
 	form       toolform.Form // ours, unless it is Native
 	manner     manner
 	showsTools bool
+	// It writes a reply's words after the results of its calls, as Gemma's does, and so takes them for the end of the turn.
+	wordsEndTurn bool
 }
 
 // A manner is how a template wants a turn that calls tools.
@@ -73,7 +75,10 @@ func (s *source) probe() toolUse {
 		_, sample.Calls = write(m, false, prompts.Message{Role: prompts.Assistant, Calls: both})
 		_, sample.Thought = write(m, false, prompts.Message{Role: prompts.Assistant, Calls: one, Reasoning: toolform.SampleThought})
 		if form, found := toolform.Derive(sample); found {
-			return toolUse{form, m, strings.Contains(prompt, sampleDescription)}
+			calling.Content = toolform.SampleWords
+			_, text := write(m, true, calling, result)
+			_, afterResult, _ := strings.Cut(text, sampleResult)
+			return toolUse{form, m, strings.Contains(prompt, sampleDescription), strings.Contains(afterResult, toolform.SampleWords)}
 		}
 	}
 	form, _ := toolform.Derive(wordsOnly)
@@ -112,7 +117,9 @@ func (u toolUse) suit(c prompts.Content) prompts.Content {
 			calls[n].ID = u.form.ID(calls[n].ID, i+n+1)
 			c.Messages[i+n+1].Answers = &calls[n]
 		}
-		c.Messages[i].Calls = calls
+		if c.Messages[i].Calls = calls; len(calls) > 0 && u.wordsEndTurn {
+			c.Messages[i].Content = ""
+		}
 	}
 	return c
 }

@@ -242,3 +242,18 @@ func FuzzDerive(f *testing.F) {
 		require.Len(t, reply.Calls, 2, text)
 	})
 }
+
+func TestWordsBeforeACallDoNotEndTheTurn(t *testing.T) {
+	// As Gemma's, it has results within the turn that calls, and ends that turn if it has words.
+	wordsLast := `{{ tools | tojson }}{% for m in messages if m.role != 'tool' %}<|{{ m.role }}|>{% for c in m.tool_calls or [] %}` +
+		`<call>{{ c.function.name }}<with>{{ c.function.arguments | tojson }}</call>{% endfor %}` +
+		`{% for r in messages if m.tool_calls and r.role == 'tool' %}<result>{{ r.content }}</result>{% endfor %}` +
+		`{% if m.content %}{{ m.content }}<|end|>{% endif %}{% endfor %}{{ '<|assistant|>' if add_generation_prompt and messages[-1].role != 'tool' }}`
+	chat := question.WithReply(tool.Reply{Text: "At once.", Calls: []tool.Call{shipCall}}, "Sent.")
+	for template, ending := range map[string]string{wordsLast: "</call><result>Sent.</result>", withCalls(hermesCalls): "Sent.<|end|><|assistant|>"} {
+		p, err := NewFormat(Templates{Default: template}, nil, nil).Render(chat.WithTools(fitted(t, template, shipTools(t))), func(string) error { return nil })
+		require.NoError(t, err)
+		assert.True(t, strings.HasSuffix(p.Runs[0], ending), p.Runs[0])
+		assert.Equal(t, template != wordsLast, strings.Contains(p.Runs[0], "At once."))
+	}
+}

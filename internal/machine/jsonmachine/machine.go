@@ -15,7 +15,7 @@ type Options struct {
 	Compact        bool // no whitespace
 	NoLeadingSpace bool // none before the value
 	Ordered        bool // known keys in the schema's order, and before all others
-	Unordered      bool // keys in any order, even where the schema itself asks for one
+	Unordered      bool // keys in any order, even where Ordered or the schema itself asks for one
 	MinimalEscapes bool // strings and keys only in their usual spelling
 	MaxSpace       int  // if not 0, the most bytes of whitespace in a row
 }

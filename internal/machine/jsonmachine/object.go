@@ -12,7 +12,7 @@ import (
 
 // Orders reports whether the keys of an object must come in their declared order.
 func (o Options) Orders(object *schema.Object) bool {
-	return o.Ordered || object.Ordered && !o.Unordered
+	return (o.Ordered || object.Ordered) && !o.Unordered
 }
 
 // objectThread returns the thread of an object that has no members yet.

@@ -33,3 +33,6 @@ func ObjectsOnly() func(*Grammar) { return func(g *Grammar) { g.Schema.ObjectsOn
 // NoLeadingSpace is the option that allows no whitespace before a JSON value, for a
 // larger grammar that has its own say about that.
 func NoLeadingSpace() func(*Grammar) { return func(g *Grammar) { g.Machine.NoLeadingSpace = true } }
+
+// AnyOrder is the option that allows keys in any order, whatever a schema, a struct or another option asks for.
+func AnyOrder() func(*Grammar) { return func(g *Grammar) { g.Machine.Unordered = true } }
