@@ -129,13 +129,19 @@ func (t *turn) find(name string) *offered {
 	return &t.tools[i]
 }
 
-// callAsText matches the start of a call in the commonest forms, up to the tool's name.
-var callAsText = regexp.MustCompile(`(?:<tool_call>\s*(?:<function=)?|\[TOOL_CALLS\]|^)\[?\s*(?:\{\s*"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"|([^\s<>\[]+)(?:>|\[ARGS\]|\s*<arg_key>))`)
+// callAsText matches the start of a call in the known forms. Its one group that is not empty has the tool's name.
+var callAsText = regexp.MustCompile(strings.Join([]string{
+	`(?:<tool_call>\s*(?:<function=)?|\[TOOL_CALLS\]|<\|python_tag\|>|^)\[?\s*` +
+		`(?:\{\s*"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"|([^\s<>\[]+)(?:>|\[ARGS\]|\[CALL_ID\]|\s*<arg_key>))`,
+	`<｜tool▁call▁begin｜>([^\s<]+)`,                        // DeepSeek
+	`(?:<\|tool_call>|^)call:([^\s{]+)\{`,                 // Gemma
+	`(?:commentary |assistant |^)to=functions\.([^\s<]+)`, // harmony
+}, "|"))
 
 // isCallAsText reports whether words are a call that the server has failed to see.
 func (t *turn) isCallAsText(words string) bool {
 	match := callAsText.FindStringSubmatch(words)
-	return strings.HasPrefix(words, "<tool_call>") || match != nil && t.find(match[1]+match[2]) != nil
+	return strings.HasPrefix(words, "<tool_call>") || match != nil && t.find(strings.Join(match[1:], "")) != nil
 }
 
 // rejectWords returns the error for an answer that should have been a call.

@@ -15,6 +15,8 @@ import (
 
 	"github.com/flangeway/flangeway/decode"
 	"github.com/flangeway/flangeway/grammar"
+	"github.com/flangeway/flangeway/internal/machine/arguments"
+	"github.com/flangeway/flangeway/internal/toolform"
 	"github.com/flangeway/flangeway/tool"
 )
 
@@ -311,4 +313,28 @@ func FuzzCalls(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestACallInAnyFormIsNoAnswerInWords(t *testing.T) {
+	texts := []string{`<|python_tag|>{"name": "book", "parameters": {}}`}
+	for _, name := range toolform.Names() {
+		form, err := toolform.Named(name)
+		require.NoError(t, err)
+		for _, opening := range form.Openings("book") {
+			spelled, err := arguments.Write(form.Style, twoSeats)
+			require.NoError(t, err)
+			texts = append(texts, opening+spelled)
+		}
+	}
+	for _, text := range texts {
+		f := serve(t, VLLM, says(text), booksTwo)
+		reply, err := decode.CallTools(t.Context(), f.Server, question, offer())
+		require.NoError(t, err, text)
+		assert.Equal(t, "book"+twoSeats, summary(reply), text)
+	}
+
+	const words = "Just call:desk{2} to book."
+	reply, err := decode.CallTools(t.Context(), serve(t, VLLM, says(words)).Server, question, offer())
+	require.NoError(t, err)
+	assert.Equal(t, words, reply.Text)
 }
