@@ -86,6 +86,10 @@ func TestCheckReadsEveryListOfTools(t *testing.T) {
 		"responses.json": `[{"type": "function", "name": "weather", "description": null, "parameters": ` + citySchema + `}]`,
 		"mcp.json":       mcp,
 		"rpc.json":       `{"jsonrpc": "2.0", "id": 1, "result": ` + mcp + `}`,
+		"one.json":       `{"type": "function", "function": {"name": "weather", "parameters": ` + citySchema + `}}`,
+		"older.json":     `{"functions": [{"name": "weather", "parameters": ` + citySchema + `}]}`,
+		"unset.json":     `[{"type": null, "name": "weather", "parameters": null, "inputSchema": ` + citySchema + `}]`,
+		"anthropic.json": `[{"type": "custom", "name": "weather", "input_schema": ` + citySchema + `}, {"name": "time", "cache_control": {"type": "ephemeral"}}]`,
 		"tools.yaml":     "- name: weather\n  input_schema: " + citySchema,
 	} {
 		s := newShell(t, nil, map[string]string{name: list})
@@ -94,6 +98,12 @@ func TestCheckReadsEveryListOfTools(t *testing.T) {
 		s.stdin = strings.Replace(s.stdin, `"Oslo"`, "3", 1)
 		assert.Contains(t, s.run("check --tools "+name).stdout, "invalid\n<stdin>:1:55:", name)
 	}
+}
+
+func TestARequestsToolChoiceIsNotIgnoredInSilence(t *testing.T) {
+	s := newShell(t, nil, map[string]string{"request.json": `{"tool_choice": "required", "tools": ` + openAITools + `}`})
+	s.stdin = "Hello."
+	assert.Contains(t, s.run("check --tools request.json").stderr, "warning: request.json:1: /tool_choice: ignored")
 }
 
 func TestCheckTakesTheFormFromATemplate(t *testing.T) {
@@ -122,6 +132,10 @@ func TestWrongToolsAreFoundBeforeTheModelLoads(t *testing.T) {
 		"twice.json":  `[{"name": "a"},` + "\n" + `{"name": "a"}]`,
 		"slip.json":   `[{"name": "a", "params": {"type": "object"}}]`,
 		"bound.json":  `{"tools": [{"name": "a \"b\"", "inputSchema":` + "\n" + `{"properties": {"n":` + "\n" + `{"minimum": "3"}}}}]}`,
+		"beside.json": `[{"function": {"name": "a"}, "parameters": {"type": "object"}}]`,
+		"listed.json": `[{"name": "a", "arguments": [{"name": "city"}]}]`,
+		"text.json":   `[{"type": "custom", "name": "a"}]`,
+		"cut.json":    `{"chat_template": "Hi",`,
 		"bad.jinja":   "{% if %}",
 	})
 	for line, want := range map[string]string{
@@ -130,6 +144,11 @@ func TestWrongToolsAreFoundBeforeTheModelLoads(t *testing.T) {
 		"run Hi --tools search.json":                     `search.json:2: /0/type: found "web_search", expected "function"`,
 		"run Hi --tools twice.json":                      `twice.json:2: /1: two tools are named "a"`,
 		"run Hi --tools slip.json":                       `slip.json:1: /0: unknown field "params"`,
+		"run Hi --tools beside.json":                     `beside.json:1: /0/parameters: the schema must be within "function"`,
+		"run Hi --tools listed.json":                     `listed.json:1: /0: unknown field "arguments"`,
+		"run Hi --tools text.json":                       `text.json:1: /0/type: found "custom"`,
+		"check --tools tools.json --template cut.json":   "cut.json:1:",
+		"check --tools tools.json --template none.json":  `found JSON without a "chat_template"`,
 		"run Hi --tools bound.json":                      "bound.json:3: /tools/0/inputSchema/properties/n/minimum: found a string",
 		"run Hi --tools tools.json --tool-choice none":   `the tool choice is "none"`,
 		"run Hi --tools tools.json --tool-form xml":      `--tool-form: no form is named "xml"`,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -73,14 +74,21 @@ type toolList struct {
 
 func (l *toolList) read(opts []grammar.Option) error {
 	// The list may still be in a request, in MCP's result, or in the JSON-RPC response around that.
+	// Older requests have it as "functions".
 	list, pointer := l.root, ""
-	for _, key := range []string{"result", "tools"} {
+	for _, key := range []string{"result", "tools", "functions"} {
 		if list.Get("nextCursor") != nil && list.Get("nextCursor").Kind == jsonvalue.String {
 			l.warnings = append(l.warnings, l.fault(pointer+"/nextCursor", errors.New("the server has more tools than this page lists")))
 		}
 		if inner := list.Get(key); inner != nil {
 			list, pointer = inner, pointer+"/"+key
 		}
+	}
+	if choice := l.root.Get("tool_choice"); choice != nil && choice.Kind != jsonvalue.Null && choice.Text != "auto" {
+		l.warnings = append(l.warnings, l.fault("/tool_choice", errors.New("ignored: only the tools are read from here")))
+	}
+	if list.Get("name") != nil || list.Get("function") != nil {
+		return l.add(list, pointer, opts)
 	}
 	if list.Kind != jsonvalue.Array {
 		return l.fault(pointer, fmt.Errorf(`found type %v, expected an array of tools, or an object with one as "tools"`, list.Kind))
@@ -97,23 +105,28 @@ func (l *toolList) read(opts []grammar.Option) error {
 var schemaKeys = []string{"parameters", "inputSchema", "input_schema"}
 
 // otherToolKeys say nothing of a call's arguments.
-var otherToolKeys = []string{"type", "name", "description", "strict", "title", "annotations", "outputSchema", "icons", "execution", "_meta"}
+var otherToolKeys = []string{
+	"type", "name", "description", "strict", "title", "annotations", "outputSchema", "icons", "execution",
+	"_meta", "meta", "cache_control", "input_examples", "allowed_callers",
+}
 
 func (l *toolList) add(v *jsonvalue.Value, pointer string, opts []grammar.Option) error {
-	if kind := v.Get("type"); kind != nil && kind.Text != "function" {
+	// To Anthropic a custom tool is a function, and to OpenAI it is one that takes free text.
+	if kind := given(v, "type"); kind != nil && kind.Text != "function" && (kind.Text != "custom" || v.Get("input_schema") == nil) {
 		return l.fault(pointer+"/type", fmt.Errorf(`found %s, expected "function"`, jsonvalue.Write(kind)))
 	}
 	if inner := v.Get("function"); inner != nil {
+		if i := slices.IndexFunc(schemaKeys, func(key string) bool { return given(v, key) != nil }); i >= 0 {
+			return l.fault(pointer+"/"+schemaKeys[i], errors.New(`the schema must be within "function", beside the name`))
+		}
 		v, pointer = inner, pointer+"/function"
 	}
-	name, description := v.Get("name"), cmp.Or(v.Get("description"), &jsonvalue.Value{Kind: jsonvalue.Null})
+	name, description := v.Get("name"), cmp.Or(given(v, "description"), &jsonvalue.Value{Kind: jsonvalue.String})
 	switch {
 	case name == nil || name.Kind != jsonvalue.String || name.Text == "":
 		return l.fault(pointer, errors.New(`a tool must be an object whose "name" is a string, and not empty`))
 	case l.schemas[name.Text] != "":
 		return l.fault(pointer, fmt.Errorf("two tools are named %q", name.Text))
-	case description.Kind == jsonvalue.Null:
-		description = &jsonvalue.Value{}
 	case description.Kind != jsonvalue.String:
 		return l.fault(pointer+"/description", fmt.Errorf("found type %v, expected a string", description.Kind))
 	}
@@ -122,7 +135,7 @@ func (l *toolList) add(v *jsonvalue.Value, pointer string, opts []grammar.Option
 	l.schemas[name.Text] = pointer
 	for _, field := range v.Items {
 		switch {
-		case !slices.Contains(schemaKeys, field.Key):
+		case !slices.Contains(schemaKeys, field.Key) || field.Kind == jsonvalue.Null:
 		case schema != nil:
 			return l.fault(pointer+"/"+field.Key, errors.New("the tool has a schema already"))
 		default:
@@ -131,11 +144,20 @@ func (l *toolList) add(v *jsonvalue.Value, pointer string, opts []grammar.Option
 	}
 	// Under a misspelt key, a schema would leave the tool without arguments.
 	if i := slices.IndexFunc(v.Items, func(field jsonvalue.Value) bool {
-		return field.Kind == jsonvalue.Object && !slices.Contains(otherToolKeys, field.Key)
+		listsObjects := field.Kind == jsonvalue.Array && len(field.Items) > 0 && field.Items[0].Kind == jsonvalue.Object
+		return (field.Kind == jsonvalue.Object || listsObjects) && !slices.Contains(otherToolKeys, field.Key)
 	}); schema == nil && i >= 0 {
 		return l.fault(pointer, fmt.Errorf("unknown field %q, expected the schema as one of %s", v.Items[i].Key, strings.Join(schemaKeys, ", ")))
 	}
 	l.tools = append(l.tools, tool.New(name.Text, description.Text, schema, opts...))
+	return nil
+}
+
+// given returns a field unless it is null, which is how SDKs save one that is not set.
+func given(v *jsonvalue.Value, key string) *jsonvalue.Value {
+	if field := v.Get(key); field != nil && field.Kind != jsonvalue.Null {
+		return field
+	}
 	return nil
 }
 
@@ -167,9 +189,16 @@ func (l *toolList) fit(set *tool.Set, template files.File) (*tool.Set, error) {
 	return fitted, nil
 }
 
+var startsAsObject = regexp.MustCompile(`^\s*\{\s*["}]`)
+
 func templateIn(f files.File) (string, error) {
 	config, err := jsonvalue.Parse(f.Text)
-	if err != nil || config.Kind != jsonvalue.Object {
+	// Almost any text is a template, so a broken config would pass for one that knows no tools.
+	isConfig := strings.HasSuffix(f.Name, ".json") || startsAsObject.MatchString(f.Text)
+	if err != nil && isConfig {
+		return "", files.Locate(f.Name, 1, err)
+	}
+	if !isConfig {
 		if strings.TrimSpace(f.Text) == "" {
 			return "", files.At(f.Name).Errorf("the chat template is empty")
 		}
@@ -180,8 +209,8 @@ func templateIn(f files.File) (string, error) {
 	} else if template != nil {
 		for _, name := range []string{"tool_use", "default"} {
 			for _, named := range template.Items {
-				if named.Follow("/name").Text == name {
-					return named.Follow("/template").Text, nil
+				if text := named.Follow("/template"); named.Follow("/name").Text == name && text.Kind == jsonvalue.String {
+					return text.Text, nil
 				}
 			}
 		}
