@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -138,7 +137,8 @@ func (a *agent[T]) prepare(opts []Option) error {
 		return err
 	}
 	a.turnOptions = opts
-	if reflect.TypeFor[T]().Kind() == reflect.String && !o.Has("WithGrammar") && !o.Has("Schema") {
+	// A type that is only based on string may be an enum, to which words would not keep.
+	if _, isString := any(&a.run.Value).(*string); isString && !o.Has("WithGrammar") && !o.Has("Schema") {
 		return nil
 	}
 	a.turnOptions, a.answerOptions = append(slices.Clip(opts), request.TypedApplied()), opts
@@ -199,7 +199,7 @@ func (a *agent[T]) answer(ctx context.Context, turn Turn) (err error) {
 		return err
 	}
 	a.run.Answer = Answer[T]{Result: turn.Result, Confidence: turn.Confidence}
-	reflect.ValueOf(&a.run.Value).Elem().SetString(turn.Text)
+	a.run.Value = any(turn.Text).(T)
 	if turn.Result.Stop == StopCutShort {
 		return ErrCutShort
 	}

@@ -87,6 +87,18 @@ func TestRunToolsEndsWithATypedAnswer(t *testing.T) {
 	assert.Contains(t, run.Confidence, "/celsius")
 }
 
+type feel string
+
+func (feel) JSONSchema() string { return `{"enum": ["cold", "warm"]}` }
+
+func TestRunToolsHoldsATypeOfStringsToItsSchema(t *testing.T) {
+	model := replying("Answer in JSON", `"cold"`, `{"celsius":4}`, "Four degrees.", "", inOurForm(osloCall))
+	tools, _ := station(t)
+	run, err := decode.RunTools[feel](t.Context(), model, askOslo, tools)
+	require.NoError(t, err)
+	assert.Equal(t, feel("cold"), run.Value)
+}
+
 func TestRunToolsIsBounded(t *testing.T) {
 	for turns, opts := range map[int][]decode.Option{8: nil, 2: {decode.MaxTurns(2)}} {
 		tools, asked := station(t)
