@@ -18,6 +18,7 @@ type reply struct {
 	content longString
 	refusal strings.Builder
 	finish  string // why the model stopped, once it has
+	called  bool   // the server says that it stopped for calls
 	usage   usage
 }
 
@@ -127,6 +128,7 @@ func (r *reply) take(e event) (d delta, err error) {
 	if reason := cmp.Or(finishSynonyms[choice.Finish], choice.Finish); reason != "" && (r.finish == "" || r.finish == "stop") {
 		r.finish = reason
 	}
+	r.called = r.called || choice.Finish == "tool_calls"
 	content := choice.Text
 	for _, m := range []*message{choice.Message, choice.Delta} {
 		if m == nil {

@@ -107,6 +107,9 @@ func (t *turn) attemptInAPI(ctx context.Context, n int) (tool.Reply, decode.Resu
 		return tool.Reply{}, decode.Result{}, err
 	}
 	reply, err := calls.final()
+	if err == nil && r.called && reply.Calls == nil && reply.Text == "" { // a server's parser may drop a call that it cannot read
+		return tool.Reply{}, decode.Result{}, t.rejectWords("", errors.New("it has a call that the server could not read"))
+	}
 	reply.Raw = spell(reply)
 	return reply, r.result(reply.Raw), err
 }

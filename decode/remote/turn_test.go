@@ -338,3 +338,10 @@ func TestACallInAnyFormIsNoAnswerInWords(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, words, reply.Text)
 }
+
+func TestACallThatTheServerHasLostIsAskedForAgain(t *testing.T) {
+	f := serve(t, VLLM, raw(finish("tool_calls")), booksTwo)
+	reply, err := decode.CallTools(t.Context(), f.Server, question, offer())
+	require.NoError(t, err)
+	assert.Equal(t, "book"+twoSeats, summary(reply))
+}
