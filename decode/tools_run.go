@@ -24,7 +24,7 @@ type Run[T any] struct {
 
 // An Execution is a call that was run.
 type Execution struct {
-	tool.Call
+	Call   tool.Call
 	Output string // what the model was shown: the function's result, or its error
 	Err    error  // the function's error, or a [*tool.PanicError]
 }

@@ -61,7 +61,7 @@ func TestBatchLinesTakeTools(t *testing.T) {
 		return decodetest.Say(twoCalls).Script(prompt, written)
 	}}
 	s := newShell(t, model, map[string]string{"time.json": `[{"name": "time"}]`})
-	s.stdin = `{"id": 7, "prompt": "Oslo?", "tools": ` + openAITools + `}
+	s.stdin = `{"id": 7, "prompt": "Oslo?", "tool_choice": null, "tools": ` + openAITools + `}
 "Hello"
 {"prompt": "Hello", "tool_choice": {"type": "function", "function": {"name": "date"}}}
 {"prompt": "Hello", "tools": [{"name": "a", "parameters": {"minimum": "3"}}]}

@@ -80,7 +80,7 @@ func answer(ctx context.Context, w io.Writer, model decode.Model, command *exec.
 		case err != nil:
 			return err
 		case event.Ran != nil:
-			fmt.Fprintf(w, "%s %s: %s\n", event.Ran.Name, event.Ran.Arguments, event.Ran.Output)
+			fmt.Fprintf(w, "%s %s: %s\n", event.Ran.Call.Name, event.Ran.Call.Arguments, event.Ran.Output)
 		case event.Run != nil:
 			fmt.Fprintln(w, event.Run.Value)
 		}

@@ -50,8 +50,8 @@ func answer(ctx context.Context, w io.Writer, model decode.Model, question strin
 		return err
 	}
 	run, err := decode.RunTools[string](ctx, model, decode.Chat(decode.Message{Role: decode.User, Content: question}), tools)
-	for _, call := range run.Calls {
-		fmt.Fprintf(w, "%s %s: %s\n", call.Name, call.Arguments, call.Output)
+	for _, ran := range run.Calls {
+		fmt.Fprintf(w, "%s %s: %s\n", ran.Call.Name, ran.Call.Arguments, ran.Output)
 	}
 	if err != nil {
 		return err

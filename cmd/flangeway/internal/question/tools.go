@@ -9,9 +9,17 @@ import (
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 )
 
+// unlessNull drops a null, which is what clients write for a field that is not set.
+func unlessNull(v *jsonvalue.Value) *jsonvalue.Value {
+	if v != nil && v.Kind == jsonvalue.Null {
+		return nil
+	}
+	return v
+}
+
 // parseTools reads the fields "tools" and "tool_choice". Either may be left to the file.
 func (r *reader) parseTools(line *Line, text string, object *jsonvalue.Value) (err error) {
-	tools, choice := object.Get("tools"), object.Get("tool_choice")
+	tools, choice := unlessNull(object.Get("tools")), unlessNull(object.Get("tool_choice"))
 	switch hasTools := tools != nil || line.Format != nil && line.Format.Tools != nil; {
 	case tools != nil && object.Get("schema") != nil:
 		return errors.New(`give "schema" or "tools", not both`)
