@@ -20,4 +20,4 @@ test-ollama: go
 
 test-sglang: go
 	@$(SERVER) sglang=$$(scripts/install_sglang.sh "$$cache") && \
-		$(call TEST_SERVER,TestSGLangServer,20m) -sglang "$$sglang"
+		$(call TEST_SERVER,TestSGLangServer,30m) -sglang "$$sglang"

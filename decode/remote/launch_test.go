@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"syscall"
@@ -96,8 +97,9 @@ func freePort(t *testing.T) string {
 
 // launch runs a server until the test ends, and waits until a path of it answers.
 func launch(t *testing.T, port, health string, env []string, program string, args ...string) (url string) {
-	// A test that times out cleans nothing up, so the server must be gone by then.
-	ctx := t.Context()
+	// A test that is interrupted or times out cleans nothing up, so the server must be gone by then.
+	ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM)
+	t.Cleanup(stop)
 	if deadline, ok := t.Deadline(); ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-10*time.Second))
