@@ -41,7 +41,9 @@ func TestLlamaServer(t *testing.T) {
 		testTools(t, s, false)
 	})
 	t.Run("with a template that has tools", func(t *testing.T) {
-		testTools(t, connect(t, startLlama(t, "--chat-template-file", "testdata/tools.jinja"), LlamaCpp), true)
+		s := connect(t, startLlama(t, "--chat-template-file", "testdata/tools.jinja"), LlamaCpp)
+		testTools(t, s, true)
+		testLoop(t, s)
 	})
 }
 
@@ -56,6 +58,7 @@ func TestSGLangServer(t *testing.T) {
 	testGrammars(t, s)
 	testWrongKey(t, s, url)
 	testTools(t, s, true)
+	testLoop(t, s)
 
 	plain := connect(t, url, SGLang)
 	plain.known.refused.Store("tools", true) // a second server would take minutes to start
@@ -72,7 +75,9 @@ func TestOllamaServer(t *testing.T) {
 	testTexts(t, s)
 
 	testTools(t, s, false)
-	testTools(t, connect(t, url, Ollama, Model("tools")), true)
+	s = connect(t, url, Ollama, Model("tools"))
+	testTools(t, s, true)
+	testLoop(t, s)
 
 	t.Run("under /v1", func(t *testing.T) {
 		gateway := connect(t, url, Ollama, Model("plain"), Speaks(Ollama))
@@ -243,31 +248,34 @@ func testDroppedMinimum(t *testing.T, s, once *Server) {
 
 }
 
+type place struct {
+	City string `json:"city" jsonschema:"enum=Oslo,enum=Rome"`
+}
+
+// weatherChat has earlier calls, from which the model copies the form.
+func weatherChat() decode.Prompt {
+	chat := decode.Chat()
+	for _, city := range []string{"Rome", "Oslo", "Rome"} {
+		past := tool.Reply{Calls: []tool.Call{{Name: "get_weather", Arguments: []byte(`{"city": "` + city + `"}`)}}}
+		chat = chat.WithMessages(decode.Message{Role: decode.User, Content: "Get the weather in " + city + "."}).WithReply(past, "Done.")
+	}
+	return chat.WithMessages(decode.Message{Role: decode.User, Content: "Get the weather in Oslo."})
+}
+
 // testTools shows that calls get through, and not that so small a model chooses well.
 func testTools(t *testing.T, s *Server, inItsAPI bool) {
-	type place struct {
-		City string `json:"city" jsonschema:"enum=Oslo,enum=Rome"`
-	}
 	tools := []tool.Tool{tool.For[place]("get_weather", "The weather in a city."), tool.New("clock.now", "The time.", nil)}
 	set := func(opts ...tool.Option) *tool.Set {
 		set, err := tool.NewSet(tools, opts...)
 		require.NoError(t, err)
 		return set
 	}
-	// The model copies the form from earlier calls.
-	chat := decode.Chat()
-	for _, city := range []string{"Rome", "Oslo", "Rome"} {
-		past := tool.Reply{Calls: []tool.Call{{Name: "get_weather", Arguments: []byte(`{"city": "` + city + `"}`)}}}
-		chat = chat.WithMessages(decode.Message{Role: decode.User, Content: "Get the weather in " + city + "."}).WithReply(past, "Done.")
-	}
-	chat = chat.WithMessages(decode.Message{Role: decode.User, Content: "Get the weather in Oslo."})
-
 	for name, opts := range map[string][]tool.Option{
 		"a named call": {tool.Named("get_weather")}, "required calls": {tool.Required(), tool.Parallel()}, "a call or words": nil,
 	} {
 		t.Run(name, func(t *testing.T) {
 			events := 0
-			reply, result, err := backend{s}.CallTools(t.Context(), chat, set(opts...), []decode.Option{decode.MaxTokens(60)}, func(tool.Reply, error) bool {
+			reply, result, err := backend{s}.CallTools(t.Context(), weatherChat(), set(opts...), []decode.Option{decode.MaxTokens(60)}, func(tool.Reply, error) bool {
 				events++
 				return true
 			})
@@ -286,6 +294,9 @@ func testTools(t *testing.T, s *Server, inItsAPI bool) {
 		})
 	}
 
+}
+
+func testLoop(t *testing.T, s *Server) {
 	t.Run("a loop", func(t *testing.T) {
 		weather, err := tool.NewSet([]tool.Tool{tool.Func("get_weather", "The weather in a city.", func(_ context.Context, p place) (string, error) {
 			return "It is 17 degrees in " + p.City + ".", nil
@@ -293,7 +304,7 @@ func testTools(t *testing.T, s *Server, inItsAPI bool) {
 		require.NoError(t, err)
 		run, err := decode.RunTools[struct {
 			Degrees int `json:"degrees"`
-		}](t.Context(), s, chat, weather, decode.MaxTokens(60), decode.MaxTurns(2))
+		}](t.Context(), s, weatherChat(), weather, decode.MaxTokens(60), decode.MaxTurns(2))
 		if !errors.Is(err, decode.ErrTooManyTurns) { // the model may copy its call for ever
 			require.NoError(t, err)
 		}
@@ -303,10 +314,10 @@ func testTools(t *testing.T, s *Server, inItsAPI bool) {
 	})
 
 	t.Run("a schema that is hard to send", func(t *testing.T) {
-		odd, err := tool.NewSet([]tool.Tool{tools[0], tool.New("odd", "", []byte(`{"type":["object","null"],"$defs":{"n":{"type":"integer","multipleOf":3}},
+		odd, err := tool.NewSet([]tool.Tool{tool.For[place]("get_weather", "The weather in a city."), tool.New("odd", "", []byte(`{"type":["object","null"],"$defs":{"n":{"type":"integer","multipleOf":3}},
 			"properties":{"any":true,"none":false,"n":{"$ref":"#/$defs/n"},"set":{"type":"array","uniqueItems":true,"items":{"$ref":"#"}}}}`))})
 		require.NoError(t, err)
-		_, err = decode.CallTools(t.Context(), s, chat, odd, decode.MaxTokens(60))
+		_, err = decode.CallTools(t.Context(), s, weatherChat(), odd, decode.MaxTokens(60))
 		assert.NoError(t, err)
 	})
 }
