@@ -41,11 +41,16 @@ func main() {
 
 // answer prints each call that the model makes for a question, its result, and then the model's words.
 func answer(ctx context.Context, w io.Writer, model decode.Model, question string) error {
-	// A model this small was not trained on tools, and left to choose would answer without one.
+	// A model this small was not trained on tools. It is told to call, in the plainest form.
+	// For a larger one, drop both options.
+	plain, err := tool.FormNamed("json")
+	if err != nil {
+		return err
+	}
 	tools, err := tool.NewSet([]tool.Tool{
 		tool.Func("convert_length", "Convert a length from one unit to another.", convertLength),
 		tool.Func("get_weekday", "Get the day of the week of a date.", weekday),
-	}, tool.Required())
+	}, tool.InForm(plain), tool.Required())
 	if err != nil {
 		return err
 	}

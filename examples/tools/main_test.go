@@ -17,7 +17,7 @@ func TestAnswerRunsTheCalledFunction(t *testing.T) {
 	} {
 		var out strings.Builder
 		model := &decodetest.Model{Script: func(prompt, written string) string {
-			reply := `<tool_call>[{"name": "` + c.name + `", "arguments": ` + c.arguments + `}]</tool_call>`
+			reply := `{"name": "` + c.name + `", "arguments": ` + c.arguments + `}`
 			if strings.Contains(prompt, c.result) {
 				reply = "So it is."
 			}
