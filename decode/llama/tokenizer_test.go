@@ -158,6 +158,7 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestAFileHasATemplateForTools(t *testing.T) {
+	needLibrary(t)
 	file := newTiny("llama")
 	file.values["tokenizer.chat_template.tool_use"] = "{{ tools }}{% for m in messages %}<|start|>{{ m.content }}{% for c in m.tool_calls %}" +
 		"[TOOL_CALLS]{{ c.function.name }}[ARGS]{{ c.function.arguments | tojson }}{% endfor %}{{ eos_token }}{% endfor %}<|start|>"
