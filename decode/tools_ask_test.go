@@ -2,7 +2,6 @@ package decode_test
 
 import (
 	"errors"
-	"math"
 	"strings"
 	"testing"
 
@@ -26,29 +25,12 @@ func callOf(name string) string { return `{"name": "` + name + `", "arguments": 
 // torn returns a model that writes each of some texts with its probability, a byte at a time.
 // Those for a blank request are others, unless they are nil.
 func torn(texts, ifBlank map[string]float64) *decodetest.Model {
-	now := texts
-	return &decodetest.Model{
-		Script: func(prompt, _ string) string {
-			if now = texts; ifBlank != nil && strings.HasSuffix(prompt, "N/A\n") {
-				now = ifBlank
-			}
-			return ""
-		},
-		Edit: func(written string, logits []float32) []float32 {
-			mass := make([]float64, len(logits))
-			for text, p := range now {
-				if rest, ok := strings.CutPrefix(text, written); ok && rest == "" {
-					mass[decodetest.End] += p
-				} else if ok {
-					mass[rest[0]] += p
-				}
-			}
-			for token, p := range mass {
-				logits[token] = float32(math.Log(p + 1e-20))
-			}
-			return logits
-		},
-	}
+	return mixture(func(prompt string) weights {
+		if ifBlank != nil && strings.HasSuffix(prompt, "N/A\n") {
+			return ifBlank
+		}
+		return texts
+	})
 }
 
 func namedTools(t *testing.T, names []string, opts ...tool.Option) *tool.Set {

@@ -90,7 +90,9 @@ func (s *Set) Run(ctx context.Context, call Call) (result string, err error) {
 		return "", fmt.Errorf("tool: %q: %w", t.name, ErrNoFunction)
 	}
 	arguments := strings.Trim(string(call.Arguments), " \t\r\n")
-	if err := anySpelling(t.grammar).Check(arguments); err != nil {
+	// A call may come from the set in another form, or from elsewhere.
+	loose, _ := jsonmachine.AnySpelling(machine.Of(t.grammar))
+	if err := machine.WrapCompiled[grammar.Grammar](loose).Check(arguments); err != nil {
 		return "", fmt.Errorf("tool: the arguments of %q: %w", t.name, err)
 	}
 	defer func() {
@@ -99,15 +101,4 @@ func (s *Set) Run(ctx context.Context, call Call) (result string, err error) {
 		}
 	}()
 	return t.function(ctx, t.grammar, json.RawMessage(arguments))
-}
-
-// anySpelling returns the grammar of the same arguments with any whitespace and keys in any order, since
-// a call may come from the set in another form, or from elsewhere.
-func anySpelling(g *grammar.Grammar) *grammar.Grammar {
-	inner := machine.Of(g)
-	m, ok := inner.Machine.(*jsonmachine.Machine)
-	if !ok {
-		return g
-	}
-	return machine.Wrap[grammar.Grammar](jsonmachine.New(m.Schema, jsonmachine.Options{Unordered: true}), inner.Source)
 }

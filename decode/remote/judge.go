@@ -22,9 +22,8 @@ type judge struct {
 
 func newJudge(g *grammar.Grammar) judge {
 	inner := machine.Of(g)
-	if m, ok := inner.Machine.(*jsonmachine.Machine); ok {
-		loose := machine.Wrap[grammar.Grammar](jsonmachine.New(m.Schema, jsonmachine.Options{Unordered: true}), inner.Source)
-		return judge{g, loose, true}
+	if loose, ok := jsonmachine.AnySpelling(inner); ok {
+		return judge{g, machine.WrapCompiled[grammar.Grammar](loose), true}
 	}
 	return judge{g, g, inner.Source.Language == machine.Spec}
 }

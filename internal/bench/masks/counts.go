@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
-	"time"
 
 	"github.com/flangeway/flangeway/internal/test/languages"
 )
@@ -21,27 +19,12 @@ func benchCounts(engines []engine) error {
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"", "Step mean", "p50", "p99", "p99.9", "max", "Mean / MaskBench's"}}
-	outcomes := make([]outcome, len(w.cases))
-	var total int64
-	for i, c := range w.cases {
-		var figures [][]float64
-		for range *starts {
-			if outcomes[i], err = playAlone(w, c, library); err != nil {
-				return err
-			}
-			steps := newDistribution(outcomes[i].steps...)
-			figures = append(figures, slices.Concat(steps.stepFigures(), steps.tailFigures(), []float64{steps.mean() / usual}))
-		}
-		rows = append(rows, cells(c.Name, medians(figures)...))
-		total += outcomes[i].total
-	}
 	fmt.Printf("\n## Counted repeats\n\nSteps in µs, each the median of %d processes. MaskBench's mean is %.2f.\n", *starts, usual/1e3)
-	printTable(os.Stdout, rows)
-	for i, c := range w.cases {
-		outcomes[i].printSlowestSteps(os.Stdout, w, c, *slowest)
-	}
-	return profileRepeatedly(w, time.Duration(total))
+	columns := []string{"Step mean", "p50", "p99", "p99.9", "max", "Mean / MaskBench's"}
+	return printMedians(w, columns, func(o outcome) []float64 {
+		steps := newDistribution(o.steps...)
+		return slices.Concat(steps.stepFigures(), steps.tailFigures(), []float64{steps.mean() / usual})
+	})
 }
 
 // maskBenchMean returns the library's mean step, in nanoseconds.

@@ -77,6 +77,29 @@ func playAlone(w *workload, c corpus.Case, e engine) (outcome, error) {
 	return o, fmt.Errorf("%s, under %s, %v", e.name, c.Name, o.verdict)
 }
 
+// printMedians replays each case through the library in several processes, and prints the medians of its figures.
+func printMedians(w *workload, columns []string, figuresOf func(outcome) []float64) (err error) {
+	rows := [][]string{append([]string{""}, columns...)}
+	outcomes := make([]outcome, len(w.cases))
+	var total int64
+	for i, c := range w.cases {
+		var figures [][]float64
+		for range *starts {
+			if outcomes[i], err = playAlone(w, c, library); err != nil {
+				return err
+			}
+			figures = append(figures, figuresOf(outcomes[i]))
+		}
+		rows = append(rows, cells(c.Name, medians(figures)...))
+		total += outcomes[i].total
+	}
+	printTable(os.Stdout, rows)
+	for i, c := range w.cases {
+		outcomes[i].printSlowestSteps(os.Stdout, w, c, *slowest)
+	}
+	return profileRepeatedly(w, time.Duration(total))
+}
+
 // profileRepeatedly writes the profile, if one is wanted, of a workload that takes too little time once.
 func profileRepeatedly(w *workload, once time.Duration) error {
 	if *cpuProfile == "" {

@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
-	"time"
 
 	"github.com/flangeway/flangeway/internal/test/languages"
 )
@@ -20,29 +18,14 @@ func benchGrowth(engines []engine) error {
 	if err != nil || len(w.cases) == 0 {
 		return err
 	}
-	rows := [][]string{{"", "First thousand, mean", "p50", "Second, mean", "p50", "Tenth, mean", "p50", "Tenth / first", "Tenth / second"}}
-	outcomes := make([]outcome, len(w.cases))
-	var total int64
-	for i, c := range w.cases {
+	for _, c := range w.cases {
 		if tokens := len(w.tokens[c.Instances[0].Text]); tokens < window*windows {
 			return fmt.Errorf("%s has only %d tokens", c.Name, tokens)
 		}
-		var figures [][]float64
-		for range *starts {
-			if outcomes[i], err = playAlone(w, c, library); err != nil {
-				return err
-			}
-			figures = append(figures, growthFigures(outcomes[i].steps[0]))
-		}
-		rows = append(rows, cells(c.Name, medians(figures)...))
-		total += outcomes[i].total
 	}
 	fmt.Printf("\n## Growth\n\nSteps in µs, and the ratios of their means. Each is the median of %d processes.\n", *starts)
-	printTable(os.Stdout, rows)
-	for i, c := range w.cases {
-		outcomes[i].printSlowestSteps(os.Stdout, w, c, *slowest)
-	}
-	return profileRepeatedly(w, time.Duration(total))
+	columns := []string{"First thousand, mean", "p50", "Second, mean", "p50", "Tenth, mean", "p50", "Tenth / first", "Tenth / second"}
+	return printMedians(w, columns, func(o outcome) []float64 { return growthFigures(o.steps[0]) })
 }
 
 // growthFigures returns the columns of the table of growth.

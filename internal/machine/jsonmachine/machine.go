@@ -36,6 +36,16 @@ type Machine struct {
 // New returns the machine of a schema.
 func New(s *schema.Schema, options Options) *Machine { return &Machine{Schema: s, options: options} }
 
+// AnySpelling returns the grammar of the same schema with any whitespace and keys in any order.
+// A grammar of another kind comes back as it is, with false.
+func AnySpelling(g machine.Compiled) (machine.Compiled, bool) {
+	m, ok := g.Machine.(*Machine)
+	if ok {
+		g = machine.Compiled{Machine: New(m.Schema, Options{Unordered: true}), Source: g.Source}
+	}
+	return g, ok
+}
+
 // ForGeneration returns the machine of the same schema, options and limits, with minimal escapes.
 // If there is a source and the schema has quotations, it is compiled again to quote from that,
 // and the error is a [*schema.Error]. Otherwise all calls return one machine.
