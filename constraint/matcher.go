@@ -79,30 +79,56 @@ func (m *Matcher) Accept(token int) error {
 	if m.state == nil {
 		return cmp.Or(m.broken, errZero)
 	}
-	m.state.Limit() // forget any that an earlier token met on the side
-	v, mark := m.vocabulary, m.state.Mark()
-	taken := false
-	switch {
-	case v.isEnd(token) && m.Complete():
-		taken = true
-		m.ends++
-	case m.ends == 0 && v.has(token):
-		taken = machine.StepToken(m.state, token, v.Piece(token))
-	}
-	if !taken {
+	if mark := m.state.Mark(); !m.take(token) {
 		m.state.Rewind(mark)
 		return m.refusal(token)
 	}
 	return m.record(token)
 }
 
+// Validate returns how many tokens of a draft [Matcher.Accept] would take, one after the other,
+// and leaves the matcher as it is. It makes no mask and no message, so it suits speculative
+// decoding. If a limit kept out the next token, the error wraps [grammar.ErrLimit].
+func (m *Matcher) Validate(draft []int) (int, error) {
+	if m.state == nil {
+		return 0, cmp.Or(m.broken, errZero)
+	}
+	defer m.state.Rewind(m.state.Mark())
+	defer func(ends int) { m.ends = ends }(m.ends)
+	for i, token := range draft {
+		if !m.take(token) {
+			return i, m.limitAt(token)
+		}
+	}
+	return len(draft), nil
+}
+
+// take moves past a token. If it reports false, the state may have taken a part of it.
+func (m *Matcher) take(token int) bool {
+	m.state.Limit() // forget any that an earlier token met on the side
+	v := m.vocabulary
+	if v.isEnd(token) && m.Complete() {
+		m.ends++
+		return true
+	}
+	return m.ends == 0 && v.has(token) && machine.StepToken(m.state, token, v.Piece(token))
+}
+
+// limitAt returns the limit that has just kept out a token, or nil if the grammar did.
+func (m *Matcher) limitAt(token int) error {
+	if limit := m.state.Limit(); limit != nil {
+		return fmt.Errorf("constraint: token %d: %w", token, limit)
+	}
+	return nil
+}
+
 // refusal says why a token is not allowed.
 func (m *Matcher) refusal(token int) error {
 	v := m.vocabulary
 	piece := v.Piece(token)
-	switch limit := m.state.Limit(); {
+	switch limit := m.limitAt(token); {
 	case limit != nil:
-		return fmt.Errorf("constraint: token %d: %w", token, limit)
+		return limit
 	case v.isEnd(token):
 		return fmt.Errorf("%w: %d is an end token, expected %s", ErrRefused, token, m.expected(nil))
 	case !v.has(token):

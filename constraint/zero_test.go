@@ -15,6 +15,8 @@ func TestZeroValuesAllowNothing(t *testing.T) {
 		assert.ErrorContains(t, m.Accept(0), "zero")
 		_, err := m.TopK([]float32{0}, 1)
 		assert.ErrorContains(t, err, "zero")
+		_, err = m.Validate([]int{0})
+		assert.ErrorContains(t, err, "zero")
 		_, err = m.Completion(1)
 		assert.ErrorContains(t, err, "zero")
 		assert.Error(t, m.Rollback(1))
