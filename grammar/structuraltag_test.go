@@ -43,7 +43,10 @@ const legacyTag = `"structures": [{"begin": "<f=a>", "schema": {"type": "integer
 	{"begin": "<f=b>", "schema": "{\"type\": \"null\"}", "end": ""}], "triggers": ["<f="]}`
 
 var tagMeanings = map[string]meaning{
-	"the older form":             {`{"type": "structural_tag", ` + legacyTag, texts("", "x<f=a>1</f>y<f=b>null"), texts("<f=a> 1</f>", "<f=c>", "<f=b>1")},
+	"the older form": {`{"type": "structural_tag", ` + legacyTag, texts("", "x<f=a>1</f>y<f=b>null"), texts("<f=a> 1</f>", "<f=c>", "<f=b>1")},
+	"the older form, as SGLang sends it": {
+		`{"structures": [{"begin": "<f>", "schema": null, "end": ";"}], "triggers": ["<f"], "at_least_one": true}`, texts("<f>[1]; x"), texts("", "x<f>1;"),
+	},
 	"a request":                  {`{"model": "m", "response_format": {"type": "structural_tag", "format": {"value": "a"}}}`, texts("a"), texts("")},
 	"no type at the top":         {"{" + legacyTag, texts("<f=b>null."), texts("<f=")},
 	"types that are left out":    {`{"format": {"elements": [{"value": "a"}, {"begin": "(", "content": {"pattern": "."}, "end": ")"}]}}`, texts("a(\n)"), texts("a()")},

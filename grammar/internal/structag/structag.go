@@ -95,14 +95,19 @@ func (r *reader) whole(v *jsonvalue.Value) rules.Expr {
 }
 
 // legacy reads {"structures": [{"begin", "schema", "end"}, ...], "triggers": [...]}.
+// SGLang adds "at_least_one" for a required call, and has a null schema for any JSON.
 func (r *reader) legacy(o *object) rules.Expr {
 	var tags []tag
 	for _, v := range r.list(o.required("structures")) {
 		s := r.object(v)
 		begin, end := s.required("begin"), r.text(s.required("end"))
-		content := r.schema(s.required("schema"), spelling{style: jsonStyle, maxSpace: rules.Unbounded})
+		schema := &jsonvalue.Value{Kind: jsonvalue.Object}
+		if given := v.Get("schema"); given == nil || given.Kind != jsonvalue.Null {
+			schema = s.required("schema")
+		}
+		content := r.schema(schema, spelling{style: jsonStyle, maxSpace: rules.Unbounded})
 		tags = append(tags, tag{begin: begin, rest: rules.Sequence{content, rules.Markup(end)}})
 		s.close()
 	}
-	return r.dispatchToTags(o, tags, count{}, nil)
+	return r.dispatchToTags(o, tags, r.count(o), nil)
 }
