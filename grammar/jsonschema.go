@@ -40,19 +40,21 @@ func openSchema[T string | []byte](source T, o options) (_ *Grammar, err error) 
 }
 
 func compileSchema(source string, o options) (*Grammar, error) {
+	document, repaired, err := readDocument("", "", source, o.Schema.Budget)
+	if err == nil {
+		err = o.ReadKeyword(document.Root)
+	}
 	switch d := Draft(o.Schema.Draft); d {
 	case 0, Draft4, Draft6, Draft7, Draft2019, Draft2020:
 	default:
 		return nil, fmt.Errorf("grammar: there is no draft %d", d)
 	}
-	origin := machine.Source{Language: machine.JSONSchema}
+	origin := machine.Source{Language: machine.JSONSchema, Text: repaired}
 	if o.Load != nil {
 		o.Schema.Load = loadDocuments(o.Load, o.Schema.Budget, &origin)
 	}
 	var compiled *schema.Schema
-	document, repaired, err := readDocument("", "", source, o.Schema.Budget)
 	if err == nil {
-		origin.Text = repaired
 		compiled, err = schema.CompileDocument(document, o.Schema)
 	}
 	if e, ok := errors.AsType[*schema.Error](err); ok {

@@ -20,7 +20,8 @@ import (
 // [errors.ErrUnsupported] for a feature that is refused, and a [*SchemaError] for a
 // fault in a schema.
 func Lark(source string, opts ...Option) (*Grammar, error) {
-	origin, o := machine.Source{Language: machine.Lark, Text: source}, newOptions(opts)
+	o := newOptions(opts)
+	origin := machine.Source{Language: machine.Lark, Text: source, HasOptions: o.HasSchemaOptions()}
 	budget, err := openBudget(o.Limits, len(source))
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func StructuralTag(source []byte, opts ...Option) (*Grammar, error) {
 	if err != nil {
 		return nil, err
 	}
-	origin := machine.Source{Language: machine.StructuralTag, Text: string(source)}
+	origin := machine.Source{Language: machine.StructuralTag, Text: string(source), HasOptions: o.HasSchemaOptions()}
 	o.Schema.Budget = budget
 	root, err := structag.Parse(origin.Text, o, structag.Notations{
 		Schema: taggedSchema,

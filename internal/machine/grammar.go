@@ -47,6 +47,8 @@ type Source struct {
 	Loaded   []Document // the other documents that a schema refers to
 	AnyOf    string     // the schema of a composition that only chooses among schemas
 	Offer    *Offer     // nil unless the grammar is that of a set of tools
+
+	HasOptions bool // the schemas within Text were compiled under options that it does not show
 }
 
 // A Document is a text that a loader gave for a URI.

@@ -156,9 +156,16 @@ var (
 
 // isPlain reports whether a disjunct's numbers are written with digits alone.
 func (s *Schema) isPlain(d disjunct) bool {
-	step := cmp.Or(d.numbers, decimal.All).Step()
-	// encoding/json does not read 1.0 or 1e2 into an integer.
-	return d.plain || s.options.GoSpelling && step.Sign() > 0 && step.IsInteger()
+	set := cmp.Or(d.numbers, decimal.All)
+	if step := set.Step(); step.Sign() > 0 && step.IsInteger() {
+		// encoding/json does not read 1.0 or 1e2 into an integer.
+		return d.plain || s.options.GoSpelling || s.options.PlainIntegers
+	}
+	if s.options.PlainIntegers && !d.plain {
+		values, arePoints := set.Points()
+		return arePoints && !slices.ContainsFunc(values, func(v decimal.Decimal) bool { return !v.IsInteger() })
+	}
+	return d.plain
 }
 
 // spelling returns the ways to write a disjunct's numbers, or nil if there are none.
@@ -172,7 +179,7 @@ func (s *Schema) spelling(d disjunct) *decimal.Spelling {
 		set = set.Intersect(float64s)
 	case set == decimal.All && !d.plain:
 		return anyNumber
-	case set == integers && !d.plain:
+	case set == integers && !style.Plain:
 		return anyInteger
 	}
 	s.spend(8 + set.Cost())

@@ -19,6 +19,7 @@ type Options struct {
 	FormatsAnnotate bool            // do not enforce format
 	Closed          bool            // close objects that do not mention additionalProperties
 	Within          *regex.Pattern  // if not nil, it holds all keys, and the strings without a pattern or a format
+	PlainIntegers   bool            // no point or exponent where only integers are allowed
 	GoSpelling      bool            // allow only the spellings that encoding/json reads
 	ObjectsOnly     bool            // the whole text must be an object
 	Budget          *machine.Budget // nil for a new one with the default limits
@@ -199,6 +200,12 @@ func (s *Schema) compileRoot(root *node) (*Conjunction, error) {
 	}
 	return objects, nil
 }
+
+// Options returns those that the schema was compiled under.
+func (s *Schema) Options() Options { return s.options }
+
+// Loaded returns the other documents that the schema refers to, by URI. The caller must not change them.
+func (s *Schema) Loaded() map[string]Document { return s.loaded }
 
 // Budget returns the limits that the schema was compiled under.
 func (s *Schema) Budget() *machine.Budget { return s.options.Budget }

@@ -20,6 +20,12 @@ type Grammar struct {
 	Types   goschema.Options
 }
 
+// HasSchemaOptions reports whether anything is set that changes what a schema allows.
+func (g Grammar) HasSchemaOptions() bool {
+	s := g.Schema
+	return g.Machine != jsonmachine.Options{} || g.Load != nil || s.Draft != 0 || s.FormatsAnnotate || s.Closed || s.Source != nil
+}
+
 // ShareBudget is the option that compiles a schema on the budget of a larger grammar,
 // unless it was given limits of its own.
 func ShareBudget(budget *machine.Budget) func(*Grammar) {
