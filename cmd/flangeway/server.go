@@ -23,7 +23,7 @@ type serverFlags struct {
 func (f *serverFlags) register(flags *pflag.FlagSet) {
 	f.given = flags.Changed
 	flags.StringVar(&f.url, "server", "", "use the vLLM, SGLang, llama.cpp, Ollama or OpenAI server at `URL`, with the key in $"+keyVariable)
-	flags.StringVar(&f.dialect, "dialect", "", "the server's `KIND`: vllm, sglang, llamacpp, ollama or openai (default: ask it)")
+	flags.StringVar(&f.dialect, "dialect", "", "the server's `KIND`: vllm, sglang, sglang+flangeway, llamacpp, ollama or openai (default: ask it)")
 	flags.IntVar(&f.attempts, "attempts", 3, "ask the server at most `N` times for one text")
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flangeway/flangeway/decode/remote/internal/translate"
+	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/request"
 )
 
@@ -19,6 +20,9 @@ const (
 	LlamaCpp Dialect = "llamacpp"
 	Ollama   Dialect = "ollama" // no grammar but a JSON Schema
 	OpenAI   Dialect = "openai" // only the fields of OpenAI's own API, so no grammar but a JSON Schema
+
+	// SGLangFlangeway is SGLang under --grammar-backend flangeway. It enforces all of a grammar, so that is sent unchanged.
+	SGLangFlangeway Dialect = "sglang+flangeway"
 )
 
 // isExtended reports whether d has fields for grammars and sampling beyond OpenAI's.
@@ -76,6 +80,22 @@ func (d Dialect) variableFields(variables map[string]json.RawMessage) (fields, e
 	return f, nil
 }
 
+// translate returns what the server is sent for a grammar.
+func (s *Server) translate(g *grammar.Grammar) (translate.Constraint, error) {
+	if s.hasOurMasks {
+		return translate.Unchanged(g)
+	}
+	return translate.Grammar(g, translate.Server(s.dialect))
+}
+
+// translateArguments returns what the server is sent for a tool's schema, if it is of some dialect.
+func (s *Server) translateArguments(g *grammar.Grammar, d Dialect) (translate.Constraint, error) {
+	if s.hasOurMasks {
+		return translate.UnchangedArguments(g)
+	}
+	return translate.Arguments(g, translate.Server(d))
+}
+
 // grammarFields asks the server to keep to a constraint.
 func (s *Server) grammarFields(sent translate.Constraint, chat bool) (fields, error) {
 	switch d := s.dialect; {
@@ -84,6 +104,9 @@ func (s *Server) grammarFields(sent translate.Constraint, chat bool) (fields, er
 		return nil, d.lacks("a grammar under a Text or Tokens prompt, so give a Chat")
 	case sent.Kind == translate.Schema:
 		return d.schemaFields(sent, chat), nil
+	case sent.Kind == translate.Rules && s.hasOurMasks:
+		// A structural tag lets the model write a marker as a special token, which the check here must see.
+		return fields{"ebnf": sent.Text, "skip_special_tokens": false}, nil
 	case sent.Kind == translate.Rules:
 		return d.gbnfFields(sent.Text), nil
 	case d == VLLM:

@@ -40,7 +40,7 @@ func newGeneration(s *Server, r decode.Request) (*generation, error) {
 
 // holdTo asks the server to keep to a grammar, in all attempts.
 func (g *generation) holdTo(held *grammar.Grammar) error {
-	sent, err := translate.Grammar(held, translate.Server(g.server.dialect))
+	sent, err := g.server.translate(held)
 	if err != nil {
 		return err
 	}

@@ -52,18 +52,12 @@ func startLlama(t *testing.T, args ...string) (url string) {
 }
 
 // startSGLang serves the model with a template that has tools.
-func startSGLang(t *testing.T) (url string) {
+func startSGLang(t *testing.T, backend string) (url string) {
 	folder, err := hub.Fetch(t.Context(), smallModel)
 	require.NoError(t, err)
 	port := freePort(t)
-	env := []string{
-		"SGLANG_USE_CPU_ENGINE=1", "TORCHDYNAMO_DISABLE=1", "TORCH_COMPILE_DISABLE=1", "HF_HUB_OFFLINE=1", "GLOO_SOCKET_IFNAME=lo",
-		"SGLANG_HOST_IP=" + loopback, // or it finds its address by a route to the outside
-	}
-	return launch(t, port, "/health", env, *sglang, "-m", "sglang.launch_server", "--model-path", folder, "--api-key", testKey,
-		"--chat-template", "testdata/tools.jinja", "--tool-call-parser", "qwen", "--device", "cpu", "--attention-backend", "torch_native",
-		"--sampling-backend", "pytorch", "--disable-overlap-schedule", "--max-total-tokens", "8192", "--context-length", contextSize,
-		"--host", loopback, "--port", port, "--dist-init-addr", loopback+":"+freePort(t))
+	return launch(t, port, "/health", nil, "../../scripts/serve_sglang.sh", *sglang, folder, port, freePort(t), "--api-key", testKey,
+		"--grammar-backend", backend, "--context-length", contextSize)
 }
 
 // startOllama serves the model as "plain", and with a template that has tools as "tools".

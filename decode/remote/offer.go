@@ -2,6 +2,7 @@ package remote
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"regexp"
@@ -42,6 +43,23 @@ func (t *turn) toolFields() fields {
 		f["tool_choice"] = "required"
 	}
 	return f
+}
+
+// oddParameters is how SGLang refuses a tool's schema before our masks see it: one of an older
+// draft, say, or with a pattern that Python does not read.
+var oddParameters = regexp.MustCompile(`invalid 'parameters' schema|has multiple schemas`)
+
+// rewritesTools reports whether a failure says that, and then writes the schemas anew as for any SGLang.
+func (t *turn) rewritesTools(err error) bool {
+	if status, ok := errors.AsType[*StatusError](err); !ok || !t.server.hasOurMasks || !oddParameters.MatchString(status.Message) {
+		return false
+	}
+	for i, o := range t.tools {
+		if t.tools[i].sent, err = translate.Arguments(o.judge.exact, translate.SGLang); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 var notInName = regexp.MustCompile(`[^a-zA-Z0-9_-]`)

@@ -48,8 +48,8 @@ func (o *options) check() error {
 		return fmt.Errorf("the time-out is %v, and must be above 0", o.timeout)
 	case strings.ContainsFunc(*o.key, func(r rune) bool { return r < ' ' || r > '~' }):
 		return errors.New("the key has a character that is not printable ASCII")
-	case o.dialect != "" && o.dialect != OpenAI && o.dialect != Ollama && !o.dialect.isExtended():
-		return fmt.Errorf("the dialect is %q, expected %s, %s, %s, %s or %s", o.dialect, VLLM, SGLang, LlamaCpp, Ollama, OpenAI)
+	case o.dialect != "" && o.dialect != OpenAI && o.dialect != Ollama && o.dialect != SGLangFlangeway && !o.dialect.isExtended():
+		return fmt.Errorf("the dialect is %q, expected %s, %s, %s, %s, %s or %s", o.dialect, VLLM, SGLang, SGLangFlangeway, LlamaCpp, Ollama, OpenAI)
 	}
 	return nil
 }

@@ -50,7 +50,7 @@ func (t *turn) callSchema() (*grammar.Grammar, error) {
 	var calls []string
 	documents := map[string]string{}
 	for i, o := range t.tools {
-		whole, err := translate.Arguments(o.judge.exact, translate.VLLM) // one document, whose values need no mapping back
+		whole, err := t.server.translateArguments(o.judge.exact, VLLM) // one document, whose values need no mapping back
 		if err != nil {
 			return nil, err
 		}

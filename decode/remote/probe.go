@@ -28,6 +28,14 @@ func (s *Server) hasOllamaAPI(ctx context.Context) bool {
 	return s.dialect == Ollama && s.probe(ctx, "api/version", &about) && about.Version != ""
 }
 
+// usesOurPlugin reports whether the server says that it is SGLang under --grammar-backend flangeway.
+func (s *Server) usesOurPlugin(ctx context.Context) bool {
+	var about struct {
+		Backend string `json:"grammar_backend"`
+	}
+	return s.dialect == SGLang && s.probe(ctx, "server_info", &about) && about.Backend == "flangeway"
+}
+
 // knowledge is what a server has shown of itself since [Connect].
 type knowledge struct {
 	refused sync.Map    // the names of the fields that it does not take

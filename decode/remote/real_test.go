@@ -51,18 +51,26 @@ func TestSGLangServer(t *testing.T) {
 	if *sglang == "" {
 		t.Skip("make test-sglang runs this")
 	}
-	url := startSGLang(t)
-	s := connect(t, url, SGLang)
-	testChats(t, s)
-	testTexts(t, s)
-	testGrammars(t, s)
-	testWrongKey(t, s, url)
-	testTools(t, s, true)
-	testLoop(t, s)
+	for _, backend := range []string{"xgrammar", "flangeway"} {
+		t.Run(backend, func(t *testing.T) {
+			url := startSGLang(t, backend)
+			s := connect(t, url, SGLang)
+			require.Equal(t, backend == "flangeway", s.hasOurMasks)
+			testChats(t, s)
+			testTexts(t, s)
+			testGrammars(t, s)
+			testWrongKey(t, s, url)
+			testTools(t, s, true)
+			testLoop(t, s)
 
-	plain := connect(t, url, SGLang)
-	plain.known.refused.Store("tools", true) // a second server would take minutes to start
-	testTools(t, plain, false)
+			plain := connect(t, url, SGLang)
+			plain.known.refused.Store("tools", true) // a second server would take minutes to start
+			testTools(t, plain, false)
+			if s.hasOurMasks {
+				testOurMasks(t, connect(t, url, SGLang, Attempts(1)))
+			}
+		})
+	}
 }
 
 func TestOllamaServer(t *testing.T) {

@@ -25,9 +25,10 @@ type Server struct {
 	grace time.Duration                        // how long the server may take to end a response once the model has finished
 	sleep func(context.Context, time.Duration) // nil, unless a test replaces the pauses between attempts
 
-	isDirect  bool // it has named its dialect itself, so no gateway hides what it has beside OpenAI's API
-	ollamaAPI bool // requests go to Ollama's own API
-	known     *knowledge
+	isDirect    bool // it has named its dialect itself, so no gateway hides what it has beside OpenAI's API
+	ollamaAPI   bool // requests go to Ollama's own API
+	hasOurMasks bool // it speaks SGLangFlangeway, and for all but grammars its dialect is SGLang
+	known       *knowledge
 }
 
 // Connect returns the server at a URL such as http://localhost:8000, with or without /v1.
@@ -41,6 +42,9 @@ func Connect(ctx context.Context, baseURL string, opts ...Option) (*Server, erro
 	}
 	s.key = new(strings.TrimSpace(*s.key))
 	err := s.check()
+	if s.dialect == SGLangFlangeway {
+		s.dialect, s.hasOurMasks = SGLang, true
+	}
 	if err == nil {
 		s.base, err = parseBase(baseURL)
 	}
@@ -118,7 +122,10 @@ func (s *Server) introduce(ctx context.Context) error {
 	}
 	// A server may answer to names that it does not list.
 	if i := max(slices.Index(names, s.model), 0); i < len(cards) {
-		s.dialect = cmp.Or(s.dialect, cards[i].dialect())
+		if s.dialect == "" {
+			s.dialect = cards[i].dialect()
+			s.hasOurMasks = s.usesOurPlugin(ctx)
+		}
 		s.isDirect = s.dialect == cards[i].dialect()
 	}
 	s.dialect = cmp.Or(s.dialect, OpenAI)

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/flangeway/flangeway/decode"
-	"github.com/flangeway/flangeway/decode/remote/internal/translate"
 	"github.com/flangeway/flangeway/grammar"
 	"github.com/flangeway/flangeway/internal/machine"
 	"github.com/flangeway/flangeway/internal/request/prompts"
@@ -51,7 +50,7 @@ func newTurn(s *Server, p decode.Prompt, set *tool.Set, opts []decode.Option) (*
 	}
 	for _, o := range t.rules.Tools {
 		g := machine.WrapCompiled[grammar.Grammar](o.Arguments)
-		sent, err := translate.Arguments(g, translate.Server(s.dialect))
+		sent, err := s.translateArguments(g, s.dialect)
 		if err != nil {
 			return nil, fmt.Errorf("remote: the schema of the tool %q cannot be sent: %w", o.Name, err)
 		}
@@ -98,6 +97,9 @@ func (t *turn) attempt(ctx context.Context, n int) (reply tool.Reply, result dec
 func (t *turn) attemptInAPI(ctx context.Context, n int) (tool.Reply, decode.Result, error) {
 	calls := &callReader{turn: t}
 	r, err := t.exchange(ctx, n, t.asked, t.toolFields(), calls)
+	if t.rewritesTools(err) {
+		r, err = t.exchange(ctx, n, t.asked, t.toolFields(), calls)
+	}
 	// llama.cpp lets words come before a required call, so a model may spend all its tokens on those.
 	// That is a missing call, which a higher limit would not mend.
 	if err == nil && (r.finish != "length" || !calls.isOffTrack()) {

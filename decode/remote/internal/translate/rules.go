@@ -28,6 +28,8 @@ type converter struct {
 // mostSize bounds the rules and the nodes of patterns that are sent.
 const mostSize = 200_000
 
+var errTooLarge = unsupportedf("written out, it has more than %d rules and characters, which is too large for a server", mostSize)
+
 func convert(root rules.Expr, inJSON func(ebnf.Expr) ebnf.Expr) (ebnf.Expr, error) {
 	c := &converter{
 		inJSON: inJSON,
@@ -36,7 +38,7 @@ func convert(root rules.Expr, inJSON func(ebnf.Expr) ebnf.Expr) (ebnf.Expr, erro
 	e := c.expr(root)
 	for i := 0; i < len(c.pending) && c.err == nil; i++ {
 		if c.pending[i](); c.size+len(c.pending) > mostSize {
-			c.err = unsupportedf("written out, it has more than %d rules and characters, which is too large for a server", mostSize)
+			c.err = errTooLarge
 		}
 	}
 	return e, c.err

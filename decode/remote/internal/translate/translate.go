@@ -9,6 +9,7 @@
 //	schema.go      shapes as a schema; scalar.go has strings and numbers, and annotation.go descriptions
 //	strict.go      OpenAI's strict mode; restore.go maps its answers back
 //	rules.go       our rules as an engine's; rules_json.go has the schemas among them
+//	unchanged.go   the exception: a server that has our own masks
 package translate
 
 import (
