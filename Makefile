@@ -26,7 +26,7 @@ run: build
 build: setup
 	@$(NATIVE) go build -tags native -o bin/ ./cmd/flangeway ./cmd/flangeway-setup ./examples/...
 
-test: test-pure test-native
+test: test-pure test-native test-c test-python
 
 # The tests leave go vet to make lint, which runs all of its checks.
 test-pure: go
@@ -48,7 +48,7 @@ lint-pure: go
 	export CGO_ENABLED=0; for module in $(MODULES); do go -C $$module vet ./... && go -C $$module run $(STATICCHECK) ./... || exit; done
 	@$(call PYTHON,lint) export RUFF_NO_CACHE=true && config=scripts/pyproject.toml && \
 		"$$python" -m ruff check --config $$config && "$$python" -m ruff format --check --config $$config $$(find . -name '*.py') && \
-		for source in scripts $$(find decode -name '*.py'); do "$$python" -m mypy --config-file $$config $$source || exit; done
+		for source in scripts python/src python/setup.py $$(find decode -name '*.py'); do "$$python" -m mypy --config-file $$config $$source || exit; done
 
 # -exec gives cgo to staticcheck's work only, so that staticcheck itself is not built a second time.
 lint-native: setup

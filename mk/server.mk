@@ -18,6 +18,7 @@ test-ollama: go
 	@$(SERVER) bin=$$(scripts/install_conda.sh "$$cache" ollama 0.24.0) && \
 		$(call TEST_SERVER,TestOllamaServer,8m) -ollama "$$bin/ollama"
 
-test-sglang: go
+test-sglang: wheel
 	@$(SERVER) sglang=$$(scripts/install_sglang.sh "$$cache") && \
-		$(call TEST_SERVER,TestSGLangServer,30m) -sglang "$$sglang"
+		scripts/with_wheel.sh env $(call TEST_SERVER,TestSGLangServer,30m) -sglang "$$sglang" && \
+		$(call PYTEST,$$sglang) python/tests/sglang_plugin

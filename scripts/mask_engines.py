@@ -100,6 +100,22 @@ def prepare_llguidance(llg: Any, vocabulary: Vocabulary, mask: Any) -> Compilers
     return Compilers(compile_schema, compile_grammar)
 
 
+def prepare_flangeway(flangeway: Any, vocabulary: Vocabulary, mask: Any) -> Compilers:
+    """Our own binding, through its public API."""
+    ours = flangeway.Vocabulary(vocabulary.pieces, end_tokens=[vocabulary.end])
+
+    def compile_schema(schema: str) -> Start:
+        constraint = flangeway.Constraint(ours, json_schema=schema)
+
+        def start() -> Matcher:
+            matcher = constraint.start()
+            return Matcher(functools.partial(matcher.fill, mask), matcher.accept, matcher.is_complete)
+
+        return start
+
+    return Compilers(compile_schema)
+
+
 def prepare_xgrammar(xgr: Any, vocabulary: Vocabulary, mask: Any) -> Compilers:
     """Compile dynamically, and keep the cache that shares rules between schemas."""
     info = xgr.TokenizerInfo(vocabulary.pieces, stop_token_ids=[vocabulary.end])
@@ -142,6 +158,7 @@ def prepare_glrmask(strategy: str, glr: Any, vocabulary: Vocabulary, mask: Any) 
 
 # By name: the module, which only that engine's process imports, and its preparation.
 ENGINES: dict[str, tuple[str, Callable[[Any, Vocabulary, Any], Compilers]]] = {
+    "flangeway-python": ("flangeway", prepare_flangeway),
     "llguidance": ("llguidance", prepare_llguidance),
     "xgrammar": ("xgrammar", prepare_xgrammar),
     "glrmask-masks": ("glrmask", functools.partial(prepare_glrmask, "FAST_MASKS")),

@@ -11,7 +11,7 @@ import json
 import struct
 import sys
 
-import tokenizers  # type: ignore[import-not-found]
+import tokenizers
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import gguf  # type: ignore[import-not-found]
-import numpy as np  # type: ignore[import-not-found]
+import numpy as np
 
 
 def read_json(path: Path) -> Any:

@@ -35,16 +35,20 @@ var allEngines = []engine{
 	{"glrmask-compile", "GLRMask, fast compile", "#cc79a7", true},
 }
 
+// binding is not among all, since it needs the wheel. make bench-python chooses it.
+var binding = engine{"flangeway-python", "Flangeway, in Python", "#e69f00", false}
+
 func chooseEngines(names string) (chosen []engine, err error) {
 	if names == "all" {
 		return allEngines, nil
 	}
+	known := append(slices.Clip(allEngines), binding)
 	for name := range strings.SplitSeq(names, ",") {
-		i := slices.IndexFunc(allEngines, func(e engine) bool { return e.name == name })
+		i := slices.IndexFunc(known, func(e engine) bool { return e.name == name })
 		if i < 0 {
 			return nil, fmt.Errorf("there is no engine %q", name)
 		}
-		chosen = append(chosen, allEngines[i])
+		chosen = append(chosen, known[i])
 	}
 	return chosen, nil
 }

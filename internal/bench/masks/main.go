@@ -88,7 +88,7 @@ import (
 var (
 	data       = flag.String("data", "../shared/data", "the `folder` with MaskBench")
 	partNames  = flag.String("parts", "schemas", "a `list` of schemas, grammars, counts, compositions and growth")
-	names      = flag.String("engines", ours, "a `list` of flangeway, llguidance, xgrammar, glrmask-masks and glrmask-compile, or all")
+	names      = flag.String("engines", ours, "a `list` of flangeway, flangeway-python, llguidance, xgrammar, glrmask-masks and glrmask-compile, or all")
 	match      = flag.String("match", "", "replay only the schemas or grammars whose names match this `regexp`")
 	schemas    = flag.Int("schemas", 0, "replay only this many schemas")
 	sample     = flag.Int("sample", 200, "how many schemas the slow engines replay")

@@ -1,0 +1,23 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).parents[3] / "scripts"))
+
+import sglang_server  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def url():
+    # Strict thinking lets a request bound the thought, which so small a model would never end by itself.
+    flags = ["--grammar-backend", "flangeway", "--reasoning-parser", "qwen3", "--enable-strict-thinking"]
+    with sglang_server.serve(*flags, "--default-chat-template-kwargs", '{"enable_thinking": false}') as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def tokenizer():
+    from transformers import AutoTokenizer
+
+    return AutoTokenizer.from_pretrained(sglang_server.model_folder())

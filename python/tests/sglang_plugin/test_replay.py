@@ -1,0 +1,21 @@
+"""SGLang's own tests of constrained decoding, which its package ships, against a server with the plug-in."""
+
+import unittest
+
+import openai
+import pytest
+from sglang.test.kits.ebnf_constrained_kit import EBNFConstrainedMixin
+from sglang.test.kits.json_constrained_kit import JSONConstrainedMixin
+from sglang.test.kits.json_mode_kit import JSONModeMixin
+from sglang.test.kits.regex_constrained_kit import RegexConstrainedMixin
+
+
+class TestSGLangsOwn(
+    JSONConstrainedMixin, JSONModeMixin, EBNFConstrainedMixin, RegexConstrainedMixin, unittest.TestCase
+):
+    model = "m"
+
+    @pytest.fixture(autouse=True)
+    def connect(self, url):
+        self.base_url = url
+        self.client = openai.OpenAI(base_url=url + "/v1", api_key="none")
