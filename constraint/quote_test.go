@@ -131,6 +131,12 @@ func TestSourcesStayOutOfTheSharedCaches(t *testing.T) {
 	if *noCache {
 		t.Skip("nothing stays in the caches")
 	}
+	// What earlier tests have left would be dropped meanwhile.
+	previous, err := constraint.SetCacheLimit(0)
+	require.NoError(t, err)
+	_, err = constraint.SetCacheLimit(previous)
+	require.NoError(t, err)
+
 	// The pattern is shared from its second use on.
 	for n := range 3 {
 		request(n)

@@ -5,10 +5,15 @@
 //
 // Each entry has an [Owner], which is a grammar. An owner that holds half of the bound makes
 // room among its own entries, so however many it adds, the others keep those that they use.
+//
+// Most of what a grammar adds is of no use to any other. So once an owner is garbage, its entries
+// are orphans, which have only a small share of the bound until one is used again. A process that
+// sees ever new grammars then stays small, and does not fill the cache with what is dead.
 package cache
 
 import (
 	"container/list"
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -17,13 +22,48 @@ import (
 const DefaultLimit = 64 << 20
 
 var (
-	mu    sync.Mutex // guards the limit and all queues
-	limit = int64(DefaultLimit)
-	all   queue
+	mu           sync.Mutex // guards the limit and all queues
+	limit        = int64(DefaultLimit)
+	all, orphans queue
 )
 
+// orphanShare is the part of the bound that they may hold.
+const orphanShare = 8
+
 // An Owner pays for entries. The zero value is ready for use.
-type Owner struct{ queue }
+type Owner struct {
+	own *queue // apart, because its entries must not keep the owner alive
+}
+
+// queue returns the owner's, or nil if there is no owner.
+func (o *Owner) queue() *queue {
+	if o == nil {
+		return nil
+	}
+	if o.own == nil {
+		o.own = new(queue)
+		runtime.AddCleanup(o, orphan, o.own)
+	}
+	return o.own
+}
+
+// orphan takes over the entries of an owner that is gone.
+func orphan(q *queue) {
+	mu.Lock()
+	defer mu.Unlock()
+	for q.entries.Len() > 0 {
+		e := q.oldest()
+		e.wasUsed.Store(false)
+		e.moveTo(&orphans)
+	}
+	for orphans.size > limit/orphanShare {
+		if e := orphans.oldest(); e.wasUsed.Load() {
+			e.moveTo(nil)
+		} else {
+			e.evict()
+		}
+	}
+}
 
 // A queue has entries in the order in which they are considered for eviction.
 type queue struct {
@@ -35,7 +75,7 @@ type queue struct {
 type entry struct {
 	wasUsed        atomic.Bool
 	size           int64
-	owner          *Owner // may be nil
+	owner          *queue // an owner's, the orphans, or nil
 	inAll, inOwner *list.Element
 	remove         func() // from its map
 }
@@ -69,11 +109,12 @@ func (q *queue) shrink(size int64) {
 	}
 }
 
-func (e *entry) admit() {
+func (q *queue) oldest() *entry { return q.entries.Front().Value.(*entry) }
+
+func (e *entry) admit(owner *queue) {
 	e.inAll = all.add(e)
-	if e.owner != nil {
-		e.inOwner = e.owner.add(e)
-		e.owner.shrink(limit / 2)
+	if e.moveTo(owner); owner != nil {
+		owner.shrink(limit / 2)
 	}
 	all.shrink(limit)
 }
@@ -83,18 +124,25 @@ func (q *queue) add(e *entry) *list.Element {
 	return q.entries.PushBack(e)
 }
 
-func (e *entry) evict() {
-	all.entries.Remove(e.inAll)
-	all.size -= e.size
+func (e *entry) moveTo(owner *queue) {
 	if e.owner != nil {
 		e.owner.entries.Remove(e.inOwner)
 		e.owner.size -= e.size
 	}
+	if e.owner, e.inOwner = owner, nil; owner != nil {
+		e.inOwner = owner.add(e)
+	}
+}
+
+func (e *entry) evict() {
+	all.entries.Remove(e.inAll)
+	all.size -= e.size
+	e.moveTo(nil)
 	e.remove()
 }
 
 // overhead is about what an entry takes beside its value, in bytes.
-const overhead = 400
+const overhead = 600
 
 // A Ref leads to a cached value for as long as that stays in the cache. So one entry can
 // refer to another without keeping it alive unaccounted.
@@ -129,7 +177,7 @@ func (m *Map[K, V]) Get(key K) *V { return m.Find(key).Get() }
 
 // Put caches a value of about size bytes. The owner is nil for one that serves any grammar.
 func (m *Map[K, V]) Put(owner *Owner, key K, value *V, size int) *Ref[V] {
-	r := &Ref[V]{entry: entry{size: int64(size + overhead), owner: owner}}
+	r := &Ref[V]{entry: entry{size: int64(size + overhead)}}
 	r.value.Store(value)
 	r.remove = func() {
 		m.refs.CompareAndDelete(key, r)
@@ -140,6 +188,6 @@ func (m *Map[K, V]) Put(owner *Owner, key K, value *V, size int) *Ref[V] {
 	if old, existed := m.refs.Swap(key, r); existed {
 		old.(*Ref[V]).evict()
 	}
-	r.admit()
+	r.admit(owner.queue())
 	return r
 }

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,6 +32,7 @@ func TestOneOwnerCannotFlushTheOthers(t *testing.T) {
 	}
 	assert.NotNil(t, m.Get(4999))
 	assert.EqualValues(t, 90*(entrySize+overhead), Used())
+	runtime.KeepAlive([]*Owner{&quiet, &greedy})
 }
 
 func TestWhatIsUsedStays(t *testing.T) {
@@ -38,11 +40,38 @@ func TestWhatIsUsedStays(t *testing.T) {
 	var m Map[int, int]
 	first := m.Put(nil, -1, new(1), entrySize)
 	for key := range 1000 {
-		m.Put(new(Owner), key, &key, entrySize)
+		m.Put(nil, key, &key, entrySize)
 		require.NotNil(t, m.Get(0))
 	}
 	assert.Nil(t, first.Get(), "a reference ends with its entry")
 	assert.EqualValues(t, 10*(entrySize+overhead), Used())
+}
+
+func TestOrphansStayOnlyIfTheyAreUsed(t *testing.T) {
+	limitTo(t, 10*orphanShare)
+	var m Map[int, int]
+	alive := new(Owner)
+	m.Put(alive, -1, new(1), entrySize)
+	for key := range 50 {
+		owner := new(Owner)
+		m.Put(owner, key, &key, entrySize)
+		require.NotNil(t, m.Get(key), "a use by the owner itself does not count")
+		runtime.KeepAlive(owner)
+		for isOwned(m.Find(key)) {
+			runtime.GC()
+		}
+		require.NotNil(t, m.Get(0))
+	}
+	assert.NotNil(t, m.Get(-1))
+	assert.Nil(t, m.Get(1))
+	assert.EqualValues(t, 12*(entrySize+overhead), Used())
+	runtime.KeepAlive(alive)
+}
+
+func isOwned(r *Ref[int]) bool {
+	mu.Lock()
+	defer mu.Unlock()
+	return r.owner != &orphans
 }
 
 func TestAKeyIsCountedOnce(t *testing.T) {
