@@ -3,11 +3,12 @@
 #   c-library            writes bin/libflangeway.so and bin/flangeway.h
 #   wheel                writes one wheel to dist/
 #   test-c, test-python  are part of make test
-#   test-transformers    installs PyTorch: 6 GB
+#   test-processors      the logits processors; it installs PyTorch, 6 GB
+#   test-vllm            needs a GPU, and a python3 that has vLLM and pytest
 #   bench-python         times the package beside llguidance; DATA and SCHEMAS are as for bench-masks
 #   bench-sglang         compares SGLang's three backends on SCHEMAS=100 of MaskBench
 
-.PHONY: c-library wheel test-c test-python test-transformers bench-python bench-sglang
+.PHONY: c-library wheel test-c test-python test-processors test-vllm bench-python bench-sglang
 
 C_WARNINGS := -Wall -Wextra -Werror
 PYTEST = scripts/with_wheel.sh "$(1)" -m pytest -q -p no:cacheprovider
@@ -32,8 +33,11 @@ test-c: c-library
 test-python: wheel
 	@$(call PYTHON,wheel) $(call PYTEST,$$python) python/tests/binding
 
-test-transformers: wheel
-	@$(call PYTHON,peer) $(call PYTEST,$$python) python/tests/test_transformers.py
+test-processors: wheel
+	@$(call PYTHON,peer) $(call PYTEST,$$python) python/tests/test_transformers.py python/tests/test_vllm_steps.py
+
+test-vllm: wheel
+	@$(call PYTEST,python3) python/tests/test_vllm.py
 
 LLAMA3 = "$$(go mod download github.com/daulet/tokenizers && go list -m -f '{{.Dir}}' github.com/daulet/tokenizers)/test/data/Meta-Llama-3-8B-Instruct.json"
 

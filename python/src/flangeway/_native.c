@@ -154,11 +154,15 @@ static PyObject *matcher_clone(PyObject *module, PyObject *capsule) {
 	return failed(status, message) ? NULL : own(clone.id, free_matcher);
 }
 
-static PyObject *matcher_fill(PyObject *module, PyObject *args) {
+/* The two calls of a step take their arguments without a tuple, which would cost a tenth of their time. */
+static bool matcher_and_one(PyObject *const *args, Py_ssize_t count, flangeway_matcher *matcher) {
+	return (count == 2 || PyErr_BadArgument()) && to_id(args[0], &matcher->id);
+}
+
+static PyObject *matcher_fill(PyObject *module, PyObject *const *args, Py_ssize_t count) {
 	flangeway_matcher matcher;
-	PyObject *row;
 	Py_buffer view;
-	if (!PyArg_ParseTuple(args, "O&O", to_id, &matcher.id, &row) || !borrow_masks(row, &view)) return NULL;
+	if (!matcher_and_one(args, count, &matcher) || !borrow_masks(args[1], &view)) return NULL;
 	/* The further rows of a whole batch would be taken for padding, and cleared. */
 	if (view.ndim != 1 && !(view.ndim == 2 && view.shape[0] == 1)) return wrong_shape(&view, "one row");
 	CALL(flangeway_matcher_fill, matcher, view.buf, (size_t)view.len / sizeof(uint32_t));
@@ -166,11 +170,13 @@ static PyObject *matcher_fill(PyObject *module, PyObject *args) {
 	return failed(status, message) ? NULL : Py_NewRef(Py_None);
 }
 
-static PyObject *matcher_accept(PyObject *module, PyObject *args) {
+static PyObject *matcher_accept(PyObject *module, PyObject *const *args, Py_ssize_t count) {
 	flangeway_matcher matcher;
-	int token;
-	if (!PyArg_ParseTuple(args, "O&i", to_id, &matcher.id, &token)) return NULL;
-	CALL(flangeway_matcher_accept, matcher, token);
+	if (!matcher_and_one(args, count, &matcher)) return NULL;
+	int overflow;
+	long token = PyLong_AsLongAndOverflow(args[1], &overflow);
+	if (token == -1 && PyErr_Occurred()) return NULL;
+	CALL(flangeway_matcher_accept, matcher, token == (int32_t)token ? (int32_t)token : -1); /* which is no token either */
 	if (status == FLANGEWAY_REFUSED) {
 		flangeway_message_free(message);
 		Py_RETURN_FALSE;
@@ -272,7 +278,7 @@ static PyObject *fill_batch(PyObject *module, PyObject *args) {
 
 /* The module */
 
-#define METHOD(name, convention) {#name, name, convention, NULL}
+#define METHOD(name, convention) {#name, (PyCFunction)(void (*)(void))name, convention, NULL}
 
 static PyMethodDef methods[] = {
 	METHOD(vocabulary_new, METH_VARARGS),
@@ -282,8 +288,8 @@ static PyMethodDef methods[] = {
 	METHOD(constraint_warnings, METH_O),
 	METHOD(matcher_new, METH_O),
 	METHOD(matcher_clone, METH_O),
-	METHOD(matcher_fill, METH_VARARGS),
-	METHOD(matcher_accept, METH_VARARGS),
+	METHOD(matcher_fill, METH_FASTCALL),
+	METHOD(matcher_accept, METH_FASTCALL),
 	METHOD(matcher_validate, METH_VARARGS),
 	METHOD(matcher_rollback, METH_VARARGS),
 	METHOD(matcher_forced, METH_O),

@@ -9,6 +9,7 @@ import functools
 import json
 import logging
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +27,7 @@ _logger = logging.getLogger(__name__)
 # The key of a request's extra_args, or vllm_xargs.
 _ARGUMENT = "flangeway"
 _SERVERS_OWN = {"limits", "max_rollback"}
+_EXPECTED = f'{_ARGUMENT} must be an object such as {{"regex": "a+"}}, without limits or max_rollback'
 
 
 @dataclass
@@ -142,18 +144,21 @@ def _keywords(sampling_params: Any) -> str | None:
     return given if given is None or isinstance(given, str) else json.dumps(given)
 
 
-def _cached(compiler: Compiler) -> functools._lru_cache_wrapper[Constraint]:
+def _cached(compiler: Compiler) -> Callable[[str], Constraint]:
     @functools.lru_cache(maxsize=256)
     def compile_keywords(text: str) -> Constraint:
-        keywords = json.loads(text)
+        try:
+            keywords = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"{_EXPECTED}: {error}") from error
         if not isinstance(keywords, dict) or _SERVERS_OWN & keywords.keys():
-            raise ValueError(f'{_ARGUMENT} must be an object such as {{"regex": "a+"}}, without limits or max_rollback')
+            raise ValueError(_EXPECTED)
         return compiler.compile(**keywords)
 
     return compile_keywords
 
 
 @functools.cache
-def _compile_for_bytes() -> functools._lru_cache_wrapper[Constraint]:
+def _compile_for_bytes() -> Callable[[str], Constraint]:
     """vLLM gives validate_params no tokenizer. A grammar that needs one, because it names a token, is thus refused."""
     return _cached(Compiler(Vocabulary([*(bytes([byte]) for byte in range(256)), b""], [256])))

@@ -56,10 +56,10 @@ def test_each_language(b, grammar):
 
 def test_a_refused_token_changes_nothing(b):
     matcher = b.start("a", regex="ab?")
-    for token in [ord("a"), b.THINK, -1, len(b.vocabulary)]:
+    for token in [ord("a"), b.THINK, -1, len(b.vocabulary), 2**32 + ord("b"), 2**70]:
         assert matcher.accept(token) is False
-    with pytest.raises(OverflowError):
-        matcher.accept(2**32 + ord("b"))
+    with pytest.raises(TypeError):
+        matcher.accept("b")
     assert matcher.is_complete() and not matcher.is_done()
     assert matcher.accept(np.int64(ord("b"))) and matcher.is_done()
 
