@@ -28,6 +28,8 @@ wheel: go
 test-c: c-library
 	$(CC) -std=c11 -pedantic $(C_WARNINGS) -pthread -o bin/test-c capi/testdata/test.c -Ibin -Lbin -lflangeway
 	LD_LIBRARY_PATH=bin bin/test-c
+	sed -n '/^```c$$/,/^```$$/{/^```/!p;}' docs/c.md | $(CC) $(C_WARNINGS) -o bin/test-c -x c - -Ibin -Lbin -lflangeway
+	LD_LIBRARY_PATH=bin bin/test-c | grep -q 'mask was 0x5$$' && rm bin/test-c
 	CGO_ENABLED=1 go test -vet=off -trimpath ./capi
 
 test-python: wheel

@@ -2,7 +2,7 @@
 #
 #   test-server    llama.cpp's, from conda-forge; needs micromamba
 #   test-ollama    Ollama, likewise
-#   test-sglang    SGLang on the CPU, with pip: 6 GB, and minutes for each run
+#   test-sglang    SGLang on the CPU, with pip: 6 GB, and minutes for each run. It tests our plug-in too.
 
 .PHONY: test-server test-ollama test-sglang
 

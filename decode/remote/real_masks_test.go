@@ -25,7 +25,7 @@ func testOurMasks(t *testing.T, s *Server) {
 		sizes,
 		schema(`{"$ref":"sizes.json"}`, load),
 		schema(`{"type":"object","properties":{"a":{"const":1}},"required":["a"],"minProperties":2,"propertyNames":{"enum":["a","b"]},"additionalProperties":{"const":2}}`),
-		schema(`{"type":"number","minimum":7,"maximum":7.5,"exclusiveMinimum":true,"multipleOf":0.5}`, grammar.DefaultDraft(grammar.Draft4)),
+		schema(`{"type":"number","minimum":7,"maximum":14,"exclusiveMinimum":true,"multipleOf":7}`, grammar.DefaultDraft(grammar.Draft4)),
 		must(grammar.Regexp(`(?=.*7)(?!1)\d{3}`)),
 		must(grammar.Lark(`start: "n=" %json ` + oddSizes)),
 		must(grammar.Lark(`start: "n=" %json {"$ref":"sizes.json"}`, load, grammar.Compact())),
@@ -57,7 +57,7 @@ func testOurMasks(t *testing.T, s *Server) {
 
 	for name, parameters := range map[string]string{
 		"a tool's whole schema":      `{"type":"object","properties":{"sizes":` + oddSizes + `},"required":["sizes"]}`,
-		"a tool that SGLang refuses": `{"type":"object","properties":{"initial":{"type":"string","pattern":"^\\p{Lu}$"}},"required":["initial"],"additionalProperties":false}`,
+		"a tool that SGLang refuses": `{"type":"object","properties":{"initial":{"type":"string","pattern":"^(?<first>[A-Z])$"}},"required":["initial"],"additionalProperties":false}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			set, err := tool.NewSet([]tool.Tool{tool.New("order", "", []byte(parameters))}, tool.Named("order"))

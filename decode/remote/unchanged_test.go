@@ -35,7 +35,7 @@ func TestConnectFindsOurMasks(t *testing.T) {
 func TestOurMasksGetEachSourceUnchanged(t *testing.T) {
 	const (
 		seven   = `{"type":"integer","multipleOf":7`
-		options = `,"x-flangeway":{"declared_order":false,"closed_objects":false,"minimal_escapes":false,"plain_integers":false}}`
+		options = `,"x-flangeway":{"closed_objects":false}}`
 		pattern = `(?!8)\p{Nd}`
 		gbnf    = "root ::= root \"7\" | \"7\" # sevens"
 		lark    = "start: %json " + seven + "}"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 import torch
@@ -87,6 +88,12 @@ def checked(constraint):
 def test_a_batch_is_answered_rightly(generate, vocabulary):
     texts = generate(PEOPLE, checked(Constraint(vocabulary, json_schema=PERSON, **TIDY)))
     assert list(map(json.loads, texts)) == [{"name": "Maria Silva", "age": 34}, {"name": "Tom Berg", "age": 7}]
+
+
+def test_the_manuals_example(capsys):
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    exec(re.search("(?s)## transformers\n\n```python\n(.*?)```", page)[1], {})
+    assert json.loads(capsys.readouterr().out) == {"name": "Maria Silva", "age": 34}
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/flangeway/flangeway/internal/machine/jsonmachine"
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
 	"github.com/flangeway/flangeway/internal/schema/passage"
@@ -61,36 +60,6 @@ func (w Written) load(uri string) ([]byte, error) {
 		return nil, errors.New(`it is not among the option "documents"`)
 	}
 	return []byte(text), nil
-}
-
-// Of returns those of a machine's options that are not the default.
-func Of(m *jsonmachine.Machine) Written {
-	spelling, reading := m.Options(), m.Schema.Options()
-	w := Written{
-		Compact:              unlessZero(spelling.Compact),
-		DeclaredOrder:        unlessZero(spelling.Ordered && !spelling.Unordered),
-		MinimalEscapes:       unlessZero(spelling.MinimalEscapes || reading.GoSpelling), // the nearest that can be said
-		PlainIntegers:        unlessZero(reading.PlainIntegers || reading.GoSpelling),
-		ClosedObjects:        unlessZero(reading.Closed),
-		FormatsAsAnnotations: unlessZero(reading.FormatsAnnotate),
-		DefaultDraft:         unlessZero(reading.Draft),
-		Documents:            map[string]string{},
-	}
-	if text, ok := m.Schema.Source(); ok && m.Schema.HasQuotations() {
-		w.Source = &text
-	}
-	for uri, d := range m.Schema.Loaded() {
-		w.Documents[uri] = jsonvalue.Write(d.Root)
-	}
-	return w
-}
-
-func unlessZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
 }
 
 // Value returns w as a JSON object.

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -42,6 +43,12 @@ def test_the_installed_wheel_is_what_runs():
     assert not metadata.requires("flangeway")
     [plugin] = metadata.entry_points(group="sglang.srt.plugins", name="flangeway")
     assert callable(plugin.load())
+
+
+def test_the_manuals_example():
+    page = (Path(__file__).parents[3] / "docs/python.md").read_text()
+    script, output = re.search("(?s)```python\n(.*?)```\n\n```text\n(.*?)```", page).groups()
+    assert run(script) == output
 
 
 def test_a_fork_before_the_first_use_does_no_harm():

@@ -1,7 +1,6 @@
 package translate
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -22,7 +21,7 @@ func Unchanged(g *grammar.Grammar) (Constraint, error) {
 	inner := machine.Of(g)
 	switch m := inner.Machine.(type) {
 	case *jsonmachine.Machine:
-		return Constraint{Kind: Schema, Text: jsonvalue.Write(new(withAllOptions(m))), Strict: true}, nil
+		return Constraint{Kind: Schema, Text: jsonvalue.Write(new(withOptions(m, true))), Strict: true}, nil
 	case *earley.Machine:
 		source := inner.Source
 		switch {
@@ -43,18 +42,13 @@ func Unchanged(g *grammar.Grammar) (Constraint, error) {
 	return Grammar(g, SGLang)
 }
 
-// UnchangedArguments is [Arguments] for the same server. The model reads them, so they have options only where
-// some were given.
+// UnchangedArguments is [Arguments] for the same server. The model reads them, so they are not told to stay open.
 func UnchangedArguments(g *grammar.Grammar) (Constraint, error) {
 	m, ok := machine.Of(g).Machine.(*jsonmachine.Machine)
 	if !ok || !standsAlone(m) {
 		return Arguments(g, SGLang)
 	}
-	options := settings.Of(m)
-	for _, option := range assumed(&options) {
-		*option = nil
-	}
-	return Constraint{Kind: Schema, Text: jsonvalue.Write(new(withOptions(m, options))), Strict: true}, nil
+	return Constraint{Kind: Schema, Text: jsonvalue.Write(new(withOptions(m, false))), Strict: true}, nil
 }
 
 // standsAlone reports whether a schema's text says all that it means. A tool's may leave its type unsaid.
@@ -63,21 +57,26 @@ func standsAlone(m *jsonmachine.Machine) bool {
 	return !m.Schema.Options().ObjectsOnly || kind != nil && kind.Text == "object"
 }
 
-// assumed returns the options that the server sets unless it is told otherwise.
-func assumed(w *settings.Written) []**bool {
-	return []**bool{&w.DeclaredOrder, &w.ClosedObjects, &w.MinimalEscapes, &w.PlainIntegers}
-}
-
-// withAllOptions also denies what the server would assume.
-func withAllOptions(m *jsonmachine.Machine) value {
-	options := settings.Of(m)
-	for _, option := range assumed(&options) {
-		*option = cmp.Or(*option, new(false))
+// withOptions returns a schema with those of its options that the server does not assume. What it assumes beside
+// closed objects only settles order and spelling, and a model writes the better for that.
+func withOptions(m *jsonmachine.Machine, mayBeOpen bool) value {
+	reading := m.Schema.Options()
+	options := settings.Written{
+		Compact:              unlessZero(m.IsCompact()),
+		FormatsAsAnnotations: unlessZero(reading.FormatsAnnotate),
+		DefaultDraft:         unlessZero(reading.Draft),
+		Documents:            map[string]string{},
 	}
-	return withOptions(m, options)
-}
+	if mayBeOpen && !reading.Closed {
+		options.ClosedObjects = new(false)
+	}
+	if text, ok := m.Schema.Source(); ok && m.Schema.HasQuotations() {
+		options.Source = &text
+	}
+	for uri, d := range m.Schema.Loaded() {
+		options.Documents[uri] = jsonvalue.Write(d.Root)
+	}
 
-func withOptions(m *jsonmachine.Machine, options settings.Written) value {
 	root := object()
 	if document := m.Schema.Document(); document.Kind == jsonvalue.Object { // otherwise it is true
 		root.Items = slices.DeleteFunc(slices.Clone(document.Items), func(v value) bool { return v.Key == settings.Keyword })
@@ -86,6 +85,14 @@ func withOptions(m *jsonmachine.Machine, options settings.Written) value {
 		return with(root, settings.Keyword, written)
 	}
 	return root
+}
+
+func unlessZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
 }
 
 // asStructuralTag writes rules that have no source of their own, so that each schema among them goes whole.
@@ -153,7 +160,7 @@ func (t *tagger) elements(kind string, parts []rules.Expr, depth int) (value, bo
 }
 
 func (t *tagger) schema(m *jsonmachine.Machine) value {
-	options, schema := m.Options(), withAllOptions(m)
+	options, schema := m.Options(), withOptions(m, true)
 	t.room -= len(jsonvalue.Write(&schema))
 	format := with(typed("json_schema"), "json_schema", schema)
 	if options.MaxSpace != 0 {

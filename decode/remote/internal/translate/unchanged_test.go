@@ -14,12 +14,13 @@ import (
 	"github.com/flangeway/flangeway/internal/test/fixture"
 )
 
+var spelling = settings.Written{MinimalEscapes: new(true), PlainIntegers: new(true)}.Apply
+
 // asThePlugin compiles what is sent as the SGLang plug-in would, under its defaults.
 func asThePlugin(t *testing.T, g *grammar.Grammar) *grammar.Grammar {
 	c, err := translate.Unchanged(g)
 	require.NoError(t, err)
 	var read *grammar.Grammar
-	spelling := settings.Written{MinimalEscapes: new(true), PlainIntegers: new(true)}.Apply
 	switch {
 	case c.Kind == translate.Schema:
 		read, err = grammar.JSONSchema([]byte(c.Text), grammar.DeclaredOrder(), grammar.ClosedObjects(), spelling)
@@ -32,14 +33,14 @@ func asThePlugin(t *testing.T, g *grammar.Grammar) *grammar.Grammar {
 	return read
 }
 
-func TestOurMasksAllowTheSameTexts(t *testing.T) {
+func TestOurMasksAllowTheSameTextsInTheirSpelling(t *testing.T) {
 	t.Parallel()
 	valid := 0
 	for seed := range uint64(150) {
 		r := fixture.NewRandom(seed)
 		source := r.Schema(3)
-		opts := []grammar.Option{grammar.Loader(func(string) ([]byte, error) { return []byte(source), nil })}
-		for _, opt := range []grammar.Option{grammar.ClosedObjects(), grammar.DeclaredOrder(), grammar.Compact(), grammar.DefaultDraft(grammar.Draft7)} {
+		opts := []grammar.Option{spelling, grammar.DeclaredOrder(), grammar.Loader(func(string) ([]byte, error) { return []byte(source), nil })}
+		for _, opt := range []grammar.Option{grammar.ClosedObjects(), grammar.Compact(), grammar.DefaultDraft(grammar.Draft7)} {
 			if r.IntN(3) == 0 {
 				opts = append(opts, opt)
 			}

@@ -58,7 +58,9 @@ class Backend(MaskKernels, BaseGrammarBackend):
         return _compile(self._compiler, regex=key_string)
 
     def dispatch_ebnf(self, key_string: str) -> Grammar | InvalidGrammarObject:
-        """The field takes Lark too, as under the other backends."""
+        """The field takes Lark too, as under the other backends, and a tag that SGLang is not to read first."""
+        if key_string.lstrip("\ufeff \t\r\n").startswith("{"):
+            return self.dispatch_structural_tag(key_string)
         as_gbnf = _compile(self._compiler, gbnf=key_string)
         if isinstance(as_gbnf, Grammar):
             return as_gbnf
@@ -84,6 +86,8 @@ class Backend(MaskKernels, BaseGrammarBackend):
             content = {"type": "json_schema", "json_schema": json.loads(source)}
         elif language == "regex":
             content = {"type": "regex", "pattern": source}
+        elif language == "structural_tag":
+            content = (tag := json.loads(source)).get("format", tag)
         else:
             content = {"type": "grammar", "grammar": source, "syntax": "lark" if language == "lark" else "ebnf"}
         return _compile(self._framing_compiler, structural_tag=json.dumps(frame(content)))
