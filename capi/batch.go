@@ -4,35 +4,30 @@ package main
 import "C"
 
 import (
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
 //export fillBatch
-func fillBatch(first *C.flangeway_row, count, threads C.size_t, message **C.char) C.flangeway_status {
-	return call(message, func() error {
-		rows, err := array("rows", first, count)
-		if err != nil {
-			return err
-		}
-		if cores := C.size_t(runtime.GOMAXPROCS(0)); threads == 0 || threads > cores {
-			threads = cores
-		}
-		errs := make([]error, len(rows))
-		spread(len(rows), int(threads), func(i int) {
-			row := &rows[i]
-			errs[i] = contain(func() error { return fill(row.matcher, row.mask, row.words) })
-			row.status = statusOf(errs[i])
-		})
-		for i, err := range errs {
-			if err != nil {
-				return fmt.Errorf("row %d: %w", i, err)
-			}
-		}
-		return nil
+func fillBatch(first *C.flangeway_row, count, threads C.size_t) C.flangeway_status {
+	rows, err := array("rows", first, count)
+	if err != nil {
+		return statusOf(err)
+	}
+	if cores := C.size_t(runtime.GOMAXPROCS(0)); threads == 0 || threads > cores {
+		threads = cores
+	}
+	spread(len(rows), int(threads), func(i int) {
+		row := &rows[i]
+		row.status = matcherFill(row.matcher, row.mask, row.words, &row.message)
 	})
+	for _, row := range rows {
+		if row.status != C.FLANGEWAY_OK {
+			return row.status
+		}
+	}
+	return C.FLANGEWAY_OK
 }
 
 // spread calls job with each number below n, on at most so many threads, the caller's among them.

@@ -99,6 +99,8 @@ flangeway_status flangeway_matcher_free(flangeway_matcher matcher, char **messag
 	return ENTER(matcherFree, matcher);
 }
 
-flangeway_status flangeway_fill_batch(flangeway_row *rows, size_t count, size_t threads, char **message) {
-	return ENTER(fillBatch, rows, count, threads);
+flangeway_status flangeway_fill_batch(flangeway_row *rows, size_t count, size_t threads) {
+	if (!is_forked) return fillBatch(rows, count, threads);
+	for (size_t i = 0; rows && i < count; i++) rows[i].status = refuse_fork(&rows[i].message);
+	return FLANGEWAY_FORKED;
 }

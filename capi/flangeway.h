@@ -3,7 +3,7 @@
  * Make a vocabulary once for a model, a constraint once for a grammar, and a matcher for each
  * sequence. At each step, fill a mask, choose a token that it allows, and accept that.
  *
- * Errors   Every call returns a status. If that is not FLANGEWAY_OK and `message` is not NULL,
+ * Errors   A call returns a status. If that is not FLANGEWAY_OK and `message` is not NULL,
  *          *message is a text in UTF-8 for flangeway_message_free. Otherwise it is NULL.
  * Handles  A handle is a number, and is never used twice. Freeing a zero one does nothing.
  *          Handles may be freed in any order: a matcher outlives its constraint.
@@ -127,12 +127,15 @@ typedef struct {
 	flangeway_matcher matcher;
 	uint32_t *mask; /* no two rows may share words */
 	size_t words;
-	flangeway_status status; /* set by the call */
+
+	/* The call sets these. The message is for flangeway_message_free, and NULL unless the row has failed. */
+	flangeway_status status;
+	char *message;
 } flangeway_row;
 
 /* Fills each row as flangeway_matcher_fill does, on at most so many threads; 0 is one for each core.
- * A row that fails does not stop the others. The status and the message are those of the first. */
-flangeway_status flangeway_fill_batch(flangeway_row *rows, size_t count, size_t threads, char **message);
+ * A row that fails does not stop the others. The result is the status of the first that does. */
+flangeway_status flangeway_fill_batch(flangeway_row *rows, size_t count, size_t threads);
 
 #ifdef __cplusplus
 }

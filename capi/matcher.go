@@ -71,20 +71,18 @@ func matcherClone(h C.flangeway_matcher, result *C.flangeway_matcher, message **
 
 //export matcherFill
 func matcherFill(h C.flangeway_matcher, mask *C.uint32_t, words C.size_t, message **C.char) C.flangeway_status {
-	return call(message, func() error { return fill(h, mask, words) })
-}
-
-func fill(h C.flangeway_matcher, first *C.uint32_t, words C.size_t) error {
-	mask, err := array("mask", (*uint32)(unsafe.Pointer(first)), words)
-	if err != nil {
-		return err
-	}
-	return use(h, func(m *constraint.Matcher) error {
-		err := m.Fill(mask)
-		if err != nil && !errors.Is(err, constraint.ErrShortMask) {
-			clear(mask) // half a mask must not pass for a whole one
+	return call(message, func() error {
+		row, err := array("mask", (*uint32)(unsafe.Pointer(mask)), words)
+		if err != nil {
+			return err
 		}
-		return err
+		return use(h, func(m *constraint.Matcher) error {
+			err := m.Fill(row)
+			if err != nil && !errors.Is(err, constraint.ErrShortMask) {
+				clear(row) // half a mask must not pass for a whole one
+			}
+			return err
+		})
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/flangeway/flangeway/internal/machine/settings"
 )
 
-// options are those of a schema, and what only the library's caller may say. docs/c.md lists them.
+// options are those of a schema, and what only the library's caller may say. docs/python.md lists them.
 type options struct {
 	settings.Written
 	MaxWhitespace   *int   `json:"max_whitespace"`

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unsafe"
 
 	"github.com/flangeway/flangeway/constraint"
 	"github.com/flangeway/flangeway/grammar"
@@ -53,10 +54,12 @@ func statusOf(err error) status {
 func call(message **C.char, body func() error) status {
 	err := contain(body)
 	if message != nil {
-		*message = nil
+		var text *C.char
 		if err != nil {
-			*message = C.CString(strings.ReplaceAll(err.Error(), "\x00", `\x00`))
+			text = C.CString(strings.ReplaceAll(err.Error(), "\x00", `\x00`))
 		}
+		// Were it stored as a pointer, the collector would be shown what stood there before, which may be anything.
+		*(*uintptr)(unsafe.Pointer(message)) = uintptr(unsafe.Pointer(text))
 	}
 	return statusOf(err)
 }

@@ -20,6 +20,7 @@ func TestASchemaCarriesItsOptions(t *testing.T) {
 
 	for options, want := range map[string]string{
 		`{"compcat": true}`:  `there is no option "compcat"`,
+		`{"Compact": true}`:  `there is no option "Compact"`,
 		`{"limits": {}}`:     `there is no option "limits"`,
 		`{"compact": "yes"}`: `the option "compact" is a JSON string, expected true or false`,
 		`true`:               `found bool, expected an object of options`,

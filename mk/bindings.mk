@@ -16,7 +16,7 @@ PYTEST = scripts/with_wheel.sh "$(1)" -m pytest -q -p no:cacheprovider
 # The header that Go writes beside the library is of its own functions, which only entry.c calls.
 c-library: go
 	CGO_ENABLED=1 go build -buildmode=c-shared -trimpath -o bin/libflangeway.so \
-		-ldflags '-extldflags=-Wl,--version-script=$(CURDIR)/capi/exports.map' ./capi
+		-ldflags '-extldflags=-Wl,-soname,libflangeway.so,--version-script=$(CURDIR)/capi/exports.map' ./capi
 	rm bin/libflangeway.h && cp capi/flangeway.h bin/
 
 wheel: go

@@ -216,17 +216,18 @@ static void test_batch(void) {
 		snprintf(pattern, sizeof pattern, "[\\x00-\\x%02x]", i);
 		rows[i] = (flangeway_row){.matcher = start(FLANGEWAY_REGEX, pattern, NULL), .mask = masks[i], .words = WORDS};
 	}
-	OK(flangeway_fill_batch, NULL, 0, 0);
+	CHECK(flangeway_fill_batch(NULL, 0, 0) == FLANGEWAY_OK && flangeway_fill_batch(NULL, 1, 0) == FLANGEWAY_BAD_ARGUMENT);
 	OK(flangeway_matcher_free, rows[3].matcher);
 	rows[5].words = 1;
 	for (size_t threads = 0; threads < 4; threads++) {
 		memset(masks, 0xFF, sizeof masks);
-		FAILS(FLANGEWAY_STALE_HANDLE, "row 3: ", flangeway_fill_batch, rows, ROWS, threads);
-		CHECK(rows[3].status == FLANGEWAY_STALE_HANDLE && rows[5].status == FLANGEWAY_SHORT_BUFFER);
+		CHECK(flangeway_fill_batch(rows, ROWS, threads) == FLANGEWAY_STALE_HANDLE);
+		check_call(rows[3].status, rows[3].message, FLANGEWAY_STALE_HANDLE, "freed", __LINE__);
+		check_call(rows[5].status, rows[5].message, FLANGEWAY_SHORT_BUFFER, "too short", __LINE__);
 		for (int i = 0; i < ROWS; i++) {
 			if (i == 3 || i == 5) continue;
 			OK(flangeway_matcher_fill, rows[i].matcher, single, WORDS);
-			CHECK(rows[i].status == FLANGEWAY_OK && memcmp(masks[i], single, sizeof single) == 0);
+			CHECK(rows[i].status == FLANGEWAY_OK && !rows[i].message && memcmp(masks[i], single, sizeof single) == 0);
 		}
 	}
 }
@@ -259,6 +260,9 @@ static void test_fork(void) {
 	if (child == 0) {
 		FAILS(FLANGEWAY_FORKED, "forked", flangeway_matcher_accept, matcher, 'a');
 		FAILS(FLANGEWAY_FORKED, "forked", flangeway_matcher_free, matcher);
+		flangeway_row row = {.matcher = matcher};
+		CHECK(flangeway_fill_batch(&row, 1, 0) == FLANGEWAY_FORKED);
+		check_call(row.status, row.message, FLANGEWAY_FORKED, "forked", __LINE__);
 		_exit(0);
 	}
 	int status;

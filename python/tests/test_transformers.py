@@ -65,8 +65,9 @@ class Naive:
         ends, masked = self.constraint.vocabulary.end_tokens, torch.full_like(scores, -torch.inf)
         for row, tokens in enumerate(input_ids[:, self.start :].tolist()):
             matcher = self.constraint.start()
-            until_end = tokens[: next((i + 1 for i, token in enumerate(tokens) if token in ends), None)]
-            if all(map(matcher.accept, until_end)):
+            if set(tokens) & set(ends) or not all(map(matcher.accept, tokens)):
+                masked[row, ends[0]] = 0
+            else:
                 matcher.fill(mask := torch.zeros(self.constraint.vocabulary.mask_words, dtype=torch.int32))
                 kept = (mask[:, None] >> torch.arange(32) & 1).flatten().nonzero().flatten()
                 masked[row, kept] = scores[row, kept]
@@ -138,6 +139,28 @@ def test_a_processor_can_be_used_again(generate, vocabulary):
     processor = LogitsProcessor(Constraint(vocabulary, regex=PHONE))
     for questions in (["A number?"], ["A number?"], ["Your number?"], ["A number? " * 5], ["One?", "Two?"]):
         assert all(re.fullmatch(PHONE, text) for text in generate(questions, processor))
+
+
+def test_a_new_prompt_may_start_with_the_last(model, tokenizer, vocabulary):
+    processor, pattern = LogitsProcessor(Constraint(vocabulary, regex="[0-9]{3}-[0-9]{4}")), "[0-9]{3}-[0-9]{4}"
+    for prompt in ("Call me", "Call me at", "Call me at home or", "Call me"):
+        inputs = tokenizer(prompt, return_tensors="pt").to(DEVICE)
+        output = model.generate(**inputs, logits_processor=[processor], max_new_tokens=20)
+        assert re.fullmatch(prompt + pattern, tokenizer.decode(output[0], skip_special_tokens=True))
+
+
+@pytest.mark.parametrize("settings", [{"stop_strings": ["s"]}, {"no_repeat_ngram_size": 3}])
+def test_sampling_goes_on_beside_a_row_that_is_padded(generate, tokenizer, vocabulary, settings):
+    processor = LogitsProcessor([Constraint(vocabulary, regex=pattern) for pattern in ("yes!?", "[0-9a-r]{24}")])
+    first, second = generate(["Well?", "Go."], processor, do_sample=True, tokenizer=tokenizer, **settings)
+    assert first.startswith("yes") and len(second) == 24
+
+
+def test_a_beam_without_a_way_on_is_dropped(generate, vocabulary):
+    constraint = Constraint(vocabulary, regex="1|2[0-9]{4}")
+    with pytest.raises(DeadEndError, match="num_beams"):
+        generate(["Count."], LogitsProcessor(constraint), num_beams=2, min_new_tokens=3)
+    assert len(generate(["Count."], LogitsProcessor(constraint, num_beams=2), num_beams=2, min_new_tokens=3)[0]) == 5
 
 
 def test_no_way_on_is_an_error_and_not_an_invalid_text(generate, vocabulary):

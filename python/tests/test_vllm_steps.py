@@ -32,6 +32,7 @@ def processor_class():
 
 def params(grammar, **more):
     unset = dict.fromkeys(["structured_outputs", "min_tokens", "ignore_eos", "allowed_token_ids", "bad_words"])
+    unset["thinking_token_budget"] = None
     return Space(**unset | more, extra_args=grammar and {"flangeway": grammar})
 
 
@@ -121,6 +122,9 @@ def test_a_dead_end_ends_its_request_and_is_logged(processor_class, caplog):
         (params({"regex": "a", "limits": {}}), "without limits"),
         (params({"regex": "a", "lark": "b"}), "exactly one"),
         (params({"regex": "a", "compcat": True}), "no option"),
+        (params({"regex": "a", "MAX_ROLLBACK": 0}), "no option"),
+        (params('{"json_schema": ' + "[" * 5000 + "]" * 5000 + "}"), "recursion"),
+        (params({"regex": "a"}, thinking_token_budget=0), "reasoning_budget"),
         (params("[1]"), "must be an object"),
         (params("a+"), "must be an object"),
         (params({"regex": "a"}, min_tokens=5), "min_tokens"),

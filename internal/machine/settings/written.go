@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/flangeway/flangeway/internal/schema"
@@ -20,15 +22,15 @@ const Keyword = "x-flangeway"
 // Written is the options of a schema as JSON, for callers outside Go. What is nil is left as it is.
 // Limits are not among them, because a schema's author must not raise those.
 type Written struct {
-	Compact              *bool             `json:"compact,omitempty"`
-	DeclaredOrder        *bool             `json:"declared_order,omitempty"`
-	ClosedObjects        *bool             `json:"closed_objects,omitempty"`
-	MinimalEscapes       *bool             `json:"minimal_escapes,omitempty"`
-	PlainIntegers        *bool             `json:"plain_integers,omitempty"`
-	FormatsAsAnnotations *bool             `json:"formats_as_annotations,omitempty"`
-	DefaultDraft         *schema.Draft     `json:"default_draft,omitempty"`
-	Source               *string           `json:"source,omitempty"`
-	Documents            map[string]string `json:"documents,omitempty"` // texts by their URIs
+	Compact              *bool                      `json:"compact,omitempty"`
+	DeclaredOrder        *bool                      `json:"declared_order,omitempty"`
+	ClosedObjects        *bool                      `json:"closed_objects,omitempty"`
+	MinimalEscapes       *bool                      `json:"minimal_escapes,omitempty"`
+	PlainIntegers        *bool                      `json:"plain_integers,omitempty"`
+	FormatsAsAnnotations *bool                      `json:"formats_as_annotations,omitempty"`
+	DefaultDraft         *schema.Draft              `json:"default_draft,omitempty"`
+	Source               *string                    `json:"source,omitempty"`
+	Documents            map[string]json.RawMessage `json:"documents,omitempty"` // by URI; a string is a document's text
 }
 
 // Apply is the option of package grammar that sets what w has.
@@ -55,11 +57,15 @@ func set[T any](to, value *T) {
 }
 
 func (w Written) load(uri string) ([]byte, error) {
-	text, ok := w.Documents[uri]
+	document, ok := w.Documents[uri]
 	if !ok {
 		return nil, errors.New(`it is not among the option "documents"`)
 	}
-	return []byte(text), nil
+	var text string
+	if json.Unmarshal(document, &text) == nil {
+		return []byte(text), nil
+	}
+	return document, nil
 }
 
 // Value returns w as a JSON object.
@@ -85,6 +91,15 @@ func (g *Grammar) ReadKeyword(root *jsonvalue.Value) error {
 // Decode reads a JSON object of options into a struct. An unknown name is an error, since a
 // misspelt option would otherwise be ignored.
 func Decode(text string, options any) error {
+	// encoding/json ignores case, so "LIMITS" would get past a caller that keeps "limits" from strangers.
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(text), &members) // a fault is reported below
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") != "" {
+			return fmt.Errorf("there is no option %q", name)
+		}
+	}
+
 	d := json.NewDecoder(strings.NewReader(text))
 	d.DisallowUnknownFields()
 	err := d.Decode(options)

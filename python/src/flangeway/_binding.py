@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
 
-from flangeway._errors import BatchError, Error
+from flangeway._errors import BatchError, ForkError
 from flangeway._options import Options
 
 if TYPE_CHECKING:
@@ -38,7 +38,13 @@ def _encoded(source: object) -> bytes:
         return bytes(source)
     if isinstance(source, str):
         return source.encode()
-    return json.dumps(source, ensure_ascii=False, allow_nan=False).encode()
+    return json.dumps(source, ensure_ascii=False, allow_nan=False, default=_as_dict).encode()
+
+
+def _as_dict(value: object) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise TypeError(f"a {type(value).__name__} is not JSON")
+    return dict(value)
 
 
 class _Shared:
@@ -77,6 +83,8 @@ class Vocabulary(_Shared):
         for name, token in (special_tokens or {}).items():
             if not 0 <= token < len(entries):
                 raise ValueError(f"{name!r} names token {token}, which is not among the {len(entries)} tokens")
+            if entries[token][1]:
+                raise ValueError(f"{name!r} names token {token}, which already has a name")
             entries[token] = (name.encode(), True)
         _load()
         ends = _packed(end_tokens)
@@ -84,11 +92,12 @@ class Vocabulary(_Shared):
 
     @classmethod
     def from_tokenizer_json(cls, file: Json | os.PathLike[str], end_tokens: Iterable[int]) -> Self:
-        """Read a Hugging Face tokenizer.json, from its text, its value or a Path."""
-        text = Path(file).read_bytes() if isinstance(file, os.PathLike) else _encoded(file)
+        """Read a Hugging Face tokenizer.json, from its path, its text or its value."""
+        if isinstance(file, os.PathLike) or isinstance(file, str) and "{" not in file:
+            file = Path(file).read_bytes()
         _load()
         self, ends = cls.__new__(cls), _packed(end_tokens)
-        self._adopt(_native.vocabulary_parse(text, ends), ends)
+        self._adopt(_native.vocabulary_parse(_encoded(file), ends), ends)
         return self
 
     @classmethod
@@ -144,7 +153,7 @@ class Constraint(_Shared):
         if len(given) != 1:
             raise TypeError("give exactly one of json_schema, regex, gbnf, lark and structural_tag")
         [(language, source)] = given
-        written = json.dumps(options) if options else ""
+        written = json.dumps(options, default=_as_dict) if options else ""
         self._handle = _native.constraint_new(vocabulary._handle, language, _encoded(source), written)
         self.vocabulary = vocabulary
 
@@ -221,11 +230,5 @@ def fill_batch(
         raise ValueError(f"threads is {threads}, and must not be negative")
     if not matchers:
         return
-    errors: dict[int, Exception] = {}
-    for i in _native.fill_batch([matcher._handle for matcher in matchers], masks, indices, threads):
-        try:  # the library has words only for the first failure of a batch
-            matchers[i].fill(masks[indices[i]])
-        except (Error, ValueError) as error:
-            errors[i] = error
-    if errors:
-        raise BatchError(errors)
+    if errors := _native.fill_batch([matcher._handle for matcher in matchers], masks, indices, threads):
+        raise errors[0] if isinstance(errors.get(0), ForkError) else BatchError(errors)

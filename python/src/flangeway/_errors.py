@@ -44,6 +44,6 @@ _BY_STATUS: dict[int, type[Exception]] = {
 }
 
 
-def exception(status: int, message: str) -> Exception:
+def exception(status: int, message: bytes) -> Exception:
     """Return what the native module raises for a status."""
-    return _BY_STATUS.get(status, Error)(message)
+    return _BY_STATUS.get(status, Error)(message.decode(errors="replace"))

@@ -16,12 +16,6 @@ def new_masks(logits: torch.Tensor, vocabularies: list[Vocabulary]) -> Masks:
     return np.full((rows, words), -1, np.int32)
 
 
-def allow_only(row: Masks, tokens: tuple[int, ...]) -> None:
-    row[:] = 0
-    for token in tokens:
-        row.view(np.uint32)[token // 32] |= 1 << token % 32
-
-
 def forbidden(masks: Masks, logits: torch.Tensor) -> torch.Tensor:
     """Return a flag for each logit. The masks are unpacked on the device, so only their bits travel."""
     packed = torch.from_numpy(masks.astype("<i4", copy=False).view(np.uint8)).to(logits.device)

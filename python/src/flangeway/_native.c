@@ -10,17 +10,21 @@
 
 /* Errors */
 
-/* Raises the exception for a status that is not OK, and frees the message. */
-static bool failed(flangeway_status status, char *message) {
-	if (status == FLANGEWAY_OK) return false;
+/* Returns the exception for a status, and frees the message. */
+static PyObject *exception(flangeway_status status, char *message) {
 	PyObject *errors = PyImport_ImportModule("flangeway._errors");
-	PyObject *text = errors ? PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "replace") : NULL;
-	PyObject *error = text ? PyObject_CallMethod(errors, "exception", "iO", (int)status, text) : NULL;
-	if (error) PyErr_SetObject((PyObject *)Py_TYPE(error), error);
-	Py_XDECREF(error);
-	Py_XDECREF(text);
+	PyObject *error = errors ? PyObject_CallMethod(errors, "exception", "iy", (int)status, message) : NULL;
 	Py_XDECREF(errors);
 	flangeway_message_free(message);
+	return error;
+}
+
+/* Raises it, unless the status is OK. */
+static bool failed(flangeway_status status, char *message) {
+	if (status == FLANGEWAY_OK) return false;
+	PyObject *error = exception(status, message);
+	if (error) PyErr_SetObject((PyObject *)Py_TYPE(error), error);
+	Py_XDECREF(error);
 	return true;
 }
 
@@ -241,19 +245,24 @@ static bool lay_out(flangeway_row *rows, PyObject *matchers, PyObject *indices, 
 	return true;
 }
 
-/* Fills the rows, and returns the indices of those that failed by themselves. */
+/* Fills the rows, and returns the exceptions of those that failed, by index. */
 static PyObject *fill_rows(flangeway_row *rows, Py_ssize_t count, size_t threads) {
-	CALL(flangeway_fill_batch, rows, (size_t)count, threads);
-	if ((status == FLANGEWAY_FORKED || status == FLANGEWAY_BAD_ARGUMENT) && failed(status, message)) return NULL;
-	flangeway_message_free(message);
-	PyObject *indices = PyList_New(0);
-	for (Py_ssize_t i = 0; indices && i < count; i++) {
-		if (rows[i].status == FLANGEWAY_OK) continue;
-		PyObject *index = PyLong_FromSsize_t(i);
-		if (!index || PyList_Append(indices, index)) Py_CLEAR(indices);
+	Py_BEGIN_ALLOW_THREADS
+	flangeway_fill_batch(rows, (size_t)count, threads);
+	Py_END_ALLOW_THREADS
+	PyObject *errors = PyDict_New();
+	for (Py_ssize_t i = 0; i < count; i++) {
+		if (!errors || rows[i].status == FLANGEWAY_OK) {
+			flangeway_message_free(rows[i].message);
+			continue;
+		}
+		PyObject *error = exception(rows[i].status, rows[i].message);
+		PyObject *index = error ? PyLong_FromSsize_t(i) : NULL;
+		if (!index || PyDict_SetItem(errors, index, error)) Py_CLEAR(errors);
 		Py_XDECREF(index);
+		Py_XDECREF(error);
 	}
-	return indices;
+	return errors;
 }
 
 static PyObject *fill_batch(PyObject *module, PyObject *args) {

@@ -1,7 +1,7 @@
 """The types of a constraint's options. The library reads and checks them."""
 
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import Any, TypedDict
 
 
 class Limits(TypedDict, total=False):
@@ -38,8 +38,8 @@ class Options(TypedDict, total=False):
     """4, 6, 7, 2019 or 2020, for a schema without $schema."""
     source: str
     """The text that strings under "x-quote" must be passages of."""
-    documents: Mapping[str, str]
-    """The texts of the other documents that a schema refers to, by their URIs."""
+    documents: Mapping[str, str | Mapping[str, Any]]
+    """The other documents that a schema refers to, or their texts, by URI."""
     reasoning_end: str
     """Allow free text first, up to this marker, such as "</think>"."""
     reasoning_budget: int

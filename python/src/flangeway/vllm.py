@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from vllm.tokenizers import cached_tokenizer_from_config
 from vllm.v1.worker.gpu.sample import logits_processor
@@ -27,6 +28,8 @@ _logger = logging.getLogger(__name__)
 # The key of a request's extra_args, or vllm_xargs.
 _ARGUMENT = "flangeway"
 _SERVERS_OWN = {"limits", "max_rollback"}
+# Each of these could rule out all that the grammar allows, or go on after its end.
+_AT_ODDS = ("structured_outputs", "min_tokens", "ignore_eos", "allowed_token_ids", "bad_words")
 _EXPECTED = f'{_ARGUMENT} must be an object such as {{"regex": "a+"}}, without limits or max_rollback'
 
 
@@ -52,13 +55,14 @@ class LogitsProcessor(logits_processor.LogitsProcessor):
         """Raise ValueError, which the client gets as a 400. Later, no error could reach it."""
         if (keywords := _keywords(sampling_params)) is None:
             return
-        # Each of these could rule out all that the grammar allows, or go on after its end.
-        for name in ("structured_outputs", "min_tokens", "ignore_eos", "allowed_token_ids", "bad_words"):
+        for name in _AT_ODDS:
             if getattr(sampling_params, name):
                 raise ValueError(f"{_ARGUMENT} cannot be used with {name}")
+        if sampling_params.thinking_token_budget is not None:  # it forces its marker after the mask
+            raise ValueError(f"{_ARGUMENT} cannot be used with thinking_token_budget; give it reasoning_budget")
         try:
             _compile_for_bytes()(keywords)
-        except TypeError as error:
+        except (TypeError, RecursionError) as error:
             raise ValueError(f"{_ARGUMENT}: {error}") from error
 
     def add_request(self, req_idx: int, sampling_params: Any) -> bool:
@@ -68,7 +72,7 @@ class LogitsProcessor(logits_processor.LogitsProcessor):
         request = self._requests[req_idx] = _Request(None)
         try:
             request.matcher = self._compile(keywords).start()
-        except (Error, ValueError) as error:
+        except Exception as error:  # any would end the engine
             _fail(request, error)
         return True
 
@@ -89,12 +93,15 @@ class LogitsProcessor(logits_processor.LogitsProcessor):
         except BatchError as batch:
             for i, error in batch.errors.items():
                 _fail(self._requests[live[i][0]], error)
+        only_end = np.zeros(masks.shape[1], np.int32)
+        for token in self._vocabulary.end_tokens:
+            only_end.view(np.uint32)[token // 32] |= 1 << token % 32
         for slot, (first, *draft) in rows.items():
             # Where no mask comes below, only the end is left: vLLM lets a processor end a request in no other way.
-            matcher = self._requests[slot].matcher
-            filled = _fill_draft(matcher, [inputs[row] for row in draft], masks[first + 1 :]) if matcher else -1
-            for row in (first, *draft)[1 + filled :]:
-                _logits.allow_only(masks[row], self._vocabulary.end_tokens)
+            request = self._requests[slot]
+            filled = _fill_draft(request, [inputs[row] for row in draft], masks[first + 1 :])
+            for row in draft[filled:] if request.matcher else (first, *draft):
+                masks[row] = only_end
         return logits.masked_fill_(_logits.forbidden(masks, logits), -torch.inf)
 
     def _catch_up(self, lengths: dict[int, int]) -> None:
@@ -118,8 +125,10 @@ class LogitsProcessor(logits_processor.LogitsProcessor):
                 _fail(request, error)
 
 
-def _fill_draft(matcher: Matcher, draft: list[int], masks: _logits.Masks) -> int:
+def _fill_draft(request: _Request, draft: list[int], masks: _logits.Masks) -> int:
     """Fill the mask after each token of a draft, as far as it is valid, and return how many that were."""
+    if not (matcher := request.matcher) or not draft:
+        return 0
     accepted = filled = 0
     try:
         while filled < len(draft) and matcher.accept(draft[filled]):
@@ -128,8 +137,10 @@ def _fill_draft(matcher: Matcher, draft: list[int], masks: _logits.Masks) -> int
             filled += 1
     except Error as error:
         _logger.warning("a draft leads where its grammar cannot go on: %s", error)
-    if accepted:
+    try:
         matcher.rollback(accepted)
+    except (Error, ValueError) as error:
+        _fail(request, error)
     return filled
 
 
@@ -138,27 +149,26 @@ def _fail(request: _Request, error: Exception) -> None:
     request.matcher = None
 
 
-def _keywords(sampling_params: Any) -> str | None:
-    """Return a request's grammar and options as JSON. Through vllm_xargs, which takes no object, they come so."""
-    given = (sampling_params.extra_args or {}).get(_ARGUMENT)
-    return given if given is None or isinstance(given, str) else json.dumps(given)
+def _keywords(sampling_params: Any) -> object:
+    """Return a request's grammar and options: a dict, or its JSON, since vllm_xargs takes no object."""
+    return (sampling_params.extra_args or {}).get(_ARGUMENT)
 
 
-def _cached(compiler: Compiler) -> Callable[[str], Constraint]:
+def _cached(compiler: Compiler) -> Callable[[object], Constraint]:
     @functools.lru_cache(maxsize=256)
     def compile_keywords(text: str) -> Constraint:
         try:
             keywords = json.loads(text)
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise ValueError(f"{_EXPECTED}: {error}") from error
         if not isinstance(keywords, dict) or _SERVERS_OWN & keywords.keys():
             raise ValueError(_EXPECTED)
         return compiler.compile(**keywords)
 
-    return compile_keywords
+    return lambda given: compile_keywords(given if isinstance(given, str) else json.dumps(given))
 
 
 @functools.cache
-def _compile_for_bytes() -> Callable[[str], Constraint]:
+def _compile_for_bytes() -> Callable[[object], Constraint]:
     """vLLM gives validate_params no tokenizer. A grammar that needs one, because it names a token, is thus refused."""
     return _cached(Compiler(Vocabulary([*(bytes([byte]) for byte in range(256)), b""], [256])))

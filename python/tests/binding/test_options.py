@@ -1,4 +1,5 @@
 import json
+from types import MappingProxyType
 
 import pytest
 
@@ -40,7 +41,8 @@ def test_a_schema_overrules_the_keywords_but_not_the_limits(b):
 
 def test_the_other_options(b):
     assert b.allows("[ ]", json_schema={}, max_whitespace=1) and not b.allows("[  ]", json_schema={}, max_whitespace=1)
-    assert b.allows("7", json_schema={"$ref": "n.json"}, documents={"n.json": '{"const": 7}'})
+    for document in ('{"const": 7}', MappingProxyType({"const": 7})):
+        assert b.allows("7", json_schema=MappingProxyType({"$ref": "n.json"}), documents={"n.json": document})
     with pytest.raises(GrammarError, match="documents"):
         b.start(json_schema={"$ref": "m.json"}, documents={"n.json": "{}"})
     assert b.allows("Hm.</think>a", regex="a", reasoning_end="</think>")
@@ -69,6 +71,7 @@ def test_a_limit_along_the_text(b):
     ("options", "words"),
     [
         ({"compcat": True}, 'no option "compcat"'),
+        ({"LIMITS": {}}, 'no option "LIMITS"'),
         ({"compact": "yes"}, '"compact" is a JSON string, expected true or false'),
         ({"limits": {"work": 1.5}}, '"work" is a JSON number 1.5, expected an integer'),
         ({"default_draft": 5}, "no draft 5"),

@@ -14,7 +14,7 @@ FILE = {
 def test_a_tokenizer_json_in_any_form(b, tmp_path):
     path = tmp_path / "tokenizer.json"
     path.write_text(json.dumps(FILE, ensure_ascii=False), encoding="utf-8-sig")
-    for file in (FILE, json.dumps(FILE), path, path.read_bytes()):
+    for file in (FILE, json.dumps(FILE), path, str(path), path.read_bytes()):
         vocabulary = Vocabulary.from_tokenizer_json(file, [2, 2])
         assert (len(vocabulary), vocabulary.mask_words, vocabulary.end_tokens) == (4, 1, (2,))
         assert b.allowed(Constraint(vocabulary, lark='start: (" b" | <s>)*').start()) == [1, 2, 3]
@@ -34,8 +34,10 @@ def test_what_is_no_vocabulary():
         Vocabulary([b"a"], end_tokens=[1])
     with pytest.raises(ValueError, match="names token -1"):
         Vocabulary([b"a"], special_tokens={"<s>": -1})
-    with pytest.raises(ValueError, match="tokenizer.json: byte 1"):
-        Vocabulary.from_tokenizer_json("/a/path/as/a/str", [])
+    with pytest.raises(ValueError, match="tokenizer.json: byte 2"):
+        Vocabulary.from_tokenizer_json("{]", [])
+    with pytest.raises(ValueError, match="already has a name"):
+        Vocabulary([b""], special_tokens={"<a>": 0, "<b>": 0})
     with pytest.raises(TypeError, match="has no tokenizer.json"):
         Vocabulary.from_transformers("a name")
     with pytest.raises(TypeError, match="expected a Vocabulary"):

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -65,7 +66,7 @@ func withOptions(m *jsonmachine.Machine, mayBeOpen bool) value {
 		Compact:              unlessZero(m.IsCompact()),
 		FormatsAsAnnotations: unlessZero(reading.FormatsAnnotate),
 		DefaultDraft:         unlessZero(reading.Draft),
-		Documents:            map[string]string{},
+		Documents:            map[string]json.RawMessage{},
 	}
 	if mayBeOpen && !reading.Closed {
 		options.ClosedObjects = new(false)
@@ -74,7 +75,7 @@ func withOptions(m *jsonmachine.Machine, mayBeOpen bool) value {
 		options.Source = &text
 	}
 	for uri, d := range m.Schema.Loaded() {
-		options.Documents[uri] = jsonvalue.Write(d.Root)
+		options.Documents[uri] = json.RawMessage(jsonvalue.Write(d.Root))
 	}
 
 	root := object()
