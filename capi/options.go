@@ -14,11 +14,12 @@ import (
 // options are those of a schema, and what only the library's caller may say. docs/python.md lists them.
 type options struct {
 	settings.Written
-	MaxWhitespace   *int   `json:"max_whitespace"`
-	MaxRollback     *int   `json:"max_rollback"`
-	ReasoningEnd    string `json:"reasoning_end"`
-	ReasoningBudget *int   `json:"reasoning_budget"`
-	Limits          struct {
+	MaxWhitespace     *int   `json:"max_whitespace"`
+	LeadingWhitespace *bool  `json:"leading_whitespace"`
+	MaxRollback       *int   `json:"max_rollback"`
+	ReasoningEnd      string `json:"reasoning_end"`
+	ReasoningBudget   *int   `json:"reasoning_budget"`
+	Limits            struct {
 		Size           int `json:"size"`
 		Elements       int `json:"elements"`
 		Depth          int `json:"depth"`
@@ -49,6 +50,7 @@ func readOptions(text string) (o options, _ error) {
 
 func (o options) apply(g *settings.Grammar) {
 	o.Apply(g)
+	g.Machine.NoLeadingSpace = o.LeadingWhitespace != nil && !*o.LeadingWhitespace
 	if o.MaxWhitespace != nil {
 		g.Machine.MaxSpace = min(*o.MaxWhitespace, math.MaxInt32)
 	}

@@ -30,6 +30,18 @@ func TestASchemaCarriesItsOptions(t *testing.T) {
 	}
 }
 
+func TestOptionsBelowTheRootGetAWarning(t *testing.T) {
+	const schema = `{"x-flangeway": {}, "type": "array", "items": {"x-flangeway": {"compact": true}}}`
+	for source, pointer := range map[string]string{
+		schema: "/items/x-flangeway", `{"type": "json_schema", "schema": ` + schema + `}`: "/schema/items/x-flangeway",
+	} {
+		g, err := grammar.JSONSchema([]byte(source))
+		require.NoError(t, err)
+		require.Len(t, g.Warnings(), 1)
+		assert.Equal(t, pointer, g.Warnings()[0].Pointer)
+	}
+}
+
 func withPlainIntegers(schema string) []byte {
 	return []byte(`{"x-flangeway": {"plain_integers": true}, ` + schema[1:])
 }

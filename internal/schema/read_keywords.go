@@ -49,7 +49,8 @@ func (r *reader) keywords(v *jsonvalue.Value, c context, n *node) *node {
 		r.countValues(c.scope, v, 1)
 		isForeign := m.Key != "" && m.Key == r.options.Foreign
 		switch first := Draft(keyword.Since(m.Key)); {
-		case isForeign && (v.Offset != c.doc.written.Offset || c.doc.uri != ""):
+		case isForeign && (v.Offset != c.doc.written.Offset || c.doc.uri != ""),
+			m.Key == keyword.Options && (v.Offset != c.doc.root.Offset || c.doc.uri != ""):
 			r.warn(c.scope, m, errBelowRoot)
 		case first == 0:
 			if keyword.HoldsDefinitions(m.Key) {

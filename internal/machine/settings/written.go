@@ -12,12 +12,13 @@ import (
 
 	"github.com/flangeway/flangeway/internal/schema"
 	"github.com/flangeway/flangeway/internal/schema/jsonvalue"
+	"github.com/flangeway/flangeway/internal/schema/keyword"
 	"github.com/flangeway/flangeway/internal/schema/passage"
 )
 
 // Keyword is the member of a schema's root that may hold its [Written] options. A server's API has
 // a field for a schema and none for its options, so that is how they reach our masks there.
-const Keyword = "x-flangeway"
+const Keyword = keyword.Options
 
 // Written is the options of a schema as JSON, for callers outside Go. What is nil is left as it is.
 // Limits are not among them, because a schema's author must not raise those.

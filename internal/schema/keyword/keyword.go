@@ -7,6 +7,9 @@ const (
 	Ordering = "propertyOrdering" // Gemini's
 )
 
+// Options is ours too. It holds a schema's options, and is read before the schema is.
+const Options = "x-flangeway"
+
 // Since returns the first draft in which a keyword constrains, by its number or its year,
 // or 0 if it never does. Keywords that later drafts dropped keep their meaning.
 func Since(keyword string) int {

@@ -24,6 +24,8 @@ class Options(TypedDict, total=False):
     """Allow no whitespace in JSON."""
     max_whitespace: int
     """The most bytes of whitespace in a row."""
+    leading_whitespace: bool
+    """False allows none before a JSON value."""
     declared_order: bool
     """Ask for an object's keys in the schema's order."""
     closed_objects: bool

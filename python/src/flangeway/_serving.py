@@ -8,8 +8,12 @@ from flangeway import Constraint, GrammarError, Vocabulary
 
 VARIABLE = "FLANGEWAY_OPTIONS"
 
-# Drafts are far shorter than this rollback. Many clients would read 1.0 as a float, or not at all.
-_DEFAULTS = {"max_rollback": 256, "plain_integers": True, "minimal_escapes": True}
+_DEFAULTS = {
+    "max_rollback": 256,  # drafts are far shorter
+    "plain_integers": True,  # many clients would read 1.0 as a float, or not at all
+    "minimal_escapes": True,
+    "leading_whitespace": False,
+}
 
 
 class Compiler:
@@ -25,14 +29,14 @@ class Compiler:
 
     def compile(self, **grammar: Any) -> Constraint:
         """Take the keywords of Constraint. Raises ValueError for a grammar that cannot even start a text."""
-        constraint = self._compile(self._options | grammar)
+        constraint = self._as_clients_expect(self._options | grammar)
         constraint.start().fill(memoryview(bytearray(4 * self.vocabulary.mask_words)).cast("i"))
         return constraint
 
-    def _compile(self, keywords: dict[str, Any]) -> Constraint:
+    def _as_clients_expect(self, keywords: dict[str, Any]) -> Constraint:
         if "json_schema" not in keywords:
             return Constraint(self.vocabulary, **keywords)
-        # Clients expect keys in the schema's order and no others, as XGrammar and OpenAI have them.
+        # Keys in the schema's order and no others, as XGrammar and OpenAI have them.
         keywords = {"declared_order": True} | keywords
         closed: dict[str, Any] = {"closed_objects": True} | keywords
         try:

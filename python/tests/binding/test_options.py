@@ -41,6 +41,7 @@ def test_a_schema_overrules_the_keywords_but_not_the_limits(b):
 
 def test_the_other_options(b):
     assert b.allows("[ ]", json_schema={}, max_whitespace=1) and not b.allows("[  ]", json_schema={}, max_whitespace=1)
+    assert b.allows(" 1", json_schema={}) and not b.allows(" 1", json_schema={}, leading_whitespace=False)
     for document in ('{"const": 7}', MappingProxyType({"const": 7})):
         assert b.allows("7", json_schema=MappingProxyType({"$ref": "n.json"}), documents={"n.json": document})
     with pytest.raises(GrammarError, match="documents"):
@@ -50,7 +51,8 @@ def test_the_other_options(b):
     with pytest.raises(ValueError, match="cannot roll back"):
         b.start("aa", regex="a*", max_rollback=1).rollback(2)
 
-    others = {"max_whitespace", "documents", "reasoning_end", "reasoning_budget", "max_rollback", "limits"}
+    others = {"max_whitespace", "leading_whitespace", "documents", "reasoning_end", "reasoning_budget"}
+    others |= {"max_rollback", "limits"}
     assert {name for option, _, _ in TURNS for name in option} | others == set(Options.__annotations__)
 
 

@@ -52,6 +52,16 @@ def test_a_batch_with_more_logits_than_tokens_or_fewer(plain, tokenizer, extra):
     assert len(tokenizer) - 500 < len(any_text) and max(any_text) < len(tokenizer)
 
 
+def test_a_free_thought_beside_a_grammar_with_fewer_logits_than_tokens(tokenizer):
+    served = backend(tokenizer, reasoning_parser="deepseek-r1", enable_strict_thinking=True)
+    batch = [served.init_strict_reasoning_grammar(True), compiled(served, "regex", "1")]
+    assert allowed(batch, len(tokenizer) - 70)[1] == set(tokenizer.encode("1"))
+
+
+def test_the_cache_is_charged_for_large_grammars(plain):
+    assert compiled(plain, "ebnf", f'root ::= "{"ab" * 400_000}"').memory_size_bytes() > 32 << 20
+
+
 @pytest.mark.parametrize("thinks", [False, True])
 def test_a_tree_of_drafts_gets_the_masks_of_its_paths(tokenizer, thinks):
     served = backend(tokenizer, reasoning_parser="deepseek-r1" if thinks else None)

@@ -124,6 +124,17 @@ def test_a_dead_end_ends_only_its_request(client):
     assert is_sizes(ask(client, **as_format(SIZES)).choices[0].message.content)
 
 
+def test_an_end_token_within_a_grammar_is_no_success(client):
+    with pytest.raises(openai.InternalServerError, match="at which the server stops"):
+        ask(client, extra_body={"ebnf": 'root ::= "Hi" <|im_end|> "there"'})
+
+
+def test_sampling_survives_a_grammar_that_ends_before_min_tokens(client):
+    with pytest.raises(openai.InternalServerError, match="min_tokens"):
+        ask(client, extra_body={"regex": "yes|no", "min_tokens": 8}, temperature=1)
+    assert is_sizes(ask(client, **as_format(SIZES)).choices[0].message.content)
+
+
 def test_good_bad_and_free_requests_at_once(client, url):
     def send(i):
         match i % 4:

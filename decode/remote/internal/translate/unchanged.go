@@ -22,7 +22,7 @@ func Unchanged(g *grammar.Grammar) (Constraint, error) {
 	inner := machine.Of(g)
 	switch m := inner.Machine.(type) {
 	case *jsonmachine.Machine:
-		return Constraint{Kind: Schema, Text: jsonvalue.Write(new(withOptions(m, true))), Strict: true}, nil
+		return Constraint{Kind: Schema, Text: jsonvalue.Write(new(withOptions(m, asItIs))), Strict: true}, nil
 	case *earley.Machine:
 		source := inner.Source
 		switch {
@@ -49,7 +49,7 @@ func UnchangedArguments(g *grammar.Grammar) (Constraint, error) {
 	if !ok || !standsAlone(m) {
 		return Arguments(g, SGLang)
 	}
-	return Constraint{Kind: Schema, Text: jsonvalue.Write(new(withOptions(m, false))), Strict: true}, nil
+	return Constraint{Kind: Schema, Text: jsonvalue.Write(new(withOptions(m, closedAnyway))), Strict: true}, nil
 }
 
 // standsAlone reports whether a schema's text says all that it means. A tool's may leave its type unsaid.
@@ -58,8 +58,11 @@ func standsAlone(m *jsonmachine.Machine) bool {
 	return !m.Schema.Options().ObjectsOnly || kind != nil && kind.Text == "object"
 }
 
-// withOptions returns a schema with those of its options that the server does not assume. What it assumes beside
-// closed objects only settles order and spelling, and a model writes the better for that.
+// The server closes a schema's objects, unless it is told not to.
+const asItIs, closedAnyway = true, false
+
+// withOptions returns a schema with the options that the server needs to be told. Order and spelling
+// are left to the server, since a model writes better under its choices than under none.
 func withOptions(m *jsonmachine.Machine, mayBeOpen bool) value {
 	reading := m.Schema.Options()
 	options := settings.Written{
@@ -161,7 +164,7 @@ func (t *tagger) elements(kind string, parts []rules.Expr, depth int) (value, bo
 }
 
 func (t *tagger) schema(m *jsonmachine.Machine) value {
-	options, schema := m.Options(), withOptions(m, true)
+	options, schema := m.Options(), withOptions(m, asItIs)
 	t.room -= len(jsonvalue.Write(&schema))
 	format := with(typed("json_schema"), "json_schema", schema)
 	if options.MaxSpace != 0 {

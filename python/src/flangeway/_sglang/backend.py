@@ -49,7 +49,8 @@ class Backend(MaskKernels, BaseGrammarBackend):
     def __init__(self, tokenizer: Any, end_tokens: Set[int], **options: Any) -> None:
         super().__init__()
         self._tokenizer, self._options = tokenizer, options
-        self._compiler = self._framing_compiler = Compiler(read_vocabulary(tokenizer, end_tokens), **options)
+        self.vocabulary = read_vocabulary(tokenizer, end_tokens)
+        self._compiler = self._framing_compiler = Compiler(self.vocabulary, **options)
 
     def dispatch_json(self, key_string: str) -> Grammar | InvalidGrammarObject:
         return _compile(self._compiler, json_schema="{}" if key_string == _ANY_JSON else key_string)
@@ -73,7 +74,7 @@ class Backend(MaskKernels, BaseGrammarBackend):
 
     def reserve_framing_tokens(self, token_ids: Sequence[int]) -> None:
         """Keep the tokens that frame a model's answer out of the answer itself."""
-        vocabulary = read_vocabulary(self._tokenizer, set(self._compiler.vocabulary.end_tokens), set(token_ids))
+        vocabulary = read_vocabulary(self._tokenizer, set(self.vocabulary.end_tokens), set(token_ids))
         self._framing_compiler = Compiler(vocabulary, **self._options)
 
     def compile_framed_grammar(

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+
 import torch
 from sglang.srt.constrained.base_grammar_backend import BaseGrammarObject, GrammarRow
 from sglang.srt.constrained.xgrammar_backend import XGrammarGrammarBackend
 
-from flangeway import BatchError, Constraint, Error, fill_batch
+from flangeway import BatchError, Constraint, Error, Vocabulary, fill_batch
 
 _ALL_ALLOWED = -1
 
@@ -14,8 +16,11 @@ _ALL_ALLOWED = -1
 class MaskKernels:
     """Our masks have XGrammar's layout, so the server's own code pins them, moves them and applies them."""
 
-    allocate_vocab_mask = staticmethod(XGrammarGrammarBackend.allocate_vocab_mask)
+    vocabulary: Vocabulary
     move_vocab_mask = staticmethod(XGrammarGrammarBackend.move_vocab_mask)
+
+    def allocate_vocab_mask(self, vocab_size: int, batch_size: int, device: str) -> torch.Tensor:
+        return XGrammarGrammarBackend.allocate_vocab_mask(max(vocab_size, len(self.vocabulary)), batch_size, device)
 
     @staticmethod
     def apply_vocab_mask(logits: torch.Tensor, vocab_mask: torch.Tensor) -> None:
@@ -23,6 +28,9 @@ class MaskKernels:
         if vocab_mask.shape[-1] > words:  # the tokenizer has more tokens than the model, and the kernels refuse that
             vocab_mask = vocab_mask[:, :words].contiguous()
         XGrammarGrammarBackend.apply_vocab_mask(logits, vocab_mask)
+        # min_tokens may have ruled out all that a mask allows, and sampling from nothing would end the server.
+        # The row gets any one token, which its grammar then refuses.
+        logits[:, 0].masked_fill_(logits.amax(1) == -torch.inf, 0)
 
 
 class Grammar(MaskKernels, BaseGrammarObject):
@@ -35,14 +43,20 @@ class Grammar(MaskKernels, BaseGrammarObject):
     def __init__(self, constraint: Constraint, source: dict[str, str]) -> None:
         super().__init__()
         self.source = source
+        self.vocabulary = constraint.vocabulary
         self._constraint = constraint
         self._matcher = constraint.start()
         self._has_ended = False
         self._failure: Exception | None = None
+        self.current_token: int | None = None
 
     def copy(self) -> Grammar:
         """Return the grammar at its start, for another request."""
         return Grammar(self._constraint, self.source)
+
+    def memory_size_bytes(self) -> int:
+        """Return a guess for SGLang's cache. It is high, since grammars grow with use and compile quickly."""
+        return (4 << 20) + 64 * sum(map(len, self.source.values()))
 
     def is_terminated(self) -> bool:
         return self._has_ended
@@ -50,26 +64,31 @@ class Grammar(MaskKernels, BaseGrammarObject):
     def accept_token(self, token: int) -> None:
         if self._has_ended:  # under overlap, a request may run one step beyond its end
             return
+        is_end = token in self.vocabulary.end_tokens
         try:
             if self._failure:
                 raise self._failure
             if not self._matcher.accept(token):
-                raise ValueError(f"the grammar does not allow token {token} here")
+                raise ValueError(f"the grammar does not allow token {token} here; is min_tokens in its way?")
+            if is_end and not self._matcher.is_complete():
+                self._matcher.rollback(1)
+                raise ValueError(f"the grammar goes on after token {token}, at which the server stops")
         except Error as error:
             raise ValueError(str(error)) from error
-        self.current_token = token
-        # A grammar may also name an end token in the middle of its text.
-        self._has_ended = token in self._constraint.vocabulary.end_tokens and self._matcher.is_done()
+        self.current_token, self._has_ended = token, is_end
 
     def try_accept_tokens(self, tokens: list[int]) -> bool:
-        try:
-            if self._has_ended or self._failure or self._matcher.validate(tokens) < len(tokens):
-                return False
-        except Error:
-            return False
-        for token in tokens:
-            self.accept_token(token)
-        return True
+        """Accept all of the tokens, or none."""
+        before = self.current_token
+        accepted = 0
+        with contextlib.suppress(ValueError):
+            while accepted < len(tokens) and not self._has_ended:
+                self.accept_token(tokens[accepted])
+                accepted += 1
+        if accepted < len(tokens):
+            self.rollback(accepted)
+            self.current_token = before
+        return accepted == len(tokens)
 
     def rollback(self, k: int) -> None:
         if k == 0:
@@ -77,12 +96,8 @@ class Grammar(MaskKernels, BaseGrammarObject):
         try:
             self._matcher.rollback(k)
             self._has_ended, self._failure = False, None
-        except Error as error:
+        except (Error, ValueError) as error:
             self._failure = error
-
-    def allocate_vocab_mask(self, vocab_size: int, batch_size: int, device: str) -> torch.Tensor:
-        tokens = max(vocab_size, len(self._constraint.vocabulary))
-        return MaskKernels.allocate_vocab_mask(tokens, batch_size, device)
 
     def fill_vocab_mask(self, vocab_mask: torch.Tensor, idx: int) -> None:
         try:

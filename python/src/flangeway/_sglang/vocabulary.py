@@ -12,7 +12,7 @@ _PLACEHOLDER = b"<|xg_special_token_"
 
 def read_vocabulary(tokenizer: Any, end_tokens: Set[int], reserved: Set[int] = frozenset()) -> Vocabulary:
     """The reserved tokens become special, like those that the tokenizer marks."""
-    # SGLang stops at each of these, so each must be allowed where the text is complete, and nowhere else.
+    # SGLang stops at each of these, so each must be allowed where the text is complete, and never as a part of it.
     ends = {*end_tokens, tokenizer.eos_token_id, *(getattr(tokenizer, "additional_stop_token_ids", None) or ())} - {
         None
     }
