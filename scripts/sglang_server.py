@@ -1,4 +1,4 @@
-"""Run SGLang on SmolLM2-135M for the length of a block. The interpreter is that of install_sglang.sh."""
+"""Run SGLang on a SmolLM2 for the length of a block. The interpreter is that of install_sglang.sh."""
 
 import contextlib
 import os
@@ -14,11 +14,10 @@ from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
-
-def model_folder() -> str:
-    return str(snapshot_download(MODEL, allow_patterns=["*.json", "model.safetensors"], ignore_patterns=["*/*"]))
+def model_folder(size: str) -> str:
+    name = f"HuggingFaceTB/SmolLM2-{size}-Instruct"
+    return str(snapshot_download(name, allow_patterns=["*.json", "model.safetensors"], ignore_patterns=["*/*"]))
 
 
 def free_port() -> str:
@@ -35,10 +34,10 @@ def is_up(url: str) -> bool:
 
 
 @contextlib.contextmanager
-def serve(*flags: str) -> Iterator[str]:
+def serve(size: str, *flags: str) -> Iterator[str]:
     """Yield the server's URL."""
     port = free_port()
-    command = [str(Path(__file__).with_name("serve_sglang.sh")), sys.executable, model_folder(), port, free_port()]
+    command = [str(Path(__file__).with_name("serve_sglang.sh")), sys.executable, model_folder(size), port, free_port()]
     with tempfile.NamedTemporaryFile("w+") as log:
         # The model runs in a process of its own, which has to end too.
         server = subprocess.Popen([*command, *flags], stdout=log, stderr=log, start_new_session=True)

@@ -12,7 +12,11 @@ import sglang_server  # noqa: E402
 def url():
     # Strict thinking lets a request bound the thought, which so small a model would never end by itself.
     flags = ["--grammar-backend", "flangeway", "--reasoning-parser", "qwen3", "--enable-strict-thinking"]
-    with sglang_server.serve(*flags, "--default-chat-template-kwargs", '{"enable_thinking": false}') as url:
+    flags += ["--default-chat-template-kwargs", '{"enable_thinking": false}']
+    # A model that wants another value than the schema allows may write whitespace up to the cap.
+    flags += ["--constrained-json-max-whitespace-cnt", "4"]
+    # 135M runs out of tokens in SGLang's own tests of JSON mode, under XGrammar too.
+    with sglang_server.serve("360M", *flags) as url:
         yield url
 
 
@@ -20,4 +24,4 @@ def url():
 def tokenizer():
     from transformers import AutoTokenizer
 
-    return AutoTokenizer.from_pretrained(sglang_server.model_folder())
+    return AutoTokenizer.from_pretrained(sglang_server.model_folder("360M"))
