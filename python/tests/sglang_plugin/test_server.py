@@ -107,7 +107,8 @@ def test_a_tool_call(client, choice):
 
 def test_the_grammar_starts_after_the_thought(client):
     thinking = {"chat_template_kwargs": {"enable_thinking": True}, "custom_params": {"thinking_budget": 12}}
-    message = ask(client, **as_format(SIZES), extra_body=thinking).choices[0].message
+    question = "Explain which multiples of 13 there are."
+    message = ask(client, question, **as_format(SIZES), extra_body=thinking).choices[0].message
     assert re.search("[a-z]{4}", message.reasoning_content) and is_sizes(message.content)
 
 
