@@ -52,9 +52,9 @@ lint-pure: go
 
 # -exec gives cgo to staticcheck's work only, so that staticcheck itself is not built a second time.
 lint-native: setup
-	@echo go vet and staticcheck with -tags native, for the packages that the tag changes
-	@$(NATIVE) $(TAGGED) go vet -tags native $$packages && \
-		CGO_ENABLED=0 go run -exec 'env CGO_ENABLED=1' $(STATICCHECK) -tags native $$packages
+	@echo go vet and staticcheck with -tags native, for the packages that the tag changes and for the C library
+	@$(NATIVE) $(TAGGED) go vet -tags native $$packages ./capi && \
+		CGO_ENABLED=0 go run -exec 'env CGO_ENABLED=1' $(STATICCHECK) -tags native $$packages ./capi
 
 bench: build
 	@$(NATIVE) $(call PYTHON,peer) go run -tags native ./internal/bench/generation -python "$$python"
