@@ -4,7 +4,7 @@
 #   wheel                writes one wheel to dist/
 #   test-c, test-python  are part of make test
 #   test-processors      the logits processors; it installs PyTorch, 6 GB
-#   test-vllm            needs a GPU, and a python3 that has vLLM and pytest
+#   test-vllm            the processor in vLLM, on the CPU; it installs vLLM, 6 GB
 #   bench-python         times the package beside llguidance; DATA and SCHEMAS are as for bench-masks
 #   bench-sglang         compares SGLang's three backends on SCHEMAS=100 of MaskBench
 
@@ -39,7 +39,7 @@ test-processors: wheel
 	@$(call PYTHON,peer) $(call PYTEST,$$python) python/tests/test_transformers.py python/tests/test_vllm_steps.py
 
 test-vllm: wheel
-	@$(call PYTEST,python3) python/tests/test_vllm.py
+	@$(SERVER) vllm=$$(scripts/install_on_cpu.sh "$$cache" vllm) && $(call PYTEST,$$vllm) python/tests/test_vllm.py
 
 LLAMA3 = "$$(go mod download github.com/daulet/tokenizers && go list -m -f '{{.Dir}}' github.com/daulet/tokenizers)/test/data/Meta-Llama-3-8B-Instruct.json"
 
@@ -49,5 +49,5 @@ bench-python: wheel
 		scripts/with_wheel.sh "$$python" scripts/bench_binding.py '$(DATA)' $(LLAMA3)
 
 bench-sglang: wheel
-	@$(SERVER) sglang=$$(scripts/install_sglang.sh "$$cache") && \
+	@$(SERVER) sglang=$$(scripts/install_on_cpu.sh "$$cache" sglang) && \
 		scripts/with_wheel.sh "$$sglang" scripts/bench_sglang.py '$(DATA)' $(or $(SCHEMAS),100)

@@ -19,6 +19,6 @@ test-ollama: go
 		$(call TEST_SERVER,TestOllamaServer,8m) -ollama "$$bin/ollama"
 
 test-sglang: wheel
-	@$(SERVER) sglang=$$(scripts/install_sglang.sh "$$cache") && \
+	@$(SERVER) sglang=$$(scripts/install_on_cpu.sh "$$cache" sglang) && \
 		scripts/with_wheel.sh env $(call TEST_SERVER,TestSGLangServer,30m) -sglang "$$sglang" && \
 		$(call PYTEST,$$sglang) python/tests/sglang_plugin

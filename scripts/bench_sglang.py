@@ -79,7 +79,8 @@ def measure(backend: str, requests: list[tuple[maskbench.Case, str]], log: Path)
     """Return the backend's row of the table."""
     print(f"{backend} gets {len(requests)} requests", file=sys.stderr)
     os.environ[sglang_timer.LOG] = str(log)
-    with sglang_server.serve("135M", "--grammar-backend", backend) as url, ThreadPoolExecutor(AT_ONCE) as pool:
+    flags = "--grammar-backend", backend, "--disable-overlap-schedule"  # so that the model never runs on our clock
+    with sglang_server.serve("135M", *flags) as url, ThreadPoolExecutor(AT_ONCE) as pool:
         client = openai.OpenAI(base_url=url + "/v1", api_key="none", max_retries=0)
         ask(client, (maskbench.Case("warm-up", '{"const": 1}', [], []), "1"))
         log.write_text("")

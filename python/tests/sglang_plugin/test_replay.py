@@ -10,10 +10,12 @@ from sglang.test.kits.json_mode_kit import JSONModeMixin
 from sglang.test.kits.regex_constrained_kit import RegexConstrainedMixin
 
 
-class TestSGLangsOwn(
-    JSONConstrainedMixin, JSONModeMixin, EBNFConstrainedMixin, RegexConstrainedMixin, unittest.TestCase
-):
+class TestSGLangsOwn(JSONConstrainedMixin, JSONModeMixin, EBNFConstrainedMixin, RegexConstrainedMixin):
     model = "m"
+
+    def __getattr__(self, name):
+        """Lend the tests a TestCase's assertions. Being one would rule out a fixture with parameters."""
+        return getattr(unittest.TestCase(), name)
 
     @pytest.fixture(autouse=True)
     def connect(self, url):

@@ -112,6 +112,16 @@ def test_the_grammar_starts_after_the_thought(client):
     assert re.search("[a-z]{4}", message.reasoning_content) and is_sizes(message.content)
 
 
+def test_drafts_are_taken_only_as_far_as_the_grammar_allows(url, scheduler):
+    # The prompt proposes a 3 at each third place, where the model too would write one.
+    pattern = "(?:n=1;n=2;n=[4-9];){6}"
+    request = {"text": "n=1;n=2;n=3;" * 6, "sampling_params": {"regex": pattern, "temperature": 0}}
+    answer = requests.post(url + "/generate", json=request).json()
+    assert re.fullmatch(pattern, answer["text"])
+    if scheduler == "drafts":
+        assert answer["meta_info"]["spec_verify_ct"] < answer["meta_info"]["completion_tokens"] / 2
+
+
 @pytest.mark.parametrize(("request_", "words"), BAD)
 def test_a_bad_grammar_is_a_400_with_our_message(client, request_, words):
     for _ in ("compiled", "cached"):
