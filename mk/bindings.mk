@@ -4,11 +4,10 @@
 #   wheel                writes one wheel to dist/
 #   test-c, test-python  are part of make test
 #   test-processors      the logits processors; it installs PyTorch, 6 GB
-#   test-vllm            the processor in vLLM, on the CPU; it installs vLLM, 6 GB
 #   bench-python         times the package beside llguidance; DATA and SCHEMAS are as for bench-masks
 #   bench-sglang         compares SGLang's three backends on SCHEMAS=100 of MaskBench
 
-.PHONY: c-library wheel test-c test-python test-processors test-vllm bench-python bench-sglang
+.PHONY: c-library wheel test-c test-python test-processors bench-python bench-sglang
 
 C_WARNINGS := -Wall -Wextra -Werror
 PYTEST = scripts/with_wheel.sh "$(1)" -m pytest -q -p no:cacheprovider
@@ -37,9 +36,6 @@ test-python: wheel
 
 test-processors: wheel
 	@$(call PYTHON,peer) $(call PYTEST,$$python) python/tests/test_transformers.py python/tests/test_vllm_steps.py
-
-test-vllm: wheel
-	@$(SERVER) vllm=$$(scripts/install_on_cpu.sh "$$cache" vllm) && $(call PYTEST,$$vllm) python/tests/test_vllm.py
 
 LLAMA3 = "$$(go mod download github.com/daulet/tokenizers && go list -m -f '{{.Dir}}' github.com/daulet/tokenizers)/test/data/Meta-Llama-3-8B-Instruct.json"
 

@@ -3,8 +3,9 @@
 #   test-server    llama.cpp's, from conda-forge; needs micromamba
 #   test-ollama    Ollama, likewise
 #   test-sglang    SGLang on the CPU, with pip: 6 GB, and minutes for each run. It tests our plug-in too.
+#   test-vllm      vLLM, likewise, and our logits processor
 
-.PHONY: test-server test-ollama test-sglang
+.PHONY: test-server test-ollama test-sglang test-vllm
 
 # A prefix that leaves $cache. Set-up puts the interpreter at CACHE/venv/bin/python.
 SERVER = $(call PYTHON,gguf) cache=$${python%/*/bin/python} &&
@@ -22,3 +23,7 @@ test-sglang: wheel
 	@$(SERVER) sglang=$$(scripts/install_on_cpu.sh "$$cache" sglang) && \
 		scripts/with_wheel.sh env $(call TEST_SERVER,TestSGLangServer,30m) -sglang "$$sglang" && \
 		$(call PYTEST,$$sglang) python/tests/sglang_plugin
+
+test-vllm: wheel
+	@$(SERVER) vllm=$$(scripts/install_on_cpu.sh "$$cache" vllm) && \
+		$(call TEST_SERVER,TestVLLMServer,30m) -vllm "$$vllm" && $(call PYTEST,$$vllm) python/tests/test_vllm.py

@@ -29,6 +29,7 @@ var (
 	llamaServer = flag.String("llama-server", "", "llama.cpp's `program`")
 	ollama      = flag.String("ollama", "", "Ollama's `program`")
 	sglang      = flag.String("sglang", "", "an `interpreter` that has SGLang")
+	vllm        = flag.String("vllm", "", "an `interpreter` that has vLLM")
 	python      = flag.String("python", "", "an `interpreter` that has the package gguf")
 )
 
@@ -58,6 +59,14 @@ func startSGLang(t *testing.T, backend string) (url string) {
 	port := freePort(t)
 	return launch(t, port, "/health", nil, "../../scripts/serve_sglang.sh", *sglang, folder, port, freePort(t), "--api-key", testKey,
 		"--grammar-backend", backend, "--context-length", contextSize)
+}
+
+// startVLLM serves the model with a template that has tools.
+func startVLLM(t *testing.T) (url string) {
+	folder, err := hub.Fetch(t.Context(), smallModel)
+	require.NoError(t, err)
+	port := freePort(t)
+	return launch(t, port, "/health", nil, "../../scripts/serve_vllm.sh", *vllm, folder, port, "--api-key", testKey, "--max-model-len", contextSize)
 }
 
 // startOllama serves the model as "plain", and with a template that has tools as "tools".

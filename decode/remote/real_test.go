@@ -73,6 +73,20 @@ func TestSGLangServer(t *testing.T) {
 	}
 }
 
+func TestVLLMServer(t *testing.T) {
+	if *vllm == "" {
+		t.Skip("make test-vllm runs this")
+	}
+	url := startVLLM(t)
+	s := connect(t, url, VLLM)
+	testChats(t, s)
+	testTexts(t, s)
+	testGrammars(t, s)
+	testWrongKey(t, s, url)
+	testTools(t, s, true)
+	testLoop(t, s)
+}
+
 func TestOllamaServer(t *testing.T) {
 	if *ollama == "" {
 		t.Skip("make test-ollama runs this")

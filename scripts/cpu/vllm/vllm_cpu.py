@@ -1,7 +1,7 @@
 """A worker that lets vLLM's wheel for GPUs run on a CPU, slowly, for tests.
 
 The scheduler, the model runner and the sampler are those of a GPU, and Triton interprets their kernels.
-Only attention is compiled code that the wheel lacks, and it is here in plain PyTorch.
+Attention and top-k are compiled code that the wheel lacks, so plain PyTorch takes their place.
 """
 
 import itertools
@@ -9,6 +9,7 @@ import itertools
 import torch
 from torch import Tensor
 from vllm import _cpu_ops
+from vllm.v1.sample.ops import topk_topp_sampler
 from vllm.v1.worker.cpu_worker import CPUWorker
 
 __all__ = ["CPUWorker"]
@@ -45,4 +46,5 @@ def attend(
 _cpu_ops.cpu_attn_get_scheduler_metadata = lambda **_: None
 _cpu_ops.cpu_attn_reshape_and_cache = store
 _cpu_ops.cpu_attention_with_kv_cache = attend
+topk_topp_sampler.apply_top_k_top_p_cpu = topk_topp_sampler.apply_top_k_top_p_pytorch
 torch.ops._C.init_cpu_memory_env = lambda nodes: None
