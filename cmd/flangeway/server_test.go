@@ -36,6 +36,10 @@ func newServer(t *testing.T, answers ...string) *scriptedServer {
 			fmt.Fprint(w, `{"data":[{"id":"big","owned_by":"sglang"}]}`)
 			return
 		}
+		if r.URL.Path == "/server_info" {
+			fmt.Fprint(w, `{"grammar_backend":"xgrammar"}`)
+			return
+		}
 		var request map[string]json.RawMessage
 		assert.NoError(t, json.NewDecoder(r.Body).Decode(&request))
 		s.Lock()
