@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs SGLang or vLLM for a machine without a GPU in a cache folder, once, and prints the path of its interpreter.
-# Neither publishes its compiled kernels for a CPU, so it adds the stand-ins of cpu/NAME.
+# What pip installs has no compiled kernels for a CPU, so it adds the stand-ins of cpu/NAME.
 #
 # usage: install_on_cpu.sh CACHE NAME
 set -eu
