@@ -33,10 +33,7 @@ func TestLlamaServer(t *testing.T) {
 	t.Run("with the model's template", func(t *testing.T) {
 		url := startLlama(t)
 		s := connect(t, url, LlamaCpp)
-		testChats(t, s)
-		testTexts(t, s)
-		testGrammars(t, s)
-		testWrongKey(t, s, url)
+		testAllButTools(t, s, url)
 		testDroppedMinimum(t, s, connect(t, url+"/v1", LlamaCpp, Attempts(1)))
 		testTools(t, s, false)
 	})
@@ -56,10 +53,7 @@ func TestSGLangServer(t *testing.T) {
 			url := startSGLang(t, backend)
 			s := connect(t, url, SGLang)
 			require.Equal(t, backend == "flangeway", s.hasOurMasks)
-			testChats(t, s)
-			testTexts(t, s)
-			testGrammars(t, s)
-			testWrongKey(t, s, url)
+			testAllButTools(t, s, url)
 			testTools(t, s, true)
 			testLoop(t, s)
 
@@ -79,10 +73,7 @@ func TestVLLMServer(t *testing.T) {
 	}
 	url := startVLLM(t)
 	s := connect(t, url, VLLM)
-	testChats(t, s)
-	testTexts(t, s)
-	testGrammars(t, s)
-	testWrongKey(t, s, url)
+	testAllButTools(t, s, url)
 	testTools(t, s, true)
 	testLoop(t, s)
 }
@@ -107,6 +98,14 @@ func TestOllamaServer(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, 1, result.Steps)
 	})
+}
+
+// testAllButTools is for the servers that take any grammar and ask for a key, which Ollama does not.
+func testAllButTools(t *testing.T, s *Server, url string) {
+	testChats(t, s)
+	testTexts(t, s)
+	testGrammars(t, s)
+	testWrongKey(t, s, url)
 }
 
 // testChats has what every dialect can do.
